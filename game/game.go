@@ -1,0 +1,11 @@
+// Package game embeds the built-in game, an original two-player action game
+// for the SNES. Its sources are in this folder; docs/game.md has the rules.
+package game
+
+import _ "embed"
+
+//go:embed game.sfc
+var rom string
+
+// ROM returns a copy of the game's cartridge image (LoROM, NTSC).
+func ROM() []byte { return []byte(rom) }

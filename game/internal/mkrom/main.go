@@ -1,0 +1,72 @@
+// Command mkrom builds the game's cartridge image with ca65 and ld65.
+//
+//	mkrom GAME_FOLDER OUTPUT.sfc
+package main
+
+import (
+	"encoding/binary"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+)
+
+// Offsets in a LoROM image.
+const (
+	complementOffset = 0x7FDC
+	checksumOffset   = 0x7FDE
+)
+
+func main() {
+	if len(os.Args) != 3 {
+		fmt.Fprintln(os.Stderr, "usage: mkrom GAME_FOLDER OUTPUT.sfc")
+		os.Exit(2)
+	}
+	if err := build(os.Args[1], os.Args[2]); err != nil {
+		fmt.Fprintln(os.Stderr, "mkrom:", err)
+		os.Exit(1)
+	}
+}
+
+func build(folder, output string) error {
+	work, err := os.MkdirTemp("", "mkrom")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(work)
+
+	src := filepath.Join(folder, "src")
+	object, image := filepath.Join(work, "main.o"), filepath.Join(work, "main.sfc")
+	if err := run("ca65", "--bin-include-dir", work, "-o", object, filepath.Join(src, "main.s")); err != nil {
+		return err
+	}
+	if err := run("ld65", "-C", filepath.Join(src, "lorom.cfg"), "-o", image, object); err != nil {
+		return err
+	}
+	rom, err := os.ReadFile(image)
+	if err != nil {
+		return err
+	}
+	seal(rom)
+	return os.WriteFile(output, rom, 0o644)
+}
+
+func run(tool string, args ...string) error {
+	cmd := exec.Command(tool, args...)
+	cmd.Stdout, cmd.Stderr = os.Stderr, os.Stderr
+	if err := cmd.Run(); err != nil {
+		return fmt.Errorf("%s (from the cc65 package): %w", tool, err)
+	}
+	return nil
+}
+
+// seal writes the header's checksum. The source leaves 0 and its complement
+// there, whose bytes add up to the same as those of any other such pair.
+func seal(rom []byte) {
+	var sum uint16
+	for _, b := range rom {
+		sum += uint16(b)
+	}
+	binary.LittleEndian.PutUint16(rom[checksumOffset:], sum)
+	binary.LittleEndian.PutUint16(rom[complementOffset:], ^sum)
+}
