@@ -1,0 +1,144 @@
+package cart
+
+import (
+	"encoding/binary"
+	"strings"
+
+	"golang.org/x/text/encoding/japanese"
+
+	"github.com/snesbench/snesbench/pkg/clock"
+)
+
+// The fields of the header, as offsets from $FFB0, where the extended header starts.
+const (
+	headerAddress = 0xFFB0
+	headerSize    = 0x50
+
+	fieldExpansionRAM = 0x0D
+	fieldSubtype      = 0x0F
+	fieldTitle        = 0x10
+	fieldMapMode      = 0x25
+	fieldChipset      = 0x26
+	fieldROMSize      = 0x27
+	fieldRAMSize      = 0x28
+	fieldCountry      = 0x29
+	fieldDeveloper    = 0x2A
+	fieldComplement   = 0x2C
+	fieldChecksum     = 0x2E
+	fieldReset        = 0x4C
+
+	extendedHeaderMark = 0x33 // in fieldDeveloper
+	maxROMSizeCode     = 0x0E // sizes are 1 KiB << code
+	maxRAMSizeCode     = 0x08
+	maxGSURAMSizeCode  = 0x07
+	lastCountry        = 0x14
+)
+
+// header is what the CPU would see at $FFB0-$FFFF if the dump were wired as layout.
+type header struct {
+	bytes  [headerSize]byte
+	layout Board // LoROM, HiROM or ExHiROM
+	score  int
+}
+
+func (h *header) word(field int) uint16 { return binary.LittleEndian.Uint16(h.bytes[field:]) }
+
+func (h *header) titleBytes() []byte { return h.bytes[fieldTitle:fieldMapMode] }
+
+// mapMode is the low nibble of $FFD5. It is not valid where a long title has spilt over it.
+func (h *header) mapMode() (mode byte, valid bool) {
+	return h.bytes[fieldMapMode] & 0x0F, h.bytes[fieldMapMode]&0xE0 == 0x20
+}
+
+// title decodes JIS X 0201, which Shift JIS includes, and drops what cannot be printed.
+func (h *header) title() string {
+	text := make([]byte, 0, len(h.titleBytes()))
+	for _, c := range h.titleBytes() {
+		if !isTitleCharacter(c) {
+			c = ' '
+		}
+		text = append(text, c)
+	}
+	decoded, _ := japanese.ShiftJIS.NewDecoder().Bytes(text) // every byte left is valid
+	return strings.TrimSpace(string(decoded))
+}
+
+func isTitleCharacter(c byte) bool {
+	const firstKana, lastKana = 0xA1, 0xDF
+	return c >= ' ' && c <= '~' || c >= firstKana && c <= lastKana
+}
+
+func (h *header) region() clock.Region {
+	const europe, indonesia, australia = 0x02, 0x0C, 0x11
+	if c := h.bytes[fieldCountry]; c >= europe && c <= indonesia || c == australia {
+		return clock.PAL
+	}
+	return clock.NTSC
+}
+
+// board reads the chipset byte, $FFD6. Values that no cartridge has are taken as no coprocessor.
+func (h *header) board() (Board, error) {
+	if _, valid := h.mapMode(); !valid {
+		return h.layout, nil
+	}
+	switch h.bytes[fieldChipset] {
+	case 0x13, 0x14, 0x15, 0x16, 0x1A:
+		return GSU, nil
+	case 0x32, 0x33, 0x34, 0x35, 0x36:
+		return SA1, nil
+	case 0x03, 0x04, 0x05, 0x06:
+		return 0, unsupported("DSP-1, DSP-2, DSP-3 or DSP-4 coprocessor")
+	case 0x23, 0x24, 0x25, 0x26:
+		return 0, unsupported("OBC1 coprocessor")
+	case 0x43, 0x44, 0x45, 0x46:
+		return 0, unsupported("S-DD1 coprocessor")
+	case 0x53, 0x54, 0x55, 0x56:
+		return 0, unsupported("S-RTC clock chip")
+	case 0xE3:
+		return 0, unsupported("Super Game Boy")
+	case 0xE5:
+		return 0, unsupported("Satellaview (BS-X)")
+	case 0xF3, 0xF4, 0xF5, 0xF6, 0xF9:
+		return 0, unsupported(h.customChip() + " coprocessor")
+	}
+	return h.layout, nil
+}
+
+func (h *header) customChip() string {
+	switch chipset, subtype := h.bytes[fieldChipset], h.bytes[fieldSubtype]; {
+	case chipset == 0xF3 || subtype == 0x10:
+		return "Cx4"
+	case chipset == 0xF6 || subtype == 0x01:
+		return "ST010 or ST011"
+	case subtype == 0x02:
+		return "ST018"
+	}
+	return "SPC7110"
+}
+
+func (h *header) ramSize(board Board) int {
+	if board == GSU {
+		return h.gsuRAMSize()
+	}
+	if code := h.bytes[fieldRAMSize]; code != 0 && code <= maxRAMSizeCode {
+		return kib << code
+	}
+	return 0
+}
+
+// gsuRAMSize is never zero, as the chip has nowhere else to draw. The first
+// boards have no extended header to give the size.
+func (h *header) gsuRAMSize() int {
+	const marioChip, smallest = 0x13, 32 * kib
+	code := h.bytes[fieldExpansionRAM]
+	if h.bytes[fieldDeveloper] != extendedHeaderMark || code == 0 {
+		code = h.bytes[fieldRAMSize]
+	}
+	switch {
+	case code != 0 && code <= maxGSURAMSizeCode:
+		return max(kib<<code, smallest)
+	case h.bytes[fieldChipset] == marioChip:
+		return smallest
+	}
+	return 64 * kib
+}

@@ -1,0 +1,84 @@
+package cart
+
+import "math/bits"
+
+// Area is the memory that answers at an address.
+type Area uint8
+
+// The areas. None leaves the bus open, or belongs to the console.
+const (
+	None Area = iota
+	ROM
+	RAM
+)
+
+const (
+	upperHalf    = 0x8000   // A15
+	wholeBanks   = 0x400000 // A22: banks without the console's own registers
+	upperBanks   = 0x800000 // A23
+	lowerROMSize = 4 * mib  // as much as LoROM and HiROM address without A23
+	workRAMBank  = 0x7E
+)
+
+// Map decodes a 24-bit address for the LoROM, HiROM and ExHiROM boards. Within
+// an aligned page the area is constant and the offset linear, except that RAM
+// smaller than a page wraps.
+func (im *Image) Map(address uint32) (area Area, offset int) {
+	if address>>16&^1 == workRAMBank {
+		return None, 0
+	}
+	if offset, ok := im.ramOffset(address); ok {
+		return RAM, offset & (im.RAMSize - 1)
+	}
+	if address&(wholeBanks|upperHalf) == 0 {
+		return None, 0
+	}
+	return ROM, Mirror(romOffset(im.Board, address, len(im.ROM)), len(im.ROM))
+}
+
+func (im *Image) ramOffset(address uint32) (offset int, ok bool) {
+	bank, low := int(address>>16&0x7F), int(address&0xFFFF)
+	switch {
+	case im.RAMSize == 0:
+		return 0, false
+	case im.Board == LoROM:
+		// The early boards give RAM the whole of banks $70-$7F, and some games
+		// use the upper half. Larger games need that half for ROM.
+		early := len(im.ROM) <= 2*mib && im.RAMSize <= 32*kib
+		return bank&0x0F<<15 | low&0x7FFF, bank >= 0x70 && (low < upperHalf || early)
+	}
+	inBanks := bank >= 0x20 && bank < 0x40
+	if im.Board == ExHiROM && address&upperBanks != 0 {
+		inBanks = bank < 0x40
+	}
+	return bank&0x1F<<13 | low&0x1FFF, inBanks && low >= 0x6000 && low < upperHalf
+}
+
+// romOffset is the address on the ROM's own pins. The extended maps put the
+// part past 4 MiB in banks $00-$7D.
+func romOffset(layout Board, address uint32, size int) int {
+	offset := int(address) & (lowerROMSize - 1)
+	if layout == LoROM {
+		offset = int(address>>16&0x7F<<15 | address&0x7FFF)
+	}
+	if address&upperBanks == 0 && (layout == ExHiROM || layout == LoROM && size > lowerROMSize) {
+		offset += lowerROMSize
+	}
+	return offset
+}
+
+// Mirror folds offset into a ROM of size > 0 bytes. A size that is not a power
+// of two is a set of chips, largest first, and the smaller ones repeat to fill
+// as much space as the one before: 10 Mbit reads as 8 + 2 + 2 + 2 + 2.
+func Mirror(offset, size int) int {
+	base := 0
+	for offset >= size {
+		line := 1 << (bits.Len(uint(offset)) - 1)
+		offset -= line
+		if size > line {
+			size -= line
+			base += line
+		}
+	}
+	return base + offset
+}
