@@ -1,0 +1,63 @@
+package rollback
+
+// keptFrames is how long a state outlives its checksum, so that it is still
+// there when the other side's answer shows a desync.
+const keptFrames = 32
+
+// slotPlan says which frames are saved and where. There are two rings: states
+// that get a checksum have their own, in which they last longer.
+type slotPlan struct {
+	frames        int
+	saveEvery     int // 0 when nothing is ever rolled back
+	checksumEvery int
+	ordinary      int // the sizes of the rings
+	kept          int
+}
+
+func planSlots(s Settings) slotPlan {
+	p := slotPlan{frames: s.Frames, checksumEvery: s.ChecksumInterval}
+	if p.checksumEvery == 0 || p.checksumEvery > s.Frames {
+		p.checksumEvery = s.Frames
+	}
+	if s.PredictionLimit > 0 {
+		p.saveEvery = max(s.SaveInterval, 1)
+		p.ordinary = s.PredictionLimit/p.saveEvery + 2
+	}
+	p.kept = (s.PredictionLimit+keptFrames)/p.checksumEvery + 3
+	return p
+}
+
+// Slots is the number of saved states that a game needs under valid settings.
+// Some may never be used, so allocate each on its first save.
+func (s Settings) Slots() int {
+	p := planSlots(s)
+	return p.ordinary + p.kept
+}
+
+// checksums is the number of checksums in the match. They are numbered from 0.
+func (p *slotPlan) checksums() int { return (p.frames-1)/p.checksumEvery + 1 }
+
+func (p *slotPlan) checksumFrame(index int) int { return min((index+1)*p.checksumEvery, p.frames) }
+
+func (p *slotPlan) checksumSlot(index int) int { return p.ordinary + index%p.kept }
+
+// slot is where the state before frame is saved, if it is. The state after the
+// last frame is not its concern.
+func (p *slotPlan) slot(frame int) (slot int, saved bool) {
+	// 32-bit division is several times faster, and this runs for every frame.
+	f := uint32(frame)
+	switch every := uint32(p.checksumEvery); {
+	case f%every == 0 && f > 0:
+		return p.checksumSlot(int(f/every) - 1), true
+	case p.saveEvery == 1:
+		return int(f % uint32(p.ordinary)), true
+	case p.saveEvery > 1 && frame%p.saveEvery == 0:
+		return frame / p.saveEvery % p.ordinary, true
+	}
+	return 0, false
+}
+
+// lastSaved is the latest saved frame that is not after frame.
+func (p *slotPlan) lastSaved(frame int) int {
+	return frame - min(frame%p.saveEvery, frame%p.checksumEvery)
+}
