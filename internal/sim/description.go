@@ -1,0 +1,102 @@
+package sim
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+)
+
+// Kind names a backend.
+type Kind string
+
+// The kinds of game.
+const (
+	SNES  Kind = "snes"
+	Arena Kind = "arena"
+)
+
+// Description identifies a game and its start without any host's paths. Equal
+// descriptions and equal inputs must give equal states.
+type Description struct {
+	Kind  Kind   `json:"sim"`
+	Title string `json:"title"`
+	// BuiltIn is set when the binary holds the game, so no --rom is needed.
+	BuiltIn bool `json:"built_in"`
+	// Revision rises whenever the backend's results change.
+	Revision    int    `json:"machine_revision"`
+	Region      string `json:"region"`
+	ROMSHA256   string `json:"rom_sha256,omitempty"`
+	StateSHA256 string `json:"state_sha256,omitempty"`
+	SRAMSHA256  string `json:"sram_sha256,omitempty"`
+}
+
+// String names the game for a person.
+func (d Description) String() string {
+	return fmt.Sprintf("%s (%s, %s)", cmp.Or(d.Title, "untitled"), d.Kind, d.Region)
+}
+
+// MismatchError says that two descriptions are of different games, so that
+// their states cannot be expected to agree.
+type MismatchError struct {
+	// What differs, such as "ROM" or "machine revision".
+	What         string
+	Ours, Theirs string
+}
+
+func (e *MismatchError) Error() string {
+	return fmt.Sprintf("a different %s, not a desync: %s here, %s there", e.What, e.Ours, e.Theirs)
+}
+
+// Match returns a *MismatchError for the first thing that matters and differs.
+func (d Description) Match(theirs Description) error {
+	for _, part := range []MismatchError{
+		{"kind of game", string(d.Kind), string(theirs.Kind)},
+		{"machine revision", fmt.Sprint(d.Revision), fmt.Sprint(theirs.Revision)},
+		{"ROM", d.ROMSHA256, theirs.ROMSHA256},
+		{"region", d.Region, theirs.Region},
+		{"starting state", d.StateSHA256, theirs.StateSHA256},
+		{"cartridge RAM", d.SRAMSHA256, theirs.SRAMSHA256},
+	} {
+		if part.Ours != part.Theirs {
+			return &MismatchError{part.What, cmp.Or(part.Ours, "none"), cmp.Or(part.Theirs, "none")}
+		}
+	}
+	return nil
+}
+
+// Digest is the SHA-256 of data in hex, or empty for no data.
+func Digest(data []byte) string {
+	if len(data) == 0 {
+		return ""
+	}
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:])
+}
+
+// Source says where a game is on this host. The zero Source is the built-in
+// game. Each field is the value of the flag of that name.
+type Source struct {
+	Kind      Kind
+	ROM       string
+	Region    string
+	LoadState string
+	SRAM      string
+}
+
+// Args are the command-line flags that select the same game again.
+func (s Source) Args() []string {
+	if s.Kind == SNES {
+		s.Kind = ""
+	}
+	var args []string
+	for _, flag := range [][2]string{
+		{"--sim", string(s.Kind)}, {"--rom", s.ROM}, {"--region", s.Region},
+		{"--load-state", s.LoadState}, {"--sram", s.SRAM},
+	} {
+		if flag[1] != "" {
+			args = append(args, flag[:]...)
+		}
+	}
+	return args
+}
