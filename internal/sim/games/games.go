@@ -1,0 +1,133 @@
+// Package games opens any kind of game. It alone imports the backends.
+package games
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/snesbench/snesbench/internal/sim"
+	"github.com/snesbench/snesbench/internal/sim/arena"
+	"github.com/snesbench/snesbench/pkg/clock"
+)
+
+// MaxStateBytes bounds a state or cartridge RAM file. A SNES state is under 1 MiB.
+const MaxStateBytes = 256 << 20
+
+// Validate rejects a source whose parts make no sense together.
+func Validate(source sim.Source) error {
+	switch source.Kind {
+	case "", sim.SNES:
+	case sim.Arena:
+		if source.ROM != "" || source.SRAM != "" {
+			return errors.New("the arena has no cartridge: leave out --sim arena, or --rom and --sram")
+		}
+	default:
+		return fmt.Errorf("unknown --sim %q: choose snes or arena", source.Kind)
+	}
+	if source.LoadState != "" && source.SRAM != "" {
+		return errors.New("a state holds its own cartridge RAM: give --load-state or --sram, not both")
+	}
+	_, err := region(source)
+	return err
+}
+
+// region is nil when the game chooses.
+func region(source sim.Source) (*clock.Region, error) {
+	if source.Region == "" {
+		return nil, nil
+	}
+	r, err := clock.ParseRegion(source.Region)
+	return &r, err
+}
+
+// Open reads a game's files and checks that it can start.
+func Open(source sim.Source) (*sim.Game, error) {
+	game, err := load(source, sim.Start{})
+	if err != nil {
+		return nil, err
+	}
+	return game, tryStart(game)
+}
+
+// Reopen opens the game that a log or a fingerprint describes. The source need
+// only say where this host keeps a user's ROM; start is what was kept beside
+// the description. Another ROM or revision gives a *sim.MismatchError.
+func Reopen(want sim.Description, source sim.Source, start sim.Start) (*sim.Game, error) {
+	if !want.BuiltIn && source.ROM == "" {
+		return nil, fmt.Errorf("the game is %s: give its ROM (SHA-256 %s) with --rom", want, want.ROMSHA256)
+	}
+	source.Kind, source.Region = want.Kind, cmp.Or(source.Region, want.Region)
+	game, err := load(source, start)
+	if err != nil {
+		return nil, err
+	}
+	if err := game.Description.Match(want); err != nil {
+		return nil, err
+	}
+	return game, tryStart(game)
+}
+
+func load(source sim.Source, start sim.Start) (*sim.Game, error) {
+	err := Validate(source)
+	if err == nil && source.LoadState != "" {
+		start.State, err = ReadState(source.LoadState)
+	}
+	if err == nil && source.SRAM != "" {
+		start.SRAM, err = ReadState(source.SRAM)
+	}
+	if err != nil {
+		return nil, err
+	}
+	game, err := loadBackend(source, start)
+	if err != nil {
+		return nil, err
+	}
+	game.Source, game.Start = source, start
+	game.Description.StateSHA256, game.Description.SRAMSHA256 = sim.Digest(start.State), sim.Digest(start.SRAM)
+	return game, nil
+}
+
+func loadBackend(source sim.Source, start sim.Start) (*sim.Game, error) {
+	forced, err := region(source)
+	if err != nil {
+		return nil, err
+	}
+	if source.Kind == sim.Arena {
+		return arena.Open(*cmp.Or(forced, new(clock.NTSC))), nil
+	}
+	return nil, errors.New("this build has no SNES: use --sim arena")
+}
+
+// tryStart reports a bad starting state now, before a command writes anything.
+func tryStart(game *sim.Game) error {
+	if game.Start.State == nil && game.Start.SRAM == nil {
+		return nil
+	}
+	instance, err := game.New(sim.Options{})
+	if err != nil {
+		return fmt.Errorf("%s: %w", cmp.Or(game.Source.LoadState, game.Source.SRAM, "the recorded start"), err)
+	}
+	return instance.Close()
+}
+
+// ReadState reads a state or cartridge RAM file of a plausible size.
+func ReadState(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, MaxStateBytes+1))
+	switch {
+	case err != nil:
+		return nil, err
+	case len(data) == 0:
+		return nil, fmt.Errorf("%s is empty", path)
+	case len(data) > MaxStateBytes:
+		return nil, fmt.Errorf("%s is over %d MiB, too large for a state or cartridge RAM", path, MaxStateBytes>>20)
+	}
+	return data, nil
+}
