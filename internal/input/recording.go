@@ -1,0 +1,101 @@
+// Package input supplies button presses from outside the lab: inputs files,
+// other emulators' movies, earlier runs, and a live pad.
+//
+// An input is a 16-bit word in the order of $4218.
+package input
+
+import (
+	"encoding/hex"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/snesbench/snesbench/pkg/clock"
+)
+
+// The console's own buttons, which travel in player 1's word.
+const (
+	Reset uint16 = 0x0001
+	Power uint16 = 0x0002
+)
+
+// padButtons are the bits of a word that a pad has. B is the highest.
+const (
+	padButtons uint16 = 0xfff0
+	buttonB    uint16 = 0x8000
+)
+
+// maxFrames is over 150 hours of play, and 128 MiB of memory.
+const maxFrames = 1 << 25
+
+var errTooLong = fmt.Errorf("it has more than the limit of %d frames", maxFrames)
+
+// Recording is both players' inputs for each frame.
+type Recording struct {
+	Frames [][2]uint16
+	// Warnings says what the file held that cannot be played as it was recorded.
+	Warnings []string
+
+	// What the file says of its game, if anything. Hashes are in hex.
+	sha1, sha256 string
+	region       *clock.Region
+}
+
+// Len is the number of frames.
+func (r *Recording) Len() int { return len(r.Frames) }
+
+// At returns a frame's inputs. Past the end the pads are released.
+func (r *Recording) At(frame int) [2]uint16 {
+	if frame < 0 || frame >= len(r.Frames) {
+		return [2]uint16{}
+	}
+	return r.Frames[frame]
+}
+
+// Shift plays every input offset frames later, or earlier if that is negative.
+func (r *Recording) Shift(offset int) error {
+	switch {
+	case offset > maxFrames-r.Len():
+		return fmt.Errorf("with an input offset of %d, %w", offset, errTooLong)
+	case offset > 0:
+		r.Frames = slices.Concat(make([][2]uint16, offset), r.Frames)
+	case offset < 0 && offset <= -r.Len():
+		return fmt.Errorf("an input offset of %d skips all %d frames of the inputs", offset, r.Len())
+	default:
+		r.Frames = r.Frames[-offset:]
+	}
+	return nil
+}
+
+// Game identifies the cartridge that a recording is about to be played on.
+type Game struct {
+	SHA1   [20]byte
+	SHA256 [32]byte
+	Region clock.Region
+}
+
+// Mismatches warns of the ways in which the recording was made for another game.
+func (r *Recording) Mismatches(game Game) []string {
+	var warnings []string
+	compare := func(kind, recorded string, actual []byte) {
+		if loaded := hex.EncodeToString(actual); recorded != "" && !strings.EqualFold(recorded, loaded) {
+			warnings = append(warnings, fmt.Sprintf(
+				"the inputs were recorded on another ROM (%s %s; this one has %s): they play, but will not do the same things",
+				kind, strings.ToLower(recorded), loaded))
+		}
+	}
+	compare("SHA-1", r.sha1, game.SHA1[:])
+	compare("SHA-256", r.sha256, game.SHA256[:])
+	if r.region != nil && *r.region != game.Region {
+		warnings = append(warnings, fmt.Sprintf("the inputs were recorded on a console of region %v, and this one is %v: --region %[1]v matches them", *r.region, game.Region))
+	}
+	return warnings
+}
+
+func (r *Recording) add(frame [2]uint16) error {
+	if len(r.Frames) == maxFrames {
+		return errTooLong
+	}
+	r.Frames = append(r.Frames, frame)
+	return nil
+}

@@ -1,0 +1,220 @@
+package impair
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/snesbench/snesbench/internal/random"
+	"github.com/snesbench/snesbench/pkg/clock"
+)
+
+// Options are what a link needs besides its profile.
+type Options struct {
+	// Seed fixes every draw. Give both directions the same one.
+	Seed uint64
+	// WholeMilliseconds runs the link on a clock of whole milliseconds.
+	WholeMilliseconds bool
+}
+
+// Drop is why a packet will never arrive.
+type Drop uint8
+
+// The causes of a drop.
+const (
+	NotDropped Drop = iota
+	Lost            // by the loss model, a phase or the trace
+	QueueFull
+)
+
+// String returns "none", "lost" or "queue_full".
+func (d Drop) String() string {
+	switch d {
+	case Lost:
+		return "lost"
+	case QueueFull:
+		return "queue_full"
+	}
+	return "none"
+}
+
+// Fate is what becomes of a packet. It is settled when the packet is sent.
+type Fate struct {
+	Drop Drop
+	// Arrival is clock.Never for a dropped packet.
+	Arrival clock.Time
+	// DuplicateArrival is when an intact second copy arrives, or clock.Never.
+	DuplicateArrival clock.Time
+	// Corrupted says that the packet arrives with one bit flipped.
+	Corrupted bool
+	// Reordered says that the reorder fault picked it. Jitter can swap packets too.
+	Reordered bool
+}
+
+// Stats counts the fates of a link's packets.
+type Stats struct {
+	Sent, Lost, QueueFull, Corrupted, Duplicated, Reordered int64
+}
+
+// Link is one direction of a profile. It is not safe for concurrent use.
+type Link struct {
+	usual   Conditions
+	phases  []Phase
+	during  []Conditions // for each phase
+	trace   tracePlayer
+	wholeMS bool
+
+	jitter, copyJitter, loss, burst, reorder, duplicate, corrupt dice
+	corruptBit                                                   random.Stream
+
+	bad          bool       // the state of the loss chain
+	sinceReorder int64      // packets passed over since the last pick
+	lastInLine   clock.Time // the latest arrival of those that keep their place
+	flight       flight
+	stats        Stats
+}
+
+// NewLink returns the direction that carries what peer from, 1 or 2, sends.
+func NewLink(p Profile, from int, options Options) (*Link, error) {
+	if err := within("the sending peer", from, 1, 2); err != nil {
+		return nil, err
+	}
+	if err := p.Validate(); err != nil {
+		return nil, err
+	}
+	path := [...]Path{p.From1, p.From2}[from-1]
+	name := fmt.Sprintf("link/%d/", from)
+	l := &Link{
+		usual:      path.Conditions,
+		phases:     path.Phases,
+		trace:      tracePlayer{p.Trace, from, random.New(options.Seed, "link/trace")},
+		wholeMS:    options.WholeMilliseconds,
+		jitter:     newDice(options.Seed, name+"jitter"),
+		copyJitter: newDice(options.Seed, name+"duplicate-jitter"),
+		loss:       newDice(options.Seed, name+"loss"),
+		burst:      newDice(options.Seed, name+"burst"),
+		reorder:    newDice(options.Seed, name+"reorder"),
+		duplicate:  newDice(options.Seed, name+"duplicate"),
+		corrupt:    newDice(options.Seed, name+"corrupt"),
+		corruptBit: random.New(options.Seed, name+"corrupt-bit"),
+	}
+	for _, phase := range path.Phases {
+		l.during = append(l.during, phase.over(path.Conditions))
+	}
+	return l, nil
+}
+
+// Send puts a copy of packet on the link. Times must not go backwards. Once the
+// link has been as full as it gets, sending and receiving do not allocate.
+func (l *Link) Send(now clock.Time, packet []byte) Fate {
+	c := l.conditionsAt(now)
+	traceDelay, traceLost := l.trace.at(now)
+	lost := l.loses(c) || traceLost
+	delay := c.Delay + traceDelay + c.jitter(l.jitter.roll(c.JitterCorrelation), l.wholeMS)
+	copyRoll := l.copyJitter.roll(c.JitterCorrelation)
+	reordered := l.reorder.roll(c.ReorderCorrelation) < c.Reorder
+	duplicated := l.duplicate.roll(c.DuplicateCorrelation) < c.Duplicate
+	corrupted := l.corrupt.roll(c.CorruptCorrelation) < c.Corrupt
+
+	l.stats.Sent++
+	fate := Fate{Arrival: clock.Never, DuplicateArrival: clock.Never}
+	switch {
+	case lost:
+		l.stats.Lost++
+		fate.Drop = Lost
+		return fate
+	case l.full(now, c):
+		l.stats.QueueFull++
+		fate.Drop = QueueFull
+		return fate
+	}
+
+	l.sinceReorder++
+	if reordered && l.sinceReorder >= c.ReorderGap {
+		l.sinceReorder = 0
+		l.stats.Reordered++
+		fate.Reordered = true
+	}
+	fate.Arrival = l.schedule(now, c, delay, len(packet), fate.Reordered)
+	carried := l.flight.add(fate.Arrival, packet)
+	if corrupted && len(carried) > 0 {
+		bit := l.corruptBit.Intn(8 * len(carried))
+		carried[bit/8] ^= 1 << (bit % 8)
+		l.stats.Corrupted++
+		fate.Corrupted = true
+	}
+	if duplicated && !l.full(now, c) {
+		delay = c.Delay + traceDelay + c.jitter(copyRoll, l.wholeMS)
+		fate.DuplicateArrival = l.schedule(now, c, delay, len(packet), false)
+		l.flight.add(fate.DuplicateArrival, packet)
+		l.stats.Duplicated++
+	}
+	return fate
+}
+
+// NextArrival is when Receive next has a packet, or clock.Never.
+func (l *Link) NextArrival() clock.Time { return l.flight.next() }
+
+// Receive takes the earliest packet that has arrived by now; ties go in the
+// order of sending. The bytes are valid until the next Receive.
+func (l *Link) Receive(now clock.Time) (packet []byte, ok bool) {
+	if next := l.flight.next(); next > now || next == clock.Never {
+		return nil, false
+	}
+	return l.flight.take(), true
+}
+
+// Stats returns the counts so far.
+func (l *Link) Stats() Stats { return l.stats }
+
+func (l *Link) conditionsAt(now clock.Time) *Conditions {
+	for i := len(l.phases) - 1; i >= 0; i-- {
+		if l.phases[i].covers(now) {
+			return &l.during[i]
+		}
+	}
+	return &l.usual
+}
+
+func (l *Link) loses(c *Conditions) bool {
+	chain := c.chain()
+	loss, change := chain.goodLoss, chain.enter
+	if l.bad {
+		loss, change = chain.badLoss, chain.leave
+	}
+	if l.burst.roll(0) < change {
+		l.bad = !l.bad
+	}
+	return l.loss.roll(c.LossCorrelation) < loss
+}
+
+func (l *Link) full(now clock.Time, c *Conditions) bool {
+	limit := int(c.Queue)
+	if limit == 0 && c.Rate != 0 {
+		limit = defaultQueue
+	}
+	return limit != 0 && l.flight.holdsAtLeast(limit, now)
+}
+
+// schedule returns the arrival time of a packet that is not dropped.
+func (l *Link) schedule(now clock.Time, c *Conditions, delay Duration, size int, reordered bool) clock.Time {
+	if reordered && c.ReorderDelay == 0 {
+		return now
+	}
+	arrival := l.onClock(now).Add(max(0, delay.Std()))
+	if c.KeepOrder || c.Rate != 0 {
+		arrival = max(arrival, l.lastInLine).Add(c.transmission(size))
+	}
+	l.lastInLine = max(l.lastInLine, arrival)
+	if reordered {
+		arrival = arrival.Add(c.ReorderDelay.Std())
+	}
+	return max(now, l.onClock(arrival))
+}
+
+// onClock rounds an instant down to one that the link's clock can show.
+func (l *Link) onClock(t clock.Time) clock.Time {
+	if l.wholeMS {
+		return t - t%clock.Time(time.Millisecond)
+	}
+	return t
+}

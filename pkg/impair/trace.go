@@ -1,0 +1,82 @@
+package impair
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"github.com/snesbench/snesbench/internal/random"
+	"github.com/snesbench/snesbench/pkg/clock"
+)
+
+// Trace is a recorded link: probes at a fixed interval, replayed in a loop. A
+// packet meets the delay of the probe in whose interval it is sent.
+type Trace struct {
+	Interval Duration `json:"interval" toml:"interval"`
+	// IntervalAssumed says that neither the recording nor the user gave the interval.
+	IntervalAssumed bool `json:"interval_assumed,omitempty" toml:"interval_assumed,omitempty"`
+	// OneWay gives each direction the whole delay and every loss. Otherwise the
+	// values are round trips: each direction gets half of the delay, and a lost
+	// probe drops one direction, chosen by the seed.
+	OneWay bool `json:"one_way,omitempty" toml:"one_way,omitempty"`
+	// DelaysUS holds each probe's delay in microseconds, or LostProbe.
+	DelaysUS []int32 `json:"delays_us" toml:"delays_us"`
+}
+
+// LostProbe marks a probe that got no answer.
+const LostProbe = -1
+
+const (
+	maxProbes   = 10_000_000
+	minInterval = Duration(time.Microsecond)
+	maxProbeUS  = int64(maxDelay) / int64(time.Microsecond)
+)
+
+func (t *Trace) validate() error {
+	if t == nil {
+		return nil
+	}
+	answered := false
+	for i, delay := range t.DelaysUS {
+		if delay < LostProbe || int64(delay) > maxProbeUS {
+			return fmt.Errorf("trace: probe %d takes %d us, but must take from 0 to %v", i+1, delay, maxDelay)
+		}
+		answered = answered || delay != LostProbe
+	}
+	return cmp.Or(
+		forbid(!answered, "no probe of the trace was answered, so it has no delay to replay"),
+		within("the trace's length", len(t.DelaysUS), 1, maxProbes),
+		within("the trace's interval", t.Interval, minInterval, maxDelay),
+	)
+}
+
+// tracePlayer replays a trace, if there is one, for one direction.
+type tracePlayer struct {
+	trace *Trace
+	from  int
+	// victims is the same stream in both directions, so that they agree.
+	victims random.Stream
+}
+
+func (p *tracePlayer) at(now clock.Time) (delay Duration, lost bool) {
+	t := p.trace
+	if t == nil {
+		return 0, false
+	}
+	probe := uint64(max(0, now)) / uint64(t.Interval)
+	index := int(probe % uint64(len(t.DelaysUS)))
+	if t.DelaysUS[index] == LostProbe {
+		if victim := p.victims.At(probe); t.OneWay || victim.Intn(2)+1 == p.from {
+			return 0, true
+		}
+	}
+	// The direction that a lost probe spares keeps the last delay measured.
+	for t.DelaysUS[index] == LostProbe {
+		index = cmp.Or(index, len(t.DelaysUS)) - 1
+	}
+	delay = Duration(t.DelaysUS[index]) * Duration(time.Microsecond)
+	if !t.OneWay {
+		delay /= 2
+	}
+	return delay, false
+}
