@@ -183,7 +183,7 @@ func TestMap(t *testing.T) {
 	} {
 		im := Image{ROM: make([]byte, c.rom), RAMSize: c.ram, Board: c.board}
 		if area, offset := im.Map(c.address); area != c.area || offset != c.offset {
-			t.Errorf("%+x: got area %d, offset %#x", c, area, offset)
+			t.Errorf("%v %06x: got area %d, offset %#x", c.board, c.address, area, offset)
 		}
 	}
 }
