@@ -9,6 +9,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+
+	"github.com/snesbench/snesbench/game/internal/assets"
 )
 
 // Offsets in a LoROM image.
@@ -35,9 +37,19 @@ func build(folder, output string) error {
 	}
 	defer os.RemoveAll(work)
 
+	files, err := assets.Build(os.DirFS(filepath.Join(folder, "art")))
+	if err != nil {
+		return err
+	}
+	for name, data := range files {
+		if err := os.WriteFile(filepath.Join(work, name), data, 0o644); err != nil {
+			return err
+		}
+	}
+
 	src := filepath.Join(folder, "src")
 	object, image := filepath.Join(work, "main.o"), filepath.Join(work, "main.sfc")
-	if err := run("ca65", "--bin-include-dir", work, "-o", object, filepath.Join(src, "main.s")); err != nil {
+	if err := run("ca65", "-I", work, "--bin-include-dir", work, "-o", object, filepath.Join(src, "main.s")); err != nil {
 		return err
 	}
 	if err := run("ld65", "-C", filepath.Join(src, "lorom.cfg"), "-o", image, object); err != nil {
