@@ -17,7 +17,7 @@ func Open(path string) (*Recording, error) {
 	if err != nil {
 		return nil, err
 	}
-	r, err := parse(data)
+	r, err := parse(data, true)
 	if err == nil && r.Len() == 0 {
 		err = errors.New("it holds no frames of input")
 	}
@@ -27,6 +27,32 @@ func Open(path string) (*Recording, error) {
 	return r, nil
 }
 
-func parse(data []byte) (*Recording, error) {
+func parse(data []byte, unwrap bool) (*Recording, error) {
+	begins := func(magic string) bool { return bytes.HasPrefix(data, []byte(magic)) }
+	switch {
+	case begins("PK\x03\x04"), begins("PK\x05\x06"):
+		return readArchive(data, unwrap)
+	case begins("SMV\x1a"):
+		return readSMV(data)
+	case begins("lsmv\x1a"):
+		return nil, errors.New("the movie is the binary variant of .lsmv, which is not read: save it again from lsnes in the zip form")
+	}
+	for _, other := range otherFormats {
+		if begins(other.magic) {
+			return nil, fmt.Errorf("this is %s: inputs come from an inputs file, a run, or a SNES movie as .bk2, .lsmv or .smv", other.what)
+		}
+	}
 	return readText(bytes.NewReader(data))
+}
+
+// otherFormats are files that users may well bring, named so that they are not
+// reported as a bad first line.
+var otherFormats = []struct{ magic, what string }{
+	{"ZMV", "a ZSNES movie"},
+	{"VBM\x1a", "a movie for another console, the Game Boy"},
+	{"M64\x1a", "a movie for another console, the Nintendo 64"},
+	{"FCM\x1a", "a movie for another console, the NES"},
+	{"version 3", "a movie for another console, the NES"},
+	{"Gens Movie", "a movie for another console, the Mega Drive"},
+	{"\x1f\x8b", "compressed with gzip, so unpack it first"},
 }

@@ -86,7 +86,7 @@ func NewLink(p Profile, from int, options Options) (*Link, error) {
 	l := &Link{
 		usual:      path.Conditions,
 		phases:     path.Phases,
-		trace:      tracePlayer{p.Trace, from, random.New(options.Seed, "link/trace")},
+		trace:      tracePlayer{trace: p.Trace, from: from, victims: random.New(options.Seed, "link/trace"), gapEnd: -1},
 		wholeMS:    options.WholeMilliseconds,
 		jitter:     newDice(options.Seed, name+"jitter"),
 		copyJitter: newDice(options.Seed, name+"duplicate-jitter"),

@@ -13,14 +13,14 @@ import (
 // packet meets the delay of the probe in whose interval it is sent.
 type Trace struct {
 	Interval Duration `json:"interval" toml:"interval"`
-	// IntervalAssumed says that neither the recording nor the user gave the interval.
-	IntervalAssumed bool `json:"interval_assumed,omitempty" toml:"interval_assumed,omitempty"`
 	// OneWay gives each direction the whole delay and every loss. Otherwise the
 	// values are round trips: each direction gets half of the delay, and a lost
 	// probe drops one direction, chosen by the seed.
 	OneWay bool `json:"one_way,omitempty" toml:"one_way,omitempty"`
 	// DelaysUS holds each probe's delay in microseconds, or LostProbe.
 	DelaysUS []int32 `json:"delays_us" toml:"delays_us"`
+	// Notes says what had to be assumed in reading the recording.
+	Notes []string `json:"notes,omitempty" toml:"notes,omitempty"`
 }
 
 // LostProbe marks a probe that got no answer.
@@ -56,6 +56,9 @@ type tracePlayer struct {
 	from  int
 	// victims is the same stream in both directions, so that they agree.
 	victims random.Stream
+	// Probes from answered+1 to gapEnd are known to be lost, which spares a
+	// search of a long gap for every packet.
+	answered, gapEnd int
 }
 
 func (p *tracePlayer) at(now clock.Time) (delay Duration, lost bool) {
@@ -71,12 +74,22 @@ func (p *tracePlayer) at(now clock.Time) (delay Duration, lost bool) {
 		}
 	}
 	// The direction that a lost probe spares keeps the last delay measured.
-	for t.DelaysUS[index] == LostProbe {
-		index = cmp.Or(index, len(t.DelaysUS)) - 1
-	}
-	delay = Duration(t.DelaysUS[index]) * Duration(time.Microsecond)
+	delay = Duration(t.DelaysUS[p.lastAnswered(index)]) * Duration(time.Microsecond)
 	if !t.OneWay {
 		delay /= 2
 	}
 	return delay, false
+}
+
+func (p *tracePlayer) lastAnswered(index int) int {
+	delays, at := p.trace.DelaysUS, index
+	for delays[at] == LostProbe {
+		if at == p.gapEnd {
+			at = p.answered
+			break
+		}
+		at = cmp.Or(at, len(delays)) - 1
+	}
+	p.answered, p.gapEnd = at, index
+	return at
 }
