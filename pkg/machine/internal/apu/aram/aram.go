@@ -1,0 +1,103 @@
+// Package aram is the RAM that the SPC700 and the DSP share, with a journal of
+// the SPC700's writes. The journal lets the DSP run late and still read every
+// byte as it was at the DSP's own time, so a write never waits for the DSP.
+package aram
+
+// Size is the size of the RAM in bytes.
+const Size = 1 << 16
+
+// Span is how far time may run, in SPC700 cycles, before the DSP must catch up
+// and the clock start again from zero. It is more than a PAL frame.
+const Span = 24_000
+
+// journalSize is a power of two above the most writes that fit in a Span.
+const journalSize = 1 << 14
+
+// LineBits is the base-two logarithm of the size of a line, the unit in which
+// memory is watched.
+const LineBits = 4
+
+// Lines is the number of lines.
+const Lines = Size >> LineBits
+
+// The reasons for which a line is not plain RAM to the SPC700.
+const (
+	WatchRegisters = 1 << iota
+	WatchROM
+	WatchEcho // the DSP may write there
+)
+
+// Memory is the RAM and its recent history.
+type Memory struct {
+	Bytes *[Size]uint8
+	// Watch holds, for each line, the reasons why it is not plain RAM.
+	Watch [Lines]uint8
+
+	count   uint16 // entry 0 stands for none
+	written [Lines]bool
+	latest  [Size]uint16
+	journal [journalSize]change
+}
+
+type change struct {
+	time, address, earlier uint16
+	old                    uint8
+}
+
+// Write stores a byte after the DSP's steps before time, and before the others.
+func (m *Memory) Write(address uint16, value uint8, time int) {
+	old := m.Bytes[address]
+	if old == value {
+		return
+	}
+	m.count++
+	m.journal[m.count%journalSize] = change{uint16(time), address, m.latest[address], old}
+	m.latest[address] = m.count
+	m.written[address>>LineBits] = true
+	m.Bytes[address] = value
+}
+
+// At is the byte that the DSP's step number time finds at address.
+func (m *Memory) At(address uint16, time int) uint8 {
+	value := m.Bytes[address]
+	if !m.written[address>>LineBits] {
+		return value
+	}
+	for i := m.latest[address]; i != 0; {
+		c := &m.journal[i%journalSize]
+		if int(c.time) <= time {
+			break
+		}
+		value, i = c.old, c.earlier
+	}
+	return value
+}
+
+// Quiet reports whether nothing has written to address's line since the
+// journal began, and the echo will not.
+func (m *Memory) Quiet(address uint16) bool {
+	return !m.written[address>>LineBits] && m.Watch[address>>LineBits]&WatchEcho == 0
+}
+
+// Changes counts the writes in the journal, each of which changed a byte.
+func (m *Memory) Changes() int { return int(m.count) }
+
+// Forget empties the journal.
+func (m *Memory) Forget() {
+	for _, c := range m.journal[1 : m.count+1] {
+		m.latest[c.address] = 0
+		m.written[c.address>>LineBits] = false
+	}
+	m.count = 0
+}
+
+// Mark sets or clears a reason on the lines of size bytes from start, which wrap.
+func (m *Memory) Mark(reason uint8, start uint16, size int, on bool) {
+	for offset := 0; offset < size; offset += 1 << LineBits {
+		line := &m.Watch[(start+uint16(offset))>>LineBits]
+		*line &^= reason
+		if on {
+			*line |= reason
+		}
+	}
+}

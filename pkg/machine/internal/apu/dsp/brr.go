@@ -1,0 +1,76 @@
+package dsp
+
+// A BRR block is a header and four groups of four 4-bit samples.
+const (
+	blockSize    = 9
+	blockGroups  = 4
+	groupSamples = 4
+
+	headerEnd  = 1
+	headerLoop = 2
+
+	// groupPosition is the position at which a voice needs the next group.
+	groupPosition = groupSamples << 12
+	maxPosition   = 2*groupPosition - 1
+)
+
+// silences reports whether a header ends its sound without a loop.
+func silences(header uint8) bool { return header&(headerEnd|headerLoop) == headerEnd }
+
+// nibbleValues holds each nibble at each shift. Shifts past 12 keep only the sign.
+var nibbleValues = func() (values [16][16]int16) {
+	for shift := range values {
+		for nibble := range values[shift] {
+			signed := int(int8(nibble<<4) >> 4)
+			values[shift][nibble] = int16(signed << shift >> 1)
+			if shift > 12 {
+				values[shift][nibble] = int16(signed >> 3 << 11)
+			}
+		}
+	}
+	return values
+}()
+
+// predict is what a block's filter adds, given the last two samples, doubled.
+func predict(filter uint8, last, older int32) int32 {
+	older >>= 1
+	switch filter {
+	case 1:
+		return last>>1 + -last>>5
+	case 2:
+		return last - older + older>>4 + last*-3>>6
+	case 3:
+		return last - older + last*-13>>7 + older*3>>4
+	}
+	return 0
+}
+
+// decodeGroup shifts four more samples into decoded.
+func (v *voice) decodeGroup(nibbles uint16) {
+	values, filter := &nibbleValues[v.header>>4], v.header>>2&3
+	kept := [8]int16(v.decoded[groupSamples:])
+	*(*[8]int16)(v.decoded[:]) = kept
+	last, older := int32(kept[7]), int32(kept[6])
+	for i := 8; i < len(v.decoded); i++ {
+		sample := clamp16(int32(values[nibbles>>12])+predict(filter, last, older)) * 2
+		v.decoded[i], last, older = sample, int32(sample), last
+		nibbles <<= 4
+	}
+}
+
+// weights holds the four taps of gauss for each fraction of a position.
+var weights = func() (table [256][4]int16) {
+	for i := range table {
+		table[i] = [4]int16{gauss[255-i], gauss[511-i], gauss[256+i], gauss[i]}
+	}
+	return table
+}()
+
+// interpolate weighs four samples. The sum of the first three wraps.
+func interpolate(samples *[4]int16, position uint32) int16 {
+	w := &weights[uint8(position>>4)]
+	sum := int16(int32(w[0])*int32(samples[0])>>11 + int32(w[1])*int32(samples[1])>>11 + int32(w[2])*int32(samples[2])>>11)
+	return clamp16(int32(sum)+int32(w[3])*int32(samples[3])>>11) &^ 1
+}
+
+func applyLevel(sample int16, level uint16) int16 { return int16(int32(sample)*int32(level)>>11) &^ 1 }
