@@ -1,0 +1,114 @@
+package ppu
+
+import "github.com/snesbench/snesbench/pkg/machine/internal/ppu/kernel"
+
+// renderer draws the picture, and never writes to State. It follows the
+// hardware's three activities along a line: fetching backgrounds, composing
+// pixels, and fetching the next line's sprites. It is told to advance only when
+// a register is about to change, so it usually does a whole line in one step.
+type renderer struct {
+	s       *State
+	sprites *spriteIndex
+	kernels kernel.Set
+
+	// How far the line has got.
+	clock   int
+	column  int
+	x       int
+	sliver  int
+	slivers []kernel.PlacedSliver // to be fetched for the next line
+
+	stripsValid bool // VRAM is as it was when the backgrounds' strips were made
+	palette     [256]uint16
+	windows     windowTable
+	backgrounds [4]background
+	mode7       [2]kernel.Span
+	mosaic      [4]kernel.Span
+	spriteRoom  sliverList
+	spriteLines [2]spriteLine // by the parity of the line that shows them
+	compositor
+	screen screen
+}
+
+// spriteLine is the sprites of one line, already resolved among themselves.
+type spriteLine struct {
+	pixels kernel.SpriteLine
+	used   bool
+}
+
+func (l *spriteLine) clear() {
+	if l.used {
+		*l = spriteLine{}
+	}
+}
+
+func (r *renderer) startPicture() {
+	s := r.s
+	r.stripsValid = false
+	for i := range r.palette {
+		r.palette[i] = s.colour(uint8(i))
+	}
+	r.screen.start(s.setini&setiniInterlace != 0, s.field)
+	r.startLine()
+}
+
+func (r *renderer) startLine() {
+	r.clock, r.column, r.x, r.sliver, r.slivers = 0, 0, 0, 0, nil
+	r.afterHires = false
+	r.spriteLines[(r.s.line+1)&1].clear()
+}
+
+// advance does everything that happens before clock h.
+func (r *renderer) advance(h int) {
+	if h <= r.clock {
+		return
+	}
+	if line := int(r.s.line); r.x < width && line >= 1 && line <= tallHeight {
+		r.advancePixels(h)
+	}
+	if h > spriteFetch {
+		r.fetchSprites(h)
+	}
+	r.clock = h
+}
+
+func (r *renderer) advancePixels(h int) {
+	x := eventsBefore(h, firstPixel, dotClocks, width)
+	if r.x == 0 {
+		for bg := range r.backgrounds {
+			r.backgrounds[bg].fine = int(r.s.hofs[bg] & 7)
+		}
+	}
+	if !r.stripsValid {
+		for bg := range r.backgrounds {
+			r.backgrounds[bg].strip = noStrip
+		}
+		r.stripsValid = true
+	}
+	if column := eventsBefore(h, firstColumn, columnClocks, columns); r.column == 0 && x == width {
+		r.fetchLine()
+	} else if column > r.column {
+		r.fetchColumns(r.column, column)
+		r.column = column
+	}
+	if x > r.x {
+		r.compose(r.x, x)
+		r.x = x
+	}
+}
+
+// fetchSprites draws the next line's slivers in their slots. Forced blank loses
+// those whose slots it covers.
+func (r *renderer) fetchSprites(h int) {
+	s := r.s
+	if r.clock <= spriteFetch && int(s.line) < s.vblankLine() {
+		r.slivers = r.sprites.fetchOrder(s, int(s.line), s.liveSlots(), &r.spriteRoom)
+	}
+	end := eventsBefore(h, spriteFetch, slotClocks, len(r.slivers))
+	if end > r.sliver && s.rendering() {
+		next := &r.spriteLines[(s.line+1)&1]
+		r.kernels.Overlay(&next.pixels, &s.vram, r.slivers[r.sliver:end])
+		next.used = true
+	}
+	r.sliver = end
+}

@@ -1,0 +1,106 @@
+package ppu
+
+import "github.com/snesbench/snesbench/pkg/machine/internal/ppu/kernel"
+
+const (
+	spriteCount    = 128
+	maxLineSprites = 32
+	maxLineSlivers = 34
+
+	attrNameTable = 0x01
+	attrFlipX     = 0x40
+	attrFlipY     = 0x80
+
+	firstSpriteColour = 128
+	firstMathPalette  = 4
+)
+
+// spriteSizes is the small and the large width and height for each choice in OBSEL.
+var spriteSizes = [8][2]struct{ width, height uint8 }{
+	{{8, 8}, {16, 16}}, {{8, 8}, {32, 32}}, {{8, 8}, {64, 64}}, {{16, 16}, {32, 32}},
+	{{16, 16}, {64, 64}}, {{32, 32}, {64, 64}}, {{16, 32}, {32, 64}}, {{16, 32}, {32, 32}},
+}
+
+// sprite is the place of an OAM entry on the screen.
+type sprite struct {
+	x             int16
+	y             uint8
+	width, height uint8
+	// The columns of 8 pixels from firstSliver up to endSliver are fetched.
+	firstSliver, endSliver uint8
+}
+
+func (s *State) sprite(n int) sprite {
+	high := s.oam[oamHighTable+n/4&31] >> (n & 3 * 2)
+	size := spriteSizes[s.obsel>>5][high>>1&1]
+	if s.setini&setiniObjInterlace != 0 && size.width == 16 {
+		size.height = 16 // interlace makes the 16x32 sprites square
+	}
+	x := int(s.oam[4*n&511]) - int(high&1)<<8
+	first, end := 0, int(size.width/8)
+	if x != -width { // there, a sprite counts in full although none of it shows
+		first, end = min(max(-x, 0)>>3, end), min((width-x+7)>>3, end)
+	}
+	return sprite{int16(x), s.oam[(4*n+1)&511], size.width, size.height, uint8(first), uint8(end)}
+}
+
+// firstSprite is where the scan of a line starts: the sprite that is on top.
+func (s *State) firstSprite(line int) int {
+	if !s.oamPriority {
+		return 0
+	}
+	first := int(s.oamAddress / 4)
+	if s.oamAddress&3 == 3 { // anomie: at a record's last byte, the line is added
+		first += line
+	}
+	return first % spriteCount
+}
+
+// spriteRow is the row of a sprite's picture that a line's scan selects.
+func (s *State) spriteRow(sp *sprite, attr uint8, line int) uint8 {
+	row := uint8(line) - sp.y
+	if s.setini&setiniObjInterlace != 0 {
+		row = row<<1 | bitIf(s.field, 1)
+	}
+	if attr&attrFlipY != 0 {
+		row ^= sp.width - 1 // a tall sprite flips as two squares
+	}
+	return row
+}
+
+// appendSlivers adds the visible columns of sprite n, from left to right.
+func (s *State) appendSlivers(list []kernel.PlacedSliver, n uint8, sp *sprite, line int) []kernel.PlacedSliver {
+	at := 4 * int(n%spriteCount)
+	tile, attr := s.oam[at+2], s.oam[at+3]
+	row := s.spriteRow(sp, attr, line)
+
+	table := uint16(s.obsel&7) << 14
+	if attr&attrNameTable != 0 {
+		table += uint16(s.obsel>>3&3+1) << 13
+	}
+	rowAddress := table + uint16((tile+row>>3<<4)&0xF0)<<5 + uint16(row&7)*2
+
+	palette := attr >> 1 & 7
+	source := uint16(sourceOBJ)
+	if palette >= firstMathPalette {
+		source = sourceMathOBJ
+	}
+	tag := pixelTag(spriteDepths[attr>>4&3], source) | uint16(firstSpriteColour+palette<<4)
+	var mirror uint8
+	if attr&attrFlipX != 0 {
+		tag |= kernel.Mirrored
+		mirror = sp.width/8 - 1
+	}
+	for column := sp.firstSliver; column < sp.endSliver; column++ {
+		x := int(sp.x) + 8*int(column)
+		if sp.x == -width {
+			x = -8 // fetched, but off the screen
+		}
+		address := rowAddress + uint16((tile+(column^mirror))&15)<<5
+		list = append(list, kernel.PlacedSliver{
+			Sliver: kernel.Sliver{Address: address, Tag: tag},
+			X:      uint32(x + kernel.SpriteMargin),
+		})
+	}
+	return list
+}
