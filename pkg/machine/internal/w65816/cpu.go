@@ -1,0 +1,183 @@
+// Package w65816 is the WDC 65C816, exact to the bus cycle. The console and the
+// SA-1 each own one.
+//
+// A cycle that ends before the horizon, on a page of plain memory, costs one
+// addition and one comparison. Every other cycle goes to the Bus, which then
+// keeps the time. With the horizon at zero every cycle does.
+package w65816
+
+// PageSize is the grain of the memory map.
+const PageSize = 1 << pageBits
+
+const (
+	pageBits  = 11
+	pageMask  = PageSize - 1
+	pageCount = 1 << (24 - pageBits)
+
+	// unmapped is the cost of a page that only the Bus can serve: it reaches past any horizon.
+	unmapped = 1 << 28
+)
+
+// Bus serves the cycles that the page tables cannot. Each method adds the
+// cycle's length to State.Now, and may call SetHorizon. Read also updates
+// State.MDR if the data crosses the external bus.
+type Bus interface {
+	Read(address uint32) uint8
+	Write(address uint32, value uint8)
+	Idle()
+}
+
+// Registers is what a program can see of the processor.
+type Registers struct {
+	A  uint16 `state:"a"`
+	X  uint16 `state:"x"`
+	Y  uint16 `state:"y"`
+	PC uint16 `state:"pc"`
+	S  uint16 `state:"s"`
+	D  uint16 `state:"d"`
+	DB uint8  `state:"db"`
+	PB uint8  `state:"pb"`
+
+	Carry     bool `state:"carry"`
+	Zero      bool `state:"zero"`
+	Negative  bool `state:"negative"`
+	Overflow  bool `state:"overflow"`
+	NoIRQ     bool `state:"irq_disable"`
+	Decimal   bool `state:"decimal"`
+	ShortX    bool `state:"index_8bit"`
+	ShortM    bool `state:"memory_8bit"`
+	Emulation bool `state:"emulation"`
+
+	// MDR is the last byte on the data bus, which an unmapped address reads back.
+	MDR uint8 `state:"mdr"`
+}
+
+type activity uint8
+
+const (
+	running activity = iota
+	fetched          // halted with an opcode read and not yet run
+	waiting          // WAI
+	stopped          // STP
+	resetting
+)
+
+// State is all that the processor remembers.
+type State struct {
+	Registers `state:""`
+
+	// Now is the time in the owner's clocks, from an origin that the owner moves with Rebase.
+	Now int32 `state:"now,min=-65536,max=65535"`
+
+	// NMI is set by the owner on an edge, and cleared when the interrupt is taken.
+	NMI bool `state:"nmi"`
+	// IRQ is the level of the interrupt request line.
+	IRQ bool `state:"irq"`
+	// SkipSample makes the next cycle keep the previous sample of both lines.
+	SkipSample bool `state:"skip_sample"`
+	// Halt makes Run return at the next instruction boundary or opcode fetch.
+	Halt bool `state:"halt"`
+
+	sawNMI   bool     `state:"saw_nmi"`
+	sawIRQ   bool     `state:"saw_irq"`
+	activity activity `state:"activity,max=4"`
+	opcode   uint16   `state:"opcode,max=256"`
+}
+
+type page struct {
+	data *[PageSize]byte
+	cost int32
+}
+
+// CPU is one 65C816. After changing State or Yield from outside, call SetHorizon.
+type CPU struct {
+	State
+
+	// Yield makes Run return at the next instruction boundary.
+	Yield bool
+
+	horizon   int32 // nextEvent, or urgent while every cycle needs attention
+	nextEvent int32
+	idleCost  int32
+	m, x      width
+	target    uint32 // the operand of a read-modify-write instruction
+	loop      idleLoop
+	bus       Bus
+
+	reads, writes [pageCount]page
+}
+
+// Init connects the processor to its bus, with nothing mapped. An internal
+// cycle lasts idleCost clocks.
+func (c *CPU) Init(bus Bus, idleCost int32) {
+	c.bus, c.idleCost = bus, idleCost
+	for i := range c.reads {
+		c.reads[i].cost, c.writes[i].cost = unmapped, unmapped
+	}
+}
+
+// Map serves the page that holds address from plain memory at cost clocks an
+// access. A nil read or write leaves that direction to the Bus.
+func (c *CPU) Map(address uint32, read, write *[PageSize]byte, cost int32) {
+	c.reads[pageOf(address)], c.writes[pageOf(address)] = newPage(read, cost), newPage(write, cost)
+	c.Disturb()
+}
+
+func newPage(data *[PageSize]byte, cost int32) page {
+	if data == nil {
+		cost = unmapped
+	}
+	return page{data, cost}
+}
+
+// Readable is the plain memory behind a read of address, or nil.
+func (c *CPU) Readable(address uint32) *[PageSize]byte { return c.reads[pageOf(address)].data }
+
+// Writable is the plain memory behind a write to address, or nil.
+func (c *CPU) Writable(address uint32) *[PageSize]byte { return c.writes[pageOf(address)].data }
+
+func pageOf(address uint32) uint32 { return address >> pageBits % pageCount }
+
+// Power puts the processor in its power-on state, about to reset.
+func (c *CPU) Power() {
+	c.State = State{Registers: Registers{S: stackPage | 0xff}}
+	c.Reset()
+}
+
+// Reset makes the next Run start with the reset sequence.
+func (c *CPU) Reset() {
+	c.State = State{Registers: c.Registers, Now: c.Now, activity: resetting}
+	c.D, c.DB, c.PB = 0, 0, 0
+	c.Emulation, c.NoIRQ, c.Decimal = true, true, false
+	c.constrain()
+	c.Loaded()
+}
+
+// Loaded rebuilds what is derived from State after the owner has replaced it.
+func (c *CPU) Loaded() {
+	c.m, c.x = widthOf(c.ShortM), widthOf(c.ShortX)
+	c.horizon = urgent
+	c.Disturb()
+}
+
+const urgent = -1 << 30
+
+// SetHorizon promises that nothing outside the processor happens before the
+// given time, so cycles on plain memory that end earlier need not tell the Bus.
+func (c *CPU) SetHorizon(nextEvent int32) {
+	c.nextEvent, c.horizon = nextEvent, nextEvent
+	if c.needsAttention() {
+		c.horizon = urgent
+	}
+}
+
+func (c *CPU) needsAttention() bool {
+	return c.NMI || c.sawNMI || c.sawIRQ || c.IRQ && !c.NoIRQ ||
+		c.SkipSample || c.Halt || c.Yield || c.activity != running
+}
+
+// Rebase moves the origin of time forward by clocks. Call SetHorizon afterwards.
+func (c *CPU) Rebase(clocks int32) {
+	c.Now -= clocks
+	c.loop.rebase(clocks)
+}
