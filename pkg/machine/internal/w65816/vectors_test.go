@@ -123,6 +123,7 @@ func (b *flatBus) check(v *vector) error {
 var consoleDiffers = map[string]string{
 	"41 e 46": pointerWraps,
 	"81 e 6":  pointerWraps,
+	"81 e 55": pointerWraps,
 }
 
 const pointerWraps = "on a console the second byte of a (dp,X) pointer stays in the first one's page (gilyon's cputest)"

@@ -1,0 +1,137 @@
+package machine
+
+import (
+	"github.com/snesbench/snesbench/pkg/clock"
+	"github.com/snesbench/snesbench/pkg/machine/internal/apu"
+	"github.com/snesbench/snesbench/pkg/machine/internal/cart"
+	"github.com/snesbench/snesbench/pkg/machine/internal/ppu"
+	"github.com/snesbench/snesbench/pkg/machine/internal/w65816"
+)
+
+// bus is the part of the 5A22 around its processor, and the board that ties it
+// to the other chips. Its clock is cpu.Now: master clocks since the start of
+// the scanline, which is also the horizontal counter.
+type bus struct {
+	io ioState
+
+	// Derived from state, by loaded.
+	nextEvent  int32 // the earliest of the beam's events and the three below
+	pollAt     int32
+	chipAt     int32 // when the coprocessor must next be caught up
+	soundClock int32 // the time that the sound chips have reached
+	chipClock  int32 // and the coprocessor
+	mappedFast bool  // the MEMSEL that the page tables were built for
+
+	pads      [2]uint16
+	reference bool
+	region    clock.Region
+
+	ppu   *ppu.PPU
+	apu   *apu.APU
+	image *cart.Image
+	chip  coprocessor // nil on a plain board
+	sram  []byte
+	fill  [pageSize]byte // scratch space for a DMA from a fixed address
+
+	cpu  w65816.CPU
+	wram workRAM
+}
+
+type ioState struct {
+	beam       beamState      `state:"beam"`
+	interrupts interruptState `state:""`
+	math       mathState      `state:"math"`
+	joypad     joypadState    `state:"joypad"`
+	dma        dmaState       `state:"dma"`
+	fastROM    bool           `state:"memsel"`
+}
+
+const wramSize = 128 << 10
+
+type workRAM struct {
+	data [wramSize]byte `state:"data"`
+	port uint32         `state:"wmadd"`
+}
+
+// dataHold is how long before the end of a read cycle the data is sampled.
+const dataHold = 4
+
+// Read is a read cycle that the processor could not run by itself.
+func (b *bus) Read(address uint32) uint8 {
+	cost := int32(clock.Access(address, b.io.fastROM))
+	b.beginCycle(cost)
+	b.step(cost - dataHold)
+	value := b.load(address)
+	b.step(dataHold)
+	b.io.math.step()
+	if !insideCPU(address) {
+		b.cpu.MDR = value
+	}
+	b.endCycle()
+	return value
+}
+
+// Write is a write cycle that the processor could not run by itself.
+func (b *bus) Write(address uint32, value uint8) {
+	b.io.math.step()
+	cost := int32(clock.Access(address, b.io.fastROM))
+	b.beginCycle(cost)
+	b.step(cost)
+	b.store(address, value)
+	b.endCycle()
+}
+
+// Idle is an internal cycle at the horizon.
+func (b *bus) Idle() {
+	b.beginCycle(clock.Fast)
+	b.step(clock.Fast)
+	b.io.math.step()
+	b.endCycle()
+}
+
+func (b *bus) beginCycle(cost int32) {
+	if b.io.dma.busy() {
+		b.serviceDMA(cost)
+	}
+}
+
+func (b *bus) step(clocks int32) {
+	if b.cpu.Now += clocks; b.cpu.Now >= b.nextEvent {
+		b.runEvents()
+	}
+}
+
+// endCycle lets the processor run by itself up to the next event, unless
+// something here counts its cycles.
+func (b *bus) endCycle() {
+	switch {
+	case b.reference:
+		b.catchUpSound()
+		b.ppu.CatchUp(int(b.cpu.Now))
+		b.cpu.SetHorizon(0)
+	case b.io.math.busy() || b.io.dma.busy():
+		b.cpu.SetHorizon(0)
+	default:
+		b.cpu.SetHorizon(b.nextEvent)
+	}
+}
+
+func (b *bus) catchUpSound() {
+	b.apu.Run(int(b.cpu.Now - b.soundClock))
+	b.soundClock = b.cpu.Now
+}
+
+// loaded rebuilds everything that is derived from state. Between frames every
+// chip is up to date.
+func (b *bus) loaded() {
+	b.soundClock, b.chipClock, b.chipAt = b.cpu.Now, b.cpu.Now, never
+	if b.mappedFast != b.io.fastROM {
+		b.mapMemory(upperBanks)
+	}
+	b.cpu.Loaded()
+	b.pollAt = b.nextPoll(b.cpu.Now)
+	if b.chip != nil {
+		b.planCoprocessor()
+	}
+	b.schedule()
+}

@@ -1,0 +1,53 @@
+package machine
+
+// moveBlock moves many bytes of a general DMA at once, and returns how many.
+//
+// It is exact because it takes only bytes from plain memory, whose cycles end
+// before the next event, to a port at which the moment of a write cannot
+// matter. Nothing else runs in that time to see them arrive early.
+func (b *bus) moveBlock(c *dmaChannel) uint16 {
+	address := long(c.bank, c.address)
+	source := b.cpu.Readable(address)
+	if source == nil || c.control&dmaToABus != 0 || c.stride() > 1 {
+		return 0
+	}
+	start := int32(address % pageSize)
+	size := min((b.nextEvent-1-b.cpu.Now)/dmaCycle, int32(c.count-1)+1, pageSize-start) &^ 1
+	if size <= 0 {
+		return 0
+	}
+	data := source[start : start+size]
+	if c.stride() == 0 {
+		data = b.fill[:size]
+		for i := range data {
+			data[i] = source[start]
+		}
+	}
+	if !b.writeBlock(c, address, data) {
+		return 0
+	}
+	b.cpu.MDR = data[size-1]
+	b.dmaWait(size * dmaCycle)
+	return uint16(size)
+}
+
+func (b *bus) writeBlock(c *dmaChannel, source uint32, data []byte) bool {
+	switch ports := patternPorts[c.control&dmaPattern]; {
+	case ports == patternPorts[1]:
+		return c.portFor(b.io.dma.unit) == portVMDATAL && c.port == portVMDATAL && b.ppu.WriteVRAMBlock(data)
+	case ports != patternPorts[0]:
+		return false
+	}
+	switch c.port {
+	case portOAMDATA, portVMDATAL, portVMDATAH, portCGDATA:
+		return b.ppu.WriteBlock(c.port, data)
+	case portWMDATA:
+		if _, inWRAM := wramOffset(source); !inWRAM {
+			for _, value := range data {
+				*b.wram.next() = value
+			}
+		}
+		return true
+	}
+	return false
+}

@@ -1,0 +1,90 @@
+package machine
+
+import "github.com/snesbench/snesbench/pkg/clock"
+
+// resetClocks is how long the processor takes to start its reset sequence.
+const resetClocks = 132
+
+// power is a cold start. Cartridge RAM keeps its contents, as its battery would.
+func (b *bus) power() {
+	b.io = ioState{
+		interrupts: interruptState{htime: 0x1ff, vtime: 0x1ff},
+		math:       mathState{wrmpya: 0xff, wrdiv: 0xffff},
+	}
+	for i := range b.io.dma.channels {
+		b.io.dma.channels[i] = poweredChannel
+	}
+	b.wram = workRAM{}
+	b.cpu.Power()
+	b.ppu.Power()
+	b.apu.Power()
+	b.restart(true)
+}
+
+// reset is the reset button: memories and most registers stay as they are.
+func (b *bus) reset() {
+	io := &b.io
+	io.interrupts = interruptState{htime: io.interrupts.htime, vtime: io.interrupts.vtime}
+	io.dma = dmaState{channels: io.dma.channels}
+	io.math.stepsLeft, io.fastROM, b.wram.port = 0, false, 0
+	b.cpu.Reset()
+	b.ppu.Reset()
+	b.apu.Reset()
+	b.restart(false)
+}
+
+// restart sends the beam to the top of the first field.
+func (b *bus) restart(power bool) {
+	b.io.beam = beamState{previousClocks: clock.LineClocks}
+	b.io.joypad = joypadState{stepAt: never, wrio: 0xff}
+	b.ppu.SetLatchPin(true)
+	b.cpu.Now = 0
+	if b.chip != nil {
+		b.chip.reset(power)
+	}
+	b.startLine()
+	b.loaded()
+	b.step(resetClocks)
+	b.catchUp()
+}
+
+func (b *bus) runFrame(p1, p2 uint16, shown bool) {
+	b.pads = [2]uint16{p1 & padButtons, p2 & padButtons}
+	if p1&PowerCycle != 0 {
+		b.power()
+	} else if p1&ResetButton != 0 {
+		b.reset()
+	}
+	b.ppu.BeginFrame(shown)
+	b.apu.BeginFrame(shown)
+	b.cpu.Yield = false
+	for !b.cpu.Yield {
+		if b.cpu.Halt = b.io.dma.holdsBus(); b.cpu.Halt {
+			b.resumeDMA()
+			continue
+		}
+		b.endCycle()
+		b.cpu.Run()
+	}
+	b.catchUp()
+	b.apu.EndFrame()
+	b.ppu.EndFrame()
+}
+
+// resumeDMA runs a general DMA with the processor halted. The processor has
+// already sampled its interrupt lines for the cycle that it is stopped in, so
+// an interrupt that arrives meanwhile waits for a later one (dma_irq_test).
+func (b *bus) resumeDMA() {
+	if b.cpu.MidInstruction() && b.io.dma.flags&moving == 0 {
+		b.cpu.Sample()
+		b.cpu.SkipSample = true
+	}
+	b.takeBus()
+}
+
+func (b *bus) catchUp() {
+	b.catchUpSound()
+	if b.chip != nil {
+		b.catchUpCoprocessor()
+	}
+}

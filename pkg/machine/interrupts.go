@@ -1,0 +1,150 @@
+package machine
+
+// The 5A22 compares its counters once a dot, two clocks into it, and the
+// counters reach the comparators a few clocks late.
+const (
+	dot       = 4
+	pollPhase = 2
+
+	irqDelay       = 10 // the age of the counters that HTIME and VTIME are compared with
+	fieldEdgeDelay = 6  // no IRQ fires on the poll that falls this long after a field starts
+)
+
+// The bits of NMITIMEN.
+const (
+	enableAutoRead = 0x01
+	enableHIRQ     = 0x10
+	enableVIRQ     = 0x20
+	enableNMI      = 0x80
+	enableIRQ      = enableHIRQ | enableVIRQ
+)
+
+type interruptState struct {
+	nmitimen uint8  `state:"nmitimen"`
+	htime    uint16 `state:"htime,max=511"`
+	vtime    uint16 `state:"vtime,max=511"`
+
+	inVBlank bool `state:"nmi.in_vblank"`
+	nmiFlag  bool `state:"nmi.flag"` // RDNMI bit 7
+	nmiHold  bool `state:"nmi.hold"` // for one dot after it is set, a read does not clear the flag
+
+	matching  bool `state:"irq.matching"`
+	irqFlag   bool `state:"irq.flag"` // TIMEUP bit 7
+	irqHold   bool `state:"irq.hold"`
+	timerLine bool `state:"irq.timer_line"` // the flag, a dot later
+	chipLine  bool `state:"irq.cartridge_line"`
+}
+
+// poll is one comparison of the counters, at time h of this line.
+func (b *bus) poll(h int32) {
+	s := &b.io.interrupts
+	if s.nmiHold && s.nmitimen&enableNMI != 0 {
+		b.cpu.NMI = true
+	}
+	s.nmiHold = false
+	if inVBlank := b.io.beam.line >= b.vblankLine(); inVBlank != s.inVBlank {
+		s.inVBlank, s.nmiFlag, s.nmiHold = inVBlank, inVBlank, inVBlank
+	}
+
+	s.irqHold = false
+	if s.irqFlag && s.nmitimen&enableIRQ != 0 {
+		b.setTimerLine(true)
+	}
+	matching := b.timerMatches(h)
+	if matching && !s.matching {
+		s.irqFlag, s.irqHold = true, true
+	}
+	s.matching = matching
+}
+
+func (b *bus) timerMatches(h int32) bool {
+	s, beam := &b.io.interrupts, &b.io.beam
+	if s.nmitimen&enableIRQ == 0 || beam.line == 0 && h == fieldEdgeDelay {
+		return false
+	}
+	line, position := beam.line, h-irqDelay
+	if position < 0 {
+		line, position = beam.previousLine, position+beam.previousClocks
+	}
+	return (s.nmitimen&enableVIRQ == 0 || line == int32(s.vtime)) &&
+		(s.nmitimen&enableHIRQ == 0 || position == s.htimeClock())
+}
+
+func (s *interruptState) htimeClock() int32 { return (int32(s.htime) + 1) * dot }
+
+// nextPoll is the first poll on this line after the given time that can change
+// anything. The others are left out; reference mode runs them all.
+func (b *bus) nextPoll(after int32) int32 {
+	s := &b.io.interrupts
+	next := (after+dot-pollPhase)&^(dot-1) + pollPhase
+	timing := s.nmitimen&enableIRQ != 0
+	if b.reference || s.nmiHold || s.irqHold || s.inVBlank != (b.io.beam.line >= b.vblankLine()) ||
+		timing && s.irqFlag && !s.timerLine {
+		return next
+	}
+	if !timing && !s.matching {
+		return never
+	}
+	first, due := int32(never), s.htimeClock()+irqDelay
+	for _, h := range [...]int32{next, fieldEdgeDelay, irqDelay, due - b.io.beam.previousClocks, due, due + dot} {
+		if h >= next && h < first && b.timerMatches(h) != s.matching {
+			first = h
+		}
+	}
+	return first
+}
+
+func (b *bus) replanPolls() {
+	b.pollAt = b.nextPoll(b.cpu.Now)
+	b.schedule()
+}
+
+func (b *bus) setTimerLine(active bool) {
+	s := &b.io.interrupts
+	s.timerLine = active
+	b.cpu.IRQ = active || s.chipLine
+}
+
+func (b *bus) writeNMITIMEN(value uint8) {
+	s := &b.io.interrupts
+	if value&^s.nmitimen&enableNMI != 0 && s.nmiFlag {
+		b.cpu.NMI = true
+	}
+	switch value & enableIRQ {
+	case 0:
+		s.irqFlag = false
+		b.setTimerLine(false)
+	case enableVIRQ:
+		b.setTimerLine(s.timerLine || s.irqFlag)
+	}
+	s.nmitimen = value
+	b.cpu.SkipSample = true
+	b.replanPolls()
+}
+
+// writeTimer sets the low or the high byte of HTIME or VTIME.
+func (b *bus) writeTimer(timer *uint16, high bool, value uint8) {
+	const nineBits = 0x1ff
+	setByte(timer, high, value)
+	*timer &= nineBits
+	b.replanPolls()
+}
+
+// takeFlag is a read of RDNMI or TIMEUP: bit 7, which the read clears unless it is being set.
+func (b *bus) takeFlag(flag *bool, held bool) uint8 {
+	if !*flag {
+		b.cpu.SteadyUntil(b.nextEvent)
+		return 0
+	}
+	b.cpu.Disturb()
+	*flag = held
+	return 0x80
+}
+
+func (b *bus) readTIMEUP() uint8 {
+	s := &b.io.interrupts
+	if !s.irqHold {
+		b.setTimerLine(false)
+	}
+	return b.takeFlag(&s.irqFlag, s.irqHold)
+}

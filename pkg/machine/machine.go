@@ -1,0 +1,135 @@
+// Package machine is a Super Nintendo with no window, no sound card and no
+// clock of its own: inputs go in, and a frame comes out. The same cartridge and
+// inputs give the same state, picture and sound on every host.
+//
+// A Machine is not safe for use by several goroutines at once. Separate
+// machines are independent, and may share a Cartridge.
+package machine
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/snesbench/snesbench/pkg/clock"
+	"github.com/snesbench/snesbench/pkg/machine/internal/apu"
+	"github.com/snesbench/snesbench/pkg/machine/internal/cart"
+	"github.com/snesbench/snesbench/pkg/machine/internal/ppu"
+	"github.com/snesbench/snesbench/pkg/machine/internal/state"
+)
+
+// Revision rises whenever the results of emulation change. Checksums compare
+// only between builds of the same revision.
+const Revision = 1
+
+// The console's own buttons travel in player 1's input, in bits that no pad uses.
+// They act at the start of the frame.
+const (
+	ResetButton uint16 = 0x0001
+	PowerCycle  uint16 = 0x0002
+)
+
+// The limits of Options.SoundHz, far outside what any console's resonator does.
+const (
+	minSoundHz = 24_000_000
+	maxSoundHz = 25_200_000
+)
+
+// Options are the choices made when a machine is built. The zero value is a usual console.
+type Options struct {
+	// Region overrides the cartridge header's.
+	Region *clock.Region
+	// Reference steps every chip on every cycle and skips nothing. It is many
+	// times slower, and defines the results that the fast mode must give.
+	Reference bool
+	// SoundHz is the rate of the sound chips' resonator; 0 means clock.SoundHz.
+	SoundHz int64
+	// SRAM is a battery save to start from. It may be shorter than the cartridge's RAM.
+	SRAM []byte
+}
+
+// Machine is a console with a cartridge in it and two pads.
+type Machine struct {
+	bus     bus
+	romHash [32]byte
+	soundHz int64
+	layout  *state.Layout
+	hasher  state.Hasher
+}
+
+// New powers a machine on.
+func New(cartridge *Cartridge, options Options) (*Machine, error) {
+	m := &Machine{romHash: cartridge.SHA256(), soundHz: cmp.Or(options.SoundHz, clock.SoundHz)}
+	if m.soundHz < minSoundHz || m.soundHz > maxSoundHz {
+		return nil, fmt.Errorf("a sound clock of %d Hz is outside %d to %d", m.soundHz, minSoundHz, maxSoundHz)
+	}
+	b := &m.bus
+	b.image, b.region, b.reference = cartridge.image, cartridge.Region(), options.Reference
+	if options.Region != nil {
+		b.region = *options.Region
+	}
+	if len(options.SRAM) > b.image.RAMSize {
+		return nil, fmt.Errorf("the battery save has %d bytes but the cartridge has %d of RAM: check that it belongs to this game",
+			len(options.SRAM), b.image.RAMSize)
+	}
+	b.sram = make([]byte, b.image.RAMSize)
+	copy(b.sram, options.SRAM)
+	b.ppu = ppu.New(b.region, b.reference)
+	b.apu = apu.New(clock.Domain{MasterHz: b.region.MasterHz(), Hz: m.soundHz}, b.reference)
+	b.cpu.Init(b, clock.Fast)
+	if board := b.image.Board; board == cart.SA1 || board == cart.GSU {
+		var err error
+		if b.chip, err = b.newCoprocessor(); err != nil {
+			return nil, err
+		}
+	}
+	b.mapMemory(0)
+	b.power()
+	m.layout = state.NewLayout(b.sections()...)
+	return m, nil
+}
+
+// RunFrame runs until the next vertical blank begins, with picture and sound.
+// p1 and p2 are the pads, in the bit order of $4218: B is 0x8000 and R is 0x0010.
+func (m *Machine) RunFrame(p1, p2 uint16) { m.bus.runFrame(p1, p2, true) }
+
+// RunSilentFrame is RunFrame without picture or sound. It leaves the same state, sooner.
+func (m *Machine) RunSilentFrame(p1, p2 uint16) { m.bus.runFrame(p1, p2, false) }
+
+// Region is the machine's television standard.
+func (m *Machine) Region() clock.Region { return m.bus.region }
+
+// Picture is the last picture drawn. Its pixels are valid until the next frame.
+func (m *Machine) Picture() Picture {
+	pixels, width, height := m.bus.ppu.Picture()
+	return Picture{Width: width, Height: height, Pixels: pixels}
+}
+
+// Sound is the last frame's samples, left and right in turn; none after a
+// silent frame. They are valid until the next frame.
+func (m *Machine) Sound() []int16 { return m.bus.apu.Samples() }
+
+// SampleRate is the number of pairs of samples in a second of the console's time.
+func (m *Machine) SampleRate() int {
+	const ticksPerSample = 768
+	return int(m.soundHz / ticksPerSample)
+}
+
+// Memory is the live contents of "wram", "vram", "cgram", "oam", "aram" or
+// "sram". It is for reading only.
+func (m *Machine) Memory(name string) ([]byte, error) {
+	switch b := &m.bus; name {
+	case "wram":
+		return b.wram.data[:], nil
+	case "vram":
+		return b.ppu.VRAM(), nil
+	case "cgram":
+		return b.ppu.CGRAM(), nil
+	case "oam":
+		return b.ppu.OAM(), nil
+	case "aram":
+		return b.apu.RAM(), nil
+	case "sram":
+		return b.sram, nil
+	}
+	return nil, fmt.Errorf("there is no memory named %q: use wram, vram, cgram, oam, aram or sram", name)
+}
