@@ -1,0 +1,143 @@
+// Package gsu is the Super FX (GSU-1 and GSU-2): a 16-bit processor with a
+// one-byte pipeline, a code cache, buffered ROM and RAM, and a pixel plotter.
+//
+// It runs whole instructions: Run starts every one that is due before the
+// given time and remembers by how much the last overshot. So the result does
+// not depend on how time is sliced.
+package gsu
+
+// The registers with a fixed role.
+const (
+	regPlotX      = 1
+	regPlotY      = 2
+	regProductLow = 4
+	regMultiplier = 6
+	regMergeHigh  = 7
+	regMergeLow   = 8
+	regLink       = 11
+	regLoopCount  = 12
+	regLoopStart  = 13
+	regROMAddress = 14
+	regPC         = 15
+
+	regMask = 15
+)
+
+// The bits of SCMR and CFGR.
+const (
+	scmrDepth   = 0x03
+	scmrHeight0 = 0x04
+	scmrRAN     = 0x08
+	scmrRON     = 0x10
+	scmrHeight1 = 0x20
+
+	cfgrFastMultiply = 0x20
+	cfgrMaskIRQ      = 0x80
+)
+
+const (
+	alt1 = 1
+	alt2 = 2
+)
+
+// prefix is what ALT1-3, TO, FROM and WITH leave for the next instruction.
+type prefix struct {
+	alt  uint8 `state:"alt"`
+	sreg uint8 `state:"sreg"`
+	dreg uint8 `state:"dreg"`
+	with bool  `state:"b"`
+}
+
+// State is all that the chip remembers, apart from the cartridge's RAM.
+type State struct {
+	r      [16]uint16 `state:"r"`
+	prefix prefix     `state:"prefix"`
+
+	// Z and S are kept as the results that set them.
+	nonzero  uint16 `state:"nonzero"`
+	signed   uint16 `state:"signed"`
+	carry    bool   `state:"cy"`
+	overflow bool   `state:"ov"`
+	running  bool   `state:"go"`
+	irq      bool   `state:"irq"`
+
+	// Times are master clocks from the end of the last Run.
+	now      int32 `state:"now,min=0,max=4095"`
+	romReady int32 `state:"rom_ready,min=0,max=4095"`
+	ramReady int32 `state:"ram_ready,min=0,max=4095"`
+
+	pipeline   uint8  `state:"pipeline"`
+	romBuffer  uint8  `state:"rom_buffer"`
+	ramAddress uint16 `state:"ram_address"`
+	latch      uint8  `state:"latch"`
+
+	pbr       uint8 `state:"pbr"`
+	rombr     uint8 `state:"rombr"`
+	rambr     uint8 `state:"rambr"`
+	cfgr      uint8 `state:"cfgr"`
+	scbr      uint8 `state:"scbr"`
+	scmr      uint8 `state:"scmr"`
+	fastClock bool  `state:"clsr"`
+	colr      uint8 `state:"colr"`
+	por       uint8 `state:"por"`
+
+	primary   pixelRow `state:"primary_pixels"`
+	secondary pixelRow `state:"secondary_pixels"`
+
+	cbr        uint16          `state:"cbr"`
+	validLines uint32          `state:"cache_valid"`
+	cache      [cacheSize]byte `state:"cache"`
+}
+
+// GSU is one Super FX on its board.
+type GSU struct {
+	State
+
+	rom, ram []byte
+	// cycle and access are the master clocks of an internal cycle and of a byte of ROM or RAM.
+	cycle, access int32
+}
+
+// New returns a chip at power-on. The sizes of rom and ram are powers of two.
+func New(rom, ram []byte) *GSU {
+	g := &GSU{rom: rom, ram: ram, State: State{pipeline: opcodeNOP, nonzero: 1}}
+	g.Loaded()
+	return g
+}
+
+// Loaded rebuilds what is derived from State after the owner has replaced it.
+func (g *GSU) Loaded() {
+	g.cycle, g.access = 2, 6 // 10.7 MHz: three cycles an access
+	if g.fastClock {
+		g.cycle, g.access = 1, 5
+	}
+}
+
+// Run lets clocks master clocks pass.
+func (g *GSU) Run(clocks int32) {
+	if g.running && g.now < clocks {
+		g.execute(clocks)
+	}
+	g.now, g.romReady, g.ramReady = max(g.now-clocks, 0), max(g.romReady-clocks, 0), max(g.ramReady-clocks, 0)
+}
+
+// Running reports the GO flag. While it is clear, only the console changes the chip.
+func (g *GSU) Running() bool { return g.running }
+
+// IRQ is the level of the chip's interrupt line.
+func (g *GSU) IRQ() bool { return g.irq && g.cfgr&cfgrMaskIRQ == 0 }
+
+// MayInterrupt reports whether IRQ can rise without the console's doing anything.
+func (g *GSU) MayInterrupt() bool { return g.running && !g.irq && g.cfgr&cfgrMaskIRQ == 0 }
+
+// OwnsROM reports whether the console is cut off from the ROM, and reads LockedROM instead.
+func (g *GSU) OwnsROM() bool { return g.running && g.scmr&scmrRON != 0 }
+
+// OwnsRAM reports whether the console is cut off from the RAM.
+func (g *GSU) OwnsRAM() bool { return g.running && g.scmr&scmrRAN != 0 }
+
+// LockedROM is what the console reads in place of the ROM: vectors into its own RAM.
+func LockedROM(address uint32) uint8 {
+	const vectors = "\x00\x01\x00\x01\x04\x01\x00\x01\x00\x01\x08\x01\x00\x01\x0c\x01"
+	return vectors[address%uint32(len(vectors))]
+}

@@ -1,0 +1,139 @@
+package gsu
+
+const (
+	cacheSize = 512
+	lineSize  = 16
+
+	firstLinearBank = 0x40 // the ROM again, in banks of 64 KiB
+	firstRAMBank    = 0x60
+	bankMask        = 0x7F
+)
+
+func inRAM(bank uint8) bool { return bank&bankMask >= firstRAMBank }
+
+// peek reads the chip's address space, taking no time.
+func (g *GSU) peek(bank uint8, offset uint16) uint8 {
+	switch bank &= bankMask; {
+	case bank < firstLinearBank:
+		return g.rom[(int(bank)<<15|int(offset&0x7FFF))&(len(g.rom)-1)]
+	case bank < firstRAMBank:
+		return g.rom[(int(bank-firstLinearBank)<<16|int(offset))&(len(g.rom)-1)]
+	}
+	return *g.ramCell(int(bank&1)<<16 | int(offset))
+}
+
+func (g *GSU) ramCell(offset int) *uint8 { return &g.ram[offset&(len(g.ram)-1)] }
+
+// lineBit is the bit of validLines for the line that would hold address.
+func lineBit(address uint16) uint32 { return 1 << (address % cacheSize / lineSize) }
+
+func (g *GSU) cached(address uint16) bool {
+	return address-g.cbr < cacheSize && g.validLines&lineBit(address) != 0
+}
+
+// fetch refills the pipeline from R15.
+func (g *GSU) fetch() {
+	if pc := g.r[regPC]; g.cached(pc) {
+		g.pipeline = g.cache[pc%cacheSize]
+		g.now += g.cycle
+		return
+	}
+	g.fetchFromBus()
+}
+
+// fetchFromBus waits for the buffer that shares the code's bus, and loads a
+// whole line if the address is in the cache's window.
+func (g *GSU) fetchFromBus() {
+	if inRAM(g.pbr) {
+		g.awaitRAM()
+	} else {
+		g.awaitROM()
+	}
+	pc := g.r[regPC]
+	g.pipeline = g.peek(g.pbr, pc)
+	if pc-g.cbr >= cacheSize {
+		g.now += g.access
+		return
+	}
+	for i := range uint16(lineSize) {
+		address := pc&^(lineSize-1) + i
+		g.cache[address%cacheSize] = g.peek(g.pbr, address)
+	}
+	g.validLines |= lineBit(pc)
+	g.now += lineSize * g.access
+}
+
+func (g *GSU) operand() uint8 {
+	value := g.pipeline
+	g.r[regPC]++
+	g.fetch()
+	return value
+}
+
+func (g *GSU) operandWord() uint16 {
+	low := g.operand()
+	return uint16(g.operand())<<8 | uint16(low)
+}
+
+// moveCache empties the cache and puts its window at the line of address.
+func (g *GSU) moveCache(address uint16) { g.cbr, g.validLines = address&^(lineSize-1), 0 }
+
+func (g *GSU) awaitROM() { g.now = max(g.now, g.romReady) }
+
+func (g *GSU) awaitRAM() { g.now = max(g.now, g.ramReady) }
+
+// prefetch starts the read that follows every change of R14. It goes on beside the next instructions.
+func (g *GSU) prefetch() {
+	g.romBuffer, g.romReady = g.peek(g.rombr, g.r[regROMAddress]), g.now+g.access
+}
+
+func (g *GSU) bufferedROM() uint8 {
+	g.awaitROM()
+	return g.romBuffer
+}
+
+func (g *GSU) dataCell(address uint16) *uint8 { return g.ramCell(int(g.rambr)<<16 | int(address)) }
+
+func (g *GSU) loadByte(address uint16) uint16 {
+	g.ramAddress, g.now = address, max(g.now, g.ramReady)+g.access
+	return uint16(*g.dataCell(address))
+}
+
+// loadWord finds the high byte in the same aligned word, so an odd address swaps the two.
+func (g *GSU) loadWord(address uint16) uint16 {
+	g.ramAddress, g.now = address, max(g.now, g.ramReady)+2*g.access
+	return uint16(*g.dataCell(address ^ 1))<<8 | uint16(*g.dataCell(address))
+}
+
+// storeByte waits only for the store before it: the write buffer does the rest.
+func (g *GSU) storeByte(address, value uint16) {
+	g.awaitRAM()
+	g.ramAddress, g.ramReady = address, g.now+g.access
+	*g.dataCell(address) = uint8(value)
+}
+
+func (g *GSU) storeWord(address, value uint16) {
+	g.awaitRAM()
+	g.ramAddress, g.ramReady = address, g.now+2*g.access
+	*g.dataCell(address), *g.dataCell(address ^ 1) = uint8(value), uint8(value>>8)
+}
+
+// blocked reports whether the next instruction needs a bus that SCMR gives to
+// the console. The chip then waits, with the instruction not begun.
+func (g *GSU) blocked() bool {
+	op := g.decode(g.pipeline)
+	needs := op.buses()
+	if op == opPlot && g.plotWritesRAM() {
+		needs = scmrRAN
+	}
+	for i := range op.length() {
+		switch {
+		case g.cached(g.r[regPC] + i):
+		case inRAM(g.pbr):
+			needs |= scmrRAN
+		default:
+			needs |= scmrRON
+		}
+	}
+	return needs&^g.scmr != 0
+}
