@@ -67,7 +67,6 @@ func (b *bus) runFrame(p1, p2 uint16, shown bool) {
 		b.cpu.Run()
 	}
 	b.catchUp()
-	b.apu.EndFrame()
 	b.ppu.EndFrame()
 }
 
@@ -82,8 +81,10 @@ func (b *bus) resumeDMA() {
 	b.takeBus()
 }
 
+// catchUp brings the other clock domains up to date, so that their state can be saved.
 func (b *bus) catchUp() {
 	b.catchUpSound()
+	b.apu.EndFrame()
 	if b.chip != nil {
 		b.catchUpCoprocessor()
 	}
