@@ -1,8 +1,8 @@
 package rollback
 
-// keptFrames is how long a state outlives its checksum, so that it is still
+// checksumLife is how long a state outlives its checksum, so that it is still
 // there when the other side's answer shows a desync.
-const keptFrames = 32
+const checksumLife = 32
 
 // slotPlan says which frames are saved and where. There are two rings: states
 // that get a checksum have their own, in which they last longer.
@@ -10,6 +10,7 @@ type slotPlan struct {
 	frames        int
 	saveEvery     int // 0 when nothing is ever rolled back
 	checksumEvery int
+	checksums     int // in the match; they are numbered from 0
 	ordinary      int // the sizes of the rings
 	kept          int
 }
@@ -19,11 +20,12 @@ func planSlots(s Settings) slotPlan {
 	if p.checksumEvery == 0 || p.checksumEvery > s.Frames {
 		p.checksumEvery = s.Frames
 	}
+	p.checksums = (s.Frames-1)/p.checksumEvery + 1
 	if s.PredictionLimit > 0 {
 		p.saveEvery = max(s.SaveInterval, 1)
 		p.ordinary = s.PredictionLimit/p.saveEvery + 2
 	}
-	p.kept = (s.PredictionLimit+keptFrames)/p.checksumEvery + 3
+	p.kept = (s.PredictionLimit+checksumLife)/p.checksumEvery + 3
 	return p
 }
 
@@ -33,9 +35,6 @@ func (s Settings) Slots() int {
 	p := planSlots(s)
 	return p.ordinary + p.kept
 }
-
-// checksums is the number of checksums in the match. They are numbered from 0.
-func (p *slotPlan) checksums() int { return (p.frames-1)/p.checksumEvery + 1 }
 
 func (p *slotPlan) checksumFrame(index int) int { return min((index+1)*p.checksumEvery, p.frames) }
 

@@ -1,0 +1,70 @@
+// Package match plays two rollback peers against each other over a simulated
+// link, with any game, in virtual time. Nothing waits for the wall clock, so a
+// match runs as fast as the host allows and repeats exactly.
+package match
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"github.com/snesbench/snesbench/pkg/impair"
+	"github.com/snesbench/snesbench/pkg/rollback"
+)
+
+// Config decides a match's every event, given the inputs. It is plain data,
+// all integers, and can be stored as JSON.
+type Config struct {
+	rollback.Settings
+	// Seed fixes the link's faults, the start and the freezes.
+	Seed    uint64    `json:"seed"`
+	Players [2]Player `json:"players"`
+	// Profile is the link, and the cost model of the computer at each end.
+	Profile impair.Profile `json:"profile"`
+	// WholeMilliseconds runs the link on a clock of whole milliseconds.
+	WholeMilliseconds bool `json:"whole_milliseconds,omitempty"`
+	Lead              Lead `json:"lead,omitzero"`
+}
+
+// Player is what each peer chooses for itself.
+type Player struct {
+	InputDelay rollback.Delay `json:"input_delay"`
+	// Predictor is one of rollback.PredictorNames. Empty means the first.
+	Predictor string `json:"predictor,omitempty"`
+}
+
+// Lead starts peer 2 before peer 1: by Ticks, and by a time drawn from Min to Max.
+type Lead struct {
+	Ticks int           `json:"ticks"`
+	Min   time.Duration `json:"min_ns"`
+	Max   time.Duration `json:"max_ns"`
+}
+
+// DefaultConfig is a match of the given length on a perfect link, with
+// rollback.DefaultSettings, one frame of input delay and seed 4242.
+func DefaultConfig(frames int) Config {
+	player := Player{InputDelay: rollback.Delay{Frames: 1}}
+	return Config{Settings: rollback.DefaultSettings(frames), Seed: 4242, Players: [2]Player{player, player}}
+}
+
+// Validate names the first value that is out of range.
+func (c Config) Validate() error {
+	if err := cmp.Or(c.Settings.Validate(), c.Profile.Validate()); err != nil {
+		return err
+	}
+	for _, player := range c.Players {
+		if err := cmp.Or(player.InputDelay.Validate(), checkPredictor(player.Predictor)); err != nil {
+			return err
+		}
+	}
+	if l := c.Lead; l.Ticks < 0 || l.Ticks > rollback.MaxFrames || l.Min < 0 || l.Max < l.Min || l.Max > rollback.MaxTimeout {
+		return fmt.Errorf("lead of %d ticks and %v to %v: none may be negative, and the times must rise to at most %v",
+			l.Ticks, l.Min, l.Max, rollback.MaxTimeout)
+	}
+	return nil
+}
+
+func checkPredictor(name string) error {
+	_, err := rollback.NewPredictor(name)
+	return err
+}

@@ -1,0 +1,14 @@
+//go:build planted
+
+package rollback
+
+import "os"
+
+// plantedBugs shows that the fuzzer finds real faults. In a build with the tag
+// "planted", each new peer has the bug that SNESBENCH_PLANT names.
+type plantedBugs struct{ name string }
+
+func plant() plantedBugs                       { return plantedBugs{os.Getenv("SNESBENCH_PLANT")} }
+func (b plantedBugs) silentStalls() bool       { return b.name == "silent-stalls" }
+func (b plantedBugs) dropEarlyChecksums() bool { return b.name == "drop-early-checksums" }
+func (b plantedBugs) shortRollback() bool      { return b.name == "short-rollback" }

@@ -1,0 +1,160 @@
+package rollback
+
+import "encoding/binary"
+
+// The wire format is laid out in docs/netcode.md.
+const (
+	// WireVersion is the third byte of every packet, after "SB".
+	WireVersion = 1
+	// MaxPacketSize bounds every packet, tag included.
+	MaxPacketSize = 1200
+)
+
+type packetKind uint8
+
+// Kinds 1 and 2 are hello and its answer, which belong to whoever owns the socket.
+const (
+	kindInputs packetKind = iota + 3
+	kindChecksums
+	kindSummary
+	kindDisconnect
+)
+
+// The flags of an inputs packet.
+const (
+	flagEcho      = 1 << iota // ackSequence and echo are set
+	flagTiming                // origin and transit are set
+	flagSatisfied             // the sender needs nothing more
+)
+
+// Why a peer disconnects.
+const (
+	leftCompleted = iota
+	leftDesync
+	leftTimeout
+	leftInterrupted
+)
+
+const (
+	magic          = 'S'<<8 | 'B'
+	headerSize     = 13
+	inputsSize     = 31 // before the runs
+	runSize        = 3  // an input and the number of frames that it lasts
+	longestRun     = 255
+	checksumsSize  = 5 // before the values
+	checksumSize   = 8
+	maxChecksums   = 64
+	summarySize    = 16
+	disconnectSize = 5
+
+	// roomForLists is what the runs and the checksums of one packet share.
+	roomForLists = MaxPacketSize - headerSize - inputsSize - checksumsSize - TagSize
+)
+
+var wire = binary.BigEndian
+
+// stamp is a time in microseconds on one peer's clock. It wraps every 71
+// minutes, so only differences mean anything.
+type stamp uint32
+
+// message is a packet without its tag. The lists stay in their wire form.
+type message struct {
+	kind     packetKind
+	sender   uint8
+	sequence uint32
+	sent     stamp
+
+	flags        uint8
+	ackSequence  uint32
+	echo         stamp
+	origin       stamp
+	transit      stamp
+	ackFrames    uint32
+	ackChecksums uint32
+	firstFrame   uint32
+	runs         []byte
+
+	firstChecksum uint32
+	checksums     []byte
+
+	frame, rollbacks, stalls, rttMicros uint32
+
+	reason uint8
+}
+
+func (m *message) appendTo(b []byte) []byte {
+	b = append(b, magic>>8, magic&0xff, WireVersion, byte(m.kind), m.sender)
+	b = append2(b, m.sequence, uint32(m.sent))
+	switch m.kind {
+	case kindInputs:
+		b = append(b, m.flags)
+		b = append2(b, m.ackSequence, uint32(m.echo))
+		b = append2(b, uint32(m.origin), uint32(m.transit))
+		b = append2(b, m.ackFrames, m.ackChecksums)
+		b = wire.AppendUint32(b, m.firstFrame)
+		b = wire.AppendUint16(b, uint16(len(m.runs)/runSize))
+		b = append(b, m.runs...)
+		fallthrough
+	case kindChecksums:
+		b = wire.AppendUint32(b, m.firstChecksum)
+		b = append(b, byte(len(m.checksums)/checksumSize))
+		b = append(b, m.checksums...)
+	case kindSummary:
+		b = append2(b, m.frame, m.rollbacks)
+		b = append2(b, m.stalls, m.rttMicros)
+	case kindDisconnect:
+		b = wire.AppendUint32(append(b, m.reason), m.frame)
+	}
+	return b
+}
+
+func append2(b []byte, first, second uint32) []byte {
+	return wire.AppendUint64(b, uint64(first)<<32|uint64(second))
+}
+
+// parse accepts exactly what appendTo writes, and only frame numbers that fit an
+// int everywhere. It sets the fields of the packet's kind and leaves the others.
+func (m *message) parse(b []byte) bool {
+	if len(b) < headerSize || wire.Uint16(b) != magic || b[2] != WireVersion {
+		return false
+	}
+	m.kind, m.sender = packetKind(b[3]), b[4]
+	m.sequence, m.sent = wire.Uint32(b[5:]), stamp(wire.Uint32(b[9:]))
+	b = b[headerSize:]
+	switch {
+	case m.kind == kindInputs && len(b) >= inputsSize:
+		return m.parseInputs(b)
+	case m.kind == kindChecksums:
+		return m.parseChecksums(b)
+	case m.kind == kindSummary && len(b) == summarySize:
+		m.frame, m.rollbacks = wire.Uint32(b), wire.Uint32(b[4:])
+		m.stalls, m.rttMicros = wire.Uint32(b[8:]), wire.Uint32(b[12:])
+		return m.frame <= MaxFrames
+	case m.kind == kindDisconnect && len(b) == disconnectSize:
+		m.reason, m.frame = b[0], wire.Uint32(b[1:])
+		return m.frame <= MaxFrames
+	}
+	return false
+}
+
+func (m *message) parseInputs(b []byte) bool {
+	m.flags = b[0]
+	m.ackSequence, m.echo = wire.Uint32(b[1:]), stamp(wire.Uint32(b[5:]))
+	m.origin, m.transit = stamp(wire.Uint32(b[9:])), stamp(wire.Uint32(b[13:]))
+	m.ackFrames, m.ackChecksums = wire.Uint32(b[17:]), wire.Uint32(b[21:])
+	m.firstFrame = wire.Uint32(b[25:])
+	end := inputsSize + int(wire.Uint16(b[29:]))*runSize
+	if end > len(b) || max(m.ackFrames, m.ackChecksums, m.firstFrame) > MaxFrames {
+		return false
+	}
+	m.runs = b[inputsSize:end]
+	return m.parseChecksums(b[end:])
+}
+
+func (m *message) parseChecksums(b []byte) bool {
+	if len(b) < checksumsSize {
+		return false
+	}
+	m.firstChecksum, m.checksums = wire.Uint32(b), b[checksumsSize:]
+	return m.firstChecksum <= MaxFrames && len(m.checksums) == int(b[4])*checksumSize
+}
