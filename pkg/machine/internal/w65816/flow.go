@@ -78,12 +78,6 @@ func (c *CPU) rtl() {
 	c.confineStack()
 }
 
-// wdm steps over its operand without reading it.
-func (c *CPU) wdm() {
-	c.idle()
-	c.PC++
-}
-
 // move is one byte of MVN (step 1) or MVP (step -1). The instruction repeats
 // itself by backing up, so interrupts fall between bytes.
 func (c *CPU) move(step int16) {

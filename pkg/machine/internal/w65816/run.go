@@ -150,7 +150,7 @@ func (c *CPU) Run() {
 		case 0x41:
 			c.eor(c.loadM(c.indirectX()))
 		case 0x42:
-			c.wdm()
+			c.fetch() // WDM
 		case 0x43:
 			c.eor(c.loadM(c.stackRelative()))
 		case 0x44:

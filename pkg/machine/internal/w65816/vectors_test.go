@@ -90,6 +90,11 @@ func (b *flatBus) check(v *vector) error {
 	if opcode == "44" || opcode == "54" || sleeps {
 		b.limit = len(v.Cycles) - 2
 	}
+	if opcode == "42" {
+		// The vectors make WDM's second cycle internal. On a console it takes the 8
+		// clocks of a fetch, which byuu's test_hdmatiming relies on.
+		v.Cycles[1] = cycle{kind: "read"}
+	}
 	c := b.cpu
 	c.set(v.Initial)
 	c.Run()
