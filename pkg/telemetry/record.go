@@ -28,7 +28,8 @@ const (
 	// TypeConfirm gives a frame's true inputs, once for each frame and peer, in
 	// order: Frame, Inputs.
 	TypeConfirm
-	// TypeChecksum is the peer's checksum of the state before Frame: Frame, Checksum.
+	// TypeChecksum is the peer's checksum of the state before Frame: Frame,
+	// Checksum, and Chips if the game has parts.
 	TypeChecksum
 	// TypeCompare is a checksum held against the other peer's: Frame, Checksum, Remote.
 	TypeCompare
@@ -44,6 +45,20 @@ const (
 	// confirmed), Checksum (of the state after them, if completed), Reason.
 	TypeEnd
 )
+
+var typeNames = [...]string{
+	TypeStart: "start", TypeFrame: "frame", TypeRollback: "rollback", TypeStall: "stall",
+	TypeConfirm: "confirm", TypeChecksum: "checksum", TypeCompare: "compare", TypeDelay: "delay",
+	TypeTotals: "totals", TypePacket: "packet", TypeVisual: "visual", TypeEnd: "end",
+}
+
+// String is the type's name in a log, or empty if it has none.
+func (t Type) String() string {
+	if int(t) >= len(typeNames) {
+		return ""
+	}
+	return typeNames[t]
+}
 
 // Outcome is how a match ended.
 type Outcome string
@@ -75,6 +90,7 @@ type Record struct {
 
 	Checksum uint64
 	Remote   uint64 // the other peer's checksum
+	Chips    []ChipSum
 
 	InputDelay int           // in frames
 	Tick       time.Duration // the game's nominal frame period
@@ -87,6 +103,12 @@ type Record struct {
 
 	Outcome Outcome
 	Reason  string // for people, when the match did not complete
+}
+
+// ChipSum is the checksum of one part of a state.
+type ChipSum struct {
+	Name     string
+	Checksum uint64
 }
 
 // Totals count what a peer has done since its start.
@@ -112,7 +134,7 @@ type Packet struct {
 }
 
 // Sink takes the records of a match, from one goroutine at a time. The record
-// and its Rerun belong to the caller and are valid only during the call. An
+// and its slices belong to the caller and are valid only during the call. An
 // error, such as a full disk, ends the match.
 type Sink interface {
 	Emit(*Record) error

@@ -1,0 +1,187 @@
+package telemetry
+
+import (
+	"math"
+	"time"
+
+	"github.com/snesbench/snesbench/pkg/clock"
+)
+
+// Summarizer is a Sink that folds records into a Summary, in memory that does
+// not grow with the match. The zero value is ready.
+type Summarizer struct {
+	// OnlyPeer is the header's Peer: 1 or 2 leaves the other out of the summary.
+	OnlyPeer int
+
+	peers [2]peerFold
+	last  clock.Time
+	end   Record
+}
+
+// Emit implements Sink.
+func (s *Summarizer) Emit(r *Record) error {
+	if err := r.check(); err != nil {
+		return err
+	}
+	s.last = max(s.last, r.Time)
+	if r.Type == TypeEnd {
+		s.end = *r
+	} else {
+		s.peers[r.Peer-1].add(r)
+	}
+	return nil
+}
+
+// Summary gives the figures so far. Before an end record the outcome is Interrupted.
+func (s *Summarizer) Summary() Summary {
+	summary := Summary{
+		Outcome: s.end.Outcome, Reason: s.end.Reason, Frames: s.end.Frame,
+		DurationS: ratio(s.last, time.Second),
+	}
+	confirmed := math.MaxInt
+	for i := range s.peers {
+		if s.OnlyPeer != 2-i {
+			summary.Peers = append(summary.Peers, s.peers[i].summary(i+1, s.last, s.end.Outcome == Timeout))
+			confirmed = min(confirmed, s.peers[i].confirmed)
+		}
+	}
+	switch s.end.Outcome {
+	case Completed:
+		summary.FinalChecksum = Checksum(s.end.Checksum)
+	case "":
+		summary.Outcome, summary.Reason, summary.Frames = Interrupted, ErrTruncated.Error(), confirmed
+	}
+	return summary
+}
+
+// peerFold holds integers only, so that the order of additions cannot matter.
+type peerFold struct {
+	start, lastShown clock.Time
+	tick, longestGap time.Duration
+	rttMicros        int64 // a log keeps no more, and must give the same summary
+
+	shown, predicted, stalls, confirmed, compared int
+	depthSum, delaySum                            int64
+	delay                                         int
+	depths                                        []int
+
+	unconfirmed []shownFrame
+	wrongInputs int
+
+	totals Totals
+	visual visualFold
+}
+
+type shownFrame struct {
+	frame  int
+	inputs Inputs
+}
+
+func (p *peerFold) add(r *Record) {
+	switch r.Type {
+	case TypeStart:
+		p.start, p.lastShown, p.tick, p.delay = r.Time, r.Time, r.Tick, r.InputDelay
+	case TypeFrame:
+		p.addFrame(r)
+	case TypeRollback:
+		for len(p.depths) <= r.Depth {
+			p.depths = append(p.depths, 0)
+		}
+		p.depths[r.Depth]++
+	case TypeStall:
+		p.stalls++
+	case TypeConfirm:
+		p.confirmed = r.Frame + 1
+		if len(p.unconfirmed) > 0 && p.unconfirmed[0].frame == r.Frame {
+			if p.unconfirmed[0].inputs != r.Inputs {
+				p.wrongInputs++
+			}
+			p.unconfirmed = p.unconfirmed[:copy(p.unconfirmed, p.unconfirmed[1:])]
+		}
+	case TypeCompare:
+		p.compared++
+	case TypeDelay:
+		p.delay = r.InputDelay
+	case TypeTotals:
+		p.totals = r.Totals
+	case TypeVisual:
+		p.visual.add(r)
+	}
+}
+
+func (p *peerFold) addFrame(r *Record) {
+	if p.shown > 0 {
+		p.longestGap = max(p.longestGap, r.Time.Sub(p.lastShown))
+	}
+	p.shown++
+	p.lastShown = r.Time
+	p.rttMicros = r.RTT.Microseconds()
+	p.depthSum += int64(r.Depth)
+	p.delaySum += int64(p.delay)
+	if r.Depth > 0 {
+		p.predicted++
+	}
+	if r.Frame >= p.confirmed && len(p.unconfirmed) < maxDepth {
+		p.unconfirmed = append(p.unconfirmed, shownFrame{r.Frame, r.Inputs})
+	}
+}
+
+func (p *peerFold) summary(peer int, end clock.Time, frozen bool) PeerSummary {
+	const bitsPerByte, microsPerMilli = 8, 1000
+	playing, alive := p.lastShown.Sub(p.start)+p.tick, end.Sub(p.start)
+	longestGap := p.longestGap
+	if frozen {
+		longestGap = max(longestGap, end.Sub(p.lastShown))
+	}
+	s := PeerSummary{
+		Peer: peer, FramesShown: p.shown, FPS: ratio(float64(p.shown)*float64(time.Second), playing),
+
+		Stalls: p.stalls, StallsPerMinute: ratio(float64(p.stalls)*float64(time.Minute), alive),
+		LongestFreezeMS: ratio(max(0, longestGap-p.tick), time.Millisecond),
+
+		RollbackDepths: append([]int{}, p.depths...), MaxRollbackDepth: max(0, len(p.depths)-1),
+
+		PredictedFrames: p.predicted, MeanPredictionDepth: ratio(p.depthSum, p.shown),
+
+		InputDelay: p.delay,
+		InputLagMS: ratio(float64(p.delaySum)*float64(p.tick), float64(p.shown)*float64(time.Millisecond)),
+
+		RTTMS:         ratio(p.rttMicros, microsPerMilli),
+		LossPct:       percent(p.totals.PacketsLost, p.totals.PacketsLost+p.totals.PacketsReceived),
+		BandwidthKbps: ratio(float64(p.totals.BytesSent*bitsPerByte)*float64(time.Millisecond), alive),
+		CPUPct:        percent(p.totals.Busy, alive),
+
+		ChecksumsCompared: p.compared, Totals: p.totals, Visual: p.visual.summary(),
+	}
+	for depth, count := range p.depths {
+		s.Rollbacks += count
+		s.ResimulatedFrames += int64(depth) * int64(count)
+	}
+	s.MeanRollbackDepth = ratio(s.ResimulatedFrames, s.Rollbacks)
+	s.ResimulationRatio = ratio(s.ResimulatedFrames, p.shown)
+	s.AccuracyPct = percentRight(s.Rollbacks, p.predicted)
+	s.RightInputPct = percentRight(p.wrongInputs, p.shown-len(p.unconfirmed))
+	return s
+}
+
+type number interface{ ~int | ~int64 | ~float64 }
+
+// ratio divides and rounds to four decimals, or gives 0 if there is nothing to
+// divide by. It adds nothing, so no CPU can fuse it into another result.
+func ratio[A, B number](a A, b B) float64 {
+	const scale = 1e4
+	if b <= 0 {
+		return 0
+	}
+	return math.Round(float64(a)/float64(b)*scale) / scale
+}
+
+func percent[N number](part, whole N) float64 { return ratio(100*float64(part), whole) }
+
+// percentRight is 100 where there was no chance to be wrong.
+func percentRight(wrong, all int) float64 {
+	if all == 0 {
+		return 100
+	}
+	return percent(max(0, all-wrong), all)
+}
