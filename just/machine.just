@@ -1,0 +1,15 @@
+# Fills the ROM cache, cloning only the repositories whose ROMs it lacks.
+roms:
+    tools/fetch-roms
+
+# Runs every row of the ROM table and prints the scores by suite.
+conformance: roms
+    cd conformance && SNESBENCH_LONG=1 go test -run TestROMs
+
+# Holds fast and silent frames to reference mode on every frame of every ROM of the table.
+equivalence:
+    SNESBENCH_LONG=1 go test ./conformance -run TestModesAgree -timeout 60m
+
+# Runs random cartridges and random states on every board.
+random:
+    SNESBENCH_LONG=1 go test ./pkg/machine -run TestRandom -timeout 30m
