@@ -54,6 +54,9 @@ func (f Fault) String() string {
 	return fmt.Sprintf("peer=%d,frame=%d,field=%s,bit=%d", f.Peer, f.Frame, f.Field, f.Bit)
 }
 
+// Args is the command-line flag that injects the fault again.
+func (f Fault) Args() []string { return []string{"--inject-desync", f.String()} }
+
 // NewPeer makes the instance of peer 1 or 2, damaged by the fault if there is
 // one and it names that peer.
 func (g *Game) NewPeer(peer int, fault *Fault) (Instance, error) {

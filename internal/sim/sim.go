@@ -7,11 +7,15 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/snesbench/snesbench/internal/input"
 	"github.com/snesbench/snesbench/pkg/clock"
 )
 
 // Inputs are the two players' input words for one frame.
 type Inputs = [2]uint16
+
+// PadButtons are the bits of an input word that are a pad's.
+const PadButtons = 0xfff0
 
 // Live stands for the running state wherever a slot is read.
 const Live = -1
@@ -90,8 +94,8 @@ type Game struct {
 	Start  Start
 	// Rate is the exact rate of frames.
 	Rate clock.Rate
-	// ROMSHA1 is in hex, for comparing with a movie's; empty without a ROM.
-	ROMSHA1 string
+	// Cartridge is what a movie is checked against, or nil if there is none.
+	Cartridge *input.Game
 	// HasReference reports whether Options.Reference has any effect.
 	HasReference bool
 	Backend      Backend
@@ -113,6 +117,3 @@ func (g *Game) New(options Options) (Instance, error) {
 func (g *Game) NominalFPS() int {
 	return int((g.Rate.Ticks + g.Rate.Seconds/2) / g.Rate.Seconds)
 }
-
-// FormatChecksum writes a checksum as every command and file does.
-func FormatChecksum(sum uint64) string { return fmt.Sprintf("%016x", sum) }

@@ -5,16 +5,16 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
-	"os"
 
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/internal/sim/arena"
+	"github.com/snesbench/snesbench/internal/sim/snes"
+	"github.com/snesbench/snesbench/internal/userfile"
 	"github.com/snesbench/snesbench/pkg/clock"
 )
 
-// MaxStateBytes bounds a state or cartridge RAM file. A SNES state is under 1 MiB.
-const MaxStateBytes = 256 << 20
+// maxStateBytes bounds a state or cartridge RAM file. A SNES state is under 1 MiB.
+const maxStateBytes = 64 * userfile.MiB
 
 // Validate rejects a source whose parts make no sense together.
 func Validate(source sim.Source) error {
@@ -98,7 +98,7 @@ func loadBackend(source sim.Source, start sim.Start) (*sim.Game, error) {
 	if source.Kind == sim.Arena {
 		return arena.Open(*cmp.Or(forced, new(clock.NTSC))), nil
 	}
-	return nil, errors.New("this build has no SNES: use --sim arena")
+	return snes.Open(source.ROM, forced, start.SRAM)
 }
 
 // tryStart reports a bad starting state now, before a command writes anything.
@@ -115,19 +115,17 @@ func tryStart(game *sim.Game) error {
 
 // ReadState reads a state or cartridge RAM file of a plausible size.
 func ReadState(path string) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
+	data, err := userfile.Read(path, maxStateBytes)
+	if err == nil && len(data) == 0 {
+		err = fmt.Errorf("%s is empty", path)
 	}
-	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, MaxStateBytes+1))
-	switch {
-	case err != nil:
-		return nil, err
-	case len(data) == 0:
-		return nil, fmt.Errorf("%s is empty", path)
-	case len(data) > MaxStateBytes:
-		return nil, fmt.Errorf("%s is over %d MiB, too large for a state or cartridge RAM", path, MaxStateBytes>>20)
+	return data, err
+}
+
+// DiffStates compares two state files of whichever kind of game they are.
+func DiffStates(a, b []byte) ([]sim.Difference, error) {
+	if arena.IsStateFile(a) {
+		return arena.Backend{}.Diff(a, b)
 	}
-	return data, nil
+	return snes.Diff(a, b)
 }

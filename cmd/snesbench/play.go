@@ -1,0 +1,82 @@
+package main
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/snesbench/snesbench/internal/playback"
+	"github.com/snesbench/snesbench/internal/sim"
+)
+
+func init() { register(newPlayCommand) }
+
+type playFlags struct {
+	soloFlags
+	output    outputFlags
+	hold      string
+	useBots   bool
+	reference bool
+}
+
+func newPlayCommand() *cobra.Command {
+	var f playFlags
+	cmd := &cobra.Command{
+		Use:   "play",
+		Short: "Run one machine, with no network",
+		Long: `Run one machine, with no network, as fast as the host allows, and print the
+checksum of its final state. The pads are released unless --hold, --bots or
+--inputs is given.`,
+		Example: `  snesbench play --bots --screenshot game.png --wav game.wav
+  snesbench play --rom game.sfc --inputs menu.txt --save-state fight.state
+  snesbench play --rom test.sfc --frames 300 --dump wram=wram.bin`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return f.run(cmd) },
+	}
+	f.add(cmd)
+	f.output.add(cmd)
+	cmd.Flags().StringVar(&f.hold, "hold", "", "hold two hex words, `P1,P2`, throughout")
+	cmd.Flags().BoolVar(&f.useBots, "bots", false, "let the bots play, as they do in run")
+	cmd.Flags().BoolVar(&f.reference, "reference", false, "use the machine's slow reference mode, which must give the same results")
+	cmd.MarkFlagsMutuallyExclusive("hold", "bots", "inputs")
+	cmd.MarkFlagsMutuallyExclusive("hold", "bot")
+	return cmd
+}
+
+func (f *playFlags) run(cmd *cobra.Command) error {
+	var held sim.Inputs
+	if cmd.Flags().Changed("hold") {
+		var err error
+		if held, err = playback.ParseHold(f.hold); err != nil {
+			return usageErrorf("--hold: %w", err)
+		}
+	}
+	outputs, err := f.output.outputs(f.game.source().ROM, f.inputs.path)
+	if err != nil {
+		return err
+	}
+	s, err := f.open(cmd)
+	if err != nil {
+		return err
+	}
+	if !f.useBots && f.bots.names == nil && f.inputs.path == "" {
+		s.script = playback.Hold(held)
+	}
+	bar := newProgress(cmd, "play", s.frames, "frames")
+	result, err := playback.Play(cmd.Context(), playback.Job{
+		Game: s.game, Options: sim.Options{Reference: f.reference},
+		Script: s.script, Frames: s.frames, Outputs: outputs, Progress: bar.set,
+	})
+	bar.finish()
+	if err != nil {
+		return err
+	}
+	return printPlayed(cmd, result)
+}
+
+func printPlayed(cmd *cobra.Command, result playback.Result) error {
+	return printResult(cmd, result, func(w io.Writer) {
+		fmt.Fprintf(w, "%s: %d frames, final checksum %s\n", result.Game, result.Frames, result.FinalChecksum)
+	})
+}

@@ -1,0 +1,67 @@
+package desync
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/snesbench/snesbench/internal/sim"
+	"github.com/snesbench/snesbench/internal/sim/games"
+)
+
+// AB names the two things that `diff` compares.
+var AB = [2]string{"A", "B"}
+
+// Comparison is the answer of `diff`.
+type Comparison struct {
+	Equal bool `json:"equal"`
+	*Explanation
+}
+
+// Agreement is the comparison that found nothing.
+func Agreement(summary string) Comparison {
+	return Comparison{true, &Explanation{Sides: AB, Summary: summary}}
+}
+
+// DiffStates compares two state files, and lists at most limit differences.
+func DiffStates(pathA, pathB string, limit int) (Comparison, error) {
+	differences, err := diffFiles(pathA, pathB)
+	if err != nil || len(differences) == 0 {
+		return Agreement("the states are the same"), err
+	}
+	e := &Explanation{Sides: AB, Chips: ChipsOf(differences)}
+	e.Summary = "the states differ in " + strings.Join(e.Chips, ", ")
+	e.List(differences, limit)
+	return Comparison{Explanation: e}, nil
+}
+
+func diffFiles(pathA, pathB string) ([]sim.Difference, error) {
+	a, err := games.ReadState(pathA)
+	if err != nil {
+		return nil, err
+	}
+	b, err := games.ReadState(pathB)
+	if err != nil {
+		return nil, err
+	}
+	differences, err := games.DiffStates(a, b)
+	if err != nil {
+		return nil, fmt.Errorf("cannot compare %s with %s: %w", pathA, pathB, err)
+	}
+	return differences, nil
+}
+
+// OtherInputs explains two runs whose inputs part, and is nil if they do not.
+func OtherInputs(a, b []sim.Inputs) *Explanation {
+	for frame := range min(len(a), len(b)) {
+		if a[frame] == b[frame] {
+			continue
+		}
+		pads := func(inputs sim.Inputs) string { return fmt.Sprintf("%04x %04x", inputs[0], inputs[1]) }
+		return &Explanation{
+			Sides: AB, Frames: &Range{frame, frame},
+			Summary:     fmt.Sprintf("different inputs from frame %d, not a desync", frame),
+			Differences: []sim.Difference{{Field: "inputs", A: pads(a[frame]), B: pads(b[frame])}},
+		}
+	}
+	return nil
+}

@@ -1,0 +1,144 @@
+package desync
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/snesbench/snesbench/internal/sim"
+	"github.com/snesbench/snesbench/pkg/rollback"
+)
+
+// Peers names the two sides of a match.
+var Peers = [2]string{"peer 1", "peer 2"}
+
+// keptFrames is how many states of each peer one re-run keeps. It exceeds the
+// default checksum interval, so that one re-run is usually enough.
+const keptFrames = 64
+
+// Match is a simulated match that ended in a desync.
+type Match struct {
+	Game  *sim.Game
+	Fault *sim.Fault
+	// Noticed is the frame whose checksums differed.
+	Noticed int
+	// Rerun plays the same match again on the given instances, without a log.
+	// The desync itself is not an error.
+	Rerun func(ctx context.Context, peers [2]sim.Instance) error
+	// Folder takes both states.
+	Folder string
+	// Repeat is the command line that repeats the match.
+	Repeat string
+}
+
+// ExplainMatch finds the first frame that differs. It plays the whole match
+// again, rollbacks and all, since a desync may need those to appear.
+func ExplainMatch(ctx context.Context, m Match) (*Explanation, error) {
+	peers, err := m.observe(ctx, m.Noticed)
+	if err != nil {
+		return nil, err
+	}
+	first := firstDifference(peers)
+	if first >= 0 && first <= m.Noticed-keptFrames {
+		if peers, err = m.observe(ctx, first); err != nil {
+			return nil, err
+		}
+		first = firstDifference(peers)
+	}
+
+	var e *Explanation
+	if first < 0 || peers[0].files[first] == nil {
+		e = Between(Peers, -1, m.Noticed, nil)
+		e.Notef("the desync did not come back when the match was played again, so the game depends on more than its inputs; `snesbench verify` can tell on what")
+	} else {
+		pair := Pair{first, Peers, [2][]byte{peers[0].files[first], peers[1].files[first]}}
+		if e, err = Explain(m.Game.Backend, pair, m.Folder); err != nil {
+			return nil, err
+		}
+		e.Notef("the peers noticed at the checksum of frame %d", m.Noticed)
+	}
+	if m.Repeat != "" {
+		e.Commands = append(e.Commands, Command{"repeat it", m.Repeat})
+	}
+	return e, nil
+}
+
+// timeline is one peer's states up to a confirmed frame. A re-run frame
+// overwrites the guess, so what remains is the confirmed timeline.
+type timeline struct {
+	sums  []uint64
+	files map[int][]byte
+}
+
+func (t *timeline) note(instance sim.Instance, frame, last int) error {
+	if frame > last {
+		return nil
+	}
+	sum, err := instance.Checksum(sim.Live)
+	t.sums = append(t.sums[:frame], sum)
+	if err == nil && frame > last-keptFrames {
+		t.files[frame], err = instance.Export(sim.Live)
+	}
+	return err
+}
+
+func (m Match) observe(ctx context.Context, last int) (timelines [2]*timeline, err error) {
+	var peers [2]sim.Instance
+	for i := range peers {
+		instance, newErr := m.Game.NewPeer(i+1, m.Fault)
+		if newErr != nil {
+			return timelines, newErr
+		}
+		defer func() { err = errors.Join(err, instance.Close()) }()
+		t := &timeline{files: map[int][]byte{}}
+		if err := t.note(instance, 0, last); err != nil {
+			return timelines, err
+		}
+		timelines[i] = t
+		peers[i] = sim.Watch(instance, func(frame int) error { return t.note(instance, frame, last) })
+	}
+	return timelines, m.Rerun(ctx, peers)
+}
+
+// firstDifference is -1 if there is none.
+func firstDifference(peers [2]*timeline) int {
+	for frame := range min(len(peers[0].sums), len(peers[1].sums)) {
+		if peers[0].sums[frame] != peers[1].sums[frame] {
+			return frame
+		}
+	}
+	return -1
+}
+
+// Side is one peer of a real match that ended in a desync.
+type Side struct {
+	Peer     int
+	Instance sim.Instance
+	// Saved are the confirmed states still in the instance's slots.
+	Saved []rollback.Saved
+	// Agreed is the last frame whose checksums were equal, or -1, and Noticed
+	// the one whose checksums differed.
+	Agreed, Noticed int
+	// Folder is the peer's run folder.
+	Folder string
+}
+
+// ExplainSide leaves a peer's recent confirmed states in its run folder, where
+// DiffRuns finds them, and says how to go on.
+func ExplainSide(s Side) (*Explanation, error) {
+	e := Between(Peers, s.Agreed, s.Noticed, nil)
+	for _, saved := range s.Saved {
+		file, err := s.Instance.Export(saved.Slot)
+		if err != nil {
+			return nil, fmt.Errorf("the state of frame %d: %w", saved.Frame, err)
+		}
+		path, err := writeState(s.Folder, Peers[s.Peer-1], saved.Frame, file)
+		if err != nil {
+			return nil, err
+		}
+		e.States = append(e.States, path)
+	}
+	e.Notef("%d recent confirmed states are in %s", len(e.States), s.Folder)
+	e.Suggest("copy the other peer's run folder here, then", "diff", s.Folder, "OTHER_FOLDER")
+	return e, nil
+}

@@ -1,0 +1,98 @@
+// Package playback runs one machine with no network, and writes what it shows.
+package playback
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/snesbench/snesbench/internal/sim"
+	"github.com/snesbench/snesbench/pkg/bot"
+	"github.com/snesbench/snesbench/pkg/telemetry"
+)
+
+// A Script gives the inputs of each frame. It is asked in rising order.
+type Script func(frame int) sim.Inputs
+
+// Hold is the script that never changes.
+func Hold(inputs sim.Inputs) Script { return func(int) sim.Inputs { return inputs } }
+
+// ParseHold reads two hex words, such as "9050,60a0".
+func ParseHold(text string) (inputs sim.Inputs, err error) {
+	_, err = fmt.Sscanf(text, "%x,%x", &inputs[0], &inputs[1])
+	return inputs, err
+}
+
+// Bots is the script of two bots.
+func Bots(styles [2]bot.Style, seed uint64) Script {
+	first, second := bot.New(styles[0], seed, 1), bot.New(styles[1], seed, 2)
+	return func(frame int) sim.Inputs { return sim.Inputs{first.Input(frame), second.Input(frame)} }
+}
+
+// List collects the first frames of the script, for playing them more than once.
+func (s Script) List(frames int) []sim.Inputs {
+	list := make([]sim.Inputs, frames)
+	for frame := range list {
+		list[frame] = s(frame)
+	}
+	return list
+}
+
+// Job is one stretch of play.
+type Job struct {
+	Game    *sim.Game
+	Options sim.Options
+	Script  Script
+	Frames  int
+	Outputs Outputs
+	// Progress, if set, is told how many frames are done.
+	Progress func(frames int)
+}
+
+// Result is where a job ended.
+type Result struct {
+	Game          sim.Description    `json:"game"`
+	Frames        int                `json:"frames"`
+	FinalChecksum telemetry.Checksum `json:"final_checksum"`
+}
+
+// progressStride spaces the looks at the context, which cost more than a frame
+// of the arena.
+const progressStride = 16
+
+// Play runs a job. Only the frames that an output needs are drawn.
+func Play(ctx context.Context, job Job) (_ Result, err error) {
+	instance, err := job.Game.New(job.Options)
+	if err != nil {
+		return Result{}, err
+	}
+	defer func() { err = errors.Join(err, instance.Close()) }()
+	recorder, err := NewRecorder(instance, job.Outputs)
+	if err != nil {
+		return Result{}, err
+	}
+	defer func() { err = errors.Join(err, recorder.Close()) }()
+
+	for frame := range job.Frames {
+		if frame%progressStride == 0 {
+			if err := ctx.Err(); err != nil {
+				return Result{}, err
+			}
+			if job.Progress != nil {
+				job.Progress(frame)
+			}
+		}
+		inputs := job.Script(frame)
+		if err := instance.Advance(inputs, recorder.NeedsShown(job.Frames-frame)); err != nil {
+			return Result{}, fmt.Errorf("frame %d: %w", frame, err)
+		}
+		if err := recorder.Frame(inputs); err != nil {
+			return Result{}, err
+		}
+	}
+	sum, err := instance.Checksum(sim.Live)
+	if err != nil {
+		return Result{}, err
+	}
+	return Result{job.Game.Description, job.Frames, telemetry.Checksum(sum)}, recorder.Finish()
+}

@@ -1,0 +1,97 @@
+package verify
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/snesbench/snesbench/internal/desync"
+	"github.com/snesbench/snesbench/internal/sim"
+	"github.com/snesbench/snesbench/pkg/telemetry"
+)
+
+// Job is what to verify.
+type Job struct {
+	Game   *sim.Game
+	Seed   uint64
+	Inputs []sim.Inputs
+	// Checks names the checks to run; none means all.
+	Checks []string
+	// Fault damages the plain run if it names peer 1, and else every run that is
+	// compared with it.
+	Fault *sim.Fault
+	// Child is a command that calls Serve.
+	Child []string
+	// Folder gives the folder for the states of a failed check. It is not
+	// called unless there is one.
+	Folder func() (string, error)
+	// Repeat is the command line of this job, without the program or its checks.
+	Repeat []string
+	// Progress, if set, is told how many of Steps are done, from any goroutine.
+	Progress func(steps int)
+	// Checked, if set, gets each check as it ends, in order.
+	Checked func(Check)
+}
+
+// Validate names what is wrong with the job's settings.
+func (j Job) Validate() error {
+	for _, name := range j.Checks {
+		if !slices.Contains(CheckNames(), strings.ToLower(name)) {
+			return fmt.Errorf("unknown check %q: choose from %s", name, strings.Join(CheckNames(), ", "))
+		}
+	}
+	if j.Fault != nil && j.Fault.Frame > len(j.Inputs) {
+		return fmt.Errorf("the desync's frame %d is past the last, %d", j.Fault.Frame, len(j.Inputs))
+	}
+	return nil
+}
+
+func (j Job) trials() []trial {
+	return slices.DeleteFunc(slices.Clone(trials), func(t trial) bool {
+		return len(j.Checks) > 0 && !slices.ContainsFunc(j.Checks, func(name string) bool { return strings.EqualFold(name, t.name) })
+	})
+}
+
+// Steps is the total that Run's progress counts to: the frames of every run.
+func (j Job) Steps() int { return (1 + len(j.trials())) * len(j.Inputs) }
+
+// Verdict is how a check ended.
+type Verdict string
+
+// The verdicts.
+const (
+	Passed  Verdict = "passed"
+	Failed  Verdict = "failed"
+	Skipped Verdict = "skipped"
+)
+
+// Check is the result of one check.
+type Check struct {
+	Name    string  `json:"name"`
+	Verdict Verdict `json:"verdict"`
+	// Claim is what a pass means, or why the check was skipped.
+	Claim       string              `json:"claim"`
+	Divergences []Divergence        `json:"divergences,omitempty"`
+	Explanation *desync.Explanation `json:"explanation,omitempty"`
+}
+
+// Report is the result of a job.
+type Report struct {
+	Passed        bool               `json:"passed"`
+	Game          sim.Description    `json:"game"`
+	Frames        int                `json:"frames"`
+	FinalChecksum telemetry.Checksum `json:"final_checksum"`
+	Checks        []Check            `json:"checks"`
+	// Fingerprint is that of the plain run.
+	Fingerprint *Fingerprint `json:"-"`
+}
+
+// Failures names the checks that failed.
+func (r Report) Failures() (names []string) {
+	for _, check := range r.Checks {
+		if check.Verdict == Failed {
+			names = append(names, check.Name)
+		}
+	}
+	return names
+}
