@@ -40,17 +40,20 @@ type APU struct {
 	cycles    clock.Domain // master clocks to SPC700 cycles
 	reference bool
 	// now is the SPC700's time, in cycles since everything was last up to date.
-	now       int
-	timerTime int
-	dsp       *dsp.DSP
-	ram       aram.Memory
+	now        int
+	timerTime  int
+	timerReads [timerCount]int // when each timer was last read
+	sprinter   spc700.Sprinter
+	dsp        *dsp.DSP
+	ram        aram.Memory
 }
 
 // New returns a sound unit, powered on. domain ties the resonator to the master
 // clock. In reference mode every part runs on every cycle.
 func New(domain clock.Domain, reference bool) *APU {
 	a := &APU{cycles: clock.Domain{MasterHz: domain.MasterHz * ticksPerCycle, Hz: domain.Hz}, reference: reference}
-	a.ram.Bytes = &a.State.ram
+	a.ram.Bytes, a.ram.ROM = &a.State.ram, ipl
+	a.sprinter = spc700.Sprinter{CPU: &a.State.cpu, RAM: &a.ram, Bus: (*sprintBus)(a)}
 	a.ram.Mark(aram.WatchRegisters, regTEST, 1, true)
 	a.dsp = dsp.New(&a.State.dsp, &a.ram)
 	a.Power()
@@ -68,7 +71,7 @@ func (a *APU) Power() {
 func (a *APU) Reset() {
 	a.EndFrame()
 	s := &a.State
-	s.cpu = spc700.CPU{Registers: spc700.Registers{PC: iplStart, SP: 0xEF, PSW: spc700.FlagZ}}
+	s.cpu = spc700.CPU{Registers: spc700.Registers{PC: aram.ROMStart, SP: 0xEF, PSW: spc700.FlagZ}}
 	s.test, s.control, s.dspAddress, s.prescaler = testNormal, controlROM, 0, 0
 	s.fromCPU, s.toCPU, s.aux, s.timers = [4]uint8{}, [4]uint8{}, [2]uint8{}, [timerCount]timer{}
 	a.dsp.Reset()
@@ -77,8 +80,7 @@ func (a *APU) Reset() {
 
 // Loaded must follow any change to State from outside.
 func (a *APU) Loaded() {
-	a.now, a.timerTime = 0, 0
-	a.ram.Forget()
+	a.restartClock()
 	a.watchROM()
 	a.dsp.Loaded()
 }
@@ -96,8 +98,13 @@ func (a *APU) BeginFrame(audible bool) {
 func (a *APU) EndFrame() {
 	a.runTimers()
 	a.dsp.Settle(a.now)
+	a.restartClock()
+}
+
+func (a *APU) restartClock() {
+	a.now, a.timerTime, a.timerReads = 0, 0, [timerCount]int{}
 	a.ram.Forget()
-	a.now, a.timerTime = 0, 0
+	a.sprinter.Disturb()
 }
 
 // Samples is the sound from BeginFrame to EndFrame, left and right in turn.
@@ -121,7 +128,10 @@ func (a *APU) WritePort(n int, value uint8) {
 			s.owed -= int32(length)
 		}
 	}
-	s.fromCPU[n&3] = value
+	if s.fromCPU[n&3] != value {
+		s.fromCPU[n&3] = value
+		a.sprinter.Disturb()
+	}
 }
 
 // Run lets time pass. The SPC700 runs every cycle that ends within it.
@@ -140,7 +150,18 @@ func (a *APU) Run(masterClocks int) {
 }
 
 func (a *APU) runUntil(end int) {
-	for a.now < end && a.step(end) {
+	s := &a.State
+	for a.now < end {
+		if !a.reference && s.test&^(testTimersOff|testTimersOn) == testRAMWritable {
+			if s.cpu.BetweenInstructions() {
+				a.now = a.sprinter.Run(a.now, end)
+			} else if s.cpu.Halted() && !isRegister(s.cpu.PC) {
+				a.now += (end - a.now) &^ 1
+			}
+		}
+		if a.now == end || !a.step(end) {
+			return
+		}
 	}
 }
 

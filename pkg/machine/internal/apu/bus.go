@@ -2,6 +2,7 @@ package apu
 
 import (
 	"github.com/snesbench/snesbench/pkg/machine/internal/apu/aram"
+	"github.com/snesbench/snesbench/pkg/machine/internal/apu/dsp"
 	"github.com/snesbench/snesbench/pkg/machine/internal/apu/spc700"
 )
 
@@ -53,7 +54,7 @@ func isRegister(address uint16) bool { return address&^0xF == regTEST }
 func isPort(address uint16) bool     { return address&^3 == regCPUIO0 }
 
 func (a *APU) isROM(address uint16) bool {
-	return address >= iplStart && a.State.control&controlROM != 0
+	return address >= aram.ROMStart && a.State.control&controlROM != 0
 }
 
 // waits is the setting of wait states that applies to a cycle.
@@ -70,7 +71,7 @@ func (a *APU) read(address uint16) uint8 {
 	case isRegister(address):
 		return a.readRegister(address)
 	case a.isROM(address):
-		return ipl[address-iplStart]
+		return ipl[address-aram.ROMStart]
 	case a.State.test&testRAMOff != 0:
 		return disabledRAM
 	}
@@ -92,6 +93,7 @@ func (a *APU) write(address uint16, value uint8) {
 func (a *APU) awaitEcho(address uint16) {
 	if a.ram.Watch[address>>aram.LineBits]&aram.WatchEcho != 0 && a.dsp.MayWrite(address) {
 		a.dsp.CatchUp(a.now)
+		a.sprinter.Disturb()
 	}
 }
 
@@ -99,16 +101,15 @@ func (a *APU) readRegister(address uint16) uint8 {
 	s := &a.State
 	switch {
 	case address >= regT0OUT:
-		a.runTimers()
-		t := &s.timers[address-regT0OUT]
-		out := t.out
-		t.out = 0
-		return out
+		return a.readTimer(int(address - regT0OUT))
 	case isPort(address):
 		return s.fromCPU[address&3]
 	case address == regDSPADDR:
 		return s.dspAddress
 	case address == regDSPDATA:
+		if dsp.IsStatus(s.dspAddress) {
+			a.sprinter.Disturb()
+		}
 		return a.dsp.Read(s.dspAddress, a.now)
 	case address&^1 == regAUXIO4:
 		return s.aux[address&1]
@@ -118,6 +119,10 @@ func (a *APU) readRegister(address uint16) uint8 {
 
 func (a *APU) writeRegister(address uint16, value uint8) {
 	s := &a.State
+	if isPort(address) && s.toCPU[address&3] == value || address == regDSPADDR && s.dspAddress == value {
+		return
+	}
+	a.sprinter.Disturb()
 	switch {
 	case address == regDSPADDR:
 		s.dspAddress = value
@@ -163,5 +168,23 @@ func (a *APU) writeControl(value uint8) {
 }
 
 func (a *APU) watchROM() {
-	a.ram.Mark(aram.WatchROM, iplStart, len(ipl), a.State.control&controlROM != 0)
+	a.ram.Mark(aram.WatchROM, aram.ROMStart, len(ipl), a.State.control&controlROM != 0)
+}
+
+// sprintBus is the bus as spc700.Sprinter uses it.
+type sprintBus APU
+
+func (b *sprintBus) Read(address uint16, time int) uint8 {
+	b.now = time
+	return (*APU)(b).read(address)
+}
+
+func (b *sprintBus) Write(address uint16, value uint8, time int) {
+	b.now = time
+	(*APU)(b).write(address, value)
+}
+
+func (b *sprintBus) SteadyUntil(since, now int) int {
+	b.now = now
+	return (*APU)(b).timersSteadyUntil(since)
 }

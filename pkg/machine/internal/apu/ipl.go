@@ -1,7 +1,5 @@
 package apu
 
-const iplStart = 0xFFC0
-
 // ipl is the boot ROM inside the S-SMP, from the disassembly in fullsnes. It
 // clears the direct page, then receives blocks through the ports.
 var ipl = [64]uint8{

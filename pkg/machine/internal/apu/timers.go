@@ -1,5 +1,7 @@
 package apu
 
+import "math"
+
 // Lazy timers. A timer is a pure function of the cycles that have passed, so it
 // is worked out only when a program reads it or changes what it depends on.
 
@@ -61,4 +63,34 @@ func (a *APU) stopTimers(stopped uint8) {
 			a.State.timers[n].tick(1)
 		}
 	}
+}
+
+// readTimer takes a timer's output, which clears it.
+func (a *APU) readTimer(n int) uint8 {
+	a.runTimers()
+	t := &a.State.timers[n]
+	a.timerReads[n] = a.now
+	out := t.out
+	if out != 0 {
+		t.out = 0
+		a.sprinter.Disturb()
+	}
+	return out
+}
+
+// timersSteadyUntil is the last time at which each timer that was read after
+// since will still read as zero.
+func (a *APU) timersSteadyUntil(since int) int {
+	a.runTimers()
+	until := math.MaxInt
+	for n, shift := range timerShifts {
+		switch t := &a.State.timers[n]; {
+		case a.timerReads[n] <= since:
+		case t.out != 0:
+			return a.now
+		case a.timersCounting()>>n&1 != 0:
+			until = min(until, a.now+t.untilOutput()<<shift-int(a.State.prescaler)&(1<<shift-1)-1)
+		}
+	}
+	return until
 }

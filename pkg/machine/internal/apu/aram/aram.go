@@ -3,8 +3,13 @@
 // byte as it was at the DSP's own time, so a write never waits for the DSP.
 package aram
 
+import "slices"
+
 // Size is the size of the RAM in bytes.
 const Size = 1 << 16
+
+// ROMStart is the address of the boot ROM.
+const ROMStart = 0xFFC0
 
 // Span is how far time may run, in SPC700 cycles, before the DSP must catch up
 // and the clock start again from zero. It is more than a PAL frame.
@@ -30,6 +35,8 @@ const (
 // Memory is the RAM and its recent history.
 type Memory struct {
 	Bytes *[Size]uint8
+	// ROM is what the SPC700 reads from ROMStart on, where WatchROM is set.
+	ROM [Size - ROMStart]uint8
 	// Watch holds, for each line, the reasons why it is not plain RAM.
 	Watch [Lines]uint8
 
@@ -46,12 +53,14 @@ type change struct {
 
 // Write stores a byte after the DSP's steps before time, and before the others.
 func (m *Memory) Write(address uint16, value uint8, time int) {
-	old := m.Bytes[address]
-	if old == value {
-		return
+	if m.Bytes[address] != value {
+		m.change(address, value, time)
 	}
+}
+
+func (m *Memory) change(address uint16, value uint8, time int) {
 	m.count++
-	m.journal[m.count%journalSize] = change{uint16(time), address, m.latest[address], old}
+	m.journal[m.count%journalSize] = change{uint16(time), address, m.latest[address], m.Bytes[address]}
 	m.latest[address] = m.count
 	m.written[address>>LineBits] = true
 	m.Bytes[address] = value
@@ -100,4 +109,10 @@ func (m *Memory) Mark(reason uint8, start uint16, size int, on bool) {
 			*line |= reason
 		}
 	}
+}
+
+// Changed reports whether the journal may hold a write to size bytes from start,
+// which do not wrap.
+func (m *Memory) Changed(start uint16, size int) bool {
+	return slices.Contains(m.written[start>>LineBits:(int(start)+size-1)>>LineBits+1], true)
 }

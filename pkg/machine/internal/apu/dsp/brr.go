@@ -5,6 +5,7 @@ const (
 	blockSize    = 9
 	blockGroups  = 4
 	groupSamples = 4
+	blockSamples = blockGroups * groupSamples
 
 	headerEnd  = 1
 	headerLoop = 2
@@ -45,15 +46,13 @@ func predict(filter uint8, last, older int32) int32 {
 	return 0
 }
 
-// decodeGroup shifts four more samples into decoded.
-func (v *voice) decodeGroup(nibbles uint16) {
-	values, filter := &nibbleValues[v.header>>4], v.header>>2&3
-	kept := [8]int16(v.decoded[groupSamples:])
-	*(*[8]int16)(v.decoded[:]) = kept
-	last, older := int32(kept[7]), int32(kept[6])
-	for i := 8; i < len(v.decoded); i++ {
+// decodeGroup decodes four nibbles into samples[2:], after the two samples before them.
+func decodeGroup(samples *[2 + groupSamples]int16, header uint8, nibbles uint16) {
+	values, filter := &nibbleValues[header>>4], header>>2&3
+	older, last := int32(samples[0]), int32(samples[1])
+	for i := 2; i < len(samples); i++ {
 		sample := clamp16(int32(values[nibbles>>12])+predict(filter, last, older)) * 2
-		v.decoded[i], last, older = sample, int32(sample), last
+		samples[i], last, older = sample, int32(sample), last
 		nibbles <<= 4
 	}
 }

@@ -56,9 +56,7 @@ func (d *DSP) runControl(until int) {
 	c := &d.control
 	for d.controlTime < until {
 		if d.controlIsSteady() {
-			for time := d.controlTime + (stepKeys-d.controlTime)&(steps-1); time < until; time += steps {
-				d.count(time)
-			}
+			d.count(slot(d.controlTime-1)+1, slot(until-1)+1)
 			break
 		}
 		time := d.controlTime
@@ -87,7 +85,7 @@ func (d *DSP) runControl(until int) {
 				d.runVoices((c.kon^c.konWritten)|(c.koff^d.regs[regKOFF]), time)
 				c.kon, c.koff = c.konWritten, d.regs[regKOFF]
 			}
-			d.count(time)
+			d.count(slot(time), slot(time)+1)
 		}
 		d.controlTime++
 	}
@@ -101,17 +99,29 @@ func (d *DSP) controlIsSteady() bool {
 		(c.non^r[regNON])|(c.eon^r[regEON])|(c.dir^r[regDIR]) == 0
 }
 
-// count advances the rate counter and the noise by a sample.
-func (d *DSP) count(time int) {
-	c := &d.control
-	if c.counter == 0 {
-		c.counter = counterPeriod
+// counter is the rate counter in a slot. It counts down.
+func (d *DSP) counter(slot uint) uint16 {
+	return uint16(uint(d.firstCounter+counterPeriod-int(slot)) % counterPeriod)
+}
+
+// count advances the rate counter and the noise through the slots from first to end.
+func (d *DSP) count(first, end uint) {
+	if first == end {
+		return
 	}
-	c.counter--
-	if untilTick(d.regs[regFLG]&flgNoiseRate, c.counter) == 0 {
-		c.noise = c.noise>>1 | (c.noise^c.noise>>1)&1<<14
+	c, number := &d.control, d.regs[regFLG]&flgNoiseRate
+	c.counter = d.counter(end - 1)
+	period, noise := uint(rates[number].period), c.noise
+	for tick := first + uint(untilTick(number, d.counter(first))); ; tick += period {
+		if c.non != 0 {
+			fill(d.noises[first:min(tick, end)], int16(noise*2))
+		}
+		if tick >= end {
+			break
+		}
+		first, noise = tick, noise>>1|(noise^noise>>1)&1<<14
 	}
-	d.counters[slot(time)], d.noises[slot(time)] = c.counter, c.noise
+	c.noise = noise
 }
 
 func (d *DSP) runVoices(set uint8, until int) {

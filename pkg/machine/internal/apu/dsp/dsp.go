@@ -26,10 +26,13 @@ type DSP struct {
 	origin      int // the step at the SPC700's time zero
 
 	// What passes between units, by slot.
-	counters [slots]uint16
-	noises   [slots]uint16
-	outputs  [voices][slots]int16
-	panned   [voices][slots]stereo
+	firstCounter int          // the rate counter in slot 0
+	noises       [slots]int16 // only while some voice plays noise
+	outputs      [voices][slots]int16
+	panned       [voices][slots]stereo
+
+	scratch scratch
+	blocks  blockCache
 
 	guarded [3]span
 	audible bool
@@ -59,7 +62,8 @@ func (d *DSP) Loaded() {
 	d.origin = int(d.step)
 	d.controlTime, d.echoTime = d.origin, d.origin
 	now := slot(d.origin)
-	d.counters[now], d.noises[now] = d.control.counter, d.control.noise
+	d.firstCounter = int(d.control.counter) + int(slot(d.origin-1))
+	d.noises[now] = int16(d.control.noise * 2)
 	for n := range d.voices {
 		d.voiceTime[n] = d.origin
 		d.outputs[n][now], d.panned[n][now] = d.voices[n].output, d.voices[n].panned
@@ -87,14 +91,19 @@ func (d *DSP) BeginFrame(audible bool) { d.audible, d.samples = audible, d.sampl
 // Samples returns the sound since BeginFrame, left and right in turn.
 func (d *DSP) Samples() []int16 { return d.samples }
 
-// Read returns a register. Only three kinds are the DSP's to change.
+// IsStatus reports whether a register is one that the DSP itself changes.
+func IsStatus(address uint8) bool {
+	return address&0xE == regENVX || address%registers == regENDX
+}
+
+// Read returns a register.
 func (d *DSP) Read(address uint8, now int) uint8 {
 	address %= registers
 	switch time := d.origin + now; {
 	case address == regENDX:
 		d.runControl(time)
 		d.runVoices(allVoices, time)
-	case address&0xF == regENVX || address&0xF == regOUTX:
+	case IsStatus(address):
 		d.runControl(time)
 		d.runVoice(uint(address>>4), time)
 	}
@@ -106,7 +115,7 @@ func (d *DSP) Read(address uint8, now int) uint8 {
 func (d *DSP) Write(address, value uint8, now int) {
 	address %= registers
 	column, time := address&0xF, d.origin+now
-	isStatus := column == regENVX || column == regOUTX || address == regENDX
+	isStatus := IsStatus(address)
 	if d.regs[address] == value && !isStatus && address != regKON {
 		return
 	}

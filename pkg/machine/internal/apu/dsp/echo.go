@@ -29,6 +29,9 @@ func (d *DSP) runEcho(until int) {
 			d.echoTime = min(d.echoTime+stepReadLeft-step, until)
 			continue
 		}
+		if d.echoTime%steps == stepReadLeft && until-d.echoTime > steps && d.runSteadyEcho(until) {
+			continue
+		}
 		d.echoStep(d.echoTime)
 		d.echoTime++
 	}
@@ -39,7 +42,7 @@ func (d *DSP) echoStep(time int) {
 	switch time % steps {
 	case stepReadLeft:
 		copy(e.history[:], e.history[1:])
-		e.address = uint16(e.esa)<<8 + e.offset
+		e.address, e.filtered = uint16(e.esa)<<8+e.offset, stereo{}
 		e.history[firTaps-1] = stereo{left: d.readEcho(e.address, time)}
 		d.addTaps(0, 1)
 	case stepReadRight:

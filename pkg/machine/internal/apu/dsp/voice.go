@@ -70,6 +70,9 @@ func (d *DSP) runVoice(n uint, until int) {
 	for time < until {
 		switch stage {
 		case stageSource:
+			if until-time > bulkThreshold {
+				time += steps * d.runSteadyVoice(n, time, until)
+			}
 			v.srcn = regs[regSRCN]
 		case stageDirectory:
 			entry := d.directoryEntry(v.srcn)
@@ -149,7 +152,7 @@ func (d *DSP) sample(n uint, time int) {
 
 	v.output = 0
 	if level := v.envelope.level; c.non&bit != 0 {
-		v.output = applyLevel(int16(d.noises[now]*2), level)
+		v.output = applyLevel(d.noises[now], level)
 	} else if level != 0 {
 		v.output = applyLevel(interpolate((*[4]int16)(v.decoded[v.position>>12&7:]), uint32(v.position)), level)
 	}
@@ -159,7 +162,7 @@ func (d *DSP) sample(n uint, time int) {
 	if d.regs[regFLG]&flgReset != 0 || silences(v.header) {
 		v.envelope.phase, v.envelope.level = release, 0
 	}
-	if pollsKeys(d.counters[now]) {
+	if pollsKeys(d.counter(now)) {
 		if c.koff&bit != 0 {
 			v.envelope.phase = release
 		}
@@ -169,7 +172,7 @@ func (d *DSP) sample(n uint, time int) {
 	}
 	if v.starting == 0 {
 		regs := d.voiceRegs(n)
-		v.envelope.advance(v.adsr1, regs[regADSR2], regs[regGAIN], d.counters[now])
+		v.envelope.advance(v.adsr1, regs[regADSR2], regs[regGAIN], d.counter(now))
 	}
 }
 
@@ -190,7 +193,9 @@ func (v *voice) start() {
 func (d *DSP) decode(v *voice, time int) {
 	v.looped = false
 	if v.position >= groupPosition {
-		v.decodeGroup(uint16(v.nibbles)<<8 | uint16(d.fetch(v.groupAddress()+1, time)))
+		nibbles := uint16(v.nibbles)<<8 | uint16(d.fetch(v.groupAddress()+1, time))
+		*(*[8]int16)(v.decoded[:]) = [8]int16(v.decoded[groupSamples:])
+		decodeGroup((*[6]int16)(v.decoded[6:]), v.header, nibbles)
 		if v.group = (v.group + 1) % blockGroups; v.group == 0 {
 			v.block += blockSize
 			if v.header&headerEnd != 0 {

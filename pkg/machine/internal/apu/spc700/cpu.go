@@ -89,6 +89,12 @@ func (c *CPU) Complete(in uint8) {
 // BetweenInstructions reports whether the coming cycle fetches an opcode.
 func (c *CPU) BetweenInstructions() bool { return c.progress == progress{} }
 
+// Halted reports whether the processor is at the start of the two cycles that
+// SLEEP and STOP repeat for ever: a read at PC and an idle one.
+func (c *CPU) Halted() bool {
+	return c.step == 1 && (c.opcode == opcodeSLEEP || c.opcode == opcodeSTOP)
+}
+
 const stackPage = 0x100
 
 func (c *CPU) cycle() *cycle { return &programs[c.opcode][c.step%maxCycles] }

@@ -10,6 +10,7 @@ func init() {
 	defineMoves()
 	defineFlow()
 	defineRest()
+	decodeAll()
 }
 
 func define(opcode int, p program) {
@@ -172,16 +173,28 @@ func defineFlow() {
 	define(0x7F, pulling(regPSW).and(pull(keepData), pull(toPC)))
 }
 
-func defineRest() {
-	define(0x00, flagging(0, 0, 0))           // NOP
-	define(0x20, flagging(0, FlagP, 0))       // CLRP
-	define(0x40, flagging(0, FlagP, FlagP))   // SETP
-	define(0x60, flagging(0, FlagC, 0))       // CLRC
-	define(0x80, flagging(0, FlagC, FlagC))   // SETC
-	define(0xA0, flagging(1, FlagI, FlagI))   // EI
-	define(0xC0, flagging(1, FlagI, 0))       // DI
-	define(0xE0, flagging(0, FlagV|FlagH, 0)) // CLRV
-	define(0xED, flagging(1, 0, FlagC))       // NOTC
-	define(0xEF, halting())                   // SLEEP
-	define(0xFF, halting())                   // STOP
+// flagInstructions clear some flags and then toggle some.
+var flagInstructions = []struct {
+	opcode, idles int
+	off, toggle   uint8
+}{
+	{0x00, 0, 0, 0},             // NOP
+	{0x20, 0, FlagP, 0},         // CLRP
+	{0x40, 0, FlagP, FlagP},     // SETP
+	{0x60, 0, FlagC, 0},         // CLRC
+	{0x80, 0, FlagC, FlagC},     // SETC
+	{0xA0, 1, FlagI, FlagI},     // EI
+	{0xC0, 1, FlagI, 0},         // DI
+	{0xE0, 0, FlagV | FlagH, 0}, // CLRV
+	{0xED, 1, 0, FlagC},         // NOTC
 }
+
+func defineRest() {
+	for _, f := range flagInstructions {
+		define(f.opcode, flagging(f.idles, f.off, f.toggle))
+	}
+	define(opcodeSLEEP, halting())
+	define(opcodeSTOP, halting())
+}
+
+const opcodeSLEEP, opcodeSTOP = 0xEF, 0xFF

@@ -1,0 +1,116 @@
+package dsp
+
+import "github.com/snesbench/snesbench/pkg/machine/internal/apu/aram"
+
+// The steady echo. With its registers standing still, and until the ring wraps,
+// no sample reads what another writes. So a run is done in passes: read, filter,
+// write, mix. A pass whose result goes nowhere is left out: an echo that is not
+// heard and does not feed back needs only its last eight reads.
+
+// runSteadyEcho runs whole samples from stepReadLeft, and reports whether it could.
+func (d *DSP) runSteadyEcho(until int) bool {
+	e := &d.echo
+	if e.esa != d.regs[regESA] || e.offset%echoEntrySize != 0 {
+		return false
+	}
+	e.readOnly = d.regs[regFLG]&flgEchoReadOnly != 0
+	if e.offset == 0 {
+		e.edl = d.regs[regEDL] & 0xF
+	}
+	address, size := uint16(e.esa)<<8+e.offset, int(e.edl)*echoUnit
+	count := (until - d.echoTime + steps - (stepWriteRight - stepReadLeft + 1)) / steps
+	stride := 0 // a ring of size zero is one entry
+	if size != 0 || e.offset != 0 {
+		stride = echoEntrySize
+		count = min(count, max(size-int(e.offset), stride)/stride, (aram.Size-int(address))/stride)
+	}
+
+	first := slot(d.echoTime)
+	heard := d.audible && d.regs[regEVOLL]|d.regs[regEVOLR] != 0
+	feedsBack := !e.readOnly && d.regs[regEFB] != 0
+	// input[i:i+firTaps] is what the filter sees in sample i.
+	input, filtered := d.scratch.input[:count+firTaps-1], d.scratch.filtered[:count]
+	copy(input, e.history[1:])
+	switch {
+	case stride == 0 && !e.readOnly:
+		d.runShortEcho(address, input, filtered, heard || feedsBack)
+	case heard || feedsBack:
+		d.readRun(input[firTaps-1:], address, stride, 0)
+		filter(filtered, input, d.taps())
+	default:
+		d.readRun(input[firTaps-1:], address, stride, max(count-firTaps, 0))
+	}
+	// Where filtered was not worked out, it meets a volume of zero.
+	if mixed := d.scratch.mixed[:count]; stride != 0 && !e.readOnly {
+		mixVoices(mixed, &d.panned, first, d.control.eon)
+		feedBack(d.ram.Bytes[address:][:count*stride], mixed, filtered, d.regs[regEFB])
+	}
+	if d.audible {
+		d.emitRun(first, filtered)
+	}
+
+	e.history = [firTaps]stereo(input[count-1:])
+	e.address, e.filtered, e.feedback, e.mainLeft = 0, stereo{}, stereo{}, 0
+	if e.offset += uint16(count * stride); int(e.offset) >= size {
+		e.offset = 0
+	}
+	d.echoTime += (count-1)*steps + stepWriteRight - stepReadLeft + 1
+	return true
+}
+
+func (d *DSP) taps() (taps [firTaps]int8) {
+	for i := range taps {
+		taps[i] = int8(d.regs[i<<4|regFIR])
+	}
+	return taps
+}
+
+// readRun reads the ring into input[from:]. While the echo writes, the guard has
+// kept the SPC700 from changing the ring behind its back.
+func (d *DSP) readRun(input []stereo, address uint16, stride, from int) {
+	input, address = input[from:], address+uint16(from*stride)
+	size := max(len(input)*stride, echoEntrySize)
+	switch {
+	case d.echo.readOnly && d.ram.Changed(address, size):
+		for i := range input {
+			at, time := address+uint16(i*stride), d.echoTime+(from+i)*steps
+			input[i] = stereo{d.readEcho(at, time), d.readEcho(at+2, time+1)}
+		}
+	case stride == 0:
+		readRing(input[:1], d.ram.Bytes[address:][:size])
+		fill(input, input[0])
+	default:
+		readRing(input, d.ram.Bytes[address:][:size])
+	}
+}
+
+// runShortEcho runs a ring of one entry, where each sample reads the last one's write.
+func (d *DSP) runShortEcho(address uint16, input, filtered []stereo, filters bool) {
+	count, entry := len(filtered), d.ram.Bytes[address:][:echoEntrySize]
+	mixed, taps := d.scratch.mixed[:count], d.taps()
+	mixVoices(mixed, &d.panned, slot(d.echoTime), d.control.eon)
+	i := 0
+	if !filters {
+		i = max(count-firTaps-1, 0)
+	}
+	for ; i < count; i++ {
+		readRingGo(input[i+firTaps-1:][:1], entry)
+		window := (*[firTaps]stereo)(input[i:])
+		if filtered[i] = (stereo{}); filters && *window != [firTaps]stereo{} {
+			filterGo(filtered[i:][:1], window[:], taps)
+		}
+		feedBackGo(entry, mixed[i:][:1], filtered[i:][:1], d.regs[regEFB])
+	}
+}
+
+func (d *DSP) emitRun(first uint, filtered []stereo) {
+	count := min(len(filtered), (cap(d.samples)-len(d.samples))/2)
+	d.samples = d.samples[:len(d.samples)+2*count]
+	out, mixed := d.samples[len(d.samples)-2*count:], d.scratch.mixed[:count]
+	if d.regs[regFLG]&flgMute != 0 {
+		clear(out)
+		return
+	}
+	mixVoices(mixed, &d.panned, first, allVoices)
+	mixOutput(out, mixed, filtered, [4]uint8{d.regs[regMVOLL], d.regs[regMVOLR], d.regs[regEVOLL], d.regs[regEVOLR]})
+}

@@ -1,0 +1,216 @@
+package spc700
+
+// An instruction is an opcode as Sprint sees it. The timing is taken from the
+// opcode's cycles, so the two interpreters cannot disagree about it.
+type instruction struct {
+	mode   mode
+	op     op
+	size   uint8
+	cycles uint8 // with a branch taken
+	readAt uint8 // the cycle, from 1, that reads the operand; 0 for none
+	// arg is a bit mask for the operations that need one.
+	arg, want uint8
+	_         uint8
+}
+
+type mode uint8
+
+const (
+	modeNone mode = iota // implied, or the operand is the byte after the opcode
+	modeDirect
+	modeDirectX
+	modeDirectY
+	modeAbsolute
+	modeAbsoluteX
+	modeAbsoluteY
+	modePointerX
+	modeIndirectX
+	modeIndirectY
+	modeDirectImmediate
+	modeDirectDirect
+	modeAbsoluteBit
+)
+
+type op uint8
+
+// The order within the first three groups is that of the opcode rows.
+const (
+	opStep op = iota // rare: left to the cycle interpreter
+
+	opOR
+	opAND
+	opEOR
+	opCMP
+	opADC
+	opSBC
+
+	opORMemory
+	opANDMemory
+	opEORMemory
+	opCMPMemory
+	opADCMemory
+	opSBCMemory
+
+	opASL
+	opROL
+	opLSR
+	opROR
+	opDEC
+	opINC
+
+	opASLA
+	opROLA
+	opLSRA
+	opRORA
+	opDECA
+	opINCA
+
+	opLoadA
+	opLoadX
+	opLoadY
+	opCMPX
+	opCMPY
+	opStoreA
+	opStoreX
+	opStoreY
+	opStoreSource
+	opChangeBit
+	opTestBits
+	opLoadCarry
+	opINX
+	opINY
+	opDEX
+	opDEY
+	opTAX
+	opTAY
+	opTXA
+	opTYA
+	opFlags
+	opXCN
+	opMUL
+	opDIV
+	opLoadWord
+	opStoreWord
+	opADDW
+	opSUBW
+	opCMPW
+	opStepWord
+	opPushA
+	opPushX
+	opPushY
+	opPushPSW
+	opPullA
+	opPullX
+	opPullY
+	opPullPSW
+	opBranch
+	opBranchBit
+	opCBNE
+	opDBNZ
+	opDBNZY
+	opJump
+	opJumpIndirect
+	opCall
+	opReturn
+)
+
+var instructions [256]instruction
+
+// decodeAll fills instructions. The programs must be defined.
+func decodeAll() {
+	decodeRows()
+	decodeSingles()
+	for opcode := range instructions {
+		in := &instructions[opcode]
+		for i, c := range programs[opcode] {
+			in.cycles++
+			if c.at == atFetch {
+				in.size++
+			}
+			if c.kind == Read && c.at == atAddress && (in.readAt == 0 || in.operandIsLastRead()) {
+				in.readAt = uint8(i + 1)
+			}
+			if !c.more {
+				break
+			}
+		}
+	}
+	instructions[0xFA].readAt = 0 // MOV d,d alone among the stores does not read its target
+}
+
+func (in *instruction) operandIsLastRead() bool {
+	return in.mode == modeIndirectX || in.mode == modeIndirectY || in.mode == modeDirectDirect
+}
+
+func decodeAs(opcode int, m mode, o op) { instructions[opcode] = instruction{mode: m, op: o} }
+
+func decodeMasked(opcode int, m mode, o op, arg, want uint8) {
+	instructions[opcode] = instruction{mode: m, op: o, arg: arg, want: want}
+}
+
+func decodeRows() {
+	for n, o := range [8]op{opOR, opAND, opEOR, opCMP, opADC, opSBC, opStoreA, opLoadA} {
+		row, bit := n<<5, uint8(1)<<n
+		for i, m := range []mode{modeDirect, modeAbsolute, modePointerX, modeIndirectX} {
+			decodeAs(row+0x04+i, m, o)
+		}
+		for i, m := range []mode{modeDirectX, modeAbsoluteX, modeAbsoluteY, modeIndirectY} {
+			decodeAs(row+0x14+i, m, o)
+		}
+		decodeMasked(row|0x02, modeDirect, opChangeBit, bit, bit)
+		decodeMasked(row|0x12, modeDirect, opChangeBit, bit, 0)
+		decodeMasked(row|0x03, modeDirect, opBranchBit, bit, bit)
+		decodeMasked(row|0x13, modeDirect, opBranchBit, bit, 0)
+		if o > opSBC {
+			continue
+		}
+		decodeAs(row|0x08, modeNone, o)
+		decodeAs(row|0x09, modeDirectDirect, opORMemory+op(n))
+		decodeAs(row|0x18, modeDirectImmediate, opORMemory+op(n))
+		decodeAs(row|0x0B, modeDirect, opASL+op(n))
+		decodeAs(row|0x0C, modeAbsolute, opASL+op(n))
+		decodeAs(row|0x1B, modeDirectX, opASL+op(n))
+		decodeAs(row|0x1C, modeNone, opASLA+op(n))
+	}
+	for n, flag := range branchFlags {
+		decodeMasked(n<<6|0x10, modeNone, opBranch, flag, 0)
+		decodeMasked(n<<6|0x30, modeNone, opBranch, flag, flag)
+	}
+}
+
+func decodeSingles() {
+	for _, in := range []struct {
+		opcode int
+		mode   mode
+		op     op
+	}{
+		{0xE8, modeNone, opLoadA},
+		{0xCD, modeNone, opLoadX}, {0xF8, modeDirect, opLoadX}, {0xF9, modeDirectY, opLoadX}, {0xE9, modeAbsolute, opLoadX},
+		{0x8D, modeNone, opLoadY}, {0xEB, modeDirect, opLoadY}, {0xFB, modeDirectX, opLoadY}, {0xEC, modeAbsolute, opLoadY},
+		{0xC8, modeNone, opCMPX}, {0x3E, modeDirect, opCMPX}, {0x1E, modeAbsolute, opCMPX},
+		{0xAD, modeNone, opCMPY}, {0x7E, modeDirect, opCMPY}, {0x5E, modeAbsolute, opCMPY},
+		{0xD8, modeDirect, opStoreX}, {0xD9, modeDirectY, opStoreX}, {0xC9, modeAbsolute, opStoreX},
+		{0xCB, modeDirect, opStoreY}, {0xDB, modeDirectX, opStoreY}, {0xCC, modeAbsolute, opStoreY},
+		{0x8F, modeDirectImmediate, opStoreSource}, {0xFA, modeDirectDirect, opStoreSource},
+		{0xAA, modeAbsoluteBit, opLoadCarry},
+		{0x3D, modeNone, opINX}, {0xFC, modeNone, opINY}, {0x1D, modeNone, opDEX}, {0xDC, modeNone, opDEY},
+		{0x5D, modeNone, opTAX}, {0xFD, modeNone, opTAY}, {0x7D, modeNone, opTXA}, {0xDD, modeNone, opTYA},
+		{0x9F, modeNone, opXCN}, {0xCF, modeNone, opMUL}, {0x9E, modeNone, opDIV},
+		{0xBA, modeDirect, opLoadWord}, {0xDA, modeDirect, opStoreWord},
+		{0x7A, modeDirect, opADDW}, {0x9A, modeDirect, opSUBW}, {0x5A, modeDirect, opCMPW},
+		{0x2D, modeNone, opPushA}, {0x4D, modeNone, opPushX}, {0x6D, modeNone, opPushY}, {0x0D, modeNone, opPushPSW},
+		{0xAE, modeNone, opPullA}, {0xCE, modeNone, opPullX}, {0xEE, modeNone, opPullY}, {0x8E, modeNone, opPullPSW},
+		{0x2F, modeNone, opBranch}, {0x2E, modeDirect, opCBNE}, {0xDE, modeDirectX, opCBNE},
+		{0x6E, modeDirect, opDBNZ}, {0xFE, modeNone, opDBNZY},
+		{0x5F, modeNone, opJump}, {0x1F, modeAbsoluteX, opJumpIndirect}, {0x3F, modeNone, opCall}, {0x6F, modeNone, opReturn},
+	} {
+		decodeAs(in.opcode, in.mode, in.op)
+	}
+	decodeMasked(0x3A, modeDirect, opStepWord, 1, 0)
+	decodeMasked(0x1A, modeDirect, opStepWord, 0xFF, 0)
+	decodeMasked(0x0E, modeAbsolute, opTestBits, 0, 0xFF)
+	decodeMasked(0x4E, modeAbsolute, opTestBits, 0, 0)
+	for _, f := range flagInstructions {
+		decodeMasked(f.opcode, modeNone, opFlags, f.off, f.toggle)
+	}
+}
