@@ -9,6 +9,7 @@ import (
 
 	"github.com/snesbench/snesbench/internal/input"
 	"github.com/snesbench/snesbench/pkg/clock"
+	"github.com/snesbench/snesbench/pkg/telemetry"
 )
 
 // Inputs are the two players' input words for one frame.
@@ -51,10 +52,7 @@ type Instance interface {
 }
 
 // ChipSum is the checksum of one part of a state.
-type ChipSum struct {
-	Name     string
-	Checksum uint64
-}
+type ChipSum = telemetry.ChipSum
 
 // Difference is one field, or one run of addresses, on which two states differ.
 type Difference struct {

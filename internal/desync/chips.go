@@ -1,0 +1,77 @@
+package desync
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/snesbench/snesbench/internal/sim"
+	"github.com/snesbench/snesbench/pkg/telemetry"
+)
+
+// NoteChips wraps the instances and the sink of a match so that each checksum
+// record carries its chips' checksums, by which a log alone can name the chip
+// of a desync. An absent peer's instance is nil.
+func NoteChips(peers [2]sim.Instance, sink telemetry.Sink) ([2]sim.Instance, telemetry.Sink) {
+	var noters [2]*chipNoter
+	for i, instance := range peers {
+		if instance != nil {
+			noters[i] = &chipNoter{Instance: instance}
+			peers[i] = noters[i]
+		}
+	}
+	return peers, telemetry.SinkFunc(func(r *telemetry.Record) error {
+		if r.Type != telemetry.TypeChecksum || noters[r.Peer-1] == nil {
+			return sink.Emit(r)
+		}
+		noted := *r
+		noted.Chips = noters[r.Peer-1].take(r.Checksum)
+		return sink.Emit(&noted)
+	})
+}
+
+type note struct {
+	checksum uint64
+	chips    []telemetry.ChipSum
+}
+
+// chipNoter holds the chips of each checksum until its record comes, which may
+// be on another goroutine.
+type chipNoter struct {
+	sim.Instance
+	lock    sync.Mutex
+	pending []note
+}
+
+func (n *chipNoter) Checksum(slot int) (uint64, error) {
+	sum, err := n.Instance.Checksum(slot)
+	if err != nil || slot == sim.Live {
+		return sum, err
+	}
+	chips, err := n.Chips(slot)
+	n.lock.Lock()
+	defer n.lock.Unlock()
+	n.pending = append(n.pending, note{sum, slices.Clone(chips)})
+	return sum, err
+}
+
+func (n *chipNoter) take(checksum uint64) []telemetry.ChipSum {
+	n.lock.Lock()
+	defer n.lock.Unlock()
+	i := slices.IndexFunc(n.pending, func(waiting note) bool { return waiting.checksum == checksum })
+	if i < 0 {
+		return nil
+	}
+	chips := n.pending[i].chips
+	n.pending = slices.Delete(n.pending, 0, i+1)
+	return chips
+}
+
+// DifferingChips names the chips whose checksums differ between two lists.
+func DifferingChips(a, b []sim.ChipSum) (names []string) {
+	for _, chip := range a {
+		if slices.ContainsFunc(b, func(other sim.ChipSum) bool { return other.Name == chip.Name && other != chip }) {
+			names = append(names, chip.Name)
+		}
+	}
+	return names
+}

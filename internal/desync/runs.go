@@ -1,0 +1,124 @@
+package desync
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/snesbench/snesbench/internal/sim"
+)
+
+// DiffRuns compares the confirmed matches of two run folders or logs. Links and
+// settings may differ, since they do not change a confirmed match.
+func DiffRuns(ctx context.Context, pathA, pathB string, limit int) (Comparison, error) {
+	a, err := readRun(ctx, pathA)
+	if err != nil {
+		return Comparison{}, err
+	}
+	b, err := readRun(ctx, pathB)
+	if err != nil {
+		return Comparison{}, err
+	}
+	if err := a.game.Match(b.game); err != nil {
+		return Comparison{}, err
+	}
+	c, err := compareRuns(a, b, limit)
+	if err != nil {
+		return Comparison{}, err
+	}
+	for _, r := range []*run{a, b} {
+		if r.truncated {
+			c.Notef("the log of %s is truncated, and was compared as far as it goes", r.path)
+		}
+	}
+	return c, nil
+}
+
+func compareRuns(a, b *run, limit int) (Comparison, error) {
+	otherInputs := OtherInputs(a.inputs, b.inputs)
+	agreed, compared := -1, 0
+	for _, frame := range sharedFrames(a.sums, b.sums) {
+		if otherInputs != nil && frame > otherInputs.Frames.To {
+			break
+		}
+		if chips, differ := differingNotes(a.sums[frame], b.sums[frame]); differ {
+			e, err := explainRuns(a, b, Between(AB, agreed, frame, chips), limit)
+			return Comparison{Explanation: e}, err
+		}
+		agreed, compared = frame, compared+1
+	}
+	if otherInputs != nil {
+		if a.header.Seed != b.header.Seed {
+			otherInputs.Notef("the seeds are %d and %d", a.header.Seed, b.header.Seed)
+		}
+		return Comparison{Explanation: otherInputs}, nil
+	}
+	c := Agreement(fmt.Sprintf("A and B agree on the inputs of %d frames and on the checksums of %d", min(len(a.inputs), len(b.inputs)), compared))
+	if len(a.inputs) != len(b.inputs) {
+		c.Notef("A confirmed %d frames and B %d", len(a.inputs), len(b.inputs))
+	}
+	if compared == 0 {
+		c.Notef("no frame has a checksum in both, so no states were compared; use the same --checksum-interval")
+	}
+	return c, nil
+}
+
+func sharedFrames[T any](a, b map[int][]T) []int {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(a)), func(frame int) bool { return b[frame] == nil })
+}
+
+// differingNotes compares every peer of one run with every peer of the other.
+func differingNotes(a, b []note) (chips []string, differ bool) {
+	for _, x := range a {
+		for _, y := range b {
+			if x.checksum != y.checksum {
+				return DifferingChips(x.chips, y.chips), true
+			}
+		}
+	}
+	return nil, false
+}
+
+// explainRuns narrows what the checksums say with the states in both folders,
+// or else says how to make some.
+func explainRuns(a, b *run, e *Explanation, limit int) (*Explanation, error) {
+	statesA, statesB := a.states(), b.states()
+	agreed, differed := e.Frames.From-1, e.Frames.To
+	for _, frame := range sharedFrames(statesA, statesB) {
+		if frame <= agreed {
+			continue
+		}
+		differences, paths, err := diffAny(statesA[frame], statesB[frame])
+		if err != nil {
+			return nil, err
+		}
+		if len(differences) == 0 {
+			agreed = min(frame, differed-1)
+			continue
+		}
+		if frame < differed {
+			differed, e.Chips = frame, ChipsOf(differences)
+		}
+		e = Between(AB, agreed, differed, e.Chips)
+		e.List(differences, limit)
+		e.States = paths
+		e.Notef("the values are those of frame %d, from %s and %s", frame, paths[0], paths[1])
+		return e, nil
+	}
+	e = Between(AB, agreed, differed, e.Chips)
+	e.SuggestStates(differed, [2]string{"on the machine that made A", "on the machine that made B"}, [2][]string{a.playArgs(), b.playArgs()})
+	return e, nil
+}
+
+// diffAny returns the first two state files, one of each list, that differ.
+func diffAny(a, b []string) ([]sim.Difference, []string, error) {
+	for _, x := range a {
+		for _, y := range b {
+			if differences, err := diffFiles(x, y); err != nil || len(differences) > 0 {
+				return differences, []string{x, y}, err
+			}
+		}
+	}
+	return nil, nil, nil
+}
