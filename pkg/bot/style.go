@@ -12,8 +12,9 @@ import (
 	"github.com/snesbench/snesbench/internal/userfile"
 )
 
-// Default names the style that plays unless another is asked for.
-const Default = "fighter"
+// Default names the style that plays unless another is asked for. It is the
+// stand-in for Backstep's bot, so that the choice of protocol leaves the inputs alone.
+const Default = "backstep"
 
 const (
 	styleFormat = 1
