@@ -1,0 +1,111 @@
+package rundir
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+	"sync"
+	"time"
+
+	"github.com/snesbench/snesbench/internal/jsonl"
+	"github.com/snesbench/snesbench/pkg/rollback"
+	"github.com/snesbench/snesbench/pkg/telemetry"
+)
+
+const timingsFormat = 1
+
+// Timing is the host's time for one shown frame and the operations that led up to it.
+type Timing struct {
+	Peer     int           `json:"peer"`
+	Frame    int           `json:"frame"`
+	Shown    time.Duration `json:"shown_ns"`
+	Silent   time.Duration `json:"silent_ns"`
+	Save     time.Duration `json:"save_ns"`
+	Load     time.Duration `json:"load_ns"`
+	Checksum time.Duration `json:"checksum_ns"`
+}
+
+// TimingsWriter records what the host measures. Both peers may use it at once.
+type TimingsWriter struct {
+	began time.Time
+	file  *os.File
+	mutex sync.Mutex
+	lines *jsonl.Writer
+}
+
+// CreateTimings starts the timings file and its clock.
+func (f Folder) CreateTimings() (*TimingsWriter, error) {
+	file, err := f.create(Timings)
+	if err != nil {
+		return nil, err
+	}
+	lines, err := jsonl.NewWriter(file)
+	if err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	w := &TimingsWriter{began: time.Now(), file: file, lines: lines}
+	lines.Line("header").Int("format", timingsFormat).Str("began", w.began.UTC().Format(time.RFC3339)).
+		Int("cpus", runtime.NumCPU()).Interface("build", telemetry.ThisBuild()).Send()
+	return w, nil
+}
+
+// Time puts a stopwatch on the game of peer 1 or 2.
+func (w *TimingsWriter) Time(peer int, game rollback.Game) rollback.Game {
+	return rollback.Timed(game, w.elapsed, func(t rollback.Timing) error {
+		w.mutex.Lock()
+		defer w.mutex.Unlock()
+		w.lines.Line("timing").Int("peer", peer).Int("frame", t.Frame).
+			Int64("shown_ns", int64(t.Shown)).Int64("silent_ns", int64(t.Silent)).
+			Int64("save_ns", int64(t.Save)).Int64("load_ns", int64(t.Load)).Int64("checksum_ns", int64(t.Checksum)).Send()
+		return w.lines.Err()
+	})
+}
+
+func (w *TimingsWriter) elapsed() time.Duration { return time.Since(w.began) }
+
+// Close finishes the file, after the games have stopped.
+func (w *TimingsWriter) Close() error {
+	w.lines.Line("end").Int64("wall_ns", int64(w.elapsed())).Send()
+	return errors.Join(w.lines.Close(), w.file.Close())
+}
+
+// EachTiming visits a run folder's timings, as far as the file goes.
+func EachTiming(folder string, visit func(Timing) error) error {
+	file, err := os.Open(filepath.Join(folder, Timings))
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	lines, err := jsonl.NewReader(file)
+	if err != nil {
+		return err
+	}
+	defer lines.Close()
+	for {
+		var line struct {
+			Type   string `json:"type"`
+			Format int    `json:"format"`
+			Timing
+		}
+		text, err := lines.Next()
+		if err == nil {
+			err = json.Unmarshal(text, &line)
+		}
+		switch {
+		case errors.Is(err, io.EOF), errors.Is(err, jsonl.ErrTruncated):
+			return nil
+		case line.Format > timingsFormat:
+			return fmt.Errorf("%s has format %d, and this snesbench reads up to format %d: use a newer one", file.Name(), line.Format, timingsFormat)
+		case err != nil:
+			return fmt.Errorf("%s: %w", file.Name(), err)
+		case line.Type == "timing":
+			if err := visit(line.Timing); err != nil {
+				return err
+			}
+		}
+	}
+}

@@ -1,0 +1,156 @@
+// Package spec is the one description of a match. It is plain data without any
+// host's paths, so the same value serves as a log's configuration, a point of a
+// sweep, one side of a handshake and a command that repeats the match.
+package spec
+
+import (
+	"cmp"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/snesbench/snesbench/internal/input"
+	"github.com/snesbench/snesbench/internal/sim"
+	"github.com/snesbench/snesbench/pkg/bot"
+	"github.com/snesbench/snesbench/pkg/clock"
+	"github.com/snesbench/snesbench/pkg/impair"
+	"github.com/snesbench/snesbench/pkg/match"
+	"github.com/snesbench/snesbench/pkg/rollback"
+	"github.com/snesbench/snesbench/pkg/telemetry"
+)
+
+// Format is the version of a Spec as JSON.
+const Format = 1
+
+// The protocols.
+const (
+	DefaultProtocol  = "default"
+	BackstepProtocol = "backstep"
+)
+
+// Spec decides every event of a match. A copy may be changed with Set, which
+// never writes to what copies share.
+type Spec struct {
+	Format int             `json:"format"`
+	Game   sim.Description `json:"game"`
+	Rate   clock.Rate      `json:"rate"`
+	Frames int             `json:"frames"`
+	Seed   uint64          `json:"seed"`
+
+	Protocol         string `json:"protocol"`
+	PredictionLimit  int    `json:"prediction_limit"`
+	ChecksumInterval int    `json:"checksum_interval"`
+	SaveInterval     int    `json:"save_interval"`
+	// Timeout is the protocol's own if zero.
+	Timeout impair.Duration `json:"timeout,omitempty"`
+	Players [2]match.Player `json:"players"`
+
+	// Bots play, unless there are Inputs.
+	Bots   [2]bot.Style `json:"bots,omitzero"`
+	Inputs *Inputs      `json:"inputs,omitempty"`
+
+	// Profile is the link and both peers' cost models.
+	Profile impair.Profile `json:"profile"`
+	Fault   *sim.Fault     `json:"inject_desync,omitempty"`
+
+	// Packets and Visual add records to the log, and change no others.
+	Packets bool `json:"packets,omitempty"`
+	Visual  bool `json:"visual,omitempty"`
+}
+
+// Inputs identifies a recording. The log's confirm records hold what was played of it.
+type Inputs struct {
+	Frames int    `json:"frames"`
+	SHA256 string `json:"sha256"`
+}
+
+// defaultBot is embedded, and a test loads it.
+var defaultBot, _ = bot.Named(bot.Default)
+
+// New is a match of a game on a perfect link, with every default.
+func New(game *sim.Game, frames int) Spec {
+	s := defaults(frames)
+	s.SetGame(game)
+	return s
+}
+
+func defaults(frames int) Spec {
+	c := match.DefaultConfig(frames)
+	s := Spec{
+		Format: Format, Rate: c.Rate, Frames: frames, Seed: c.Seed, Protocol: DefaultProtocol,
+		PredictionLimit: c.PredictionLimit, ChecksumInterval: c.ChecksumInterval, SaveInterval: 1,
+		Players: c.Players, Bots: [2]bot.Style{defaultBot, defaultBot},
+	}
+	for i := range s.Players {
+		s.Players[i].Predictor = rollback.PredictorNames()[0]
+	}
+	return s
+}
+
+// SetGame changes the game, and with it the rate of ticks.
+func (s *Spec) SetGame(game *sim.Game) { s.Game, s.Rate = game.Description, game.Rate }
+
+// SetRecording has a recording play in place of the bots.
+func (s *Spec) SetRecording(recording *input.Recording) {
+	var words []byte
+	for _, frame := range recording.Frames {
+		words = binary.BigEndian.AppendUint32(words, uint32(frame[0])<<16|uint32(frame[1]))
+	}
+	s.Bots, s.Inputs = [2]bot.Style{}, &Inputs{Frames: recording.Len(), SHA256: sim.Digest(words)}
+}
+
+// Config is what package match, or a peer on a socket, needs of the spec.
+func (s Spec) Config() match.Config {
+	c := match.DefaultConfig(s.Frames)
+	c.Rate, c.Seed, c.Players, c.Profile = s.Rate, s.Seed, s.Players, s.Profile
+	c.PredictionLimit, c.ChecksumInterval, c.SaveInterval = s.PredictionLimit, s.ChecksumInterval, s.SaveInterval
+	if s.Protocol == BackstepProtocol {
+		c = match.Backstep(c)
+	}
+	c.Timeout = cmp.Or(s.Timeout.Std(), c.Timeout)
+	return c
+}
+
+// Validate names the first setting that is impossible.
+func (s Spec) Validate() error {
+	if s.Fault != nil && s.Fault.Frame > s.Frames {
+		return fmt.Errorf("a desync injected at frame %d comes after the match's %d frames", s.Fault.Frame, s.Frames)
+	}
+	return cmp.Or(checkProtocol(s.Protocol), s.Config().Validate())
+}
+
+func checkProtocol(name string) error {
+	if name != DefaultProtocol && name != BackstepProtocol {
+		return fmt.Errorf("unknown protocol %q: use %s or %s", name, DefaultProtocol, BackstepProtocol)
+	}
+	return nil
+}
+
+// Header starts the log of the match: of both peers if peer is 0, or of one alone.
+func (s Spec) Header(peer int) (telemetry.Header, error) {
+	s.Timeout = impair.Duration(s.Config().Timeout)
+	config, err := json.Marshal(s)
+	return telemetry.Header{
+		MachineRevision: s.Game.Revision, Game: s.Game.Title, ROMSHA256: s.Game.ROMSHA256,
+		Seed: s.Seed, Peer: peer, Config: config,
+	}, err
+}
+
+// ErrForeign says that a log is of some other program's game.
+var ErrForeign = errors.New("the log was written by another program: its header does not describe a game that snesbench can run")
+
+// Decode reads a Spec from JSON, such as a header's Config.
+func Decode(config []byte) (Spec, error) {
+	var s Spec
+	err := json.Unmarshal(config, &s)
+	switch {
+	case s.Format > Format:
+		return Spec{}, fmt.Errorf("the match's description has format %d, and this snesbench reads up to format %d: use a newer one", s.Format, Format)
+	case s.Format < 1:
+		return Spec{}, ErrForeign
+	case err != nil:
+		return Spec{}, fmt.Errorf("the match's description: %w", err)
+	}
+	return s, nil
+}
