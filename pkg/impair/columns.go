@@ -84,8 +84,11 @@ func find(headings []heading, words []string, except int) []int {
 func parseHeader(line, next string) (*columns, error) {
 	for _, separator := range "\t;,| \x00" {
 		c := &columns{separator: separator}
-		names, cells := c.split(spacedUnit.ReplaceAllString(line, "$1")), c.split(next)
+		names, cells := c.split(spacedUnit.ReplaceAllString(strings.TrimPrefix(line, "# "), "$1")), c.split(next)
 		if c.count = len(names); c.count < 2 && separator != 0 || len(cells) < c.count {
+			continue
+		}
+		if separator == 0 && strings.ContainsAny(strings.Trim(line, ",;\t"), ",;\t") {
 			continue
 		}
 		headings := make([]heading, len(names))

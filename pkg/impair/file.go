@@ -1,10 +1,16 @@
 package impair
 
 import (
+	"cmp"
+	"encoding"
 	"fmt"
+	"maps"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
+
+	"github.com/pelletier/go-toml/v2"
 
 	"github.com/snesbench/snesbench/internal/userfile"
 )
@@ -24,11 +30,17 @@ type profileFile struct {
 // directions or peers; [from1], [from2], [peer1] and [peer2] override them.
 func ParseProfile(data []byte) (Profile, error) {
 	var shared profileFile
-	err := userfile.DecodeTOML(data, &shared)
+	// Only the document as written can give the line of an unknown key.
+	misspelled := userfile.DecodeTOML(data, &shared)
 	if shared.Version > fileVersion {
 		return Profile{}, fmt.Errorf("the profile has format version %d, and this build reads up to %d: use a newer snesbench", shared.Version, fileVersion)
 	}
-	if err != nil {
+	data, err := quoteQuantities(data)
+	if err = cmp.Or(err, misspelled); err != nil {
+		return Profile{}, err
+	}
+	shared = profileFile{}
+	if err := userfile.DecodeTOML(data, &shared); err != nil {
 		return Profile{}, err
 	}
 	// A second pass lays the tables over the shared keys.
@@ -41,6 +53,59 @@ func ParseProfile(data []byte) (Profile, error) {
 	p.From1.Phases = slices.Concat(shared.Phases, p.From1.Phases)
 	p.From2.Phases = slices.Concat(shared.Phases, p.From2.Phases)
 	return p, p.Validate()
+}
+
+// quoteQuantities rewrites a document with each time, chance, rate or burst as
+// a checked string. The TOML decoder would store a bare integer without asking
+// its type, and so read delay = 40 as nanoseconds.
+func quoteQuantities(data []byte) ([]byte, error) {
+	var document map[string]any
+	if err := userfile.DecodeTOML(data, &document); err != nil {
+		return nil, err
+	}
+	if err := quoteTable(document, ""); err != nil {
+		return nil, err
+	}
+	return toml.Marshal(document)
+}
+
+func quoteTable(table map[string]any, path string) error {
+	for _, key := range slices.Sorted(maps.Keys(table)) {
+		var err error
+		switch value := table[key].(type) {
+		case map[string]any:
+			err = quoteTable(value, path+key+".")
+		case []any:
+			for i, element := range value {
+				if inner, ok := element.(map[string]any); ok && err == nil {
+					err = quoteTable(inner, fmt.Sprintf("%s%s %d: ", path, key, i+1))
+				}
+			}
+		default:
+			if quantity := quantityOf(strings.ToLower(key)); quantity != nil {
+				text := fmt.Sprint(value)
+				table[key] = text
+				if err := quantity.UnmarshalText([]byte(text)); err != nil {
+					return fmt.Errorf("%s%s: %w", path, key, err)
+				}
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// quantityOf returns a value of the key's type, if files spell that type as text.
+func quantityOf(key string) encoding.TextUnmarshaler {
+	for _, p := range slices.Concat(new(Profile).parameters(), parametersOf("", new(Phase)), parametersOf("", new(Trace))) {
+		if p.key == key {
+			quantity, _ := reflect.TypeAssert[encoding.TextUnmarshaler](p.field.Addr())
+			return quantity
+		}
+	}
+	return nil
 }
 
 // ReadProfile reads a profile file. One without a name takes the file's.

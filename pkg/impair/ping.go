@@ -67,7 +67,7 @@ func (p *pingReader) readLine(line string) error {
 		}
 		return nil
 	}
-	delay, sent, err := readReply(line)
+	delay, stamp, err := readReply(line)
 	if err != nil {
 		return err
 	}
@@ -81,7 +81,7 @@ func (p *pingReader) readLine(line string) error {
 		if index < p.run.start { // a late answer to a probe from before the log begins
 			return nil
 		}
-		return p.record(index, delay, sent)
+		return p.record(index, delay, stamp)
 	}
 	if total := unixTotal.FindStringSubmatch(line); total != nil {
 		return p.endRun(total[1], total[2])
@@ -90,7 +90,7 @@ func (p *pingReader) readLine(line string) error {
 	case p.run.numbered || !p.recognised && !strings.Contains(line, " "):
 	case delay != noReply:
 		p.recognised = true
-		return p.record(p.probes(), delay, sent)
+		return p.record(p.probes(), delay, stamp)
 	case windowsLoss.MatchString(line):
 		return p.record(p.probes(), noReply, unstamped)
 	default:
@@ -101,8 +101,8 @@ func (p *pingReader) readLine(line string) error {
 	return nil
 }
 
-// readReply returns a line's round trip, or noReply, and when its probe left.
-func readReply(line string) (delay time.Duration, sent int64, err error) {
+// readReply returns a line's round trip, or noReply, and its timestamp.
+func readReply(line string) (delay time.Duration, stamp int64, err error) {
 	found := pingDelay.FindStringSubmatch(line)
 	if found == nil {
 		return noReply, unstamped, nil
@@ -114,17 +114,14 @@ func readReply(line string) (delay time.Duration, sent int64, err error) {
 	if found[1] == "<" { // Windows says "<1ms"
 		nanoseconds /= 2
 	}
-	sent = unstamped
-	if stamp := pingStamp.FindStringSubmatch(line); stamp != nil {
-		received, isEpoch := parseScaled(stamp[1], int64(time.Second))
-		if !isEpoch {
-			received = parseStamp(strings.ToUpper(stamp[1]))
-		}
-		if received != unstamped {
-			sent = received - nanoseconds
+	stamp = unstamped
+	if prefix := pingStamp.FindStringSubmatch(line); prefix != nil {
+		var isEpoch bool
+		if stamp, isEpoch = parseScaled(prefix[1], int64(time.Second)); !isEpoch {
+			stamp = parseStamp(strings.ToUpper(prefix[1]))
 		}
 	}
-	return time.Duration(nanoseconds), sent, nil
+	return time.Duration(nanoseconds), stamp, nil
 }
 
 // place turns a 16-bit sequence number into the index of a probe.

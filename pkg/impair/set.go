@@ -55,7 +55,7 @@ func (p *Profile) parameters() []parameter {
 	)
 }
 
-func parametersOf[T Conditions | Peer](table string, group *T) []parameter {
+func parametersOf[T Conditions | Peer | Phase | Trace](table string, group *T) []parameter {
 	var all []parameter
 	for field, value := range reflect.ValueOf(group).Elem().Fields() {
 		key, _, _ := strings.Cut(field.Tag.Get("toml"), ",")

@@ -50,9 +50,9 @@ func readTable(data []byte) (*recording, error) {
 	if t.columns.delayUnit == 0 && !t.sawUnit && slices.Max(t.delaysUS) < oneMillisecondUS {
 		t.notef("the delays have no unit and are read as milliseconds, all under 1: if they are seconds, head the column rtt_s")
 	}
-	if first, last := t.sent[0], t.sent[len(t.sent)-1]; last != unstamped && first > last &&
-		slices.IsSortedFunc(t.sent, func(a, b int64) int { return cmp.Compare(b, a) }) {
-		slices.Reverse(t.sent) // newest first
+	if first, last := t.stamps[0], t.stamps[len(t.stamps)-1]; last != unstamped && first > last &&
+		slices.IsSortedFunc(t.stamps, func(a, b int64) int { return cmp.Compare(b, a) }) {
+		slices.Reverse(t.stamps) // newest first
 		slices.Reverse(t.delaysUS)
 	}
 	return &t.recording, nil
@@ -62,7 +62,7 @@ func (t *tableReader) readLine(line string) error {
 	if strings.Trim(line, " \t,;|\"-:\u00a0") == "" && (t.columns == nil || strings.TrimSpace(line) != "-") {
 		return nil
 	}
-	comment := strings.HasPrefix(strings.TrimSpace(line), "#") && !looksLikeDelay(line)
+	comment := strings.HasPrefix(strings.TrimSpace(line), "#") && !looksLikeDelay(line) // #N/A is a cell
 	if t.columns == nil {
 		if err := t.findColumns(line); err != nil || t.columns == nil {
 			return err
@@ -77,9 +77,7 @@ func (t *tableReader) readLine(line string) error {
 // findColumns sets the layout if this line is the first row.
 func (t *tableReader) findColumns(line string) (err error) {
 	if t.columns, err = parseHeader(t.previous, line); err != nil || t.columns != nil {
-		if t.columns == nil || t.columns.separator != 0 || strings.Count(t.previous, ",") == 0 {
-			return err
-		}
+		return err
 	}
 	single := &columns{count: 1, time: -1, sequence: -1, lost: -1}
 	// Without a header, "1,23" may as well be two columns.

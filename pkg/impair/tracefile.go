@@ -65,7 +65,7 @@ func eachLine(data []byte, visit func(line string) error) error {
 type recording struct {
 	format   string
 	delaysUS []int32
-	sent     []int64 // for each probe, in nanoseconds from any origin, or unstamped
+	stamps   []int64 // for each probe, in nanoseconds from any origin, or unstamped
 	// stated is the interval that a summary line implies, if any.
 	stated time.Duration
 	notes  []string
@@ -87,13 +87,13 @@ func (r *recording) extend(n int64) error {
 		return errTooManyProbes
 	}
 	for int64(len(r.delaysUS)) < n {
-		r.delaysUS, r.sent = append(r.delaysUS, LostProbe), append(r.sent, unstamped)
+		r.delaysUS, r.stamps = append(r.delaysUS, LostProbe), append(r.stamps, unstamped)
 	}
 	return nil
 }
 
 // record stores a probe, unless it has been answered already.
-func (r *recording) record(index int64, delay time.Duration, sent int64) error {
+func (r *recording) record(index int64, delay time.Duration, stamp int64) error {
 	if delay > maxDelay.Std() {
 		return fmt.Errorf("a delay of %v is over the limit of %v: is the unit right?", delay, maxDelay)
 	}
@@ -101,7 +101,7 @@ func (r *recording) record(index int64, delay time.Duration, sent int64) error {
 		return err
 	}
 	if r.delaysUS[index] == LostProbe {
-		r.sent[index] = sent
+		r.stamps[index] = stamp
 		if delay >= 0 {
 			r.delaysUS[index] = int32(delay.Round(time.Microsecond).Microseconds())
 		}
@@ -121,12 +121,12 @@ func (r *recording) interval(given time.Duration) time.Duration {
 	var steps []time.Duration
 	var total time.Duration
 	last := -1
-	for i, sent := range r.sent {
-		if sent == unstamped {
+	for i, stamp := range r.stamps {
+		if stamp == unstamped {
 			continue
 		}
 		if last >= 0 {
-			step := time.Duration(sent-r.sent[last]) / time.Duration(i-last)
+			step := time.Duration(stamp-r.stamps[last]) / time.Duration(i-last)
 			steps, total = append(steps, step), total+step
 		}
 		last = i
