@@ -4,6 +4,9 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
 
 	"github.com/snesbench/snesbench/internal/userfile"
 )
@@ -11,8 +14,16 @@ import (
 // maxBytes bounds a file, and what an archive inflates to.
 const maxBytes = 256 * userfile.MiB
 
-// Open reads an inputs file or a movie. The contents decide which, not the name.
+// Open reads an inputs file, a movie, a run folder or a run's log. The contents
+// decide which, not the name.
 func Open(path string) (*Recording, error) {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		log := filepath.Join(path, logName)
+		if _, err := os.Stat(log); errors.Is(err, fs.ErrNotExist) {
+			return nil, fmt.Errorf("%s is a folder without %s: name the folder of one run", path, logName)
+		}
+		path = log
+	}
 	data, err := userfile.Read(path, maxBytes)
 	if err != nil {
 		return nil, err
@@ -32,6 +43,8 @@ func parse(data []byte, unwrap bool) (*Recording, error) {
 	switch {
 	case begins("PK\x03\x04"), begins("PK\x05\x06"):
 		return readArchive(data, unwrap)
+	case begins("\x28\xb5\x2f\xfd"), begins("{"): // zstd, or a log that has been unpacked
+		return readLog(bytes.NewReader(data))
 	case begins("SMV\x1a"):
 		return readSMV(data)
 	case begins("lsmv\x1a"):

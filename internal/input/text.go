@@ -19,23 +19,31 @@ func readText(source io.Reader) (*Recording, error) {
 		if len(words) == 0 || r.Len() == 0 && isHeading(words) {
 			return nil
 		}
-		if len(words) != 2 {
-			return fmt.Errorf("%.40q is not two hex words, one for each player, such as 8000 0000; start a comment with #", line)
-		}
-		var frame [2]uint16
-		for player, text := range words {
-			word, err := parseWord(text)
-			if err != nil {
-				return err
-			}
-			frame[player] = word
-		}
-		if frame[1]&^padButtons != 0 {
-			return fmt.Errorf("%s has the reset or power bit, which belongs in player 1's word", words[1])
+		frame, err := parseFrame(line, words)
+		if err != nil {
+			return err
 		}
 		return r.add(frame)
 	})
 	return r, err
+}
+
+// ParseFrame reads one line of an inputs file, such as "8000 0000" or "9050,60a0".
+func ParseFrame(line string) ([2]uint16, error) { return parseFrame(line, splitWords(line)) }
+
+func parseFrame(line string, words []string) (frame [2]uint16, err error) {
+	if len(words) != len(frame) {
+		return frame, fmt.Errorf("%.40q is not two hex words, one for each player, such as 8000 0000; start a comment with #", line)
+	}
+	for player, text := range words {
+		if frame[player], err = parseWord(text); err != nil {
+			return frame, err
+		}
+	}
+	if frame[1]&^padButtons != 0 {
+		return frame, fmt.Errorf("%s has the reset or power bit, which belongs in player 1's word", words[1])
+	}
+	return frame, nil
 }
 
 // splitWords drops a line's comment and splits the rest.

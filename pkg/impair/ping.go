@@ -101,7 +101,7 @@ func (p *pingReader) readLine(line string) error {
 	return nil
 }
 
-// readReply returns a line's round trip, or noReply, and its timestamp.
+// readReply returns a line's round trip, or noReply, and when its probe left.
 func readReply(line string) (delay time.Duration, stamp int64, err error) {
 	found := pingDelay.FindStringSubmatch(line)
 	if found == nil {
@@ -119,6 +119,9 @@ func readReply(line string) (delay time.Duration, stamp int64, err error) {
 		var isEpoch bool
 		if stamp, isEpoch = parseScaled(prefix[1], int64(time.Second)); !isEpoch {
 			stamp = parseStamp(strings.ToUpper(prefix[1]))
+		}
+		if stamp != unstamped {
+			stamp -= nanoseconds
 		}
 	}
 	return time.Duration(nanoseconds), stamp, nil

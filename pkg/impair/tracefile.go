@@ -120,16 +120,11 @@ func (r *recording) interval(given time.Duration) time.Duration {
 	}
 	var steps []time.Duration
 	var total time.Duration
-	last := -1
-	for i, stamp := range r.stamps {
-		if stamp == unstamped {
-			continue
-		}
-		if last >= 0 {
-			step := time.Duration(stamp-r.stamps[last]) / time.Duration(i-last)
+	for i := 1; i < len(r.stamps); i++ {
+		if before, after := r.stamps[i-1], r.stamps[i]; before != unstamped && after != unstamped {
+			step := time.Duration(after - before)
 			steps, total = append(steps, step), total+step
 		}
-		last = i
 	}
 	measured := r.stated
 	if len(steps) > 0 {

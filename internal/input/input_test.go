@@ -1,0 +1,202 @@
+package input
+
+import (
+	"bytes"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/snesbench/snesbench/pkg/telemetry"
+)
+
+type frames = [][2]uint16
+
+func open(t *testing.T, data []byte) (*Recording, error) {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "inputs")
+	if err := os.WriteFile(path, data, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return Open(path)
+}
+
+func wantFrames(t *testing.T, data []byte, want frames, warning string) *Recording {
+	t.Helper()
+	r, err := open(t, data)
+	if err != nil {
+		t.Fatal(err)
+	}
+	warnings := strings.Join(r.Warnings, "\n")
+	if !slices.Equal(r.Frames, want) || !strings.Contains(warnings, warning) || warning == "" && warnings != "" {
+		t.Errorf("got %04x and %q, want %04x and %q", r.Frames, warnings, want, warning)
+	}
+	return r
+}
+
+func wantRefusal(t *testing.T, data []byte, reason string) {
+	t.Helper()
+	if _, err := open(t, data); err == nil || !strings.Contains(err.Error(), reason) {
+		t.Errorf("got %v, want a refusal with %q", err, reason)
+	}
+}
+
+const handTyped = "\ufeff# jump, then reset\r\nP1,P2\r\n8000 0000\r\n\r\n  0x00A0,\t$10 # both\r\n,\r\n1;0"
+
+func TestHandTypedFile(t *testing.T) {
+	r := wantFrames(t, []byte(handTyped), frames{{0x8000, 0}, {0xa0, 0x10}, {Reset, 0}}, "")
+	if r.At(1) != [2]uint16{0xa0, 0x10} || r.At(3) != [2]uint16{} {
+		t.Errorf("frames 1 and 3 are %x and %x", r.At(1), r.At(3))
+	}
+	for text, reason := range map[string]string{
+		"0 0\n\n8000\n":  `line 3: "8000" is not two hex words`,
+		"0 0 0":          "line 1",
+		"0 0\n32768 0":   `line 2: "32768" is not a 16-bit hex word`,
+		"0 0001":         "belongs in player 1's word",
+		"4096 0":         "no button",
+		"# nothing\n":    "no frames",
+		"M64\x1a":        "another console",
+		"lsmv\x1a":       "binary variant",
+		"PK\x03\x04junk": "damaged",
+	} {
+		wantRefusal(t, []byte(text), reason)
+	}
+}
+
+func TestWrittenFilesReadBack(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		var file bytes.Buffer
+		var want frames
+		w := NewWriter(&file)
+		for _, both := range rapid.SliceOf(rapid.Uint32()).Draw(t, "frames") {
+			frame := [2]uint16{uint16(both) & (padButtons | Reset | Power), uint16(both>>16) & padButtons}
+			want = append(want, frame)
+			if err := w.Write(frame); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if err := w.Flush(); err != nil {
+			t.Fatal(err)
+		}
+		if r, err := parse(file.Bytes(), false); err != nil || !slices.Equal(r.Frames, want) {
+			t.Fatalf("%q: %v", file.Bytes(), err)
+		}
+	})
+}
+
+func TestShift(t *testing.T) {
+	for offset, want := range map[int]frames{0: {{16, 0}, {32, 0}}, 1: {{}, {16, 0}, {32, 0}}, -1: {{32, 0}}, -2: nil, maxFrames: nil} {
+		r := Recording{Frames: frames{{16, 0}, {32, 0}}}
+		if err := r.Shift(offset); (err != nil) != (want == nil) || err == nil && !slices.Equal(r.Frames, want) {
+			t.Errorf("offset %d: got %v, %v", offset, r.Frames, err)
+		}
+	}
+}
+
+func TestLog(t *testing.T) {
+	confirm := func(peer, frame int, word uint16) telemetry.Record {
+		return telemetry.Record{Type: telemetry.TypeConfirm, Peer: peer, Frame: frame, Inputs: [2]uint16{word, 16}}
+	}
+	log := func(records ...telemetry.Record) []byte {
+		var file bytes.Buffer
+		w, err := telemetry.NewWriter(&file, telemetry.Header{ROMSHA256: "abcd"})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, record := range records {
+			if err := w.Emit(&record); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if err := w.Close(); err != nil {
+			t.Fatal(err)
+		}
+		return file.Bytes()
+	}
+	end := telemetry.Record{Type: telemetry.TypeEnd, Outcome: telemetry.Completed, Frame: 2}
+	whole := log(confirm(1, 0, 32), confirm(2, 0, 32), confirm(2, 1, 64), confirm(1, 1, 64), end)
+	if r := wantFrames(t, whole, frames{{32, 16}, {64, 16}}, ""); len(r.Mismatches(Game{})) != 1 {
+		t.Error("another ROM gave no warning")
+	}
+	wantFrames(t, log(confirm(1, 0, 32)), frames{{32, 16}}, "stop after 1 frames")
+	wantRefusal(t, log(confirm(1, 0, 32), confirm(2, 0, 64), end), "disagree on the inputs of frame 0")
+	wantRefusal(t, log(confirm(1, 1, 32), end), "lacks the inputs of frame 0")
+
+	folder := t.TempDir()
+	if _, err := Open(folder); err == nil || !strings.Contains(err.Error(), "folder of one run") {
+		t.Errorf("an empty folder: %v", err)
+	}
+	if err := os.WriteFile(filepath.Join(folder, logName), whole, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if r, err := Open(folder); err != nil || r.Len() != 2 {
+		t.Errorf("a run folder: %v", err)
+	}
+}
+
+func TestLivePad(t *testing.T) {
+	reader, writer := io.Pipe()
+	live := NewLive(reader)
+	// An empty write returns only when the reader is back for more.
+	send := func(text string) {
+		for _, part := range []string{text, ""} {
+			if _, err := io.WriteString(writer, part); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+	for _, step := range []struct {
+		text string
+		want []uint16
+	}{
+		{"10\n", []uint16{0x10, 0x10}},
+		{"0x8000\r\n", []uint16{0x8000, 0x8000}},
+		{"# a tap\n0080\n0\n", []uint16{0x0080, 0}},
+		{"1001\n", []uint16{0x1001, 0x1000}},
+	} {
+		send(step.text)
+		if got := []uint16{live.Pad(), live.Pad()}; !slices.Equal(got, step.want) {
+			t.Errorf("after %q: got %04x, want %04x", step.text, got, step.want)
+		}
+	}
+	if _, err := io.WriteString(writer, "jump\n"); err != nil {
+		t.Fatal(err)
+	}
+	<-live.Done()
+	if err := live.Err(); live.Pad() != 0 || err == nil || !strings.Contains(err.Error(), "line 7") {
+		t.Errorf("after a bad line: %v", err)
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	for _, seed := range [][]byte{[]byte(handTyped), bk2("", twoPadLog), lsmv("input", "FR|B\n"), smv(3, 0, 0, 1, 2)} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, data []byte) { checkParse(t, data) })
+}
+
+// FuzzMembers gets past the zip's checksums, which stop most of FuzzParse's mutations.
+func FuzzMembers(f *testing.F) {
+	f.Add("SHA1 00\nPAL True", twoPadLog)
+	f.Add("gamepad16", "FR 0 3|BYsSudlrAXLR|............0123\n.|B\n")
+	f.Fuzz(func(t *testing.T, setting, log string) {
+		checkParse(t, bk2(setting, log))
+		checkParse(t, lsmv("port2", setting, "input", log))
+	})
+}
+
+func checkParse(t *testing.T, data []byte) {
+	r, err := parse(data, true)
+	if err != nil {
+		return
+	}
+	for i, frame := range r.Frames {
+		if frame[0]&^(padButtons|Reset|Power) != 0 || frame[1]&^padButtons != 0 {
+			t.Fatalf("frame %d is %04x", i, frame)
+		}
+	}
+}
