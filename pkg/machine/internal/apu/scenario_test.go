@@ -137,6 +137,8 @@ func (d dice) meddle(c *code) {
 		c.setDSP(voice|d.pick(volL, volR, pitchL, pitchH, adsr1, adsr2, gain, fir), d.pick(0, d.byte(), d.byte()))
 	case 3:
 		c.setDSP(voice|srcn, d.pick(0, 1, 2, 3, d.byte()))
+		c.setDSP(voice|gain, d.byte())
+		c.setDSP(voice|adsr1, d.byte())
 	case 4, 5:
 		c.setDSP(d.pick(kon, kon, koff), d.pick(0, 1<<(voice>>4), d.byte()))
 	case 6:

@@ -6,6 +6,7 @@ const (
 	blockGroups  = 4
 	groupSamples = 4
 	blockSamples = blockGroups * groupSamples
+	ringGroups   = 3
 
 	headerEnd  = 1
 	headerLoop = 2

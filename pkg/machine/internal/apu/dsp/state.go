@@ -70,6 +70,8 @@ type State struct {
 type voice struct {
 	// decoded holds the last twelve BRR samples, oldest first, doubled.
 	decoded [12]int16 `state:"decoded"`
+	// oldest is the third of the chip's own ring of twelve that decoded starts at.
+	oldest uint8 `state:"oldest,max=2"`
 	// position is the place in decoded, with 12 bits of fraction.
 	position uint16 `state:"position,max=32767"`
 	block    uint16 `state:"block"`

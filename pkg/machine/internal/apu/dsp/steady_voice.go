@@ -114,6 +114,7 @@ func (d *DSP) decodeRun(n uint, pitch uint32, count int, ended bool) int {
 		}
 	}
 	v.decoded = [12]int16(decoded[groups*groupSamples:])
+	v.oldest = uint8((uint(v.oldest) + uint(groups)) % ringGroups)
 	v.position = uint16(position + uint32(count)*pitch - uint32(groups)*groupPosition)
 	return count
 }

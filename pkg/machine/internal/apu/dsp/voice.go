@@ -180,6 +180,11 @@ func (d *DSP) sample(n uint, time int) {
 func (v *voice) start() {
 	if v.starting == keyOnDelay {
 		v.block, v.group, v.header = v.nextBlock, 0, 0
+		// The ring's index restarts, so the filter begins from whatever lies at
+		// the ring's end (spc_dsp6, "brr while playing").
+		ring, split := v.decoded, int(v.oldest)*groupSamples
+		copy(v.decoded[copy(v.decoded[:], ring[len(ring)-split:]):], ring[:])
+		v.oldest = 0
 	}
 	v.starting--
 	v.envelope.level, v.envelope.pastBend = 0, false
@@ -196,6 +201,7 @@ func (d *DSP) decode(v *voice, time int) {
 		nibbles := uint16(v.nibbles)<<8 | uint16(d.fetch(v.groupAddress()+1, time))
 		*(*[8]int16)(v.decoded[:]) = [8]int16(v.decoded[groupSamples:])
 		decodeGroup((*[6]int16)(v.decoded[6:]), v.header, nibbles)
+		v.oldest = (v.oldest + 1) % ringGroups
 		if v.group = (v.group + 1) % blockGroups; v.group == 0 {
 			v.block += blockSize
 			if v.header&headerEnd != 0 {
