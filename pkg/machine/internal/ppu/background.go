@@ -63,7 +63,7 @@ func (r *renderer) fetchLine() {
 }
 
 // fetchColumns fetches part of a line, for every background and both screens,
-// since any of them may yet be turned on. Nothing is fetched during a blank.
+// since any of them may yet be turned on.
 func (r *renderer) fetchColumns(from, to int) {
 	s := r.s
 	for bg := range r.backgrounds {
@@ -71,7 +71,7 @@ func (r *renderer) fetchColumns(from, to int) {
 		b.empty = b.empty || from == 0
 		main, sub := b.pixels[mainScreen][8*from:8*to], b.pixels[subScreen][8*from:8*to]
 		planes := int(backgroundFormats[s.mode()][bg].planes)
-		if planes == 0 || !s.rendering() {
+		if planes == 0 {
 			clear(main)
 			clear(sub)
 			continue

@@ -85,9 +85,11 @@ func (r *renderer) advancePixels(h int) {
 		}
 		r.stripsValid = true
 	}
-	if column := eventsBefore(h, firstColumn, columnClocks, columns); r.column == 0 && x == width {
+	switch column := eventsBefore(h, firstColumn, columnClocks, columns); {
+	case !r.s.rendering(): // VRAM is the program's; the columns are made up when the blank ends
+	case r.column == 0 && x == width:
 		r.fetchLine()
-	} else if column > r.column {
+	case column > r.column:
 		r.fetchColumns(r.column, column)
 		r.column = column
 	}
