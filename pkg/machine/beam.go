@@ -44,9 +44,13 @@ func (b *bus) vblankLine() int32 { return int32(b.ppu.VBlankLine()) }
 // dmaPhase is the time since the last edge of the DMA clock, which ticks every 8 master clocks.
 func (b *bus) dmaPhase(h int32) int32 { return (int32(b.io.beam.lineStart) + h) & (dmaCycle - 1) }
 
+// nextNoticeable is the time of the next event other than refresh and the end of the line.
+func (b *bus) nextNoticeable() int32 {
+	return min(b.io.beam.hdmaSetupAt, b.io.beam.hdmaAt, b.io.joypad.stepAt, b.pollAt, b.chipAt)
+}
+
 func (b *bus) schedule() {
-	beam := &b.io.beam
-	b.nextEvent = min(beam.lineClocks, beam.refreshAt, beam.hdmaSetupAt, beam.hdmaAt, b.io.joypad.stepAt, b.pollAt, b.chipAt)
+	b.nextEvent = min(b.io.beam.lineClocks, b.io.beam.refreshAt, b.nextNoticeable())
 	if b.reference {
 		b.nextEvent = 0
 	}

@@ -22,8 +22,8 @@ type dmaState struct {
 
 	flags uint8 `state:"flags"`
 	unit  uint8 `state:"unit"` // the place in the transfer pattern
-	// paused is how long the processor has been stopped, modulo every cycle length.
-	paused uint8 `state:"paused"`
+	// paused is how long the processor has been stopped, leaving out refresh.
+	paused uint32 `state:"paused"`
 
 	// One bit a channel.
 	enabled     uint8 `state:"mdmaen"`
@@ -31,8 +31,6 @@ type dmaState struct {
 	hdmaDone    uint8 `state:"hdma_done"`
 	hdmaDue     uint8 `state:"hdma_do_transfer"`
 }
-
-const cycleMultiple = 24 // of 6, 8 and 12
 
 func (d *dmaState) channel(address uint16) *dmaChannel { return &d.channels[address>>4&7] }
 
@@ -62,7 +60,7 @@ func (b *bus) serviceDMA(cost int32) {
 	}
 	if d.flags&resync != 0 {
 		d.flags &^= resync
-		b.step(cost - int32(d.paused)%cost)
+		b.step(cost - int32(d.paused%uint32(cost)))
 	}
 	if d.flags&(wantDMA|wantHDMA|moving) == 0 {
 		d.flags = 0
@@ -109,7 +107,7 @@ func (b *bus) pauseCPU() {
 }
 
 func (b *bus) dmaWait(clocks int32) {
-	b.io.dma.paused = uint8((uint32(b.io.dma.paused) + uint32(clocks)) % cycleMultiple)
+	b.io.dma.paused += uint32(clocks)
 	b.step(clocks)
 }
 
@@ -158,6 +156,11 @@ func reachableByDMA(address uint32) bool {
 
 // dmaRead is one DMA cycle that reads the A bus.
 func (b *bus) dmaRead(address uint32) uint8 {
+	if memory := b.cpu.Readable(address); memory != nil {
+		b.cpu.MDR = memory[address%pageSize] // plain memory reads the same at any moment of the cycle
+		b.dmaWait(dmaCycle)
+		return b.cpu.MDR
+	}
 	b.dmaWait(dmaCycle - dataHold)
 	var value uint8
 	if reachableByDMA(address) {
@@ -171,8 +174,7 @@ func (b *bus) dmaRead(address uint32) uint8 {
 // transfer moves one byte between the buses. Work RAM cannot be on both ends (test_dmavalid).
 func (b *bus) transfer(c *dmaChannel, address uint32, unit uint8) {
 	port := c.portFor(unit)
-	_, inWRAM := wramOffset(address)
-	connected := port != portWMDATA || !inWRAM
+	connected := port != portWMDATA || !inWRAM(address)
 	if c.control&dmaToABus == 0 {
 		if value := b.dmaRead(address); connected {
 			b.storeB(port, value)

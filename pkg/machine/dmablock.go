@@ -42,7 +42,7 @@ func (b *bus) writeBlock(c *dmaChannel, source uint32, data []byte) bool {
 	case portOAMDATA, portVMDATAL, portVMDATAH, portCGDATA:
 		return b.ppu.WriteBlock(c.port, data)
 	case portWMDATA:
-		if _, inWRAM := wramOffset(source); !inWRAM {
+		if !inWRAM(source) {
 			for _, value := range data {
 				*b.wram.next() = value
 			}

@@ -44,6 +44,7 @@ func (b *bus) poll(h int32) {
 	s.nmiHold = false
 	if inVBlank := b.io.beam.line >= b.vblankLine(); inVBlank != s.inVBlank {
 		s.inVBlank, s.nmiFlag, s.nmiHold = inVBlank, inVBlank, inVBlank
+		b.cpu.Disturb()
 	}
 
 	s.irqHold = false
@@ -53,6 +54,7 @@ func (b *bus) poll(h int32) {
 	matching := b.timerMatches(h)
 	if matching && !s.matching {
 		s.irqFlag, s.irqHold = true, true
+		b.cpu.Disturb()
 	}
 	s.matching = matching
 }
@@ -133,7 +135,6 @@ func (b *bus) writeTimer(timer *uint16, high bool, value uint8) {
 // takeFlag is a read of RDNMI or TIMEUP: bit 7, which the read clears unless it is being set.
 func (b *bus) takeFlag(flag *bool, held bool) uint8 {
 	if !*flag {
-		b.cpu.SteadyUntil(b.nextEvent)
 		return 0
 	}
 	b.cpu.Disturb()

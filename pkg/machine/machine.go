@@ -76,6 +76,7 @@ func New(cartridge *Cartridge, options Options) (*Machine, error) {
 	b.ppu = ppu.New(b.region, b.reference)
 	b.apu = apu.New(clock.Domain{MasterHz: b.region.MasterHz(), Hz: m.soundHz}, b.reference)
 	b.cpu.Init(b, clock.Fast)
+	b.cpu.Coast = b.coast
 	if board := b.image.Board; board == cart.SA1 || board == cart.GSU {
 		var err error
 		if b.chip, err = b.newCoprocessor(); err != nil {

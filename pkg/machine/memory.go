@@ -31,6 +31,11 @@ func wramOffset(address uint32) (offset uint32, ok bool) {
 	return address & 0x1fff, inSystemArea(address) && uint16(address) < 0x2000
 }
 
+func inWRAM(address uint32) bool {
+	_, ok := wramOffset(address)
+	return ok
+}
+
 // mapMemory fills the processor's page tables from the given address to the end.
 func (b *bus) mapMemory(from uint32) {
 	b.mappedFast = b.io.fastROM

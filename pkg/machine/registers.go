@@ -34,6 +34,8 @@ const (
 	cpuVersion = 2
 )
 
+// readRegister lets an idle loop poll the first few registers: the events that
+// change them call Disturb.
 func (b *bus) readRegister(address uint16) uint8 {
 	open := b.cpu.MDR
 	switch {
@@ -45,7 +47,6 @@ func (b *bus) readRegister(address uint16) uint8 {
 	case address == regHVBJOY:
 		return b.readHVBJOY() | open&0x3e
 	case address >= regJOY1L && address <= regJOY4H:
-		b.cpu.SteadyUntil(b.nextEvent)
 		return byteOf(b.io.joypad.results[(address-regJOY1L)/2], address&1 != 0)
 	}
 	b.cpu.Disturb()
@@ -71,14 +72,14 @@ func (b *bus) readRegister(address uint16) uint8 {
 func (b *bus) readHVBJOY() uint8 {
 	const autoReading, inHBlank, inVBlank = 0x01, 0x40, 0x80
 	var flags uint8
-	steady := b.nextEvent
+	steady := b.io.beam.lineClocks
 	switch h := b.cpu.Now; {
 	case h <= hblankEnd:
 		flags, steady = inHBlank, h
 	case h >= hblankStart:
 		flags = inHBlank
 	default:
-		steady = min(steady, hblankStart)
+		steady = hblankStart
 	}
 	b.cpu.SteadyUntil(steady)
 	if b.io.beam.line >= b.vblankLine() {

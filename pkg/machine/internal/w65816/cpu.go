@@ -95,6 +95,10 @@ type CPU struct {
 
 	// Yield makes Run return at the next instruction boundary.
 	Yield bool
+	// Coast, if set, is called while the processor only passes time, in turns of
+	// period clocks. It may add whole turns to Now and move the horizon on, past
+	// events that the processor cannot notice. The turns up to that horizon are then skipped.
+	Coast func(period int32)
 
 	horizon   int32 // nextEvent, or urgent while every cycle needs attention
 	nextEvent int32

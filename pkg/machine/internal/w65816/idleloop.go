@@ -60,8 +60,16 @@ func (c *CPU) skipTurns() {
 	if l.period == 0 && !l.delayed {
 		l.period = c.Now - l.start
 	}
-	if limit := min(c.horizon, l.expires); l.period > 0 && limit > c.Now {
-		c.Now += (limit - 1 - c.Now) / l.period * l.period
+	if l.period > 0 && c.horizon > c.Now {
+		c.skip(l.period, l.expires)
 	}
 	l.start, l.delayed = c.Now, false
+}
+
+// skip passes over the whole turns that end before both the next event and limit.
+func (c *CPU) skip(period, limit int32) {
+	if c.Coast != nil && limit == forever {
+		c.Coast(period)
+	}
+	c.Now += (min(c.nextEvent, limit) - 1 - c.Now) / period * period
 }

@@ -75,7 +75,7 @@ func (c *CPU) suspend(until activity) {
 func (c *CPU) sleep() {
 	awake := c.activity == waiting && (c.NMI || c.IRQ) && !c.SkipSample
 	if !awake && !c.SkipSample && !c.Yield && c.nextEvent > c.Now {
-		c.Now += (c.nextEvent - 1 - c.Now) / c.idleCost * c.idleCost
+		c.skip(c.idleCost, forever)
 	}
 	c.busIdle()
 	if awake {
