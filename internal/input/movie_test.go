@@ -95,6 +95,11 @@ func TestSMV(t *testing.T) {
 		return changed
 	}
 	wantFrames(t, patched(smvVersion, 1), want, "")
+	named := append(patched(smvSyncOptions, smvHasROMInfo), "\x78\x56\x34\x12A GAME                 "...)
+	named[smvStateOffset] = byte(len(named))
+	if r := wantFrames(t, named, want, ""); r.Mismatches(Game{CRC32: 0x12345678}) != nil || len(r.Mismatches(Game{CRC32: 1})) != 1 {
+		t.Errorf("the ROM's CRC was read as %q", r.crc32)
+	}
 	wantRefusal(t, patched(smvOptions, 0), "savestate")
 	wantRefusal(t, patched(smvPortTypes+1, 2), "mouse")
 	wantRefusal(t, patched(smvPadMask, 7), "multitap")

@@ -5,6 +5,7 @@
 package input
 
 import (
+	"encoding/binary"
 	"encoding/hex"
 	"fmt"
 	"slices"
@@ -37,8 +38,8 @@ type Recording struct {
 	Warnings []string
 
 	// What the file says of its game, if anything. Hashes are in hex.
-	sha1, sha256 string
-	region       *clock.Region
+	crc32, sha1, sha256 string
+	region              *clock.Region
 }
 
 // Len is the number of frames.
@@ -69,6 +70,7 @@ func (r *Recording) Shift(offset int) error {
 
 // Game identifies the cartridge that a recording is about to be played on.
 type Game struct {
+	CRC32  uint32 // zero if unknown
 	SHA1   [20]byte
 	SHA256 [32]byte
 	Region clock.Region
@@ -83,6 +85,9 @@ func (r *Recording) Mismatches(game Game) []string {
 				"the inputs were recorded on another ROM (%s %s; this one has %s): they play, but will not do the same things",
 				kind, strings.ToLower(recorded), loaded))
 		}
+	}
+	if game.CRC32 != 0 {
+		compare("CRC-32", r.crc32, binary.BigEndian.AppendUint32(nil, game.CRC32))
 	}
 	compare("SHA-1", r.sha1, game.SHA1[:])
 	compare("SHA-256", r.sha256, game.SHA256[:])

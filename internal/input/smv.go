@@ -15,6 +15,8 @@ const (
 	smvFrames      = 0x10
 	smvPadMask     = 0x14
 	smvOptions     = 0x15
+	smvSyncOptions = 0x17
+	smvStateOffset = 0x18
 	smvInputOffset = 0x1c
 	smvHeaderV1    = 0x20
 	smvPortTypes   = 0x24
@@ -22,6 +24,10 @@ const (
 
 	smvFromReset = 1 << 0
 	smvPAL       = 1 << 1
+
+	// With this sync option, the ROM's CRC-32 and then its name end at the state's offset.
+	smvHasROMInfo = 1 << 6
+	smvCRCAndName = 4 + 23
 )
 
 // smvDevices are the port types; the first two are no device and a pad.
@@ -37,6 +43,10 @@ func readSMV(data []byte) (*Recording, error) {
 	r := &Recording{region: new(clock.NTSC)}
 	if data[smvOptions]&smvPAL != 0 {
 		r.region = new(clock.PAL)
+	}
+	state := int64(binary.LittleEndian.Uint32(data[smvStateOffset:]))
+	if data[smvSyncOptions]&smvHasROMInfo != 0 && state >= smvHeaderV1+smvCRCAndName && state <= int64(len(data)) {
+		r.crc32 = fmt.Sprintf("%08x", binary.LittleEndian.Uint32(data[state-smvCRCAndName:]))
 	}
 	mask := data[smvPadMask]
 	size := 2 * int64(bits.OnesCount8(mask))

@@ -108,6 +108,19 @@ func quantityOf(key string) encoding.TextUnmarshaler {
 	return nil
 }
 
+// TOML returns the profile as a file that ParseProfile reads back, with what
+// the directions or the peers have in common at the top level.
+func (p Profile) TOML() ([]byte, error) {
+	file := profileFile{Version: fileVersion, Profile: p}
+	if reflect.DeepEqual(p.From1, p.From2) {
+		file.Path, file.From1, file.From2 = p.From1, Path{}, Path{}
+	}
+	if p.Peer1 == p.Peer2 {
+		file.Peer, file.Peer1, file.Peer2 = p.Peer1, Peer{}, Peer{}
+	}
+	return toml.Marshal(file)
+}
+
 // ReadProfile reads a profile file. One without a name takes the file's.
 func ReadProfile(path string) (Profile, error) {
 	data, err := userfile.Read(path, userfile.MaxTOML)

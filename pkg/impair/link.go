@@ -59,7 +59,7 @@ type Stats struct {
 type Link struct {
 	usual   Conditions
 	phases  []Phase
-	during  []Conditions // for each phase
+	changed Conditions // usual, under the phases now in force
 	trace   tracePlayer
 	wholeMS bool
 
@@ -83,7 +83,7 @@ func NewLink(p Profile, from int, options Options) (*Link, error) {
 	}
 	path := [...]Path{p.From1, p.From2}[from-1]
 	name := fmt.Sprintf("link/%d/", from)
-	l := &Link{
+	return &Link{
 		usual:      path.Conditions,
 		phases:     path.Phases,
 		trace:      tracePlayer{trace: p.Trace, from: from, victims: random.New(options.Seed, "link/trace"), gapEnd: -1},
@@ -96,11 +96,7 @@ func NewLink(p Profile, from int, options Options) (*Link, error) {
 		duplicate:  newDice(options.Seed, name+"duplicate"),
 		corrupt:    newDice(options.Seed, name+"corrupt"),
 		corruptBit: random.New(options.Seed, name+"corrupt-bit"),
-	}
-	for _, phase := range path.Phases {
-		l.during = append(l.during, phase.over(path.Conditions))
-	}
-	return l, nil
+	}, nil
 }
 
 // Send puts a copy of packet on the link. Times must not go backwards. Once the
@@ -167,12 +163,14 @@ func (l *Link) Receive(now clock.Time) (packet []byte, ok bool) {
 func (l *Link) Stats() Stats { return l.stats }
 
 func (l *Link) conditionsAt(now clock.Time) *Conditions {
-	for i := len(l.phases) - 1; i >= 0; i-- {
-		if l.phases[i].covers(now) {
-			return &l.during[i]
+	c := &l.usual
+	for i := range l.phases {
+		if phase := &l.phases[i]; phase.covers(now) {
+			l.changed = phase.over(*c)
+			c = &l.changed
 		}
 	}
-	return &l.usual
+	return c
 }
 
 func (l *Link) loses(c *Conditions) bool {

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"math"
 	"math/bits"
+	"reflect"
 	"slices"
 	"testing"
 	"time"
@@ -218,8 +219,8 @@ func TestRateAndQueue(t *testing.T) {
 func TestPhases(t *testing.T) {
 	var p Profile
 	p.From2 = Path{Conditions{Delay: 10 * ms, BadEnter: 1, BadLeave: Always}, []Phase{
-		{Start: 50 * ms, Delay: new(30 * ms)},
 		{Start: 20 * ms, Duration: 5 * ms, Every: 40 * ms, Loss: new(Always)},
+		{Start: 50 * ms, Delay: new(30 * ms)},
 	}}
 	for i, fate := range fates(newLink(t, p, 2, Options{}), 120) {
 		want := clock.Time(10 * ms)
@@ -234,6 +235,25 @@ func TestPhases(t *testing.T) {
 	}
 	if got := share(fates(newLink(t, p, 1, Options{}), 120), isLost); got != 0 {
 		t.Errorf("the other direction lost %v", got)
+	}
+}
+
+func TestPhaseCanSetEachOfItsConditions(t *testing.T) {
+	for field := range reflect.TypeFor[Phase]().Fields() {
+		if field.Type.Kind() != reflect.Pointer {
+			continue
+		}
+		var phase Phase
+		var want Conditions
+		value := reflect.ValueOf(&want).Elem().FieldByName(field.Name)
+		value.Set(reflect.ValueOf(Conditions{
+			Delay: 1, Jitter: 1, Distribution: 1, KeepOrder: true, Loss: 1, Burst: 1,
+			Reorder: 1, ReorderDelay: 1, Duplicate: 1, Corrupt: 1, Rate: 1, Queue: 1,
+		}).FieldByName(field.Name))
+		reflect.ValueOf(&phase).Elem().FieldByName(field.Name).Set(value.Addr())
+		if got := phase.over(Conditions{}); got != want || value.IsZero() {
+			t.Errorf("a phase's %s gives %+v", field.Name, got)
+		}
 	}
 }
 

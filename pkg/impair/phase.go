@@ -1,10 +1,6 @@
 package impair
 
-import (
-	"reflect"
-
-	"github.com/snesbench/snesbench/pkg/clock"
-)
+import "github.com/snesbench/snesbench/pkg/clock"
 
 // Phase changes a path for a while: an outage, a handover, a new route. It
 // applies to the packets sent during it.
@@ -46,11 +42,23 @@ func (p *Phase) over(c Conditions) Conditions {
 	if p.Loss != nil || p.Burst != nil {
 		c.BadEnter, c.BadLeave, c.BadSurvival, c.LossCorrelation = 0, 0, 0, 0
 	}
-	target := reflect.ValueOf(&c).Elem()
-	for field, change := range reflect.ValueOf(p).Elem().Fields() {
-		if change.Kind() == reflect.Pointer && !change.IsNil() {
-			target.FieldByName(field.Name).Set(change.Elem())
-		}
-	}
+	replace(&c.Delay, p.Delay)
+	replace(&c.Jitter, p.Jitter)
+	replace(&c.Distribution, p.Distribution)
+	replace(&c.KeepOrder, p.KeepOrder)
+	replace(&c.Loss, p.Loss)
+	replace(&c.Burst, p.Burst)
+	replace(&c.Reorder, p.Reorder)
+	replace(&c.ReorderDelay, p.ReorderDelay)
+	replace(&c.Duplicate, p.Duplicate)
+	replace(&c.Corrupt, p.Corrupt)
+	replace(&c.Rate, p.Rate)
+	replace(&c.Queue, p.Queue)
 	return c
+}
+
+func replace[T any](value, with *T) {
+	if with != nil {
+		*value = *with
+	}
 }

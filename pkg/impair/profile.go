@@ -33,7 +33,7 @@ func Symmetric(c Conditions) Profile {
 // Path is one direction: its usual conditions, and the phases that change them.
 type Path struct {
 	Conditions
-	// Where phases overlap, the last one listed is the only one in force.
+	// Phases that overlap combine. Where two set the same thing, the later one wins.
 	Phases []Phase `json:"phase,omitempty" toml:"phase,omitempty"`
 }
 

@@ -8,8 +8,6 @@ import (
 	"strings"
 	"testing"
 	"time"
-
-	"github.com/pelletier/go-toml/v2"
 )
 
 func wantError(t *testing.T, input string, err error, text string) {
@@ -39,9 +37,11 @@ func TestProfileFile(t *testing.T) {
 	if err := json.Unmarshal(text, &fromJSON); err != nil || !reflect.DeepEqual(fromJSON, want) {
 		t.Errorf("through JSON: %v\n%s", err, text)
 	}
-	text, _ = toml.Marshal(want)
-	if fromTOML, err := ParseProfile(text); err != nil || !reflect.DeepEqual(fromTOML, want) {
-		t.Errorf("through TOML: %v\n%s", err, text)
+	for _, want := range []Profile{want, {From1: want.From2, From2: want.From2, Peer1: want.Peer2, Peer2: want.Peer2}} {
+		text, _ = want.TOML()
+		if fromTOML, err := ParseProfile(text); err != nil || !reflect.DeepEqual(fromTOML, want) {
+			t.Errorf("through TOML: %v\n%s", err, text)
+		}
 	}
 }
 
