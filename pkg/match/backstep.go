@@ -18,6 +18,7 @@ func Backstep(c Config) Config {
 		TickBound:       true,
 		LooseChecksums:  true,
 		SummaryInterval: 60,
+		NeutralStart:    true,
 		DoubleFirstTick: true,
 	}
 	c.Timeout = 3 * time.Second

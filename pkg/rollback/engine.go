@@ -28,6 +28,7 @@ type engine struct {
 	confirmed int // frames below this have been run on true inputs
 	wrong     int // the first frame that was run on a wrong guess, or noFrame
 	hashed    int // checksums asked for
+	guessFrom int // until this many remote inputs are known, every guess is neutral
 
 	ops        []Op
 	keptFrames []int // the frame in each slot of the checksum ring
@@ -99,11 +100,18 @@ func (e *engine) run(frame int, shown bool) [2]uint16 {
 	i := frame & historyMask
 	e.used[i] = e.remote[i]
 	if frame >= e.known && !e.early[i] {
-		e.used[i] = e.predictor.Predict(frame-e.known+1) &^ e.neverPredict
+		e.used[i] = e.guess(frame)
 	}
 	inputs := e.inputs(frame)
 	e.ops = append(e.ops, Op{Kind: OpAdvance, Shown: shown, Inputs: inputs, Frame: frame})
 	return inputs
+}
+
+func (e *engine) guess(frame int) uint16 {
+	if e.known < e.guessFrom {
+		return 0
+	}
+	return e.predictor.Predict(frame-e.known+1) &^ e.neverPredict
 }
 
 func (e *engine) inputs(frame int) [2]uint16 {

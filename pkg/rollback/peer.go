@@ -118,6 +118,9 @@ func (p *Peer) Open(inputs []uint16) {
 	for frame, input := range inputs {
 		p.engine.learn(frame, frame+1, input)
 	}
+	if p.settings.Protocol.NeutralStart {
+		p.engine.guessFrom = len(inputs) + 1
+	}
 }
 
 // NextWake is when Tick should be called next, which may have passed. Receive can
@@ -142,7 +145,7 @@ func (p *Peer) Charge(d time.Duration) {
 func (p *Peer) Tick(now clock.Time, sums []uint64) (Step, error) {
 	e := &p.engine
 	if want := e.hashed - p.ledger.taken; len(sums) != want {
-		return Step{}, fmt.Errorf("the game returned %d checksums for a batch that asked for %d", len(sums), want)
+		return Step{}, wrongChecksumCount(len(sums), want)
 	}
 	p.journal.record.Time = now
 	e.ops = e.ops[:0]

@@ -62,6 +62,9 @@ type Protocol struct {
 	LooseChecksums bool `json:"loose_checksums,omitempty"`
 	// SummaryInterval above 0 sends a packet of statistics every so many frames.
 	SummaryInterval int `json:"summary_interval,omitempty"`
+	// NeutralStart guesses released buttons until the first input beyond the
+	// opening ones has arrived, as a protocol does whose openings are all neutral.
+	NeutralStart bool `json:"neutral_start,omitempty"`
 	// DoubleFirstTick runs the first two ticks back to back.
 	DoubleFirstTick bool `json:"double_first_tick,omitempty"`
 }
