@@ -82,3 +82,16 @@ func Mirror(offset, size int) int {
 	}
 	return base + offset
 }
+
+// Filled is the ROM with its mirrors, up to the next power of two, so that a mask can address it.
+func (im *Image) Filled() []byte {
+	span := 1 << bits.Len(uint(len(im.ROM)-1))
+	if span == len(im.ROM) {
+		return im.ROM
+	}
+	filled := make([]byte, 0, span)
+	for len(filled) < span {
+		filled = append(filled, im.ROM[Mirror(len(filled), len(im.ROM)):][:PageSize]...)
+	}
+	return filled
+}

@@ -100,9 +100,15 @@ type GSU struct {
 
 // New returns a chip at power-on. The sizes of rom and ram are powers of two.
 func New(rom, ram []byte) *GSU {
-	g := &GSU{rom: rom, ram: ram, State: State{pipeline: opcodeNOP, nonzero: 1}}
-	g.Loaded()
+	g := &GSU{rom: rom, ram: ram}
+	g.Reset()
 	return g
+}
+
+// Reset stops the chip and clears its registers.
+func (g *GSU) Reset() {
+	g.State = State{pipeline: opcodeNOP, nonzero: 1}
+	g.Loaded()
 }
 
 // Loaded rebuilds what is derived from State after the owner has replaced it.

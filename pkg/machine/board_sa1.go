@@ -1,0 +1,71 @@
+package machine
+
+import (
+	"github.com/snesbench/snesbench/pkg/machine/internal/sa1"
+	"github.com/snesbench/snesbench/pkg/machine/internal/state"
+	"github.com/snesbench/snesbench/pkg/machine/internal/w65816"
+)
+
+// sa1Board is an SA-1 cartridge. The CPU reads ROM as plain memory, and RAM
+// too while the chip is idle.
+type sa1Board struct {
+	*sa1.SA1
+	bus                *bus
+	romLoans, ramLoans w65816.Loans
+}
+
+func newSA1Board(b *bus) *sa1Board {
+	return &sa1Board{SA1: sa1.New(b.image.Filled(), b.sram, b.region, b.reference), bus: b}
+}
+
+func (s *sa1Board) section() state.Section {
+	return state.NewSection("sa1", state.Struct(&s.State), state.Struct(&s.CPU.State))
+}
+
+func (s *sa1Board) reset(power bool) {
+	if power {
+		s.Power()
+	}
+	s.Reset()
+	s.loaded()
+}
+
+func (s *sa1Board) loaded() {
+	s.Loaded()
+	s.romLoans.Recall(&s.bus.cpu)
+	s.ramLoans.Recall(&s.bus.cpu)
+}
+
+func (s *sa1Board) run(masterClocks int32) { s.Run(masterClocks) }
+func (s *sa1Board) irq() bool              { return s.IRQ() }
+func (s *sa1Board) mayInterrupt() bool     { return s.MayInterrupt() }
+func (s *sa1Board) plainROM(uint32) page   { return nil }
+
+// observe tells the chip which memory the CPU is keeping busy.
+func (s *sa1Board) observe() {
+	const offCartridge = 0 // work RAM
+	if cpu := &s.bus.cpu; cpu.Asleep() {
+		s.Contend(offCartridge)
+	} else {
+		s.Contend(long(cpu.PB, cpu.PC))
+	}
+}
+
+func (s *sa1Board) read(address uint32, open uint8) uint8 {
+	switch memory, isRAM := s.ConsolePage(address); {
+	case memory != nil && isRAM:
+		s.bus.lend(&s.ramLoans, address, memory, nil)
+	case memory != nil:
+		s.bus.lend(&s.romLoans, address, memory, nil)
+	}
+	return s.Read(address, open)
+}
+
+func (s *sa1Board) write(address uint32, value uint8) {
+	banks := s.ROMBanks()
+	s.Write(address, value)
+	s.ramLoans.Recall(&s.bus.cpu)
+	if s.ROMBanks() != banks {
+		s.romLoans.Recall(&s.bus.cpu)
+	}
+}

@@ -1,0 +1,173 @@
+package sa1
+
+// The registers. One of several bytes is named by its first.
+const (
+	portCCNT  = 0x2200
+	portSIE   = 0x2201
+	portSIC   = 0x2202
+	portCRV   = 0x2203
+	portCNV   = 0x2205
+	portCIV   = 0x2207
+	portSCNT  = 0x2209
+	portCIE   = 0x220A
+	portCIC   = 0x220B
+	portSNV   = 0x220C
+	portSIV   = 0x220E
+	portTMC   = 0x2210
+	portCTR   = 0x2211
+	portHCNT  = 0x2212
+	portVCNT  = 0x2214
+	portCXB   = 0x2220
+	portBMAPS = 0x2224
+	portBMAP  = 0x2225
+	portSBWE  = 0x2226
+	portCBWE  = 0x2227
+	portBWPA  = 0x2228
+	portSIWP  = 0x2229
+	portCIWP  = 0x222A
+	portDCNT  = 0x2230
+	portCDMA  = 0x2231
+	portSDA   = 0x2232
+	portDDA   = 0x2235
+	portDTC   = 0x2238
+	portBBF   = 0x223F
+	portBRF   = 0x2240
+	portMCNT  = 0x2250
+	portMA    = 0x2251
+	portMB    = 0x2253
+	portVBD   = 0x2258
+	portVDA   = 0x2259
+
+	portSFR = 0x2300
+	portCFR = 0x2301
+	portHCR = 0x2302
+	portVCR = 0x2304
+	portMR  = 0x2306
+	portOF  = 0x230B
+	portVDP = 0x230C
+
+	topBit = 0x80
+)
+
+func byteOf[R uint16 | uint32 | uint64, I uint16 | uint32](register R, index I) uint8 {
+	return uint8(register >> (8 * index))
+}
+
+func setByte[R uint16 | uint32](register *R, index uint16, value uint8) {
+	*register = *register&^(0xFF<<(8*index)) | R(value)<<(8*index)
+}
+
+// writeConsolePort ignores the registers that belong to the chip's own processor.
+func (s *SA1) writeConsolePort(port uint16, value uint8) {
+	s.CPU.Disturb()
+	c, before := &s.control, s.mapper
+	switch port {
+	case portCCNT:
+		s.writeCCNT(value)
+	case portSIE:
+		c.sie = value & (flagIRQ | flagDMA)
+	case portSIC:
+		c.consoleFlags &^= value
+	case portCRV, portCRV + 1:
+		setByte(&c.crv, port-portCRV, value)
+	case portCNV, portCNV + 1:
+		setByte(&c.cnv, port-portCNV, value)
+	case portCIV, portCIV + 1:
+		setByte(&c.civ, port-portCIV, value)
+	case portCXB, portCXB + 1, portCXB + 2, portCXB + 3:
+		s.mapper.romBanks[port-portCXB] = value
+	case portSBWE:
+		s.mapper.sbwe = value&topBit != 0
+	case portBWPA:
+		s.mapper.bwpa = value & bwpaBits
+	case portBMAPS: // this and the next leave the chip's own view as it is
+		s.mapper.bmaps = value
+		return
+	case portSIWP:
+		s.mapper.siwp = value
+		return
+	default:
+		s.writeSharedPort(port, value)
+	}
+	if s.mapper != before {
+		s.loans.Recall(&s.CPU)
+	}
+}
+
+// writePort is a write by the chip's own processor. It ignores the console's registers.
+func (s *SA1) writePort(port uint16, value uint8) {
+	c, before := &s.control, s.mapper
+	switch port {
+	case portSCNT:
+		c.scnt = value
+		c.consoleFlags |= value & flagIRQ
+	case portCIE:
+		s.writeCIE(value)
+	case portCIC:
+		c.ownFlags &^= value
+		s.raise(0)
+	case portSNV, portSNV + 1:
+		setByte(&c.snv, port-portSNV, value)
+	case portSIV, portSIV + 1:
+		setByte(&c.siv, port-portSIV, value)
+	case portTMC, portCTR, portHCNT, portHCNT + 1, portVCNT, portVCNT + 1:
+		s.writeTimer(port, value)
+	case portBMAP:
+		s.mapper.bmap = value
+	case portCBWE:
+		s.mapper.cbwe = value&topBit != 0
+	case portCIWP:
+		s.mapper.ciwp = value
+	case portBBF:
+		s.mapper.twoBitPixels = value&topBit != 0
+	case portDCNT:
+		s.dma.writeDCNT(value)
+	case portDTC, portDTC + 1:
+		setByte(&s.dma.count, port-portDTC, value)
+	case portMCNT, portMA, portMA + 1, portMB, portMB + 1:
+		s.arithmetic.write(port, value)
+	case portVBD, portVDA, portVDA + 1, portVDA + 2:
+		s.bitStream.write(port, value)
+	default:
+		s.writeSharedPort(port, value)
+		if index := port - portBRF; int(index) < len(s.dma.pixels) {
+			s.writeBRF(index, value)
+		}
+	}
+	if s.mapper != before {
+		s.loans.Recall(&s.CPU)
+	}
+}
+
+func (s *SA1) writeSharedPort(port uint16, value uint8) {
+	switch port {
+	case portCDMA:
+		s.dma.writeCDMA(value)
+	case portSDA, portSDA + 1, portSDA + 2:
+		setByte(&s.dma.source, port-portSDA, value)
+	case portDDA, portDDA + 1, portDDA + 2:
+		s.writeDDA(port-portDDA, value)
+	}
+}
+
+// readPort is a read by the chip's own processor.
+func (s *SA1) readPort(port uint16) uint8 {
+	switch port {
+	case portCFR:
+		return s.control.cfr()
+	case portHCR:
+		s.latchTimer()
+		return uint8(s.timer.hcr)
+	case portHCR + 1:
+		return byteOf(s.timer.hcr, port-portHCR)
+	case portVCR, portVCR + 1:
+		return byteOf(s.timer.vcr, port-portVCR)
+	case portMR, portMR + 1, portMR + 2, portMR + 3, portMR + 4:
+		return byteOf(s.arithmetic.result, port-portMR)
+	case portOF:
+		return s.arithmetic.overflow
+	case portVDP, portVDP + 1:
+		return s.readBitStream(port - portVDP)
+	}
+	return s.CPU.MDR
+}

@@ -1,0 +1,154 @@
+// Package sa1 is the SA-1: a second 65C816 at half the master clock, with its
+// memory mapper, timer, arithmetic, DMA and bit-stream reader.
+//
+// It runs whole instructions: Run starts every one that is due before the
+// given time and remembers by how much the last overshot. So the result does
+// not depend on how time is sliced.
+package sa1
+
+import (
+	"math"
+
+	"github.com/snesbench/snesbench/pkg/clock"
+	"github.com/snesbench/snesbench/pkg/machine/internal/w65816"
+)
+
+const (
+	cycle = 2 // master clocks
+	never = math.MaxInt32
+
+	iramSize = 2 << 10
+)
+
+// State is all that the chip remembers, apart from its processor and BW-RAM.
+type State struct {
+	control    control    `state:""`
+	mapper     mapper     `state:""`
+	timer      timer      `state:"timer"`
+	dma        dma        `state:"dma"`
+	arithmetic arithmetic `state:"math"`
+	bitStream  bitStream  `state:"bits"`
+	// contended is the memory that the console's processor was last seen running from.
+	contended area           `state:"contended,max=5"`
+	iram      [iramSize]byte `state:"iram"`
+}
+
+// SA1 is one chip on its board. Its clock is CPU.Now: master clocks from the end of the last Run.
+type SA1 struct {
+	State
+
+	rom, bwram []byte
+	lines      int32
+	reference  bool
+	end        int32 // of the current Run
+	timerAt    int32 // the timer's next match
+	loans      w65816.Loans
+
+	CPU w65816.CPU
+}
+
+// New returns a chip at power-on. The sizes of rom and bwram are powers of two
+// of at least a page, but bwram may be empty. In reference mode no cycle is skipped.
+func New(rom, bwram []byte, region clock.Region, reference bool) *SA1 {
+	s := &SA1{rom: rom, bwram: bwram, lines: int32(region.Lines()), reference: reference}
+	s.CPU.Init((*cpuBus)(s), cycle)
+	s.Power()
+	return s
+}
+
+// Power is a cold start.
+func (s *SA1) Power() {
+	s.iram = [iramSize]byte{}
+	s.CPU.Power()
+	s.Reset()
+}
+
+// Reset is the console's reset button. It holds the processor until CCNT lets it go.
+func (s *SA1) Reset() {
+	s.State = State{
+		control: control{ccnt: ccntReset},
+		mapper:  mapper{romBanks: [4]uint8{0, 1, 2, 3}, bwpa: bwpaBits},
+		iram:    s.iram,
+	}
+	s.CPU.Reset()
+	s.CPU.Now = 0
+	s.Loaded()
+}
+
+// Loaded rebuilds what is derived from State and CPU.State after the owner has replaced them.
+func (s *SA1) Loaded() {
+	s.loans.Recall(&s.CPU)
+	s.CPU.Loaded()
+	s.planTimer()
+}
+
+// Run lets clocks master clocks pass.
+func (s *SA1) Run(clocks int32) {
+	cpu := &s.CPU
+	for s.end = clocks; cpu.Now < clocks; {
+		switch {
+		case s.dma.moving:
+			s.moveBytes()
+		case s.held():
+			s.elapse(clocks - cpu.Now)
+		default:
+			cpu.Yield, cpu.Halt = false, false
+			s.setHorizon()
+			cpu.Run()
+		}
+	}
+	cpu.Rebase(clocks)
+	s.rebaseTimer(clocks)
+}
+
+func (s *SA1) held() bool { return s.control.ccnt&(ccntReset|ccntWait) != 0 }
+
+// elapse passes time outside the processor's page tables.
+func (s *SA1) elapse(clocks int32) {
+	if s.CPU.Now += clocks; s.CPU.Now >= s.timerAt {
+		s.raise(flagTimer)
+		s.planTimer()
+	}
+}
+
+func (s *SA1) setHorizon() {
+	if s.reference {
+		s.CPU.SetHorizon(0)
+		return
+	}
+	s.CPU.SetHorizon(min(s.end, s.timerAt))
+}
+
+// Idle reports whether the chip is sure to change nothing that the console can
+// see, until the console next writes to it.
+func (s *SA1) Idle() bool {
+	timerWakes := s.timerAt != never && !s.held()
+	return !s.dma.moving && !s.dma.converting && !timerWakes && (s.held() || s.CPU.Idle())
+}
+
+// cpuBus is the chip as its own processor sees it.
+type cpuBus SA1
+
+func (b *cpuBus) Read(address uint32) uint8 {
+	s := (*SA1)(b)
+	s.CPU.MDR = s.read(address)
+	s.endCycle()
+	return s.CPU.MDR
+}
+
+func (b *cpuBus) Write(address uint32, value uint8) {
+	s := (*SA1)(b)
+	s.write(address, value)
+	s.endCycle()
+}
+
+func (b *cpuBus) Idle() {
+	s := (*SA1)(b)
+	s.elapse(cycle)
+	s.endCycle()
+}
+
+func (s *SA1) endCycle() {
+	s.CPU.Yield = s.CPU.Now >= s.end || s.dma.moving
+	s.setHorizon()
+}

@@ -1,0 +1,41 @@
+package w65816
+
+// Loans is a set of pages that are mapped when first used, and all taken back
+// when what lies behind them changes. A program touches few pages between two
+// such changes, so this costs far less than rebuilding the tables.
+type Loans struct {
+	pages [256]uint32
+	count int
+}
+
+// Lend is CPU.Map until the next Recall.
+func (l *Loans) Lend(c *CPU, address uint32, read, write *[PageSize]byte, cost int32) {
+	if l.count == len(l.pages) {
+		l.Recall(c)
+	}
+	l.pages[l.count] = address
+	l.count++
+	c.Map(address, read, write, cost)
+}
+
+// Recall leaves every lent page to the Bus again.
+func (l *Loans) Recall(c *CPU) {
+	for _, address := range l.pages[:l.count] {
+		c.Map(address, nil, nil, 0)
+	}
+	l.count = 0
+}
+
+// Asleep reports whether the processor is in WAI or STP, and so off the bus.
+func (c *CPU) Asleep() bool { return c.activity == waiting || c.activity == stopped }
+
+// Idle reports whether the processor is sure to change nothing outside itself
+// until it is disturbed or an interrupt line rises.
+func (c *CPU) Idle() bool {
+	if c.Asleep() {
+		return c.activity == stopped || !c.NMI && !c.IRQ
+	}
+	l := &c.loop
+	return l.armed && l.period > 0 && l.changed == 0 && l.expires == forever &&
+		!c.NMI && !c.interruptDue() && !c.IRQ
+}
