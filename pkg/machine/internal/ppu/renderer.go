@@ -17,6 +17,7 @@ type renderer struct {
 	x       int
 	sliver  int
 	slivers []kernel.PlacedSliver // to be fetched for the next line
+	obsel   uint8                 // under which their addresses were worked out
 
 	stripsValid bool // VRAM is as it was when the backgrounds' strips were made
 	palette     [256]uint16
@@ -100,12 +101,15 @@ func (r *renderer) advancePixels(h int) {
 }
 
 // fetchSprites draws the next line's slivers in their slots. Forced blank loses
-// those whose slots it covers.
+// those whose slots it covers, and HDMA can move the name tables under the rest.
 func (r *renderer) fetchSprites(h int) {
 	s := r.s
 	if r.clock <= spriteFetch && int(s.line) < s.vblankLine() {
 		r.slivers = r.sprites.fetchOrder(s, int(s.line), s.liveSlots(), &r.spriteRoom)
+	} else if r.obsel != s.obsel {
+		moveNameTables(r.slivers[r.sliver:], r.obsel, s.obsel)
 	}
+	r.obsel = s.obsel
 	end := eventsBefore(h, spriteFetch, slotClocks, len(r.slivers))
 	if end > r.sliver && s.rendering() {
 		next := &r.spriteLines[(s.line+1)&1]

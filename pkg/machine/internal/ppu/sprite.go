@@ -11,6 +11,8 @@ const (
 	attrFlipX     = 0x40
 	attrFlipY     = 0x80
 
+	nameTableBytes = 0x2000
+
 	firstSpriteColour = 128
 	firstMathPalette  = 4
 )
@@ -68,17 +70,31 @@ func (s *State) spriteRow(sp *sprite, attr uint8, line int) uint8 {
 	return row
 }
 
+// nameTable is the byte address of the first or the second table of sprite tiles.
+func nameTable(obsel uint8, second bool) uint16 {
+	address := uint16(obsel&7) << 14
+	if second {
+		address += uint16(obsel>>3&3+1) * nameTableBytes
+	}
+	return address
+}
+
+// moveNameTables points slivers that were listed under one OBSEL at another's tiles.
+func moveNameTables(slivers []kernel.PlacedSliver, from, to uint8) {
+	for i := range slivers {
+		address := &slivers[i].Address
+		second := *address-nameTable(from, false) >= nameTableBytes
+		*address = nameTable(to, second) + *address%nameTableBytes
+	}
+}
+
 // appendSlivers adds the visible columns of sprite n, from left to right.
 func (s *State) appendSlivers(list []kernel.PlacedSliver, n uint8, sp *sprite, line int) []kernel.PlacedSliver {
 	at := 4 * int(n%spriteCount)
 	tile, attr := s.oam[at+2], s.oam[at+3]
 	row := s.spriteRow(sp, attr, line)
 
-	table := uint16(s.obsel&7) << 14
-	if attr&attrNameTable != 0 {
-		table += uint16(s.obsel>>3&3+1) << 13
-	}
-	rowAddress := table + uint16((tile+row>>3<<4)&0xF0)<<5 + uint16(row&7)*2
+	rowAddress := nameTable(s.obsel, attr&attrNameTable != 0) + uint16((tile+row>>3<<4)&0xF0)<<5 + uint16(row&7)*2
 
 	palette := attr >> 1 & 7
 	source := uint16(sourceOBJ)
