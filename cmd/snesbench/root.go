@@ -33,6 +33,7 @@ failed check; 4 a match that did not finish; 130 interrupted.`,
 	for _, newCommand := range commands {
 		root.AddCommand(newCommand())
 	}
+	addProfileFlag(root)
 	return root
 }
 

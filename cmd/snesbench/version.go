@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/snesbench/snesbench/pkg/machine"
 	"github.com/snesbench/snesbench/pkg/telemetry"
 )
 
@@ -13,15 +14,17 @@ func init() { register(newVersionCommand) }
 
 type version struct {
 	telemetry.Build
-	LogFormat int `json:"log_format"`
+	MachineRevision int `json:"machine_revision"`
+	LogFormat       int `json:"log_format"`
 }
 
 func currentVersion() version {
-	return version{Build: telemetry.ThisBuild(), LogFormat: telemetry.FormatVersion}
+	return version{Build: telemetry.ThisBuild(), MachineRevision: machine.Revision, LogFormat: telemetry.FormatVersion}
 }
 
 func (v version) String() string {
-	return fmt.Sprintf("snesbench %s (log format %d, %s %s/%s)", v.Version, v.LogFormat, v.Go, v.OS, v.Arch)
+	return fmt.Sprintf("snesbench %s (machine revision %d, log format %d, %s %s/%s)",
+		v.Version, v.MachineRevision, v.LogFormat, v.Go, v.OS, v.Arch)
 }
 
 func newVersionCommand() *cobra.Command {

@@ -1,0 +1,138 @@
+// Package session runs a spec: two games, their players, the link, and whatever
+// is recorded of it. Run, sweep, tune and fuzz all come down to this.
+package session
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/snesbench/snesbench/internal/desync"
+	"github.com/snesbench/snesbench/internal/input"
+	"github.com/snesbench/snesbench/internal/playback"
+	"github.com/snesbench/snesbench/internal/require"
+	"github.com/snesbench/snesbench/internal/rundir"
+	"github.com/snesbench/snesbench/internal/sim"
+	"github.com/snesbench/snesbench/internal/spec"
+	"github.com/snesbench/snesbench/pkg/match"
+	"github.com/snesbench/snesbench/pkg/telemetry"
+)
+
+// Job is a spec with what it needs from this host. Spec and Game are required,
+// and jobs that run at once may share a Game and a Recording.
+type Job struct {
+	Spec spec.Spec
+	Game *sim.Game
+	// Recording is what Spec.Inputs identifies.
+	Recording *input.Recording
+	// Origin lets a desync's explanation give the command that repeats it.
+	Origin       spec.Origin
+	Requirements []require.Requirement
+
+	// Folder, if set, gets the summary, the game's start, a desync's states,
+	// and Events and Timings if those are asked for.
+	Folder          string
+	Force           bool
+	Events, Timings bool
+
+	// Sink, if set, gets every record too.
+	Sink telemetry.Sink
+	// Parallel gives each peer's game a core, unless it is too light to gain.
+	Parallel bool
+	// WarnIfUnplayed checks that the inputs made a difference to the game.
+	WarnIfUnplayed bool
+	// Progress, if set, is told how many frames are confirmed.
+	Progress func(frames int)
+}
+
+// Result is a run's summary.json.
+type Result struct {
+	Profile  string          `json:"profile"`
+	Protocol string          `json:"protocol"`
+	Seed     uint64          `json:"seed"`
+	Game     sim.Description `json:"game"`
+	telemetry.Summary
+	Requirements []require.Verdict   `json:"requirements,omitempty"`
+	Warnings     []string            `json:"warnings,omitempty"`
+	Desync       *desync.Explanation `json:"desync,omitempty"`
+}
+
+// Run plays a job. A desync, a time-out and a cancelled context are outcomes; an
+// error is a bad spec, or the failure of a game or a file.
+func Run(ctx context.Context, job Job) (Result, error) {
+	if err := job.validate(); err != nil {
+		return Result{}, err
+	}
+	var fold telemetry.Summarizer
+	ending, err := job.playAndRecord(ctx, &fold)
+	if err != nil {
+		return Result{}, err
+	}
+	s := job.Spec
+	result := Result{Profile: s.Profile.Name, Protocol: s.Protocol, Seed: s.Seed, Game: s.Game, Summary: fold.Summary()}
+	if result.Outcome != telemetry.Interrupted {
+		result.Requirements = require.Check(job.Requirements, result.Summary)
+	}
+	// The match stands, even if what follows it fails or is interrupted.
+	if err := job.review(ctx, ending, &result); err != nil && ctx.Err() == nil {
+		result.Warnings = append(result.Warnings, err.Error())
+	}
+	if job.Folder != "" {
+		err = rundir.WriteSummary(rundir.Folder{Path: job.Folder}, result)
+	}
+	return result, err
+}
+
+func (j *Job) validate() error {
+	switch {
+	case (j.Spec.Inputs == nil) != (j.Recording == nil):
+		return errors.New("a match with recorded inputs needs both the recording and its description")
+	case j.Folder == "" && (j.Events || j.Timings):
+		return errors.New("a log needs a folder")
+	}
+	if err := j.Game.Description.Match(j.Spec.Game); err != nil {
+		return err
+	}
+	return j.Spec.Validate()
+}
+
+// Script gives the inputs of the confirmed match. Each call makes a new one.
+func (j *Job) Script() playback.Script {
+	if j.Recording != nil {
+		return j.Recording.At
+	}
+	return playback.Bots(j.Spec.Bots, j.Spec.Seed)
+}
+
+// review adds what takes another look at the game.
+func (j *Job) review(ctx context.Context, ending match.Result, result *Result) (err error) {
+	switch {
+	case ending.Desync != nil && j.Folder != "":
+		result.Desync, err = desync.ExplainMatch(ctx, desync.Match{
+			Game: j.Game, Fault: j.Spec.Fault, Noticed: ending.Desync.Frame,
+			Rerun: j.rerun, Folder: j.Folder, Repeat: j.Spec.Command(j.Origin),
+		})
+		if err != nil {
+			return fmt.Errorf("cannot explain the desync: %w", err)
+		}
+	case ending.Outcome != telemetry.Completed:
+	case j.Spec.Fault != nil:
+		result.Warnings = append(result.Warnings, unnoticedWarning)
+	case j.WarnIfUnplayed:
+		played, err := inputsMattered(ctx, j.Game, j.Script(), j.Spec.Frames)
+		if err != nil {
+			return fmt.Errorf("cannot tell whether the inputs changed the game: %w", err)
+		}
+		if !played {
+			result.Warnings = append(result.Warnings, unplayedWarning)
+		}
+	}
+	return nil
+}
+
+const (
+	unnoticedWarning = "the injected desync went unnoticed, as when the game overwrites the bit before the next checksum: " +
+		"try another field, or --checksum-interval 1"
+	unplayedWarning = "no input ever changed the game's course, so this run says nothing of what players would see: " +
+		"start in play with --load-state, or use other --inputs, another --bot or a longer --duration"
+)
