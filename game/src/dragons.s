@@ -1,22 +1,22 @@
 ; The dragons: flight, the body that follows the head, and drawing.
 
 THRUST       = 5
-SEGMENT_GAP  = 8 * PIXEL
+SEGMENT_GAP  = 9 * PIXEL
 WING_SEGMENT = 2
+TAIL_SEGMENT = 5                ; the first that the wing cannot cover
 SHIELD_COST  = 7
 ENERGY_GAIN  = 2
 
-LEFT_EDGE   = 24 * PIXEL
-RIGHT_EDGE  = 232 * PIXEL
-TOP_EDGE    = 48 * PIXEL
-BOTTOM_EDGE = 180 * PIXEL
+LEFT_EDGE   = 44 * PIXEL
+RIGHT_EDGE  = 212 * PIXEL
+TOP_EDGE    = 56 * PIXEL
+BOTTOM_EDGE = 172 * PIXEL
 
 .rodata
-home_x: .word 84 * PIXEL, 172 * PIXEL
-home_y: .word 100 * PIXEL, 108 * PIXEL
+home_x: .word 88 * PIXEL, 168 * PIXEL
+home_y: .word 128 * PIXEL, 92 * PIXEL
 segment_tiles:
-        .word 0, TILE_BODY, TILE_BODY, TILE_CLAW, TILE_BODY, TILE_BODY
-        .word TILE_CLAW, TILE_WAIST, TILE_RUMP, TILE_TAIL
+        .word 0, TILE_BODY, TILE_CLAW, TILE_BODY, TILE_CLAW, TILE_WAIST, TILE_RUMP, TILE_TAIL
 ; From the shoulder to the top of each frame of the wing.
 wing_tops:
         .word 32, 32, 32, 32, 2, 2, 2, 32
@@ -103,6 +103,7 @@ update_dragon:
         rol shielded,x
 
 :       jsr use_moves
+        jsr update_nova
         jsr update_lunge
         jsr fly
         jmp near(follow_head)
@@ -184,7 +185,7 @@ follow_head:
         add segment_x + 4,x
         sta segment_x + 4,x
         lda count
-        sub #24
+        sub #30
         sta count
         jsr sine
         add segment_y,x
@@ -206,16 +207,28 @@ follow_head:
         jmp near(add_sparks)
 :       rts
 
+draw_tails:
+        store count, 4 * SEGMENTS
+        ldx #0
+        lda #4 * TAIL_SEGMENT
+        jsr draw_segments
+        ldx #2
+        lda #4 * TAIL_SEGMENT + 2
+        jmp near(draw_segments)
+
 ; Both heads and wings go in front of both bodies.
 draw_dragons:
         ldx #0
         jsr draw_front
         ldx #2
         jsr draw_front
+        store count, 4 * TAIL_SEGMENT
         ldx #0
-        jsr draw_body
+        lda #4
+        jsr draw_segments
         ldx #2
-        jmp near(draw_body)
+        lda #4 + 2
+        jmp near(draw_segments)
 
 ; Returns in A and kind the bits that all of a dragon's tile words share.
 dragon_attributes:
@@ -273,12 +286,12 @@ draw_front:
         ora #TILE_WING
         jmp near(put_figure)
 
-draw_body:
+; Draws player X's segments from index A up to index count. Uses X.
+draw_segments:
+        pha
         jsr dragon_attributes
+        plx
 @segment:
-    .repeat 4
-        inx
-    .endrepeat
         pen_at segment_x, segment_y, 16
         txa
         lsr
@@ -287,6 +300,9 @@ draw_body:
         lda near(segment_tiles),y
         ora kind
         jsr put_large
-        cpx #4 * (SEGMENTS - 1)
+    .repeat 4
+        inx
+    .endrepeat
+        cpx count
         bcc @segment
         rts

@@ -52,7 +52,8 @@ add_sparks:
         and #63
         sub #32
         sta spark_speed_x,y
-        jsr random
+        lda seed
+        shift_right 2
         and #63
         sub #40
         sta spark_speed_y,y
@@ -147,9 +148,10 @@ update_lanterns:
         add #8 * PIXEL
         bpl :+
         jsr launch_lantern
-:       ldy #0
-        jsr offer_lantern
-        ldy #2
+:       lda frame               ; the players take turns
+        and #1
+        asl
+        tay
         jsr offer_lantern
         pen_at lantern_x, lantern_y, 16
         lda #OBJ_ITEM | TILE_LANTERN

@@ -68,14 +68,16 @@ main_loop:
         jsr update_scenery
         jsr update_panel
 
-        ; Earlier sprites cover later ones.
+        ; Earlier sprites cover later ones, but are the first that the PPU
+        ; drops from a crowded line.
         stz oam_next
+        jsr update_petals
         jsr update_sparks
         jsr update_blasts
+        jsr update_lanterns
+        jsr draw_tails
         jsr update_shots
         jsr draw_dragons
-        jsr update_lanterns
-        jsr update_petals
         jsr finish_sprites
 
         inc frame_ready

@@ -1,13 +1,12 @@
 ; Work RAM. Everything is in the first 8 KiB, which booting clears.
 
-SEGMENTS = 10           ; of a dragon, with its head
-SHOTS    = 12           ; for each player
-SPARKS   = 24
+SEGMENTS = 8            ; of a dragon, with its head
+SHOTS    = 10           ; for each player
+SPARKS   = 16
 BLASTS   = 3
 LANTERNS = 5
-PETALS   = 12
+PETALS   = 10
 MOVES    = 6
-MAX_BANDS = 48
 
 MAX_HEALTH = 96
 MAX_ENERGY = 1024
@@ -33,12 +32,15 @@ clock:          .res 2          ; seconds left, decimal
 clock_frames:   .res 2
 round_over:     .res 2          ; frames until the next round
 banner:         .res 2
+shown_banner:   .res 2
 banner_frames:  .res 2
 shake:          .res 2          ; frames left
+shake_offset:   .res 2
 scroll_buffer:  .res 2
 next_spark:     .res 2
 next_blast:     .res 2
 oam_next:       .res 2
+oam_used:       .res 2          ; in the last frame
 sounds:         .res 6          ; a command for each player, and one for the round
 
         pair held
@@ -52,6 +54,7 @@ sounds:         .res 6          ; a command for each player, and one for the rou
         pair skin
         pair flap               ; 256ths of a wingbeat
         pair shielded
+        pair nova_rays          ; still to be fired
         pair biting             ; frames left, as are the next three
         pair lunging
         pair flashing
@@ -67,10 +70,10 @@ pen_y:          .res 2
 pen_tile:       .res 2
 pen_size:       .res 2
 kind:           .res 2
+moved:          .res 2
 player:         .res 2
 count:          .res 2
 scratch:        .res 2
-cursor:         .res 2
 
 .bss
 ; Arrays that interleave the players: bit 1 of an index is the owner.
@@ -110,6 +113,7 @@ panel:          .res MAP_ROW * PANEL_ROWS
 pad_row:        .res MAP_ROW
 
 ; HDMA reads one of two buffers while the program fills the other.
-SCROLL_BUFFER = 3 * MAX_BANDS
-band_scroll:    .res 4 * MAX_BANDS
+SCROLL_BUFFER = 128
+FAR_TABLE     = 32              ; a buffer starts with the near layer's table
+band_scroll:    .res SCROLL_BUFFER      ; 256ths of a pixel, at each band's place in a buffer
 scroll_tables:  .res 2 * SCROLL_BUFFER

@@ -1,4 +1,5 @@
-; The attacks. Each repeats while its button is held.
+; The attacks. Each repeats while its button is held. A player starts at most
+; one in a frame, which bounds the frame's work.
 
 .struct Move
         button  .word
@@ -13,6 +14,7 @@ LUNGE_FRAMES = 14
 LUNGE_SPEED  = 72
 BITE_REACH   = 24 * PIXEL
 ROAR_ENERGY  = 160
+NOVA_RAYS    = 8
 
 .rodata
 moves:  .word PAD_B,     16,   0, Sound::FIREBALL, near(spit_fireball)
@@ -25,11 +27,12 @@ moves:  .word PAD_B,     16,   0, Sound::FIREBALL, near(spit_fireball)
 .code
 use_moves:
         stx player
+        stz moved
         ldy #0
 @move:  run_down cooldown
         phx
         ldx player
-        cmp #0
+        ora moved
         bne @next
         lda held,x
         and near(moves) + Move::button,y
@@ -42,6 +45,7 @@ use_moves:
         tax
         lda near(moves) + Move::frames,y
         sta cooldown,x
+        inc moved
         phy
         jsr perform
         ply
@@ -93,21 +97,26 @@ spit_fan:
         jmp near(fire)
 
 burst_nova:
-        store kind, PELLET
-        lda #256 - 32
-@ray:   sta count
+        store {nova_rays,x}, NOVA_RAYS
+        rts
+
+; Fires a nova's next ray, so that they leave in a spiral.
+update_nova:
+        lda nova_rays,x
+        bne :+
+        rts
+:       dec nova_rays,x
+        shift_left 5
+        sta count
         jsr sine
         asr 1
         sta aim_y
+        store kind, PELLET
         lda count
         add #64
         jsr sine
         asr 1
-        jsr fire
-        lda count
-        sub #32
-        bcs @ray
-        rts
+        jmp near(fire)
 
 release_wisp:
         store kind, WISP

@@ -34,11 +34,14 @@ banners:        .incbin "banners.map"
 .code
 update_panel:
         ldx #0
-        jsr draw_status
         jsr draw_pad
         ldx #2
-        jsr draw_status
         jsr draw_pad
+        lda frame               ; the players' figures take turns
+        and #1
+        asl
+        tax
+        jsr draw_status
 
         ldy #1 * ROW + 14 * COLUMN
         lda clock
@@ -49,6 +52,9 @@ update_panel:
         jsr draw_big_digit
 
         lda banner
+        cmp shown_banner
+        beq @done
+        sta shown_banner
         shift_left 6
         tax
         ldy #0
@@ -62,7 +68,7 @@ update_panel:
         iny
         cpy #BANNER_ROW
         bcc :-
-        rts
+@done:  rts
 
 ; Draws the low digit of A, two cells square, at cell Y.
 draw_big_digit:
@@ -100,15 +106,12 @@ draw_status:
         lda wins,x
         jsr draw_two_digits
 
-        lda shown_health,x
-        cmp health,x
-        beq @bars
-        bcs :+
-        inc shown_health,x
-        inc shown_health,x
-        inc shown_health,x
-:       dec shown_health,x
-@bars:  lda near(inks),x
+        lda health,x            ; the bar eases halfway there
+        cmp shown_health,x
+        adc shown_health,x
+        lsr
+        sta shown_health,x
+        lda near(inks),x
         ora #TILE_HEALTH
         sta pen_tile
         store count, HEALTH_TILES

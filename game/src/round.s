@@ -91,7 +91,7 @@ burn_loser:
         play HIT
         stx player
         jsr random
-        and #4 * 7
+        and #4 * (SEGMENTS - 1)
         ora player
         tax
         place_at segment_x, segment_y

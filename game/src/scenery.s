@@ -1,35 +1,54 @@
 ; Parallax: each layer is cut into bands of lines that scroll at their own speeds.
 
-; A band's speed is in 256ths of a pixel a frame. A rippling band also sways.
-.macro band lines, speed, ripples
-        .byte lines, ripples
-        .word speed
+ISLAND_SPEED = 128
+RIPPLE_STEPS = 64
+
+; Expands "action lines, speed, sway" for each band of both layers. Speeds are
+; in 256ths of a pixel a frame. A band either ripples or shakes with a hit.
+.macro each_band action
+        table_offset .set 0
+        action LINE_MOUNTAINS, 0, shake_offset
+        action LINE_SHORE - LINE_MOUNTAINS, ISLAND_SPEED, shake_offset
+    .repeat (LINE_BLOSSOM - LINE_SHORE) / 2, i
+        action 2, ISLAND_SPEED, {near(ripple) + 2 * (i * 11 .mod RIPPLE_STEPS),x}
+    .endrepeat
+        action SCREEN_HEIGHT - LINE_BLOSSOM, 400, shake_offset
+        table_offset .set FAR_TABLE
+        action LINE_HIGH_CLOUDS, 4, shake_offset
+        action LINE_LOW_CLOUDS - LINE_HIGH_CLOUDS, 72, shake_offset
+        action LINE_MOUNTAINS - LINE_LOW_CLOUDS, 44, shake_offset
+        action LINE_HORIZON - LINE_MOUNTAINS, 24, shake_offset
+    .repeat 26, i
+        action 2, 32 + 11 * i, {near(ripple) + 2 * (i * 7 .mod RIPPLE_STEPS),x}
+    .endrepeat
+        .assert table_offset < SCROLL_BUFFER, error, "too many bands"
 .endmacro
 
-ISLAND_SPEED = 128
+.macro set_band_height lines, speed, sway
+        lda #lines
+        sta scroll_tables + table_offset
+        sta scroll_tables + table_offset + SCROLL_BUFFER
+        table_offset .set table_offset + 3
+.endmacro
+
+; The maps are 256 pixels wide, so the scroll's high byte does not matter.
+.macro scroll_band lines, speed, sway
+        lda band_scroll + table_offset
+        add #speed
+        sta band_scroll + table_offset
+        xba
+        clc
+        adc sway
+        sta scroll_tables + table_offset + 1,y
+        table_offset .set table_offset + 3
+.endmacro
 
 .rodata
-bands:  band LINE_MOUNTAINS, 0, 0
-        band LINE_SHORE - LINE_MOUNTAINS, ISLAND_SPEED, 0
-    .repeat (LINE_BLOSSOM - LINE_SHORE) / 2
-        band 2, ISLAND_SPEED, 1
-    .endrepeat
-        band SCREEN_HEIGHT - LINE_BLOSSOM, 400, 0
-NEAR_BANDS = (* - bands) / 4
-        band 0, 0, 0
-        band LINE_HIGH_CLOUDS, 4, 0
-        band LINE_LOW_CLOUDS - LINE_HIGH_CLOUDS, 72, 0
-        band LINE_MOUNTAINS - LINE_LOW_CLOUDS, 44, 0
-        band LINE_HORIZON - LINE_MOUNTAINS, 24, 0
-    .repeat 28, i
-        band 2, 32 + 11 * i, 1
-    .endrepeat
-        band 0, 0, 0
-BANDS = (* - bands) / 4
-.assert BANDS <= MAX_BANDS, error, "too many bands"
+ripple: .incbin "ripple.bin"    ; two turns, so that a phase can be added
 
 .code
 init_scenery:
+        each_band set_band_height
         ldx #2 * (PETALS - 1)
 :       jsr random
         sta petal_x,x
@@ -40,51 +59,22 @@ init_scenery:
         bpl :-
         rts
 
-; Writes both layers' HDMA tables, one after the other, into the idle buffer.
+; Fills the idle buffer with both layers' HDMA tables.
 update_scenery:
         ldx #0
         run_down shake
         lda shake
         and #2
-        sta scratch
+        sta shake_offset
         lda scroll_buffer
         eor #SCROLL_BUFFER
         sta scroll_buffer
-        sta cursor
-@band:  lda near(bands),x
-        ldy cursor
-        sta scroll_tables,y
-        inc cursor
-        bit #$00FF
-        beq @next               ; a table's end is one byte
-        and #$FF00
-        beq :+
-        txa
-        shift_left 2
-        adc frame
-        shift_left 2
-        jsr sine
-        asr 5
-:       add scratch
-        pha
-        lda band_scroll,x
-        add near(bands) + 2,x
-        sta band_scroll,x
-        xba
-        add 1,s
-        and #$00FF
-        ply
-        ldy cursor
-        sta scroll_tables,y
-        iny
-        iny
-        sty cursor
-@next:
-    .repeat 4
-        inx
-    .endrepeat
-        cpx #4 * BANDS
-        bcc @band
+        tay
+        lda frame
+        and #RIPPLE_STEPS - 1
+        asl
+        tax
+        each_band scroll_band
         rts
 
 ; Petals blow across the screen, each at its own speed.

@@ -18,6 +18,7 @@ HEAD_REACH  = 13 * PIXEL
 HEAVY_HIT   = 4                 ; the damage that makes a blast
 FLASH_FRAMES = 6
 WISP_SPEED  = 40
+OFF_SCREEN  = 16 * PIXEL
 
 .rodata
 shot_kinds:
@@ -104,6 +105,10 @@ move_shot:
         home_in shot_y, shot_speed_y, head_y
 @fly:   advance shot_y, shot_speed_y
         advance shot_x, shot_speed_x
+        add #OFF_SCREEN
+        cmp #SCREEN_WIDTH * PIXEL + 2 * OFF_SCREEN
+        bcs @gone
+        lda shot_x,x
         sub head_x,y
         unless_within HEAD_REACH, @done
         lda shot_y,x
@@ -118,6 +123,8 @@ move_shot:
         jsr strike
         plx
 @done:  rts
+@gone:  stz shot_life,x
+        rts
 
 draw_shot:
         ldy shot_kind,x
@@ -147,7 +154,7 @@ draw_shot:
         jmp near(put_small)
 
 ; Player X hits the rival at at_x, at_y with the current kind of shot. Uses X.
-strike: lda #3
+strike: lda #2
         jsr add_sparks
         ldy kind
         lda near(shot_kinds) + Shot::push,y

@@ -7,25 +7,22 @@ HIDDEN_Y = $F0
 DRAGON_SPRITES = 3 * 4 + SEGMENTS - 1
 .assert 2 * (DRAGON_SPRITES + SHOTS) + SPARKS + 4 * BLASTS + LANTERNS + PETALS <= 128, error, "too many sprites"
 
+; The pen's coordinates are 12-bit, so that a plain shift converts a position.
+PEN_MASK = $0FFF
+
 ; Sets the pen so that a sprite of the given side is centred on a position.
 .macro pen_at xs, ys, side
         lda xs,x
-        jsr to_pixels
+        shift_right 4
         sub #(side) / 2
         sta pen_x
         lda ys,x
-        jsr to_pixels
+        shift_right 4
         sub #(side) / 2
         sta pen_y
 .endmacro
 
 .code
-to_pixels:
-        eor #$8000
-        shift_right 4
-        sub #$8000 / PIXEL
-        rts
-
 ; Each adds a sprite with tile word A at the pen, unless it is off the screen.
 put_small:
         stz pen_size
@@ -38,10 +35,12 @@ put_sprite:
         sta oam + 2,y
         lda pen_y
         add #16
+        and #PEN_MASK
         cmp #SCREEN_HEIGHT + 16
         bcs @done
         lda pen_x
         adc #16
+        and #PEN_MASK
         cmp #SCREEN_WIDTH + 16
         bcs @done
         narrow
@@ -85,33 +84,29 @@ put_figure:
         eor #4
         bra put_large
 
-; Hides the unused sprites and packs the high table.
+; Hides the sprites that only the last frame used, and packs the high table.
 finish_sprites:
         ldx oam_next
         lda #HIDDEN_Y << 8
         bra @test
 @hide:  sta oam,x
-        stz oam_extra,x
     .repeat 4
         inx
     .endrepeat
-@test:  cpx #OAM_SIZE
+@test:  cpx oam_used
         bcc @hide
+        lda oam_next
+        sta oam_used
 
-        ldx #0
-        txy
-@pack:  narrow
-        lda oam_extra + 12,x
-    .repeat 3, i
-        shift_left 2
-        ora oam_extra + 8 - 4 * i,x
+        narrow
+    .repeat 32, group
+        lda oam_extra + 16 * group + 12
+      .repeat 3, i
+        asl
+        asl
+        ora oam_extra + 16 * group + 8 - 4 * i
+      .endrepeat
+        sta oam_high + group
     .endrepeat
-        sta oam_high,y
         widen
-        iny
-        txa
-        add #16
-        tax
-        cpx #OAM_SIZE
-        bcc @pack
         rts

@@ -70,6 +70,7 @@ init_video:
         stz CGADD
         widen
 
+        store oam_used, OAM_SIZE
         dma DMA_ONCE, CGDATA, palettes, 16 * PALETTE_SIZE
         dma_vram VRAM_SCENERY, scenery_tiles, scenery_tiles_end - scenery_tiles
         dma_vram VRAM_PANEL, panel_tiles, panel_tiles_end - panel_tiles
@@ -101,7 +102,7 @@ present_frame:
         lda scroll_buffer
         add #scroll_tables
         sta A1T0L + 16 * NEAR_CHANNEL
-        add #3 * NEAR_BANDS + 1
+        add #FAR_TABLE
         sta A1T0L + 16 * FAR_CHANNEL
         narrow
         store HDMAEN, HDMA_CHANNELS
@@ -118,8 +119,7 @@ send_dragon:
         bra @palette
 :       lda skin,x
         asl
-        clc
-        adc near(skin_column),x
+        add near(skin_column),x
         shift_left 5
         add #near(skins)
 @palette:

@@ -6,6 +6,7 @@ package assets
 import (
 	"fmt"
 	"io/fs"
+	"slices"
 )
 
 // Files maps a file's name to its contents.
@@ -36,7 +37,8 @@ func Build(art fs.FS) (Files, error) {
 		step.add(files, drawn)
 	}
 	addSamples(files)
-	files["sine.bin"] = sineTable()
+	files["sine.bin"] = sineTable(turn, 64)
+	files["ripple.bin"] = slices.Repeat(sineTable(turn/4, 3), 2)
 	return files, nil
 }
 

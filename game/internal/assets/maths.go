@@ -45,11 +45,11 @@ func noise(seed, x, cell, period int) int {
 	return (scatter(seed, i)*(cell-part) + scatter(seed, (i+1)%(period/cell))*part) / cell
 }
 
-// sineTable is one turn in little-endian words that peak at 64.
-func sineTable() []byte {
+// sineTable is one turn in the given number of little-endian words.
+func sineTable(steps, peak int) []byte {
 	var table []byte
-	for angle := range turn {
-		value := sine(angle) * 64 / unit
+	for step := range steps {
+		value := sine(step*turn/steps) * peak / unit
 		table = append(table, byte(value), byte(value>>8))
 	}
 	return table
