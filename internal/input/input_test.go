@@ -45,15 +45,18 @@ func wantRefusal(t *testing.T, data []byte, reason string) {
 	}
 }
 
-const handTyped = "\ufeff# jump, then reset\r\nP1,P2\r\n8000 0000\r\n\r\n  0x00A0,\t$10 # both\r\n,\r\n1;0"
+const handTyped = "\ufeff# jump, then reset\r\n8000 0000\r\n\r\n  0x00A0,\t$10 # both\r\n,\r\n1;0"
 
 func TestHandTypedFile(t *testing.T) {
 	r := wantFrames(t, []byte(handTyped), frames{{0x8000, 0}, {0xa0, 0x10}, {Reset, 0}}, "")
 	if r.At(1) != [2]uint16{0xa0, 0x10} || r.At(3) != [2]uint16{} {
 		t.Errorf("frames 1 and 3 are %x and %x", r.At(1), r.At(3))
 	}
+	wantFrames(t, []byte("My combo\nframe;Player 2;P1;note\n0;10;8000;jump high\n1;0;20;\n"), frames{{0x8000, 0x10}, {0x20, 0}}, "")
 	for text, reason := range map[string]string{
 		"0 0\n\n8000\n":  `line 3: "8000" is not two hex words`,
+		"800o 0\n0 0":    `line 1: "800o"`,
+		"p1,p2\n0,":      "line 2",
 		"0 0 0":          "line 1",
 		"0 0\n32768 0":   `line 2: "32768" is not a 16-bit hex word`,
 		"0 0001":         "belongs in player 1's word",

@@ -2,8 +2,11 @@ package input
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"io"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -13,19 +16,80 @@ import (
 
 // readText reads an inputs file: a line a frame, two hex words.
 func readText(source io.Reader) (*Recording, error) {
-	r := new(Recording)
-	err := userfile.EachLine(source, func(line string) error {
-		words := splitWords(line)
-		if len(words) == 0 || r.Len() == 0 && isHeading(words) {
-			return nil
+	var t textReader
+	err := userfile.EachLine(source, t.readLine)
+	return &t.Recording, cmp.Or(t.unexplained, err)
+}
+
+// maxTitleLines is how far down a spreadsheet's heading may be.
+const maxTitleLines = 20
+
+type textReader struct {
+	Recording
+	lines int
+	// A heading sets these: the players' columns, and what parts them.
+	columns   []int
+	separator string
+	// unexplained is the first bad line, unless a heading shows it to be a title.
+	unexplained error
+}
+
+func (t *textReader) readLine(line string) error {
+	t.lines++
+	words := splitWords(line)
+	if len(words) == 0 || strings.HasPrefix(line, "```") {
+		return nil
+	}
+	atTop := t.Len() == 0 && t.columns == nil
+	if atTop && t.readHeading(line) {
+		t.unexplained = nil
+		return nil
+	}
+	if t.columns != nil {
+		cells := t.cells(line)
+		words = nil
+		for _, column := range t.columns {
+			if column < len(cells) {
+				words = append(words, splitWords(cells[column])...)
+			}
 		}
-		frame, err := parseFrame(line, words)
-		if err != nil {
-			return err
+	}
+	frame, err := parseFrame(line, words)
+	if err != nil && atTop && t.lines <= maxTitleLines {
+		t.unexplained = cmp.Or(t.unexplained, fmt.Errorf("line %d: %w", t.lines, err))
+		return nil
+	}
+	if err = cmp.Or(t.unexplained, err); err != nil {
+		return err
+	}
+	return t.add(frame)
+}
+
+var playerHeading = regexp.MustCompile(`(?i)^[\s"]*(?:p|pad|player)[ _]?([12])[\s"]*$`)
+
+// readHeading reports whether a line names both players' columns, such as "frame,p1,p2".
+func (t *textReader) readHeading(line string) bool {
+	t.separator = ""
+	if at := strings.IndexAny(line, ",;|\t"); at >= 0 {
+		t.separator = line[at : at+1]
+	}
+	columns := []int{-1, -1}
+	for i, cell := range t.cells(line) {
+		if player := playerHeading.FindStringSubmatch(cell); player != nil {
+			columns[player[1][0]-'1'] = i
 		}
-		return r.add(frame)
-	})
-	return r, err
+	}
+	if slices.Min(columns) >= 0 {
+		t.columns = columns
+	}
+	return t.columns != nil
+}
+
+func (t *textReader) cells(line string) []string {
+	if t.separator == "" || !strings.Contains(line, t.separator) {
+		return splitWords(line)
+	}
+	return strings.Split(line, t.separator)
 }
 
 // ParseFrame reads one line of an inputs file, such as "8000 0000" or "9050,60a0".
@@ -52,15 +116,6 @@ func splitWords(line string) []string {
 	return strings.FieldsFunc(line, func(c rune) bool {
 		return unicode.IsSpace(c) || c == ',' || c == ';' || c == '|' || c == '"'
 	})
-}
-
-// isHeading recognises the column names that a spreadsheet puts first.
-func isHeading(words []string) bool {
-	switch strings.ToLower(strings.ReplaceAll(strings.Join(words, ""), "_", "")) {
-	case "p1p2", "pad1pad2", "player1player2":
-		return true
-	}
-	return false
 }
 
 func parseWord(text string) (uint16, error) {

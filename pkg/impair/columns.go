@@ -96,7 +96,14 @@ func parseHeader(line, next string) (*columns, error) {
 			headings[i] = parseHeading(name)
 		}
 		delays := find(headings, delayWords, -1)
-		if c.delay = delays[0]; c.delay < 0 || !looksLikeDelay(cells[c.delay]) {
+		if c.delay = delays[0]; c.delay < 0 {
+			continue
+		}
+		// A title may mention latency too, but does not share a separator with a row of figures.
+		cell := cells[c.delay]
+		fits := separator != ' ' && separator != 0 && len(cells) == c.count &&
+			(unitOf(cell) != 0 || slices.ContainsFunc(cells, func(cell string) bool { return decimal.MatchString(cell) }))
+		if !fits && (!looksLikeDelay(cell) || cell == "") {
 			continue
 		}
 		if len(delays) > 1 {
@@ -113,6 +120,9 @@ func parseHeader(line, next string) (*columns, error) {
 	}
 	return nil, nil
 }
+
+// unitOf returns the unit that a cell consists of, such as "(ms)", or zero.
+func unitOf(cell string) int64 { return timeUnits[strings.Trim(compact(cell), "()[]")] }
 
 func (c *columns) split(line string) []string {
 	var cells []string

@@ -263,7 +263,7 @@ func TestTraceReplay(t *testing.T) {
 	for i := range one {
 		want := []Duration{30 * ms, 10 * ms, 30 * ms, 30 * ms}[i/2%4]
 		lostProbe := p.Trace.DelaysUS[i/2%4] == LostProbe
-		if Duration(min(one[i].Arrival, two[i].Arrival)) != want || lostProbe != (isLost(one[i]) != isLost(two[i])) || isLost(one[i]) != isLost(one[i&^1]) {
+		if Duration(min(one[i].Arrival, two[i].Arrival)) != want || lostProbe != (isLost(one[i]) != isLost(two[i])) || lostProbe && i%8 != 6 && i > 0 && isLost(one[i]) != isLost(one[i-1]) {
 			t.Fatalf("at %d ms: %+v and %+v", i, one[i], two[i])
 		}
 	}

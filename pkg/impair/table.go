@@ -9,16 +9,18 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 )
 
 // maxTitleLines is how far down a file its first row may be.
 const maxTitleLines = 100
 
 var errNoTable = errors.New("this is neither the output of ping nor a table of delays: " +
-	"a table needs a header that names a column rtt, delay or latency, or else one number a line")
+	"a table needs a header that names a column rtt, delay or latency, and rows under it; or else one number a line")
 
 var (
-	lostCells = []string{"", "*", "-", "na", "n/a", "#n/a", "nan", "inf", "null", "none", "lost", "timeout", "timedout"}
+	lostCells    = []string{"", "*", "-", "na", "n/a", "#n/a", "nan", "inf", "null", "none", "lost", "timeout", "timedout"}
+	summaryCells = []string{"total", "totals", "sum", "mean", "average", "avg", "median", "min", "max"}
 	// A comma before three digits may group thousands or begin a fraction.
 	groupedOrFraction = regexp.MustCompile(`^[1-9]\d{0,2},\d{3}\D*$`)
 )
@@ -38,7 +40,7 @@ type tableReader struct {
 
 func readTable(data []byte) (*recording, error) {
 	t := tableReader{recording: recording{format: "a table"}}
-	if err := eachLine(data, t.readLine); errors.Is(err, errNoTable) || err == nil && t.columns == nil {
+	if err := eachLine(data, t.readLine); errors.Is(err, errNoTable) || err == nil && len(t.delaysUS) == 0 {
 		return nil, errNoTable
 	} else if err != nil {
 		return nil, err
@@ -62,7 +64,8 @@ func (t *tableReader) readLine(line string) error {
 	if strings.Trim(line, " \t,;|\"-:\u00a0") == "" && (t.columns == nil || strings.TrimSpace(line) != "-") {
 		return nil
 	}
-	comment := strings.HasPrefix(strings.TrimSpace(line), "#") && !looksLikeDelay(line) // #N/A is a cell
+	comment := strings.HasPrefix(strings.TrimSpace(line), "#") && !looksLikeDelay(line) || // #N/A is a cell
+		strings.HasPrefix(line, "```")
 	if t.columns == nil {
 		if err := t.findColumns(line); err != nil || t.columns == nil {
 			return err
@@ -84,6 +87,9 @@ func (t *tableReader) findColumns(line string) (err error) {
 	if cell := single.split(line)[0]; looksLikeDelay(cell) && !strings.Contains(cell, ",") {
 		single.delayUnit = parseHeading(t.previous).unit
 		t.columns = single
+		if strings.ContainsFunc(t.previous, unicode.IsDigit) && !strings.HasPrefix(t.previous, "# ") {
+			t.notef("%.40q is read as a title, not as a delay: start it with # if it is one", t.previous)
+		}
 		return nil
 	}
 	t.columns, t.previous = nil, line
@@ -104,6 +110,13 @@ func (t *tableReader) readRow(cells []string) error {
 			return ""
 		}
 		return cells[column]
+	}
+	if unit := unitOf(cell(c.delay)); unit != 0 && len(t.delaysUS) == 0 { // a second row of the header
+		c.delayUnit, c.timeUnit = unit, cmp.Or(unitOf(cell(c.time)), c.timeUnit)
+		return nil
+	}
+	if slices.Contains(summaryCells, strings.TrimSuffix(compact(cells[0]), ":")) {
+		return nil
 	}
 	delay, err := t.readDelay(cell(c.delay))
 	if err != nil {
@@ -144,7 +157,7 @@ func (t *tableReader) readDelay(cell string) (time.Duration, error) {
 	}
 	t.sawUnit = t.sawUnit || unit != 0
 	switch {
-	case !strings.Contains(text, ","):
+	case !strings.Contains(text, ",") || strings.Contains(text, "."):
 	case t.columns.separator == 0 && parseHeading(t.previous).words == nil && t.columns.delayUnit == 0:
 		return 0, fmt.Errorf("%.40q could be a fraction or two columns: put a header above the table, such as rtt_ms or seq,rtt_ms", cell)
 	case groupedOrFraction.MatchString(text):
@@ -159,7 +172,12 @@ func (t *tableReader) readDelay(cell string) (time.Duration, error) {
 func splitUnit(text string) (number string, unit int64, ok bool) {
 	number = strings.TrimRight(text, "abcdefghijklmnopqrstuvwxyzµμ")
 	unit, ok = timeUnits[text[len(number):]]
-	return strings.Replace(number, ",", ".", 1), unit, ok || number == text
+	ok = ok || number == text
+	// With both a point and a comma, the first groups thousands.
+	if first := strings.IndexAny(number, ".,"); strings.Contains(number, ".") && strings.Contains(number, ",") {
+		number = strings.ReplaceAll(number, number[first:first+1], "")
+	}
+	return strings.Replace(number, ",", ".", 1), unit, ok
 }
 
 func looksLikeDelay(cell string) bool {

@@ -14,8 +14,8 @@ import (
 type Trace struct {
 	Interval Duration `json:"interval" toml:"interval"`
 	// OneWay gives each direction the whole delay and every loss. Otherwise the
-	// values are round trips: each direction gets half of the delay, and a lost
-	// probe drops one direction, chosen by the seed.
+	// values are round trips: each direction gets half of the delay, and a run
+	// of lost probes drops one direction, chosen by the seed.
 	OneWay bool `json:"one_way,omitempty" toml:"one_way,omitempty"`
 	// DelaysUS holds each probe's delay in microseconds, or LostProbe.
 	DelaysUS []int32 `json:"delays_us" toml:"delays_us"`
@@ -68,13 +68,16 @@ func (p *tracePlayer) at(now clock.Time) (delay Duration, lost bool) {
 	}
 	probe := uint64(max(0, now)) / uint64(t.Interval)
 	index := int(probe % uint64(len(t.DelaysUS)))
-	if t.DelaysUS[index] == LostProbe {
-		if victim := p.victims.At(probe); t.OneWay || victim.Intn(2)+1 == p.from {
+	answered := p.lastAnswered(index)
+	if answered != index {
+		// One draw for a whole run of losses keeps an outage an outage.
+		sinceAnswer := (index - answered + len(t.DelaysUS)) % len(t.DelaysUS)
+		if victim := p.victims.At(probe - uint64(sinceAnswer)); t.OneWay || victim.Intn(2)+1 == p.from {
 			return 0, true
 		}
 	}
 	// The direction that a lost probe spares keeps the last delay measured.
-	delay = Duration(t.DelaysUS[p.lastAnswered(index)]) * Duration(time.Microsecond)
+	delay = Duration(t.DelaysUS[answered]) * Duration(time.Microsecond)
 	if !t.OneWay {
 		delay /= 2
 	}

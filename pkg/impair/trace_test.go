@@ -50,6 +50,8 @@ var recordings = map[string]struct {
 	"semicolons":             {"timestamp;delayUs\n2025-01-02 10:00:00,25;1,125\n2025-01-02 10:00:00,50;7\n", 250 * ms, []int32{1, 7}},
 	"spaces":                 {"# ts   delay (ms)\n1700000000000  5\n1700000000016 6\n", 16 * ms, []int32{5000, 6000}},
 	"sequence numbers":       {"seq\tlatency\tlost\n1\t5\t0\n4\t8\t0\n2\t6\t0\n5\t0\ttrue\n", assumed, []int32{5000, 6000, x, 8000, x}},
+	"a spreadsheet":          {"Time;Latency\n;s\n14.03.2025 9:00:00;0,5\n14.03.2025 9:00:02;0,25\nTotal;0,75\n", 2000 * ms, []int32{500_000, 250_000}},
+	"grouped digits":         {"rtt_us\n1,234.5\n2.000,0\n", assumed, []int32{1235, 2000}},
 	"newest first":           {"time_s,rtt\n3,30\n2.5,20\n2,10\n", 500 * ms, []int32{10_000, 20_000, 30_000}},
 	"coarse timestamps":      {"time_s,rtt\n0,1\n0,1\n0,1\n0,1\n1,1\n", 250 * ms, []int32{1000, 1000, 1000, 1000, 1000}},
 }
@@ -77,7 +79,9 @@ func TestTraceOptions(t *testing.T) {
 
 func TestBadRecordingsNameTheCause(t *testing.T) {
 	for text, want := range map[string]string{
-		"":                             "neither the output of ping nor a table",
+		"":                             "empty",
+		"seq,rtt\n":                    "neither the output of ping nor a table",
+		"seq,rtt\n1,#REF!\n":           `line 2: "#REF!" is not a delay`,
 		"a,b\n1,2\n":                   "needs a header",
 		"1,20\n2,21\n":                 "needs a header",
 		"20\n2,21\n":                   "two columns",

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -43,6 +44,9 @@ func ReadTrace(path string, options TraceOptions) (Profile, error) {
 // ParseTrace returns the profile that replays a recording: the output of ping on
 // Linux, BSD, macOS, BusyBox or Windows, or a table with a delay column.
 func ParseTrace(data []byte, options TraceOptions) (Profile, error) {
+	if len(bytes.TrimSpace(data)) == 0 {
+		return Profile{}, errors.New("the trace is empty")
+	}
 	r, err := readPing(data)
 	if errors.Is(err, errNotPing) {
 		r, err = readTable(data)
@@ -149,6 +153,8 @@ var stampLayouts = []string{
 	time.RFC3339Nano, "2006-01-02T15:04:05", "2006-01-02 15:04:05Z07:00", time.DateTime, "2006/01/02 15:04:05",
 }
 
+var timeOfDay = regexp.MustCompile(`\d\d?:\d\d:\d\d([.,]\d+)?`)
+
 // parseStamp reads a date and time, or a time of day, as nanoseconds.
 func parseStamp(text string) int64 {
 	for _, layout := range stampLayouts {
@@ -156,7 +162,8 @@ func parseStamp(text string) int64 {
 			return t.UnixNano()
 		}
 	}
-	if t, err := time.Parse(time.DateTime, "1970-01-01 "+text); err == nil {
+	// The interval needs no date, so it does not matter how one is spelled.
+	if t, err := time.Parse(time.DateTime, "1970-01-01 "+timeOfDay.FindString(text)); err == nil {
 		return t.UnixNano()
 	}
 	return unstamped
