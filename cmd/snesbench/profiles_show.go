@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"io"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -12,11 +13,10 @@ import (
 )
 
 type showProfileFlags struct {
-	netem, trace string
-	options      impair.TraceOptions
-	timeout      time.Duration
-	seed         uint64
-	toml         bool
+	link    linkFlags
+	timeout time.Duration
+	seed    uint64
+	toml    bool
 }
 
 func newProfilesShowCommand() *cobra.Command {
@@ -32,11 +32,8 @@ func newProfilesShowCommand() *cobra.Command {
 		ValidArgsFunction: cobra.FixedCompletions(profiles.Names(), cobra.ShellCompDirectiveDefault),
 		RunE:              func(cmd *cobra.Command, args []string) error { return f.show(cmd, args) },
 	}
+	f.link.addUnnamed(cmd)
 	flags := cmd.Flags()
-	flags.StringVar(&f.netem, "netem", "", "show the link that these `OPTIONS` of tc netem make")
-	flags.StringVar(&f.trace, "trace", "", "show the link recorded in `FILE`: ping's output, or a table with a delay column")
-	flags.DurationVar(&f.options.Interval, "trace-interval", 0, "the time between the probes of --trace, if it does not say")
-	flags.BoolVar(&f.options.OneWay, "trace-one-way", false, "the values of --trace are one-way delays, not round trips")
 	flags.DurationVar(&f.timeout, "timeout", 10*time.Second, "warn of gaps that would outlast this time-out")
 	flags.Uint64Var(&f.seed, "seed", defaultSeed, "fixes the link's draws")
 	flags.BoolVar(&f.toml, "toml", false, "print only the profile, as a file to edit")
@@ -44,22 +41,16 @@ func newProfilesShowCommand() *cobra.Command {
 }
 
 func (f *showProfileFlags) open(cmd *cobra.Command, args []string) (impair.Profile, error) {
-	netem, trace := cmd.Flags().Changed("netem"), cmd.Flags().Changed("trace")
-	switch {
-	case !trace && f.options != impair.TraceOptions{}:
-		return impair.Profile{}, usageErrorf("--trace-interval and --trace-one-way need --trace")
-	case len(args) == 1 && !netem && !trace:
-		return profiles.Load(args[0])
-	case len(args) == 1 || netem == trace:
+	given := slices.DeleteFunc(append([]string{f.link.netem, f.link.trace}, args...), func(value string) bool { return value == "" })
+	if len(given) != 1 || slices.Contains(args, allProfiles) {
 		return impair.Profile{}, usageErrorf("name one link: a profile, --netem or --trace")
-	case trace:
-		return impair.ReadTrace(f.trace, f.options)
 	}
-	profile, err := impair.ParseNetem(f.netem)
+	f.link.profiles = args
+	links, err := f.link.links()
 	if err != nil {
-		err = withStatus(statusUsage, err)
+		return impair.Profile{}, err
 	}
-	return profile, err
+	return links[0].profile, nil
 }
 
 func (f *showProfileFlags) show(cmd *cobra.Command, args []string) error {

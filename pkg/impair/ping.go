@@ -12,6 +12,9 @@ import (
 
 var errNotPing = errors.New("not the output of ping")
 
+// maxPreambleLines is how far down a file ping's header or first reply may be.
+const maxPreambleLines = 1000
+
 // The patterns match lower-case lines.
 var (
 	pingHeader   = regexp.MustCompile(`ping6?[ (].*(data bytes|bytes of data|bytes\))`)
@@ -32,6 +35,7 @@ var (
 // pingReader follows a log, which may hold several runs of ping.
 type pingReader struct {
 	recording
+	lines      int
 	recognised bool
 	run        pingRun
 }
@@ -58,6 +62,9 @@ func readPing(data []byte) (*recording, error) {
 func (p *pingReader) probes() int64 { return int64(len(p.delaysUS)) }
 
 func (p *pingReader) readLine(line string) error {
+	if p.lines++; !p.recognised && p.lines > maxPreambleLines {
+		return errNotPing
+	}
 	line = strings.ToLower(strings.Join(strings.Fields(line), " "))
 	if strings.Contains(line, "ping") && pingHeader.MatchString(line) {
 		p.recognised = true
@@ -133,7 +140,7 @@ func (p *pingReader) place(sequence int64, answered bool) int64 {
 	if run.numbered {
 		unwrapped := run.highest + int64(int16(sequence-run.highest))
 		index := run.start + unwrapped - run.first
-		restarted := answered && sequence <= 1 && unwrapped < run.highest &&
+		restarted := !run.hasHeader && answered && sequence <= 1 && unwrapped < run.highest &&
 			index >= run.start && p.delaysUS[index] != LostProbe
 		if !restarted {
 			run.highest = max(run.highest, unwrapped)

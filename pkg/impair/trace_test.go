@@ -36,6 +36,7 @@ var recordings = map[string]struct {
 	"wrapping":             {reply(65534, "1") + reply(0, "3") + reply(65535, "2") + reply(2, "4"), assumed, []int32{1000, 2000, 3000, x, 4000}},
 	"two runs":             {linuxHeader + reply(1, "1") + reply(2, "2") + linuxHeader + reply(2, "3"), assumed, []int32{1000, 2000, x, 3000}},
 	"two runs, no headers": {reply(1, "1") + reply(2, "2") + reply(1, "3"), assumed, []int32{1000, 2000, 3000}},
+	"macOS broadcast":      {bsdHeader + reply(0, "1") + reply(1, "2") + reply(0, "1084"), assumed, []int32{1000, 2000}},
 	"macOS":                {bsdHeader + "Request timeout for icmp_seq 0\n12:00:00.500 " + reply(1, "20.125") + "12:00:00.600 " + reply(2, "20.125"), 100 * ms, []int32{x, 20_125, 20_125}},
 	"BusyBox":              {bsdHeader + "64 bytes from 192.0.2.1: seq=1 ttl=60 time=0.250 ms\n", assumed, []int32{x, 250}},
 	"Windows": {"\r\nPinging 192.0.2.1 with 32 bytes of data:\r\nReply from 192.0.2.1: bytes=32 time=13ms TTL=54\r\nRequest timed out.\r\nReply from 192.0.2.9: Destination host unreachable.\r\nReply from 2001:db8::1: time<1ms\r\n\r\n" +
