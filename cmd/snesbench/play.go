@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/snesbench/snesbench/internal/input"
 	"github.com/snesbench/snesbench/internal/playback"
 	"github.com/snesbench/snesbench/internal/sim"
 )
@@ -48,7 +49,7 @@ func (f *playFlags) run(cmd *cobra.Command) error {
 	var held sim.Inputs
 	if cmd.Flags().Changed("hold") {
 		var err error
-		if held, err = playback.ParseHold(f.hold); err != nil {
+		if held, err = input.ParseFrame(f.hold); err != nil {
 			return usageErrorf("--hold: %w", err)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/snesbench/snesbench/internal/rundir"
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/pkg/telemetry"
 )
@@ -26,28 +27,19 @@ type run struct {
 }
 
 func readRun(ctx context.Context, path string) (*run, error) {
-	r, log := &run{path: path, folder: filepath.Dir(path), sums: map[int][]note{}}, path
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		r.folder, log = path, filepath.Join(path, "events.jsonl.zst")
-	}
-	file, err := os.Open(log)
+	log, err := rundir.Open(path)
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close()
-	reader, err := telemetry.NewReader(file)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", log, err)
-	}
-	defer reader.Close()
-	r.header = reader.Header()
+	defer log.Close()
+	r := &run{path: path, folder: log.Folder, header: log.Header(), sums: map[int][]note{}}
 	// Another program's log has only the header's own fields to go by.
 	var config struct{ Game sim.Description }
 	_ = json.Unmarshal(r.header.Config, &config)
 	r.game = config.Game
 	r.game.Revision, r.game.ROMSHA256 = r.header.MachineRevision, r.header.ROMSHA256
 
-	err = reader.Each(telemetry.SinkFunc(func(record *telemetry.Record) error {
+	err = log.Each(telemetry.SinkFunc(func(record *telemetry.Record) error {
 		switch {
 		case record.Type == telemetry.TypeConfirm && record.Frame == len(r.inputs):
 			r.inputs = append(r.inputs, record.Inputs)
@@ -57,7 +49,7 @@ func readRun(ctx context.Context, path string) (*run, error) {
 		return ctx.Err()
 	}))
 	if r.truncated = errors.Is(err, telemetry.ErrTruncated); err != nil && !r.truncated {
-		return nil, fmt.Errorf("%s: %w", log, err)
+		return nil, fmt.Errorf("%s: %w", log.Path, err)
 	}
 	return r, nil
 }
@@ -83,10 +75,10 @@ func (r *run) playArgs() []string {
 		source.ROM = "YOUR_ROM"
 	}
 	if r.game.StateSHA256 != "" {
-		source.LoadState = filepath.Join(r.folder, "start.state")
+		source.LoadState = filepath.Join(r.folder, rundir.StartState)
 	}
 	if r.game.SRAMSHA256 != "" {
-		source.SRAM = filepath.Join(r.folder, "start.sram")
+		source.SRAM = filepath.Join(r.folder, rundir.StartSRAM)
 	}
 	return slices.Concat([]string{"play"}, source.Args(), []string{"--inputs", r.path})
 }

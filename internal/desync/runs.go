@@ -107,6 +107,15 @@ func explainRuns(a, b *run, e *Explanation, limit int) (*Explanation, error) {
 		return e, nil
 	}
 	e = Between(AB, agreed, differed, e.Chips)
+	// A simulated match that met a desync holds both of its own peers' states.
+	for _, states := range []map[int][]string{statesA, statesB} {
+		for _, frame := range slices.Sorted(maps.Keys(states)) {
+			if pair := states[frame]; len(pair) == len(Peers) {
+				e.Suggest(fmt.Sprintf("that run's own peers parted at frame %d", frame), "diff", pair[0], pair[1])
+				return e, nil
+			}
+		}
+	}
 	e.SuggestStates(differed, [2]string{"on the machine that made A", "on the machine that made B"}, [2][]string{a.playArgs(), b.playArgs()})
 	return e, nil
 }

@@ -17,12 +17,6 @@ type Script func(frame int) sim.Inputs
 // Hold is the script that never changes.
 func Hold(inputs sim.Inputs) Script { return func(int) sim.Inputs { return inputs } }
 
-// ParseHold reads two hex words, such as "9050,60a0".
-func ParseHold(text string) (inputs sim.Inputs, err error) {
-	_, err = fmt.Sscanf(text, "%x,%x", &inputs[0], &inputs[1])
-	return inputs, err
-}
-
 // Bots is the script of two bots.
 func Bots(styles [2]bot.Style, seed uint64) Script {
 	first, second := bot.New(styles[0], seed, 1), bot.New(styles[1], seed, 2)

@@ -4,6 +4,7 @@ package snes
 import (
 	"encoding/hex"
 	"fmt"
+	"hash/crc32"
 	"strings"
 
 	"github.com/snesbench/snesbench/game"
@@ -30,7 +31,7 @@ func Open(path string, region *clock.Region, sram []byte) (*sim.Game, error) {
 			Region: region.String(), ROMSHA256: hex.EncodeToString(digest[:]),
 		},
 		Rate:         region.FrameRate(),
-		Cartridge:    &input.Game{SHA1: cartridge.SHA1(), SHA256: digest, Region: *region},
+		Cartridge:    &input.Game{SHA1: cartridge.SHA1(), SHA256: digest, CRC32: crc32.ChecksumIEEE(cartridge.ROM()), Region: *region},
 		HasReference: true,
 		Backend:      backend{cartridge, region, sram},
 	}, nil

@@ -1,0 +1,60 @@
+// Compare times snesbench and a libretro core in alternation, on the same ROMs
+// and inputs, and prints the ratios as Markdown. `just compare` builds what it
+// needs and runs it from the repository's root.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+)
+
+func main() {
+	var r rig
+	cmd := &cobra.Command{
+		Use:   "compare CORE.so [ROM...]",
+		Short: "Time snesbench against a libretro core, on the ROM table's bench rows or the given ROMs",
+		Args:  cobra.MinimumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			if r.rounds < 1 || r.warmup < 0 || r.warmup >= r.frames {
+				return errors.New("--rounds must be at least 1, and --warmup below --frames")
+			}
+			cmd.SilenceUsage = true
+			// dlopen would look for a bare name among the system's libraries.
+			if r.core, err = filepath.Abs(args[0]); err != nil {
+				return err
+			}
+			roms, err := r.workloads(args[1:])
+			if err != nil {
+				return err
+			}
+			var rows []row
+			for _, rom := range roms {
+				fmt.Fprintln(cmd.ErrOrStderr(), "measuring", rom.name())
+				measured, err := r.measure(rom)
+				if err != nil {
+					return fmt.Errorf("%s: %w", rom.name(), err)
+				}
+				rows = append(rows, measured)
+			}
+			fmt.Fprintf(cmd.OutOrStdout(), "Best of %d, in alternation, against %s.\n", r.rounds, filepath.Base(r.core))
+			writeReport(cmd.OutOrStdout(), filepath.Base(r.core), rows)
+			return nil
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&r.snesbench, "snesbench", "./snesbench", "the snesbench `PROGRAM`")
+	flags.StringVar(&r.refrun, "refrun", "./refrun", "the `PROGRAM` built from tools/refrun.c")
+	flags.StringVar(&r.inputs, "inputs", "conformance/mash-inputs.txt", "the inputs `FILE`, two hex words a line")
+	flags.IntVar(&r.rounds, "rounds", 3, "keep each side's best of `N` runs")
+	flags.IntVar(&r.frames, "frames", 2400, "play `N` frames")
+	flags.IntVar(&r.warmup, "warmup", 1200, "leave the first `N` frames out")
+	flags.StringArrayVar(&r.options, "option", nil, "give the core an option, `KEY=VALUE`")
+	flags.BoolVar(&r.quick, "quick", false, "leave out the coprocessor ROMs and the overhead of run")
+	if cmd.Execute() != nil {
+		os.Exit(1)
+	}
+}
