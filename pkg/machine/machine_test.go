@@ -160,10 +160,10 @@ func TestCanonicalPicture(t *testing.T) {
 	for i := range doubled.Pixels {
 		doubled.Pixels[i] = uint16(i%512/2 + i/512/2)
 	}
-	if got := doubled.Canonical(nil); got.Width != 256 || got.Height != 224 || got.Pixels[3*256+5] != 8 {
+	if got := doubled.Canonical(nil); got.Width != 256 || got.Height != 224 || got.Pixels[3*256+5] != 7+3+5 {
 		t.Errorf("a doubled picture becomes %d x %d", got.Width, got.Height)
 	}
-	doubled.Pixels[1], doubled.Pixels[513] = 9, 9
+	doubled.Pixels[20*512+1], doubled.Pixels[21*512+1] = 99, 99
 	if got := doubled.Canonical(nil); got.Width != 512 || got.Height != 224 {
 		t.Errorf("a hi-res picture becomes %d x %d", got.Width, got.Height)
 	}

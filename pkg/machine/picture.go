@@ -16,20 +16,21 @@ type Picture struct {
 }
 
 const (
-	lowResWidth   = 256
-	ordinaryLines = 224
-	overscanLines = 239
+	lowResWidth    = 256
+	ordinaryLines  = 224
+	overscanLines  = 239
+	overscanMargin = 7 // the lines above the middle 224
 )
 
-// Canonical returns the form in which emulators' pictures are compared: without
-// overscan, and halved in each direction in which every pair is equal. The
+// Canonical returns the form in which emulators' pictures are compared: the
+// middle 224 lines, halved in each direction in which every pair is equal. The
 // pixels are appended to buffer[:0].
 func (p Picture) Canonical(buffer []uint16) Picture {
-	height, dx, dy := p.Height, 1, 1
-	if height%overscanLines == 0 {
-		height = height / overscanLines * ordinaryLines
+	top, height, dx, dy := 0, p.Height, 1, 1
+	if fields := height / overscanLines; height%overscanLines == 0 {
+		top, height = fields*overscanMargin, fields*ordinaryLines
 	}
-	pixels := p.Pixels[:p.Width*height]
+	pixels := p.Pixels[top*p.Width:][:p.Width*height]
 	if p.Width > lowResWidth && pairsEqual(pixels, 1) {
 		dx = 2
 	}
