@@ -62,26 +62,23 @@ func (r *renderer) fetchLine() {
 	}
 }
 
-// fetchColumns fetches part of a line, for every background and both screens,
-// since any of them may yet be turned on.
-func (r *renderer) fetchColumns(from, to int) {
-	s := r.s
-	for bg := range r.backgrounds {
-		b := &r.backgrounds[bg]
-		b.empty = b.empty || from == 0
-		main, sub := b.pixels[mainScreen][8*from:8*to], b.pixels[subScreen][8*from:8*to]
-		planes := int(backgroundFormats[s.mode()][bg].planes)
-		if planes == 0 {
-			clear(main)
-			clear(sub)
-			continue
-		}
-		b.strip, b.split, b.empty = noStrip, true, false
-		b.readTilemap(s, bg, from, to, 0)
-		r.decode(b, planes, 0, from, to)
-		if !s.wideTiles() {
-			copy(sub, main)
-		}
+// fetchColumns fetches part of a line, for both screens and whether or not the
+// background is shown, since it may yet be turned on.
+func (r *renderer) fetchColumns(bg, from, to int) {
+	s, b := r.s, &r.backgrounds[bg]
+	b.empty = b.empty || from == 0
+	main, sub := b.pixels[mainScreen][8*from:8*to], b.pixels[subScreen][8*from:8*to]
+	planes := int(backgroundFormats[s.mode()][bg].planes)
+	if planes == 0 {
+		clear(main)
+		clear(sub)
+		return
+	}
+	b.strip, b.split, b.empty = noStrip, true, false
+	b.readTilemap(s, bg, from, to, 0)
+	r.decode(b, planes, 0, from, to)
+	if !s.wideTiles() {
+		copy(sub, main)
 	}
 }
 

@@ -159,10 +159,13 @@ func (r *renderer) composeHires(main *kernel.Span, sub []uint16, z zone, x0, x1 
 
 	in.Colour, in.Other = (*kernel.Span)(r.subColour[1:]), &r.mainColour
 	shifted := (*kernel.Span)(sub[1:])
-	if r.afterHires {
+	switch {
+	case r.afterHires:
 		r.kernels.Blend(shifted, &in, &r.lastMath, x0-1, x0)
-	} else {
-		sub[x0] = subColour[x0] // no pixel came before to choose any math
+	case x0 == 0:
+		sub[0] = 0 // no pixel came before: the references leave it open, and bsnes shows black
+	default:
+		sub[x0] = subColour[x0]
 	}
 	r.kernels.Blend(shifted, &in, &math, x0, x1-1)
 	r.lastMath = math

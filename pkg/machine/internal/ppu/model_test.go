@@ -87,7 +87,7 @@ func modelBackground(s *State, bg, x, y, half int) (pixel modelPixel) {
 	}
 	hofs, vofs := int(s.hofs[bg]), int(s.vofs[bg])
 	if column := (x + hofs%8) / 8; column > 0 && (mode == 2 || mode == 4 || mode == 6) {
-		at := (int(s.hofs[2])/8 + column - 1) * 8 * scale
+		at := int(s.hofs[2])/8*8 + (column-1)*8*scale
 		h, _, _ := modelEntry(s, 2, at, int(s.vofs[2]))
 		v, _, _ := modelEntry(s, 2, at, int(s.vofs[2])+8)
 		if mode == 4 {
@@ -96,7 +96,7 @@ func modelBackground(s *State, bg, x, y, half int) (pixel modelPixel) {
 			}
 		}
 		if h>>(13+bg)&1 != 0 {
-			hofs = h&0x3F8 + hofs%8
+			hofs = h&0x3FF/scale/8*8 + hofs%8
 		}
 		if v>>(13+bg)&1 != 0 {
 			vofs = v & 0x3FF
@@ -286,7 +286,7 @@ func modelLine(s *State, y int) (out [512]uint16, indexes [256]uint8) {
 		right := modelMath(s, x, main, sub, main.colour, sub.colour)
 		left := right
 		if modelWide(s) || s.setini&8 != 0 {
-			if left = sub.colour; x > 0 {
+			if left = 0; x > 0 {
 				left = modelMath(s, x-1, lastMain, lastSub, sub.colour, lastMain.colour)
 			}
 		}

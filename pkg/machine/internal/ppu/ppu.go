@@ -74,7 +74,7 @@ func (p *PPU) StartLine(line int, field bool, clocks int) {
 	s.line, s.field, s.lineClocks = uint16(line), field, uint16(clocks)
 
 	if line <= 1 || s.mosaicLeft <= 1 {
-		s.mosaicLine, s.mosaicLeft = s.line, uint8(s.mosaicSize())
+		s.mosaicLeft = uint8(s.mosaicSize())
 	} else {
 		s.mosaicLeft--
 	}

@@ -13,7 +13,7 @@ type renderer struct {
 
 	// How far the line has got.
 	clock   int
-	column  int
+	columns [4]int // by background
 	x       int
 	sliver  int
 	slivers []kernel.PlacedSliver // to be fetched for the next line
@@ -54,7 +54,7 @@ func (r *renderer) startPicture() {
 }
 
 func (r *renderer) startLine() {
-	r.clock, r.column, r.x, r.sliver, r.slivers = 0, 0, 0, 0, nil
+	r.clock, r.columns, r.x, r.sliver, r.slivers = 0, [4]int{}, 0, 0, nil
 	r.afterHires = false
 	r.spriteLines[(r.s.line+1)&1].clear()
 }
@@ -86,13 +86,17 @@ func (r *renderer) advancePixels(h int) {
 		}
 		r.stripsValid = true
 	}
-	switch column := eventsBefore(h, firstColumn, columnClocks, columns); {
+	switch {
 	case !r.s.rendering(): // VRAM is the program's; the columns are made up when the blank ends
-	case r.column == 0 && x == width:
+	case r.columns == [4]int{} && x == width:
 		r.fetchLine()
-	case column > r.column:
-		r.fetchColumns(r.column, column)
-		r.column = column
+	default:
+		for bg, from := range r.columns {
+			if to := eventsBefore(h, int(mapFetchClock[r.s.mode()][bg]), columnClocks, columns); to > from {
+				r.fetchColumns(bg, from, to)
+				r.columns[bg] = to
+			}
+		}
 	}
 	if x > r.x {
 		r.compose(r.x, x)

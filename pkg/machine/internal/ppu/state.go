@@ -16,9 +16,8 @@ type State struct {
 	bgmode  uint8 `state:"bgmode"`
 	setini  uint8 `state:"setini"`
 
-	mosaic     uint8  `state:"mosaic"`
-	mosaicLine uint16 `state:"mosaic_line,max=312"` // the line that the current row of blocks repeats
-	mosaicLeft uint8  `state:"mosaic_left,max=16"`  // lines left in that row, this one included
+	mosaic     uint8 `state:"mosaic"`
+	mosaicLeft uint8 `state:"mosaic_left,max=17"` // lines left in this row of blocks, this one included
 
 	bgsc        [4]uint8  `state:"bgsc"`
 	bgnba       [2]uint8  `state:"bgnba"`

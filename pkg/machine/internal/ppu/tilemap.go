@@ -82,7 +82,7 @@ func (t *tilemap) load(s *State, bg int) bool {
 func (s *State) backgroundLine(bg int) int {
 	line, odd := int(s.line), s.field
 	if s.mosaicOn(bg) {
-		line, odd = int(s.mosaicLine), false
+		line, odd = line-(s.mosaicSize()-int(s.mosaicLeft)), false
 	}
 	if s.setini&setiniInterlace != 0 && s.wideTiles() {
 		return 2*line + int(bitIf(odd, 1))
@@ -98,7 +98,7 @@ func (t *tilemap) columnOrigin(s *State, column int) (x, y int) {
 	if column > 0 && s.offsetPerTile() {
 		horizontal, vertical := s.columnOffsets(column)
 		if horizontal&(offsetForBG1<<t.bg) != 0 {
-			hofs = horizontal
+			hofs = horizontal & scrollMask >> bitIf(s.wideTiles(), 1) // mode 6 counts half-pixels
 		}
 		if vertical&(offsetForBG1<<t.bg) != 0 {
 			vofs = vertical
@@ -110,10 +110,7 @@ func (t *tilemap) columnOrigin(s *State, column int) (x, y int) {
 // columnOffsets reads from BG3's tilemap the scroll values for a column after the first.
 func (s *State) columnOffsets(column int) (horizontal, vertical uint16) {
 	m := s.mapShape(bg3)
-	x, y := int(s.hofs[bg3]&^7)+8*(column-1), int(s.vofs[bg3])
-	if s.wideTiles() {
-		x *= 2
-	}
+	x, y := int(s.hofs[bg3]&^7)+8*(column-1)<<bitIf(s.wideTiles(), 1), int(s.vofs[bg3])
 	first := m.entry(s, x, y)
 	switch {
 	case s.mode() != 4:

@@ -14,7 +14,6 @@ const (
 
 	// Backgrounds are fetched a column of 8 pixels at a time, ahead of the pixels.
 	columns      = width/8 + 1
-	firstColumn  = 8
 	columnClocks = 8 * dotClocks
 
 	// Pixels are composed one a dot.
@@ -31,6 +30,10 @@ const (
 
 	endOfLine = 1368
 )
+
+// mapFetchClock is when, within a column, each mode reads each background's
+// tilemap: a dot apart, the last background first.
+var mapFetchClock = [8][4]uint8{0: {12, 8, 4, 0}, 1: {8, 4, 0}, 2: {4}, 3: {4}, 4: {4}, 5: {4}, 6: {4}}
 
 // eventsBefore counts how many of limit events, the first at clock first and
 // the rest a period apart, come before clock h.

@@ -140,12 +140,13 @@ func (p *PPU) writeINIDISP(v uint8, h int) {
 }
 
 // writeMOSAIC starts a new row of blocks on the next line if mosaic was off.
+// Otherwise the row in progress keeps its height.
 func (p *PPU) writeMOSAIC(v uint8, h int) {
 	s := &p.State
 	wasOff := s.mosaic&mosaicLayerBits == 0
 	p.setByte(&s.mosaic, v, h)
 	if wasOff && v&mosaicLayerBits != 0 {
-		s.mosaicLine, s.mosaicLeft = s.line, 1
+		s.mosaicLeft = uint8(s.mosaicSize() + 1)
 	}
 }
 
