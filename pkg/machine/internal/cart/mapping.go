@@ -30,10 +30,16 @@ func (im *Image) Map(address uint32) (area Area, offset int) {
 	if offset, ok := im.ramOffset(address); ok {
 		return RAM, offset & (im.RAMSize - 1)
 	}
-	if address&(wholeBanks|upperHalf) == 0 {
+	if address&upperHalf == 0 && (address&wholeBanks == 0 || !im.romInLowerHalves()) {
 		return None, 0
 	}
-	return ROM, Mirror(romOffset(im.Board, address, len(im.ROM)), len(im.ROM))
+	return ROM, Mirror(romOffset(im.Board, address), len(im.ROM))
+}
+
+// romInLowerHalves reports whether ROM answers at $0000-$7FFF of banks $40-$7F.
+// On the smaller LoROM boards, the decoder that comes with RAM leaves them open.
+func (im *Image) romInLowerHalves() bool {
+	return im.Board != LoROM || im.RAMSize == 0 || len(im.ROM) > 2*mib
 }
 
 func (im *Image) ramOffset(address uint32) (offset int, ok bool) {
@@ -54,14 +60,14 @@ func (im *Image) ramOffset(address uint32) (offset int, ok bool) {
 	return bank&0x1F<<13 | low&0x1FFF, inBanks && low >= 0x6000 && low < upperHalf
 }
 
-// romOffset is the address on the ROM's own pins. The extended maps put the
+// romOffset is the address on the ROM's own pins. ExHiROM puts the
 // part past 4 MiB in banks $00-$7D.
-func romOffset(layout Board, address uint32, size int) int {
+func romOffset(layout Board, address uint32) int {
 	offset := int(address) & (lowerROMSize - 1)
 	if layout == LoROM {
 		offset = int(address>>16&0x7F<<15 | address&0x7FFF)
 	}
-	if address&upperBanks == 0 && (layout == ExHiROM || layout == LoROM && size > lowerROMSize) {
+	if address&upperBanks == 0 && layout == ExHiROM {
 		offset += lowerROMSize
 	}
 	return offset

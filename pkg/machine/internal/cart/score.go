@@ -93,7 +93,7 @@ func readHeader(dump []byte, layout Board, sum uint16) header {
 	size := paddedSize(dump)
 	read := func(into []byte, address uint16) {
 		for i := range into {
-			if offset := Mirror(romOffset(layout, uint32(address)+uint32(i), size), size); offset < len(dump) {
+			if offset := Mirror(romOffset(layout, uint32(address)+uint32(i)), size); offset < len(dump) {
 				into[i] = dump[offset]
 			}
 		}
