@@ -41,6 +41,7 @@ type APU struct {
 	reference bool
 	// now is the SPC700's time, in cycles since everything was last up to date.
 	now        int
+	quietUntil int // the ports stand still until then
 	timerTime  int
 	timerReads [timerCount]int // when each timer was last read
 	sprinter   spc700.Sprinter
@@ -89,20 +90,25 @@ func (a *APU) Loaded() {
 // work that only makes sound is left out.
 func (a *APU) BeginFrame(audible bool) {
 	if a.now != 0 {
-		a.EndFrame()
+		a.settle()
 	}
 	a.dsp.BeginFrame(audible)
 }
 
 // EndFrame brings the DSP and the timers up to date, which makes State whole.
 func (a *APU) EndFrame() {
+	a.runOwed(false)
+	a.settle()
+}
+
+func (a *APU) settle() {
 	a.runTimers()
 	a.dsp.Settle(a.now)
 	a.restartClock()
 }
 
 func (a *APU) restartClock() {
-	a.now, a.timerTime, a.timerReads = 0, 0, [timerCount]int{}
+	a.now, a.quietUntil, a.timerTime, a.timerReads = 0, 0, 0, [timerCount]int{}
 	a.ram.Forget()
 	a.sprinter.Disturb()
 }
@@ -119,6 +125,10 @@ func (a *APU) ReadPort(n int) uint8 { return a.State.toCPU[n&3] }
 // WritePort is the main CPU's write to port n, 0 to 3.
 func (a *APU) WritePort(n int, value uint8) {
 	s := &a.State
+	if s.fromCPU[n&3] == value {
+		return
+	}
+	a.runOwed(false)
 	// The SPC700 samples a port half way through its cycle. Past that point,
 	// the read must see the old value, so it runs now.
 	if kind, address := s.cpu.Next(); kind == spc700.Read && isPort(address) {
@@ -128,67 +138,15 @@ func (a *APU) WritePort(n int, value uint8) {
 			s.owed -= int32(length)
 		}
 	}
-	if s.fromCPU[n&3] != value {
-		s.fromCPU[n&3] = value
-		a.sprinter.Disturb()
-	}
+	s.fromCPU[n&3] = value
+	a.sprinter.Disturb()
 }
 
-// Run lets time pass. The SPC700 runs every cycle that ends within it.
+// Run lets time pass.
 func (a *APU) Run(masterClocks int) {
 	s := &a.State
-	owed := int(s.owed) + int(a.cycles.Advance(&s.fraction, int64(masterClocks)))
-	for a.now+owed > aram.Span {
-		end := a.now + owed
-		a.runUntil(aram.Span)
-		owed = end - a.now
-		a.EndFrame()
+	s.owed += int32(a.cycles.Advance(&s.fraction, int64(masterClocks)))
+	if a.now+int(s.owed) >= a.quietUntil {
+		a.runOwed(true)
 	}
-	end := a.now + owed
-	a.runUntil(end)
-	s.owed = int32(end - a.now)
-}
-
-func (a *APU) runUntil(end int) {
-	s := &a.State
-	for a.now < end {
-		if !a.reference && s.test&^(testTimersOff|testTimersOn) == testRAMWritable {
-			if s.cpu.BetweenInstructions() {
-				a.now = a.sprinter.Run(a.now, end)
-			} else if s.cpu.Halted() && !isRegister(s.cpu.PC) {
-				a.now += (end - a.now) &^ 1
-			}
-		}
-		if a.now == end || !a.step(end) {
-			return
-		}
-	}
-}
-
-// step runs one cycle of the SPC700, unless it would last past end.
-func (a *APU) step(end int) bool {
-	cpu := &a.State.cpu
-	kind, address := cpu.Next()
-	length := 1
-	if a.State.test>>testRAMWaits != 0 {
-		waits := a.waits(kind, address)
-		if length = cycleLengths[waits]; a.now+length > end {
-			return false
-		}
-		a.timerTime += length - timerLengths[waits]
-	}
-	a.now += length
-	if a.reference {
-		a.dsp.CatchUp(a.now)
-		a.runTimers()
-	}
-	var in uint8
-	switch kind {
-	case spc700.Read:
-		in = a.read(address)
-	case spc700.Write:
-		a.write(address, cpu.Output())
-	}
-	cpu.Complete(in)
-	return true
 }

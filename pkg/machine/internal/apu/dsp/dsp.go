@@ -31,6 +31,7 @@ type DSP struct {
 	outputs      [voices][slots]int16
 	panned       [voices][slots]stereo
 
+	scouts  [voices]scout
 	scratch scratch
 	blocks  blockCache
 
@@ -65,7 +66,7 @@ func (d *DSP) Loaded() {
 	d.firstCounter = int(d.control.counter) + int(slot(d.origin-1))
 	d.noises[now] = int16(d.control.noise * 2)
 	for n := range d.voices {
-		d.voiceTime[n] = d.origin
+		d.voiceTime[n], d.scouts[n] = d.origin, scout{}
 		d.outputs[n][now], d.panned[n][now] = d.voices[n].output, d.voices[n].panned
 	}
 	d.guardEcho()
@@ -102,7 +103,7 @@ func (d *DSP) Read(address uint8, now int) uint8 {
 	switch time := d.origin + now; {
 	case address == regENDX:
 		d.runControl(time)
-		d.runVoices(allVoices, time)
+		d.updateENDX(time)
 	case IsStatus(address):
 		d.runControl(time)
 		d.runVoice(uint(address>>4), time)
@@ -142,15 +143,20 @@ func (d *DSP) Write(address, value uint8, now int) {
 // writeStatus writes ENVX, OUTX or ENDX. A new value for these waits two steps
 // in a buffer that all voices share, and a write lands in that buffer too.
 func (d *DSP) writeStatus(address, value uint8, time int) {
+	if address == regENDX {
+		d.updateENDX(time)
+		for n := range d.voices {
+			d.voices[n].ended = false
+		}
+		d.regs[regENDX] = 0
+		return
+	}
 	d.runVoices(allVoices, time)
 	for n := range d.voices {
-		switch v := &d.voices[n]; address & 0xF {
-		case regENVX:
-			v.envx = value
-		case regOUTX:
-			v.outx = value
-		default:
-			v.ended, value = false, 0
+		if address&0xF == regENVX {
+			d.voices[n].envx = value
+		} else {
+			d.voices[n].outx = value
 		}
 	}
 	d.regs[address] = value

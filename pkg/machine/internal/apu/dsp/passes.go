@@ -40,7 +40,7 @@ func readRingGo(input []stereo, ring []uint8) {
 }
 
 // filterGo applies the FIR filter. input is firTaps-1 longer than filtered.
-func filterGo(filtered, input []stereo, taps [firTaps]int8) {
+func filterGo(filtered, input []stereo, taps *[firTaps]int16) {
 	const last = firTaps - 1
 	for i := range filtered {
 		window := (*[firTaps]stereo)(input[i:])

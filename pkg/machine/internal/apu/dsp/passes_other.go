@@ -1,3 +1,5 @@
+//go:build !amd64 || purego
+
 package dsp
 
 func resample(outputs []int16, levels []uint16, decoded *[groupSamples * slots]int16, position, pitch uint32) {
@@ -14,7 +16,7 @@ func mixVoices(mixed []stereo, panned *[voices][slots]stereo, first uint, set ui
 
 func readRing(input []stereo, ring []uint8) { readRingGo(input, ring) }
 
-func filter(filtered, input []stereo, taps [firTaps]int8) { filterGo(filtered, input, taps) }
+func filter(filtered, input []stereo, taps *[firTaps]int16) { filterGo(filtered, input, taps) }
 
 func feedBack(ring []uint8, mixed, filtered []stereo, volume uint8) {
 	feedBackGo(ring, mixed, filtered, volume)

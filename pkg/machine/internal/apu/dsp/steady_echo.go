@@ -36,7 +36,8 @@ func (d *DSP) runSteadyEcho(until int) bool {
 		d.runShortEcho(address, input, filtered, heard || feedsBack)
 	case heard || feedsBack:
 		d.readRun(input[firTaps-1:], address, stride, 0)
-		filter(filtered, input, d.taps())
+		taps := d.taps()
+		filter(filtered, input, &taps)
 	default:
 		d.readRun(input[firTaps-1:], address, stride, max(count-firTaps, 0))
 	}
@@ -58,9 +59,9 @@ func (d *DSP) runSteadyEcho(until int) bool {
 	return true
 }
 
-func (d *DSP) taps() (taps [firTaps]int8) {
+func (d *DSP) taps() (taps [firTaps]int16) {
 	for i := range taps {
-		taps[i] = int8(d.regs[i<<4|regFIR])
+		taps[i] = int16(int8(d.regs[i<<4|regFIR]))
 	}
 	return taps
 }
@@ -97,7 +98,7 @@ func (d *DSP) runShortEcho(address uint16, input, filtered []stereo, filters boo
 		readRingGo(input[i+firTaps-1:][:1], entry)
 		window := (*[firTaps]stereo)(input[i:])
 		if filtered[i] = (stereo{}); filters && *window != [firTaps]stereo{} {
-			filterGo(filtered[i:][:1], window[:], taps)
+			filterGo(filtered[i:][:1], window[:], &taps)
 		}
 		feedBackGo(entry, mixed[i:][:1], filtered[i:][:1], d.regs[regEFB])
 	}
@@ -107,7 +108,7 @@ func (d *DSP) emitRun(first uint, filtered []stereo) {
 	count := min(len(filtered), (cap(d.samples)-len(d.samples))/2)
 	d.samples = d.samples[:len(d.samples)+2*count]
 	out, mixed := d.samples[len(d.samples)-2*count:], d.scratch.mixed[:count]
-	if d.regs[regFLG]&flgMute != 0 {
+	if count == 0 || d.regs[regFLG]&flgMute != 0 {
 		clear(out)
 		return
 	}

@@ -29,11 +29,10 @@ func (d *DSP) runSteadyVoice(n uint, time, until int) int {
 	v, c, regs, bit := &d.voices[n], &d.control, d.voiceRegs(n), uint8(1)<<n
 	released := v.envelope.phase == release
 	ended := released && v.envelope.level == 0
-	if v.starting != 0 || (c.kon|c.pmon&^1)&bit != 0 ||
-		c.koff&bit != 0 && !released || d.regs[regFLG]&flgReset != 0 && !ended {
+	if !d.followsItsPitch(n) || c.koff&bit != 0 && !released || d.regs[regFLG]&flgReset != 0 && !ended {
 		return 0
 	}
-	position, pitch := uint32(v.position), uint32(regs[regPITCHH]&0x3F)<<8|uint32(regs[regPITCHL])
+	position, pitch := uint32(v.position), d.pitch(n)
 	count := d.decodeRun(n, pitch, (until-time-longestSample-1)/steps, ended)
 	if count == 0 {
 		return 0
@@ -61,6 +60,24 @@ func (d *DSP) runSteadyVoice(n uint, time, until int) int {
 	return count
 }
 
+// followsItsPitch reports whether a voice moves by its pitch register and nothing else.
+func (d *DSP) followsItsPitch(n uint) bool {
+	return d.voices[n].starting == 0 && (d.control.kon|d.control.pmon&^1)>>n&1 == 0
+}
+
+func (d *DSP) pitch(n uint) uint32 {
+	regs := d.voiceRegs(n)
+	return uint32(regs[regPITCHH]&0x3F)<<8 | uint32(regs[regPITCHL])
+}
+
+func (d *DSP) loopEntry(n uint) uint16 {
+	return d.directoryEntry(d.voiceRegs(n)[regSRCN]) + loopPointer
+}
+
+func (d *DSP) readAddress(at uint16) uint16 {
+	return uint16(d.ram.Bytes[at]) | uint16(d.ram.Bytes[at+1])<<8
+}
+
 // isHeard reports whether a voice's output goes anywhere: to the speakers, into
 // the echo buffer, or into the next voice's pitch.
 func (d *DSP) isHeard(bit uint8) bool {
@@ -78,7 +95,7 @@ func (d *DSP) decodeRun(n uint, pitch uint32, count int, ended bool) int {
 		v.position += uint16(uint32(count) * pitch)
 		return count
 	}
-	entry := d.directoryEntry(d.voiceRegs(n)[regSRCN]) + loopPointer
+	entry := d.loopEntry(n)
 	if !d.isPlain(v.block, entry, ended) {
 		return 0
 	}
@@ -101,7 +118,7 @@ func (d *DSP) decodeRun(n uint, pitch uint32, count int, ended bool) int {
 		}
 		v.block += blockSize
 		if block[0]&headerEnd != 0 {
-			v.block = uint16(ram[entry]) | uint16(ram[entry+1])<<8
+			v.block = d.readAddress(entry)
 			d.regs[regENDX] |= 1 << n
 		}
 		if !d.isPlain(v.block, entry, ended) {

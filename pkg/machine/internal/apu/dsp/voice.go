@@ -56,8 +56,8 @@ var cues, gaps = func() (cues [voices][steps]cue, gaps [voices][stages]uint8) {
 	return cues, gaps
 }()
 
-// runVoice runs a voice's stages before until.
-func (d *DSP) runVoice(n uint, until int) {
+// runStages runs a voice's stages before until.
+func (d *DSP) runStages(n uint, until int) {
 	n %= voices
 	if d.voiceTime[n] >= until {
 		return

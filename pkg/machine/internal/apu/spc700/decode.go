@@ -9,8 +9,8 @@ type instruction struct {
 	cycles uint8 // with a branch taken
 	readAt uint8 // the cycle, from 1, that reads the operand; 0 for none
 	// arg is a bit mask for the operations that need one.
-	arg, want uint8
-	_         uint8
+	arg, want   uint8
+	writesEarly bool // it writes its operand before its last cycle
 }
 
 type mode uint8
@@ -77,6 +77,8 @@ const (
 	opChangeBit
 	opTestBits
 	opLoadCarry
+	opLoadStepping
+	opStoreStepping
 	opINX
 	opINY
 	opDEX
@@ -111,6 +113,8 @@ const (
 	opJump
 	opJumpIndirect
 	opCall
+	opTableCall
+	opPageCall
 	opReturn
 )
 
@@ -130,12 +134,16 @@ func decodeAll() {
 			if c.kind == Read && c.at == atAddress && (in.readAt == 0 || in.operandIsLastRead()) {
 				in.readAt = uint8(i + 1)
 			}
+			if c.kind == Write && c.at == atAddress && c.more {
+				in.writesEarly = true
+			}
 			if !c.more {
 				break
 			}
 		}
 	}
-	instructions[0xFA].readAt = 0 // MOV d,d alone among the stores does not read its target
+	// MOV d,d alone among the stores reads something other than its target.
+	instructions[0xFA].readAt = 0
 }
 
 func (in *instruction) operandIsLastRead() bool {
@@ -172,6 +180,9 @@ func decodeRows() {
 		decodeAs(row|0x1B, modeDirectX, opASL+op(n))
 		decodeAs(row|0x1C, modeNone, opASLA+op(n))
 	}
+	for n := range 16 {
+		decodeAs(n<<4|0x01, modeNone, opTableCall)
+	}
 	for n, flag := range branchFlags {
 		decodeMasked(n<<6|0x10, modeNone, opBranch, flag, 0)
 		decodeMasked(n<<6|0x30, modeNone, opBranch, flag, flag)
@@ -192,6 +203,7 @@ func decodeSingles() {
 		{0xD8, modeDirect, opStoreX}, {0xD9, modeDirectY, opStoreX}, {0xC9, modeAbsolute, opStoreX},
 		{0xCB, modeDirect, opStoreY}, {0xDB, modeDirectX, opStoreY}, {0xCC, modeAbsolute, opStoreY},
 		{0x8F, modeDirectImmediate, opStoreSource}, {0xFA, modeDirectDirect, opStoreSource},
+		{0xBF, modePointerX, opLoadStepping}, {0xAF, modePointerX, opStoreStepping}, {0x4F, modeNone, opPageCall},
 		{0xAA, modeAbsoluteBit, opLoadCarry},
 		{0x3D, modeNone, opINX}, {0xFC, modeNone, opINY}, {0x1D, modeNone, opDEX}, {0xDC, modeNone, opDEY},
 		{0x5D, modeNone, opTAX}, {0xFD, modeNone, opTAY}, {0x7D, modeNone, opTXA}, {0xDD, modeNone, opTYA},

@@ -29,8 +29,10 @@ type Sprinter struct {
 const regTEST = 0xF0
 
 // Run runs from now, between instructions, until an instruction does not fit
-// before end or needs the cycle interpreter. It returns the time reached.
-func (s *Sprinter) Run(now, end int) int {
+// before end or needs the cycle interpreter. It returns the time reached. In the
+// first case, unless that instruction writes before its last cycle, it also returns
+// the time before which the instruction has no effect on the ports; else zero.
+func (s *Sprinter) Run(now, end int) (reached, quietUntil int) {
 	c, m := s.CPU, s.RAM
 	ram := m.Bytes
 	for {
@@ -39,14 +41,17 @@ func (s *Sprinter) Run(now, end int) int {
 		if watch := m.Watch[pc>>aram.LineBits] | m.Watch[(pc+2)>>aram.LineBits]; watch != 0 {
 			offset := int(pc - aram.ROMStart)
 			if watch&aram.WatchROM == 0 || offset > len(m.ROM)-3 {
-				return now
+				return now, 0
 			}
 			opcode, first, second = m.ROM[offset], m.ROM[offset+1], m.ROM[offset+2]
 		}
 		in := &instructions[opcode]
 		done := now + int(in.cycles)
 		if done > end {
-			return now
+			if in.writesEarly {
+				return now, 0
+			}
+			return now, done
 		}
 
 		// value is the operand; first becomes the source byte of a second operand.
@@ -75,7 +80,7 @@ func (s *Sprinter) Run(now, end int) int {
 				}
 				low, high := c.direct(first), c.direct(first+1)
 				if m.Watch[low>>aram.LineBits]|m.Watch[high>>aram.LineBits] != 0 {
-					return now
+					return now, 0
 				}
 				address = word(ram[low], ram[high]) + index
 			case modeDirectImmediate:
@@ -90,7 +95,7 @@ func (s *Sprinter) Run(now, end int) int {
 			value = ram[address]
 			if m.Watch[address>>aram.LineBits] != 0 {
 				if address == regTEST {
-					return now
+					return now, 0
 				}
 				if in.readAt != 0 {
 					value = s.Bus.Read(address, now+int(in.readAt))
@@ -102,7 +107,7 @@ func (s *Sprinter) Run(now, end int) int {
 		switch in.op {
 		case opStep:
 			c.PC = pc
-			return now
+			return now, 0
 		case opOR:
 			c.A = c.or(c.A, value)
 		case opAND:
@@ -177,6 +182,12 @@ func (s *Sprinter) Run(now, end int) int {
 			s.store(address, value&^c.A|c.A&in.want, done)
 		case opLoadCarry:
 			c.PSW = c.PSW&^FlagC | value>>(second>>5)&FlagC
+		case opLoadStepping:
+			c.A = c.test(value)
+			c.X++
+		case opStoreStepping:
+			s.store(address, c.A, done)
+			c.X++
 		case opINX:
 			c.X = c.inc(c.X)
 		case opINY:
@@ -212,7 +223,7 @@ func (s *Sprinter) Run(now, end int) int {
 		case opStoreWord, opStepWord:
 			if address+1 == regTEST {
 				c.PC = pc
-				return now
+				return now, 0
 			}
 			s.writeWord(in, first, value, done)
 		case opPushA:
@@ -250,9 +261,15 @@ func (s *Sprinter) Run(now, end int) int {
 		case opJumpIndirect:
 			c.PC = word(value, s.load(address+1, done))
 		case opCall:
-			s.push(uint8(c.PC>>8), now+5)
-			s.push(uint8(c.PC), now+6)
+			s.pushPC(now + 5)
 			c.PC = word(first, second)
+		case opPageCall:
+			s.pushPC(now + 4)
+			c.PC = word(first, 0xFF)
+		case opTableCall:
+			s.pushPC(now + 4)
+			vector := firstVector - 2*uint16(opcode>>4)
+			c.PC = word(s.load(vector, done-1), s.load(vector+1, done))
 		case opReturn:
 			c.PC = word(s.pull(done-1), s.pull(done))
 		}
@@ -278,6 +295,12 @@ func (s *Sprinter) store(address uint16, value uint8, time int) {
 func (s *Sprinter) push(value uint8, time int) {
 	s.store(stackPage|uint16(s.CPU.SP), value, time)
 	s.CPU.SP--
+}
+
+// pushPC takes two cycles, the first of which ends at time.
+func (s *Sprinter) pushPC(time int) {
+	s.push(uint8(s.CPU.PC>>8), time)
+	s.push(uint8(s.CPU.PC), time+1)
 }
 
 func (s *Sprinter) pull(time int) uint8 {
