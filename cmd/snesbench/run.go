@@ -38,6 +38,7 @@ Exit status 3 means a desync or a breach of --require, and 4 a time-out.`,
 			if err != nil {
 				return err
 			}
+			defer flags.folder.discardUnused()
 			return runJobs(cmd, jobs)
 		},
 	}

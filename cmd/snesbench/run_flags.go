@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -66,6 +67,7 @@ func (f *playerFlags) job(cmd *cobra.Command) (job session.Job, err error) {
 type folderFlags struct {
 	out   string
 	force bool
+	fresh string
 }
 
 func (f *folderFlags) add(cmd *cobra.Command) {
@@ -75,11 +77,18 @@ func (f *folderFlags) add(cmd *cobra.Command) {
 }
 
 // path is --out, or else a new folder with the label in its name.
-func (f *folderFlags) path(label string) (string, error) {
-	if f.out != "" {
-		return f.out, nil
+func (f *folderFlags) path(label string) (_ string, err error) {
+	if f.out == "" {
+		f.fresh, err = rundir.Fresh(label, time.Now())
 	}
-	return rundir.Fresh(label, time.Now())
+	return cmp.Or(f.out, f.fresh), err
+}
+
+// discardUnused removes the new folder if nothing was written there.
+func (f *folderFlags) discardUnused() {
+	if f.fresh != "" {
+		_ = os.Remove(f.fresh) // it fails on a folder that holds a run
+	}
 }
 
 // assign gives each job its folder, and refuses before the first match if any is taken.
@@ -159,7 +168,7 @@ func (f *runFlags) jobs(cmd *cobra.Command) ([]session.Job, error) {
 		if err := cmp.Or(f.links.apply(link, s), f.costs.apply(s), f.match.apply(s), withStatus(statusUsage, s.Validate())); err != nil {
 			return nil, err
 		}
-		for _, warning := range s.Profile.Warnings(s.Config().Timeout) {
+		for _, warning := range s.Warnings() {
 			warnf(cmd, "%s: %s", s.Profile.Name, warning)
 		}
 		jobs = append(jobs, job)

@@ -120,6 +120,17 @@ func (s Spec) Validate() error {
 	return cmp.Or(checkProtocol(s.Protocol), s.Config().Validate())
 }
 
+// Warnings says what about a valid spec is probably not meant.
+func (s Spec) Warnings() []string {
+	warnings := s.Profile.Warnings(s.Config().Timeout)
+	for _, host := range s.hosts() {
+		if host.FrameCost > 0 && host.SilentFrameCost == 0 {
+			return append(warnings, "frames have a cost but the frames that a rollback re-runs are free: set --silent-frame-cost too")
+		}
+	}
+	return warnings
+}
+
 func checkProtocol(name string) error {
 	if name != DefaultProtocol && name != BackstepProtocol {
 		return fmt.Errorf("unknown protocol %q: use %s or %s", name, DefaultProtocol, BackstepProtocol)
