@@ -10,3 +10,7 @@ game-check:
     trap 'rm -rf "$work"' EXIT
     go run ./game/internal/mkrom game "$work/game.sfc"
     cmp "$work/game.sfc" game/game.sfc
+
+# Play the built-in game for ten minutes, checking that it never lags or freezes
+game-long:
+    SNESBENCH_LONG=1 go test ./game

@@ -119,11 +119,13 @@ read_pads:
         sta pressed,x
         lda JOY1L,x
         sta held,x
-        ; Times 5 is one-to-one, so a difference in the past never fades.
+        ; Each step is one-to-one, so a difference in the past does not fade.
+        ; The swap keeps a high button from cancelling itself while held.
         lda history,x
         shift_left 2
         add history,x
         add held,x
+        xba
         sta history,x
         dex
         dex
