@@ -47,7 +47,6 @@ func (g *gsuBoard) run(masterClocks int32) { g.Run(masterClocks) }
 func (g *gsuBoard) observe()               {}
 func (g *gsuBoard) irq() bool              { return g.IRQ() }
 func (g *gsuBoard) mayInterrupt() bool     { return g.MayInterrupt() }
-func (g *gsuBoard) plainROM(uint32) page   { return nil }
 
 func isGSUPort(address uint32) bool {
 	return inSystemArea(address) && uint16(address) >= gsu.FirstPort && uint16(address) <= gsu.LastPort

@@ -39,7 +39,6 @@ func (s *sa1Board) loaded() {
 func (s *sa1Board) run(masterClocks int32) { s.Run(masterClocks) }
 func (s *sa1Board) irq() bool              { return s.IRQ() }
 func (s *sa1Board) mayInterrupt() bool     { return s.MayInterrupt() }
-func (s *sa1Board) plainROM(uint32) page   { return nil }
 
 // observe tells the chip which memory the CPU is keeping busy.
 func (s *sa1Board) observe() {

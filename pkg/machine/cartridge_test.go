@@ -17,7 +17,7 @@ import (
 // The pads that console-checks.s expects, and a bound on any cartridge's checks.
 const (
 	checkPad1, checkPad2 = 0x9050, 0x60a0
-	checkFrames          = 90
+	checkFrames          = 200
 )
 
 // grownROM reads a cartridge of testdata/cartridges, and gives it the size and

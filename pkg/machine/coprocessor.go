@@ -17,7 +17,6 @@ type coprocessor interface {
 	reset(power bool)
 	loaded()
 
-	plainROM(address uint32) page
 	read(address uint32, open uint8) uint8
 	write(address uint32, value uint8)
 
@@ -39,11 +38,15 @@ const (
 	slowGrid = 1024
 )
 
-func (b *bus) newCoprocessor() (coprocessor, error) {
-	if b.image.Board == cart.SA1 {
-		return newSA1Board(b), nil
+// newCoprocessor is nil for a plain board.
+func (b *bus) newCoprocessor() coprocessor {
+	switch b.image.Board {
+	case cart.SA1:
+		return newSA1Board(b)
+	case cart.GSU:
+		return newGSUBoard(b)
 	}
-	return newGSUBoard(b), nil
+	return nil
 }
 
 // sinceGrid is the time from the grid's last point to now.

@@ -12,7 +12,6 @@ import (
 
 	"github.com/snesbench/snesbench/pkg/clock"
 	"github.com/snesbench/snesbench/pkg/machine/internal/apu"
-	"github.com/snesbench/snesbench/pkg/machine/internal/cart"
 	"github.com/snesbench/snesbench/pkg/machine/internal/ppu"
 	"github.com/snesbench/snesbench/pkg/machine/internal/state"
 )
@@ -77,12 +76,7 @@ func New(cartridge *Cartridge, options Options) (*Machine, error) {
 	b.apu = apu.New(clock.Domain{MasterHz: b.region.MasterHz(), Hz: m.soundHz}, b.reference)
 	b.cpu.Init(b, clock.Fast)
 	b.cpu.Coast = b.coast
-	if board := b.image.Board; board == cart.SA1 || board == cart.GSU {
-		var err error
-		if b.chip, err = b.newCoprocessor(); err != nil {
-			return nil, err
-		}
-	}
+	b.chip = b.newCoprocessor()
 	b.mapMemory(0)
 	b.power()
 	m.layout = state.NewLayout(b.sections()...)

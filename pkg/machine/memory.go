@@ -59,7 +59,7 @@ func (b *bus) plainMemory(address uint32) (read, write page) {
 		return nil, nil
 	}
 	if b.chip != nil {
-		return b.chip.plainROM(address), nil
+		return nil, nil // it lends its pages as they are used
 	}
 	switch area, offset := b.image.Map(address); {
 	case area == cart.ROM:

@@ -155,10 +155,12 @@ reset:
     jmp finish
 
 switched_irq:
+    rep #$20
     pha
     lda #2
     bra :+
 console_irq:
+    rep #$20
     pha
     lda #1
 :   sta through
@@ -171,6 +173,7 @@ console_nmi:
     rti
 
 switched_nmi:
+    rep #$20
     pha
     poke16 through, 3
     pla
@@ -392,6 +395,7 @@ own_restart:
     stp
 
 own_irq:
+    rep #$20
     pha
     inc own_irqs
     peek CFR
@@ -401,6 +405,7 @@ own_irq:
     rti
 
 own_nmi:
+    rep #$20
     pha
     inc own_nmis
     poke CIC, $10

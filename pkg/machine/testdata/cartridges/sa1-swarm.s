@@ -50,13 +50,11 @@ frame:
     jmp frame
 
 irq:
-    php
     rep #$20
     pha
     inc frames
     poke SIC, $80
     pla
-    plp
     rti
 
 ; Pulls a bee towards the target, slows it by 1/64, and leaves its place in A.
