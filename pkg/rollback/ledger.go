@@ -36,7 +36,7 @@ type ledgerEntry struct {
 }
 
 func newLedger(plan *slotPlan, journal *journal, loose bool, bugs plantedBugs) ledger {
-	size := 1 << bits.Len(uint(min(history/plan.checksumEvery+8, 2*plan.checksums)))
+	size := 1 << bits.Len(uint(min(history/plan.checksumEvery+8, 2*min(plan.checksums, history))))
 	return ledger{plan: plan, journal: journal, loose: loose, bugs: bugs, entries: make([]ledgerEntry, size)}
 }
 
