@@ -2,12 +2,16 @@ package match_test
 
 import (
 	"math"
+	"reflect"
 	"slices"
 	"testing"
 	"time"
 
 	"pgregory.net/rapid"
 
+	"github.com/snesbench/snesbench/internal/fixtures"
+	"github.com/snesbench/snesbench/internal/sim"
+	"github.com/snesbench/snesbench/internal/sim/games"
 	"github.com/snesbench/snesbench/pkg/clock"
 	"github.com/snesbench/snesbench/pkg/impair"
 	"github.com/snesbench/snesbench/pkg/match"
@@ -194,6 +198,49 @@ func TestChecksumsKeepUpOnAVeryLongLink(t *testing.T) {
 	summary := finish(t, c, "idle")
 	within(t, "duration", summary.DurationS, 90, 95)
 	within(t, "checksums compared", float64(summary.Peers[0].ChecksumsCompared), 90*second, 90*second)
+}
+
+func TestLinkTooSlowForEveryPacket(t *testing.T) {
+	for rate, fps := range map[string]float64{"45kbit": 30, "20kbit": 10} {
+		within(t, "fps at "+rate, finish(t, onLink(t, 20*second, "delay", "20ms", "rate", rate), "fighter").Peers[0].FPS, fps, 59)
+	}
+}
+
+// The stamps on the wire wrap after 71 minutes.
+func TestMatchOutlastsItsTimeStamps(t *testing.T) {
+	fixtures.SkipUnlessLong(t)
+	for _, peer := range finish(t, onProfile(t, "combined", 150*60*second), "fighter").Peers {
+		within(t, "longest freeze", peer.LongestFreezeMS, 0, 6)
+		within(t, "round trip", peer.RTTMS, 60, 100)
+	}
+}
+
+func TestArenaAndSNESGiveTheSameFigures(t *testing.T) {
+	c := onProfile(t, "combined", 2*second)
+	var peers [2][]telemetry.PeerSummary
+	for i, kind := range []sim.Kind{sim.Arena, sim.SNES} {
+		game, err := games.Open(sim.Source{Kind: kind})
+		if err != nil {
+			t.Fatal(err)
+		}
+		var summarizer telemetry.Summarizer
+		options := match.Options{Sources: bots(t, "masher", 1), Sink: &summarizer, Parallel: true}
+		for side := range options.Games {
+			instance, err := game.New(sim.Options{})
+			if err != nil {
+				t.Fatal(err)
+			}
+			options.Games[side] = sim.Batch(instance)
+		}
+		c.Rate = game.Rate
+		if result, err := match.Run(t.Context(), c, options); err != nil || result.Outcome != telemetry.Completed {
+			t.Fatal(result, err)
+		}
+		peers[i] = summarizer.Summary().Peers
+	}
+	if !reflect.DeepEqual(peers[0], peers[1]) || peers[0][0].Rollbacks == 0 {
+		t.Errorf("arena %+v\nSNES  %+v", peers[0], peers[1])
+	}
 }
 
 func TestLinkDyingAtTheEnd(t *testing.T) {

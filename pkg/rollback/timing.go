@@ -13,16 +13,26 @@ func (s stamp) duration() time.Duration { return time.Duration(int32(s)) * time.
 // roundTrip smooths round-trip times as RFC 6298 does.
 type roundTrip struct {
 	smoothed, variation time.Duration
+	least               time.Duration
 	measured            bool
 }
 
 func (r *roundTrip) sample(rtt time.Duration) {
 	if !r.measured {
-		*r = roundTrip{smoothed: rtt, variation: rtt / 2, measured: true}
+		*r = roundTrip{smoothed: rtt, variation: rtt / 2, least: rtt, measured: true}
 		return
 	}
 	r.variation += ((r.smoothed - rtt).Abs() - r.variation) / 4
 	r.smoothed += (rtt - r.smoothed) / 8
+	r.least = min(r.least, rtt)
+}
+
+// repeatEvery is the number of ticks between packets that only repeat the last one.
+// It is 1 unless the round trip shows a long queue: on a link too slow for a packet
+// every tick, repeats would fill the queue and bring the game to a standstill.
+func (r *roundTrip) repeatEvery() int64 {
+	const longQueue, slowest = 250 * time.Millisecond, 8
+	return min(1+int64((r.smoothed-r.least)/longQueue), slowest)
 }
 
 const (
