@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/snesbench/snesbench/pkg/match"
 	"github.com/snesbench/snesbench/pkg/rollback"
@@ -222,4 +224,29 @@ func TestBadConfigIsNamed(t *testing.T) {
 			t.Errorf("%s: %v", name, err)
 		}
 	}
+}
+
+// slowGame takes a millisecond for each operation, on synctest's clock.
+type slowGame struct{ rollback.Game }
+
+func (g slowGame) Run(ops []rollback.Op, sums []uint64) ([]uint64, error) {
+	time.Sleep(time.Duration(len(ops)) * ms)
+	return g.Game.Run(ops, sums)
+}
+
+func TestParallelGamesOverlap(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		c := onProfile(t, "combined", 20*second)
+		took := func(parallel bool) time.Duration {
+			games, start := hashGames(c), time.Now()
+			options := match.Options{Games: [2]rollback.Game{slowGame{games[0]}, slowGame{games[1]}}, Sources: bots(t, "fighter", 1), Parallel: parallel}
+			if _, err := match.Run(t.Context(), c, options); err != nil {
+				t.Fatal(err)
+			}
+			return time.Since(start)
+		}
+		speedUp := float64(took(false)) / float64(took(true))
+		t.Logf("%.3f times as fast", speedUp)
+		within(t, "speed-up", speedUp, 1.85, 2)
+	})
 }

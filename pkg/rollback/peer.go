@@ -213,7 +213,7 @@ func (p *Peer) play(now clock.Time) {
 	mustFile := e.limit == 0 && e.filed <= e.frame
 	if !stalled || mustFile || !protocol.SilentStalls && !e.bugs.silentStalls() {
 		e.file(e.frame + e.delay + 1)
-		if !stalled || e.filed > p.out.sent || p.ticks%p.rtt.repeatEvery() == 0 {
+		if e.filed > p.out.sent || p.ticks%p.rtt.repeatEvery() == 0 {
 			p.sendInputs(now)
 		}
 	}

@@ -31,7 +31,7 @@ func (r *roundTrip) sample(rtt time.Duration) {
 // It is 1 unless the round trip shows a long queue: on a link too slow for a packet
 // every tick, repeats would fill the queue and bring the game to a standstill.
 func (r *roundTrip) repeatEvery() int64 {
-	const longQueue, slowest = 250 * time.Millisecond, 8
+	const longQueue, slowest = 125 * time.Millisecond, 8
 	return min(1+int64((r.smoothed-r.least)/longQueue), slowest)
 }
 
