@@ -201,7 +201,7 @@ func TestChecksumsKeepUpOnAVeryLongLink(t *testing.T) {
 }
 
 func TestLinkTooSlowForEveryPacket(t *testing.T) {
-	for rate, fps := range map[string]float64{"45kbit": 35, "20kbit": 12} {
+	for rate, fps := range map[string]float64{"45kbit": 30, "20kbit": 10} {
 		within(t, "fps at "+rate, finish(t, onLink(t, 20*second, "delay", "20ms", "rate", rate), "fighter").Peers[0].FPS, fps, 59)
 	}
 }

@@ -33,6 +33,18 @@ type Options struct {
 	Progress func(confirmed int)
 }
 
+func (o *Options) validate() error {
+	for i, visual := range o.Visuals {
+		if o.Games[i] == nil || o.Sources[i] == nil {
+			return errors.New("a match needs two games and two sources of inputs")
+		}
+		if visual != nil && (visual.Truth == nil || visual.Compare == nil) {
+			return errors.New("a Visual needs both Truth and Compare")
+		}
+	}
+	return nil
+}
+
 // Result is how a match ended.
 type Result struct {
 	Outcome telemetry.Outcome
@@ -62,11 +74,8 @@ type Desync struct {
 // outcomes. An error is a bad configuration or the failure of a game or the sink;
 // after a game's, the records still end properly, as interrupted.
 func Run(ctx context.Context, config Config, options Options) (Result, error) {
-	if err := config.Validate(); err != nil {
+	if err := cmp.Or(config.Validate(), options.validate()); err != nil {
 		return Result{}, err
-	}
-	if options.Games[0] == nil || options.Games[1] == nil || options.Sources[0] == nil || options.Sources[1] == nil {
-		return Result{}, errors.New("a match needs two games and two sources of inputs")
 	}
 	m := &match{options: options, tickBound: config.Protocol.TickBound}
 	if m.options.Sink == nil {
