@@ -54,7 +54,7 @@ func completeWith(cmd *cobra.Command, flag string, values ...string) {
 type faultFlag struct{ fault *sim.Fault }
 
 func (f *faultFlag) add(cmd *cobra.Command) {
-	cmd.Flags().Var(f, "inject-desync", "flip one bit of one peer's state, as in `peer=2,frame=100,field=wram.data[0x1234],bit=0`")
+	cmd.Flags().Var(f, "inject-desync", "flip one bit of one peer's state; a `FAULT` reads peer=2,frame=100,field=wram.data[0x1234],bit=0")
 }
 
 func (f *faultFlag) Set(text string) error {

@@ -25,10 +25,6 @@ func (l *lengthFlags) add(cmd *cobra.Command) {
 	cmd.MarkFlagsMutuallyExclusive("frames", "duration")
 }
 
-func (l *lengthFlags) given() bool {
-	return l.cmd.Flags().Changed("frames") || l.cmd.Flags().Changed("duration")
-}
-
 // frames is the length asked for. Without a flag it is fallback, or 60 s if
 // that is 0.
 func (l *lengthFlags) frames(game *sim.Game, fallback int) (int, error) {

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/snesbench/snesbench/internal/desync"
+	"github.com/snesbench/snesbench/internal/fixtures"
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/internal/sim/games"
 	"github.com/snesbench/snesbench/pkg/match"
@@ -18,13 +19,6 @@ import (
 	"github.com/snesbench/snesbench/pkg/telemetry"
 	"github.com/snesbench/snesbench/profiles"
 )
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
 
 // lab plays short matches in which player 1's input changes often enough to
 // cause rollbacks.
@@ -35,12 +29,12 @@ type lab struct {
 }
 
 func (l lab) peers() [2]sim.Instance {
-	return [2]sim.Instance{must(l.game.NewPeer(1, l.fault)), must(l.game.NewPeer(2, l.fault))}
+	return [2]sim.Instance{fixtures.Must(l.game.NewPeer(1, l.fault)), fixtures.Must(l.game.NewPeer(2, l.fault))}
 }
 
 func (l lab) play(ctx context.Context, peers [2]sim.Instance, sink telemetry.Sink) (match.Result, error) {
 	config := match.DefaultConfig(l.frames)
-	config.ChecksumInterval, config.Profile = l.interval, must(profiles.Load("delay20"))
+	config.ChecksumInterval, config.Profile = l.interval, fixtures.Must(profiles.Load("delay20"))
 	return match.Run(ctx, config, match.Options{
 		Games: [2]rollback.Game{sim.Batch(peers[0]), sim.Batch(peers[1])}, Sink: sink,
 		Sources: [2]rollback.Source{
@@ -51,7 +45,7 @@ func (l lab) play(ctx context.Context, peers [2]sim.Instance, sink telemetry.Sin
 }
 
 func (l lab) explain(t *testing.T, noticed int) *desync.Explanation {
-	return must(desync.ExplainMatch(t.Context(), desync.Match{
+	return fixtures.Must(desync.ExplainMatch(t.Context(), desync.Match{
 		Game: l.game, Fault: l.fault, Noticed: noticed, Folder: t.TempDir(),
 		Rerun: func(ctx context.Context, peers [2]sim.Instance) error {
 			_, err := l.play(ctx, peers, nil)
@@ -62,7 +56,7 @@ func (l lab) explain(t *testing.T, noticed int) *desync.Explanation {
 
 func (l lab) requireExplained(t *testing.T, chip string) {
 	t.Helper()
-	result := must(l.play(t.Context(), l.peers(), nil))
+	result := fixtures.Must(l.play(t.Context(), l.peers(), nil))
 	if result.Desync == nil {
 		t.Fatalf("%v went unnoticed", l.fault)
 	}
@@ -71,7 +65,7 @@ func (l lab) requireExplained(t *testing.T, chip string) {
 		len(e.Differences) != 1 || e.Differences[0].Field != l.fault.Field {
 		t.Fatalf("%v was explained as %+v", l.fault, e)
 	}
-	if again := must(desync.DiffStates(e.States[0], e.States[1], 9)); !slices.Equal(again.Differences, e.Differences) {
+	if again := fixtures.Must(desync.DiffStates(e.States[0], e.States[1], 9)); !slices.Equal(again.Differences, e.Differences) {
 		t.Errorf("the states left differ in %v", again.Differences)
 	}
 }
@@ -100,8 +94,8 @@ func TestAFlipInEveryChipIsTracedToItsFrameAndField(t *testing.T) {
 	}
 	done := map[string]bool{}
 	for _, source := range []sim.Source{{Kind: sim.Arena}, {ROM: cartridge(t, 0x20, 0x02)}, {ROM: cartridge(t, 0x23, 0x35)}, {ROM: cartridge(t, 0x20, 0x15)}} {
-		game := must(games.Open(source))
-		for i, chip := range must(must(game.New(sim.Options{})).Chips(sim.Live)) {
+		game := fixtures.Must(games.Open(source))
+		for i, chip := range fixtures.Must(fixtures.Must(game.New(sim.Options{})).Chips(sim.Live)) {
 			if done[chip.Name] {
 				continue
 			}
@@ -118,14 +112,14 @@ func TestAFlipInEveryChipIsTracedToItsFrameAndField(t *testing.T) {
 }
 
 func TestTheFirstFrameIsFoundHoweverLateItIsNoticed(t *testing.T) {
-	game := must(games.Open(sim.Source{Kind: sim.Arena}))
+	game := fixtures.Must(games.Open(sim.Source{Kind: sim.Arena}))
 	for _, frame := range []int{0, 1, 235, 236, 237, 299, 300} {
 		lab{game, &sim.Fault{Peer: 2, Frame: frame, Field: "match.history"}, 300, 300}.requireExplained(t, "match")
 	}
 }
 
 func TestADesyncThatDoesNotRepeatSaysSo(t *testing.T) {
-	e := lab{must(games.Open(sim.Source{Kind: sim.Arena})), nil, 100, 60}.explain(t, 60)
+	e := lab{fixtures.Must(games.Open(sim.Source{Kind: sim.Arena})), nil, 100, 60}.explain(t, 60)
 	if e.Frames.To != 60 || len(e.States) != 0 || !strings.Contains(e.Notes[0], "did not come back") {
 		t.Errorf("%+v", e)
 	}
@@ -136,10 +130,10 @@ func (l lab) sides(t *testing.T) (folders [2]string, peers [2]sim.Instance, resu
 	var logs telemetry.Sinks
 	for i := range folders {
 		folders[i] = t.TempDir()
-		file := must(os.Create(filepath.Join(folders[i], "events.jsonl.zst")))
+		file := fixtures.Must(os.Create(filepath.Join(folders[i], "events.jsonl.zst")))
 		defer file.Close()
-		config := must(json.Marshal(map[string]sim.Description{"game": l.game.Description}))
-		log := must(telemetry.NewWriter(file, telemetry.Header{Peer: i + 1, Config: config}))
+		config := fixtures.Must(json.Marshal(map[string]sim.Description{"game": l.game.Description}))
+		log := fixtures.Must(telemetry.NewWriter(file, telemetry.Header{Peer: i + 1, Config: config}))
 		defer log.Close()
 		logs = append(logs, telemetry.SinkFunc(func(r *telemetry.Record) error {
 			if r.Peer == 2-i {
@@ -149,21 +143,21 @@ func (l lab) sides(t *testing.T) (folders [2]string, peers [2]sim.Instance, resu
 		}))
 	}
 	peers, sink := desync.NoteChips(l.peers(), logs)
-	return folders, peers, must(l.play(t.Context(), peers, sink))
+	return folders, peers, fixtures.Must(l.play(t.Context(), peers, sink))
 }
 
 func TestTwoHostsLogsGiveTheChipAndTheirStatesTheField(t *testing.T) {
-	l := lab{must(games.Open(sim.Source{Kind: sim.Arena})), &sim.Fault{Peer: 2, Frame: 70, Field: "fighter1.wins"}, 200, 60}
+	l := lab{fixtures.Must(games.Open(sim.Source{Kind: sim.Arena})), &sim.Fault{Peer: 2, Frame: 70, Field: "fighter1.wins"}, 200, 60}
 	folders, peers, result := l.sides(t)
-	c := must(desync.DiffRuns(t.Context(), folders[0], folders[1], 9))
+	c := fixtures.Must(desync.DiffRuns(t.Context(), folders[0], folders[1], 9))
 	if c.Equal || c.Summary != "A and B first differ between frames 61 and 120, in fighter1" || len(c.Commands) != 3 {
 		t.Fatalf("from the logs: %+v", c.Explanation)
 	}
 	for i, folder := range folders {
 		d := result.Desync
-		must(desync.ExplainSide(desync.Side{Peer: i + 1, Instance: peers[i], Saved: d.Saved[i], Agreed: d.Agreed, Noticed: d.Frame, Folder: folder}))
+		fixtures.Must(desync.ExplainSide(desync.Side{Peer: i + 1, Instance: peers[i], Saved: d.Saved[i], Agreed: d.Agreed, Noticed: d.Frame, Folder: folder}))
 	}
-	c = must(desync.DiffRuns(t.Context(), folders[0], folders[1], 9))
+	c = fixtures.Must(desync.DiffRuns(t.Context(), folders[0], folders[1], 9))
 	if len(c.Differences) != 1 || c.Differences[0].Field != "fighter1.wins" || c.Frames.From > 70 || c.Frames.To < 70 {
 		t.Errorf("with the states: %+v", c.Explanation)
 	}

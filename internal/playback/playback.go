@@ -2,6 +2,7 @@
 package playback
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -65,7 +66,7 @@ func Play(ctx context.Context, job Job) (_ Result, err error) {
 	if err != nil {
 		return Result{}, err
 	}
-	defer func() { err = errors.Join(err, recorder.Close()) }()
+	defer func() { err = cmp.Or(err, recorder.Close()) }()
 
 	for frame := range job.Frames {
 		if frame%progressStride == 0 {

@@ -3,6 +3,7 @@ package playback
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"image/png"
@@ -101,7 +102,7 @@ func (r *Recorder) Close() error {
 	if r.pads != nil {
 		err = r.pads.Flush()
 	}
-	err = errors.Join(err, r.crcs.close(), r.inputs.close())
+	err = errors.Join(r.crcs.close(), cmp.Or(err, r.inputs.close()))
 	if r.sound != nil {
 		err = errors.Join(err, r.sound.Close())
 	}

@@ -19,15 +19,8 @@ import (
 	"github.com/snesbench/snesbench/pkg/clock"
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func bots(seed uint64, frames int) []sim.Inputs {
-	style := must(bot.Load(bot.Default))
+	style := fixtures.Must(bot.Load(bot.Default))
 	return playback.Bots([2]bot.Style{style, style}, seed).List(frames)
 }
 
@@ -61,7 +54,7 @@ func (f *flawed) Advance(inputs sim.Inputs, shown bool) error {
 	return err
 }
 
-func (f *flawed) frame() byte { return must(f.Memory("wram"))[0] }
+func (f *flawed) frame() byte { return fixtures.Must(f.Memory("wram"))[0] }
 
 func TestEachCheckFindsItsOwnFlawAndNoOther(t *testing.T) {
 	const at = 10 // the first state to differ
@@ -74,7 +67,7 @@ func TestEachCheckFindsItsOwnFlawAndNoOther(t *testing.T) {
 		game := arena.Open(clock.NTSC)
 		game.HasReference = true
 		game.Backend = flawed{flaw: func(f *flawed, shown bool) bool { return f.frame() == at && flaw(f, shown) }}
-		report := must(Run(t.Context(), Job{
+		report := fixtures.Must(Run(t.Context(), Job{
 			Game: game, Inputs: bots(1, 30), Checks: []string{"silent", "reference", "rollback", "restore"},
 			Folder: func() (string, error) { return t.TempDir(), nil },
 		}))
@@ -108,11 +101,11 @@ func TestGoldens(t *testing.T) {
 			if kind == sim.SNES {
 				fixtures.SkipUnlessLong(t)
 			}
-			report := must(Run(t.Context(), Job{Game: must(games.Open(sim.Source{Kind: kind})), Checks: []string{checkGolden}}))
+			report := fixtures.Must(Run(t.Context(), Job{Game: fixtures.Must(games.Open(sim.Source{Kind: kind})), Checks: []string{checkGolden}}))
 			if check := report.Checks[0]; check.Verdict != Passed {
 				t.Errorf("%+v\nIf the change is meant, raise the revision and run `just goldens`.", check.Explanation)
 			}
-			if want := must(golden(kind)); !slices.Equal(want.Script(), bots(want.Seed, len(want.Inputs))) {
+			if want := fixtures.Must(golden(kind)); !slices.Equal(want.Script(), bots(want.Seed, len(want.Inputs))) {
 				t.Error("the default bots have changed, so `play --bots` no longer repeats the golden run; run `just goldens`")
 			}
 		})
@@ -120,8 +113,8 @@ func TestGoldens(t *testing.T) {
 }
 
 func TestVersion1FingerprintOpensAndNoDamagedCopyMisleads(t *testing.T) {
-	file := must(os.ReadFile("testdata/v1.fingerprint"))
-	f := must(parseFingerprint(file))
+	file := fixtures.Must(os.ReadFile("testdata/v1.fingerprint"))
+	f := fixtures.Must(parseFingerprint(file))
 	if len(f.Script()) != 20 || f.Game.Kind != sim.Arena || f.Seed != 4242 || f.Chips[0].Name != "match" {
 		t.Fatalf("%+v", f)
 	}
@@ -144,7 +137,7 @@ func TestFingerprintsThatCannotBeUsedSayWhy(t *testing.T) {
 		"not all of one length":        func(f *Fingerprint) { f.Chips[1].Sums = nil },
 		"a different machine revision": func(f *Fingerprint) { f.Game.Revision = 999 },
 	} {
-		f, path := must(ReadFingerprint("testdata/v1.fingerprint")), filepath.Join(t.TempDir(), "changed")
+		f, path := fixtures.Must(ReadFingerprint("testdata/v1.fingerprint")), filepath.Join(t.TempDir(), "changed")
 		change(f)
 		err := f.WriteFile(path)
 		if err == nil {
@@ -160,7 +153,7 @@ func TestFingerprintsThatCannotBeUsedSayWhy(t *testing.T) {
 }
 
 func FuzzFingerprint(f *testing.F) {
-	f.Add(must(zstd.DecodeTo(nil, must(os.ReadFile("testdata/v1.fingerprint")))))
+	f.Add(fixtures.Must(zstd.DecodeTo(nil, fixtures.Must(os.ReadFile("testdata/v1.fingerprint")))))
 	f.Fuzz(func(t *testing.T, text []byte) {
 		if got, err := parseFingerprint(zstd.EncodeTo(nil, text)); err == nil && len(got.Script()) != len(got.Pictures) {
 			t.Fatal("columns of different lengths were accepted")
