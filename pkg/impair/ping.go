@@ -21,7 +21,7 @@ var (
 	countsFrom0  = regexp.MustCompile(`\): \d+ data bytes|ping6\(`) // BSD, macOS and BusyBox
 	pingSequence = regexp.MustCompile(`(?:seq|icmp_req)[= ](\d{1,9})`)
 	// Windows translates "time", so any word will do. A summary has spaces round its "=".
-	pingDelay = regexp.MustCompile(`[^ ]([=<])(\d+(?:[.,]\d+)?) ?(?:ms|мс)`)
+	pingDelay = regexp.MustCompile(`([=<])(\d+(?:[.,]\d+)?) ?(?:ms|мс)`)
 	pingStamp = regexp.MustCompile(`^\[?(\d{9,10}\.\d+|(?:\d{4}-\d\d-\d\d[ t])?\d\d:\d\d:\d\d(?:[.,]\d+)?)`)
 	unixTotal = regexp.MustCompile(`(\d{1,9}) packets transmitted(?:.*time (\d{1,12}) ?ms)?`)
 
@@ -78,7 +78,9 @@ func (p *pingReader) readLine(line string) error {
 	if err != nil {
 		return err
 	}
-	if number := pingSequence.FindStringSubmatch(line); number != nil {
+	// Starting the search at the word spares the matcher most of the line.
+	word := max(0, strings.Index(line, "seq"), strings.Index(line, "icmp_req"))
+	if number := pingSequence.FindStringSubmatch(line[word:]); number != nil {
 		p.recognised = p.recognised || delay != noReply
 		if strings.Contains(line, "dup!") {
 			return nil
@@ -110,7 +112,7 @@ func (p *pingReader) readLine(line string) error {
 
 // readReply returns a line's round trip, or noReply, and when its probe left.
 func readReply(line string) (delay time.Duration, stamp int64, err error) {
-	found := pingDelay.FindStringSubmatch(line)
+	found := pingDelay.FindStringSubmatch(line[max(0, strings.LastIndex(line, "time=")):])
 	if found == nil {
 		return noReply, unstamped, nil
 	}

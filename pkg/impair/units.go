@@ -2,6 +2,7 @@ package impair
 
 import (
 	"fmt"
+	"math"
 	"math/big"
 	"regexp"
 	"slices"
@@ -148,8 +149,17 @@ var decimal = regexp.MustCompile(`^[+-]?(\d{1,30}\.?\d{0,30}|\.\d{1,30})([eE][+-
 // parseScaled reads a decimal number exactly, and returns the integer nearest
 // to its product with scale.
 func parseScaled(number string, scale int64) (int64, bool) {
-	if whole, err := strconv.ParseInt(number, 10, 32); err == nil && scale <= 1<<31 {
-		return whole * scale, true
+	// Nearly every number of a trace needs no rounding, and so no big arithmetic.
+	whole, fraction, _ := strings.Cut(number, ".")
+	unit := scale
+	for i := 0; i < len(fraction) && unit != 0; i++ {
+		if unit%10 != 0 {
+			unit = 0
+		}
+		unit /= 10
+	}
+	if digits, err := strconv.ParseUint(whole+fraction, 10, 63); err == nil && unit != 0 && int64(digits) <= math.MaxInt64/unit {
+		return int64(digits) * unit, true
 	}
 	if !decimal.MatchString(number) {
 		return 0, false
