@@ -15,9 +15,9 @@ type background struct {
 	split  bool                              // the subscreen's pixels are its own
 	empty  bool                              // every pixel is transparent, whatever pixels holds
 
-	strip    stripKey
-	slivers  [2*columns + 2]kernel.Sliver
-	palettes [columns]uint8 // for direct colour
+	strip      stripKey
+	slivers    [2 * columns]kernel.Sliver
+	attributes [2 * columns]uint8 // the top six bits of their entries, for direct colour
 }
 
 // Strips. The eight lines that cross a row of tiles need the same slivers but
@@ -36,8 +36,7 @@ func (s *State) stripKey(bg, y int) stripKey {
 // fetchLine fetches a whole line during which no register changed. It can skip
 // the backgrounds that are not shown, because it is too late to turn them on.
 func (r *renderer) fetchLine() {
-	s := r.s
-	needed := s.neededLayers()
+	s, needed := r.s, r.needed
 	for bg := range r.backgrounds {
 		b := &r.backgrounds[bg]
 		planes := int(backgroundFormats[s.mode()][bg].planes)
@@ -86,23 +85,20 @@ func (r *renderer) fetchColumns(bg, from, to int) {
 func (b *background) readTilemap(s *State, bg, from, to, rowsAbove int) {
 	var t tilemap
 	t.load(s, bg)
-	wide, perTile := s.wideTiles(), s.offsetPerTile()
-	x, y := t.columnOrigin(s, from)
-	y -= rowsAbove
-	for column := from; column < to; column, x = column+1, x+8 {
-		if perTile {
-			x, y = t.columnOrigin(s, column)
+	if s.offsetPerTile() {
+		for column := from; column < to; column++ {
+			x, y := t.columnOrigin(s, column)
+			for i := range 1 << t.wide {
+				at, mapX := column<<t.wide+i, x<<t.wide+8*i
+				entry := t.entry(s, mapX, y)
+				b.slivers[at], b.attributes[at] = t.sliver(entry, mapX, y), uint8(entry>>entryPaletteShift)
+			}
 		}
-		var entry uint16
-		if wide {
-			entry = t.entry(s, 2*x, y)
-			b.slivers[2*column], b.slivers[2*column+1] = t.sliver(entry, 2*x, y), t.sliver(entry, 2*x+8, y)
-		} else {
-			entry = t.entry(s, x, y)
-			b.slivers[column] = t.sliver(entry, x, y)
-		}
-		b.palettes[column] = uint8(entry >> entryPaletteShift & 7)
+		return
 	}
+	x, y := t.columnOrigin(s, from)
+	from, to = from<<t.wide, to<<t.wide
+	t.readRow(s, b.slivers[from:to], b.attributes[from:to], x<<t.wide, y-rowsAbove)
 }
 
 // decode turns slivers into pixels, and reports whether any is opaque.

@@ -8,8 +8,10 @@ const fullBrightness = 15
 type compositor struct {
 	widePixels [2*8*columns + 16]uint16
 	layers     [2][obj + 1]*kernel.Span // by screen
-	present    uint8                    // the layers that may have an opaque pixel
-	front      [2]kernel.Span           // the frontmost pixel of each screen
+	needed     uint8                    // the layers that can reach the picture
+	math       kernel.Math
+	present    uint8          // those of them that may have an opaque pixel
+	front      [2]kernel.Span // the frontmost pixel of each screen
 	mainColour kernel.Span
 	subColour  [1 + len(kernel.Span{})]uint16
 	// The pixel before this one was in hi-res, with this colour math.
@@ -73,7 +75,7 @@ func (r *renderer) compose(x0, x1 int) {
 // gatherLayers points r.layers at each layer's pixels, after mosaic.
 func (r *renderer) gatherLayers(x0, x1 int) {
 	s := r.s
-	needed, mode7 := s.neededLayers(), s.mode() == 7
+	needed, mode7 := r.needed, s.mode() == 7
 	if mode7 {
 		needed &= 1<<bg1 | bitIf(s.inMode7(bg2), 1<<bg2) | 1<<obj
 		if needed&^(1<<obj) != 0 {
@@ -124,38 +126,40 @@ func (r *renderer) resolve(colours *kernel.Span, screen int, shown uint8, x0, x1
 }
 
 func (r *renderer) composeRun(out *kernel.Span, z zone, x0, x1 int) {
-	math := r.s.colourMath(z, r.present)
+	math := &r.math
+	r.s.colourMath(math, z, r.present)
 	if math.Sources == 0 {
-		if z.black {
+		if z.black() {
 			clear(out[x0:x1])
 		} else {
-			r.resolve(out, mainScreen, z.main, x0, x1)
+			r.resolve(out, mainScreen, z.main(), x0, x1)
 		}
 		return
 	}
 	subColour, subFront := (*kernel.Span)(r.subColour[:]), &transparent
-	r.resolve(&r.mainColour, mainScreen, z.main, x0, x1)
-	if math.UseOther && z.sub&r.present != 0 {
-		r.resolve(subColour, subScreen, z.sub, x0, x1)
+	r.resolve(&r.mainColour, mainScreen, z.main(), x0, x1)
+	if math.UseOther && z.sub()&r.present != 0 {
+		r.resolve(subColour, subScreen, z.sub(), x0, x1)
 		subFront = &r.front[subScreen]
 	}
 	r.kernels.Blend(out, &kernel.Operands{
 		Colour: &r.mainColour, Front: &r.front[mainScreen], Other: subColour, OtherFront: subFront,
-	}, &math, x0, x1)
+	}, math, x0, x1)
 }
 
 // composeHires also draws the subscreen, whose pixel x shows to the left of the
 // main screen's. It gets the colour math that was chosen for the main screen's
 // pixel x-1, with that pixel as the other operand.
 func (r *renderer) composeHires(main *kernel.Span, sub []uint16, z zone, x0, x1 int) {
-	math := r.s.colourMath(z, layerBits)
+	math := &r.math
+	r.s.colourMath(math, z, layerBits)
 	subColour := (*kernel.Span)(r.subColour[:])
-	r.resolve(&r.mainColour, mainScreen, z.main, x0, x1)
-	r.resolve(subColour, subScreen, z.sub, x0, x1)
+	r.resolve(&r.mainColour, mainScreen, z.main(), x0, x1)
+	r.resolve(subColour, subScreen, z.sub(), x0, x1)
 	in := kernel.Operands{
 		Colour: &r.mainColour, Front: &r.front[mainScreen], Other: subColour, OtherFront: &r.front[subScreen],
 	}
-	r.kernels.Blend(main, &in, &math, x0, x1)
+	r.kernels.Blend(main, &in, math, x0, x1)
 
 	in.Colour, in.Other = (*kernel.Span)(r.subColour[1:]), &r.mainColour
 	shifted := (*kernel.Span)(sub[1:])
@@ -167,27 +171,22 @@ func (r *renderer) composeHires(main *kernel.Span, sub []uint16, z zone, x0, x1 
 	default:
 		sub[x0] = subColour[x0]
 	}
-	r.kernels.Blend(shifted, &in, &math, x0, x1-1)
-	r.lastMath = math
+	r.kernels.Blend(shifted, &in, math, x0, x1-1)
+	r.lastMath = *math
 }
 
 // colourMath decodes CGWSEL and CGADSUB for a zone in which only some layers are present.
-func (s *State) colourMath(z zone, present uint8) kernel.Math {
-	math := kernel.Math{
-		Fixed:    s.coldata,
-		Black:    z.black,
-		Subtract: s.cgadsub&cgadsubSubtract != 0,
-		Half:     s.cgadsub&cgadsubHalf != 0 && !z.black,
-		UseOther: s.cgwsel&cgwselSubscreen != 0,
-	}
+func (s *State) colourMath(math *kernel.Math, z zone, present uint8) {
+	half, useOther := s.cgadsub&cgadsubHalf != 0 && !z.black(), s.cgwsel&cgwselSubscreen != 0
+	math.Fixed, math.Black, math.Half, math.UseOther = s.coldata, z.black(), half, useOther
+	math.Subtract, math.Sources = s.cgadsub&cgadsubSubtract != 0, 0
 	// Adding or subtracting black changes nothing, and games often leave that on.
-	addsNothing := s.coldata == 0 && (math.UseOther && z.sub&present == 0 || !math.UseOther && !math.Half)
-	if !z.noMath && !addsNothing {
-		layers := s.cgadsub & z.main & present
+	addsNothing := s.coldata == 0 && (useOther && z.sub()&present == 0 || !useOther && !half)
+	if z&zoneNoMath == 0 && !addsNothing {
+		layers := s.cgadsub & z.main() & present
 		math.Sources = layers&^(1<<obj)<<sourceBG1 | layers>>obj<<sourceMathOBJ |
 			bitIf(s.cgadsub&cgadsubBackdrop != 0, 1<<sourceBackdrop)
 	}
-	return math
 }
 
 // applyDirectColour recolours BG1's pixels: the index is BBGGGRRR, and the
@@ -205,7 +204,7 @@ func (r *renderer) applyDirectColour(colours, front *kernel.Span, x0, x1 int) {
 			if s.mosaicOn(bg1) {
 				from -= x % s.mosaicSize()
 			}
-			palette := uint16(b.palettes[(from+b.fine)/8])
+			palette := uint16(b.attributes[(from+b.fine)/8])
 			colours[x] |= palette&1<<1 | palette&2<<5 | palette&4<<10
 		}
 	}

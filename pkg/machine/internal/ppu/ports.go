@@ -138,6 +138,6 @@ func (p *PPU) writeCGRAM(v uint8, h int) {
 		if s.rendering() {
 			p.renderer.advance(h)
 		}
-		p.renderer.palette[index] = s.colour(index)
+		p.renderer.palette.Set(index, s.colour(index))
 	}
 }

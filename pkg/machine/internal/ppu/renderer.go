@@ -20,7 +20,7 @@ type renderer struct {
 	obsel   uint8                 // under which their addresses were worked out
 
 	stripsValid bool // VRAM is as it was when the backgrounds' strips were made
-	palette     [256]uint16
+	palette     kernel.Palette
 	windows     windowTable
 	backgrounds [4]background
 	mode7       [2]kernel.Span
@@ -46,8 +46,8 @@ func (l *spriteLine) clear() {
 func (r *renderer) startPicture() {
 	s := r.s
 	r.stripsValid = false
-	for i := range r.palette {
-		r.palette[i] = s.colour(uint8(i))
+	for i := range len(s.cgram) / 2 {
+		r.palette.Set(uint8(i), s.colour(uint8(i)))
 	}
 	r.screen.start(s.setini&setiniInterlace != 0, s.field)
 	r.startLine()
@@ -75,6 +75,7 @@ func (r *renderer) advance(h int) {
 
 func (r *renderer) advancePixels(h int) {
 	x := eventsBefore(h, firstPixel, dotClocks, width)
+	r.needed = r.s.neededLayers()
 	if r.x == 0 {
 		for bg := range r.backgrounds {
 			r.backgrounds[bg].fine = int(r.s.hofs[bg] & 7)

@@ -17,33 +17,40 @@ const (
 	firstMathPalette  = 4
 )
 
+type spriteSize struct{ width, height uint8 }
+
 // spriteSizes is the small and the large width and height for each choice in OBSEL.
-var spriteSizes = [8][2]struct{ width, height uint8 }{
+var spriteSizes = [8][2]spriteSize{
 	{{8, 8}, {16, 16}}, {{8, 8}, {32, 32}}, {{8, 8}, {64, 64}}, {{16, 16}, {32, 32}},
 	{{16, 16}, {64, 64}}, {{32, 32}, {64, 64}}, {{16, 32}, {32, 64}}, {{16, 32}, {32, 32}},
 }
 
 // sprite is the place of an OAM entry on the screen.
 type sprite struct {
-	x             int16
-	y             uint8
-	width, height uint8
+	x     int16
+	y     uint8
+	width uint8
 	// The columns of 8 pixels from firstSliver up to endSliver are fetched.
 	firstSliver, endSliver uint8
 }
 
-func (s *State) sprite(n int) sprite {
-	high := s.oam[oamHighTable+n/4&31] >> (n & 3 * 2)
-	size := spriteSizes[s.obsel>>5][high>>1&1]
-	if s.setini&setiniObjInterlace != 0 && size.width == 16 {
-		size.height = 16 // interlace makes the 16x32 sprites square
+// spriteSizes is the small and the large size now in force.
+func (s *State) spriteSizes() [2]spriteSize {
+	sizes := spriteSizes[s.obsel>>5]
+	if s.setini&setiniObjInterlace != 0 && sizes[0].width == 16 {
+		sizes[0].height = 16 // interlace makes the 16x32 sprites square
 	}
-	x := int(s.oam[4*n&511]) - int(high&1)<<8
-	first, end := 0, int(size.width/8)
+	return sizes
+}
+
+// place sets a sprite's position, and returns how many slivers it has on a line.
+func (sp *sprite) place(x int, y, spriteWidth uint8) int16 {
+	first, end := 0, int(spriteWidth/8)
 	if x != -width { // there, a sprite counts in full although none of it shows
 		first, end = min(max(-x, 0)>>3, end), min((width-x+7)>>3, end)
 	}
-	return sprite{int16(x), s.oam[(4*n+1)&511], size.width, size.height, uint8(first), uint8(end)}
+	sp.x, sp.y, sp.width, sp.firstSliver, sp.endSliver = int16(x), y, spriteWidth, uint8(first), uint8(end)
+	return int16(end - first)
 }
 
 // firstSprite is where the scan of a line starts: the sprite that is on top.

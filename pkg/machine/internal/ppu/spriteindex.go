@@ -20,9 +20,11 @@ func (a spriteSet) rotated(n int) spriteSet {
 	return spriteSet{a.low>>by | a.high<<(64-by), a.high>>by | a.low<<(64-by)}
 }
 
+const scannedLines = tallHeight + 1
+
 // spriteIndex answers "which sprites are on this line" without a scan of OAM.
-// It is a pure function of OAM, OBSEL and SETINI, and is rebuilt, in about a
-// microsecond, on the first use after any of them changes or a state is loaded.
+// It is a pure function of OAM, OBSEL and SETINI, and is rebuilt on the first use
+// after any of them changes or a state is loaded.
 type spriteIndex struct {
 	valid   bool
 	sprites [spriteCount]sprite
@@ -43,25 +45,30 @@ func (ix *spriteIndex) rebuild(s *State) {
 	var onLine [2]uint64 // at the top: sprites that wrap round from the bottom
 	var slivers int16
 	squash := s.setini / setiniObjInterlace & 1
-	for n := range spriteCount {
-		sp := s.sprite(n)
-		ix.sprites[n] = sp
-		count := int16(sp.endSliver - sp.firstSliver)
+	sizes := s.spriteSizes()
+	for n := range uint(spriteCount) {
+		y, high := s.oam[4*n+1], s.oam[oamHighTable+n/4]>>(n%4*2)
+		size := &sizes[high>>1&1]
+		end := y + size.height>>squash
+		if y >= scannedLines && (end > y || end == 0) {
+			continue // parked below the screen, as most are
+		}
+		count := ix.sprites[n].place(int(s.oam[4*n])-int(high&1)<<8, y, size.width)
 		if count == 0 {
 			continue
 		}
-		half, bit, end := n/64, uint64(1)<<(n%64), sp.y+sp.height>>squash
-		edges[half][sp.y] ^= bit
+		half, bit := n/64, uint64(1)<<(n%64)
+		edges[half][y] ^= bit
 		edges[half][end] ^= bit
-		steps[sp.y] += count
+		steps[y] += count
 		steps[end] -= count
-		if end < sp.y {
+		if end < y {
 			onLine[half] |= bit
 			slivers += count
 		}
 	}
 	low, high := onLine[0], onLine[1]
-	for y := range ix.lines {
+	for y := range scannedLines {
 		low, high, slivers = low^edges[0][y], high^edges[1][y], slivers+steps[y]
 		ix.lines[y], ix.slivers[y] = spriteSet{low, high}, slivers
 	}

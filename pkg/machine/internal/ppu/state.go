@@ -1,5 +1,7 @@
 package ppu
 
+import "encoding/binary"
+
 // State is everything in the two PPU chips that can affect the future.
 // Registers keep the names and the bit layouts of the hardware references.
 type State struct {
@@ -151,8 +153,8 @@ func (s *State) rendering() bool { return !s.forcedBlank() && int(s.line) < s.vb
 
 // word reads VRAM at a word address.
 func (s *State) word(address uint16) uint16 {
-	at := address << 1
-	return uint16(s.vram[at]) | uint16(s.vram[at|1])<<8
+	at := 2 * int(address&0x7FFF)
+	return binary.LittleEndian.Uint16(s.vram[at : at+2])
 }
 
 func (s *State) colour(index uint8) uint16 {

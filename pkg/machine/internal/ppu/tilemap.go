@@ -54,7 +54,9 @@ type tilemap struct {
 	characters  uint16    // byte address
 	tags        [2]uint16 // by priority
 	paletteStep uint16
-	line        int // before scrolling
+	line        int      // before scrolling
+	wide        uint8    // 1 if a column of the screen is 16 of its pixels
+	offsets     mapShape // BG3, in the offset-per-tile modes
 }
 
 // load reports false if the mode has no such background.
@@ -68,6 +70,10 @@ func (t *tilemap) load(s *State, bg int) bool {
 	}
 	t.mapShape, t.bg, t.planes, t.line = s.mapShape(bg), bg, int(format.planes), s.backgroundLine(bg)
 	t.characters = uint16(s.bgnba[bg>>1&1]>>(bg&1*4)) << 13
+	t.wide = bitIf(s.wideTiles(), 1)
+	if s.offsetPerTile() {
+		t.offsets = s.mapShape(bg3)
+	}
 	t.paletteStep = 1 << format.planes & 0xFF
 	for priority, depth := range format.depths {
 		t.tags[priority] = pixelTag(depth, uint16(sourceBG1+bg))
@@ -96,9 +102,9 @@ func (s *State) offsetPerTile() bool { return s.mode() != 0 && s.mode()&1 == 0 }
 func (t *tilemap) columnOrigin(s *State, column int) (x, y int) {
 	hofs, vofs := s.hofs[t.bg&3], s.vofs[t.bg&3]
 	if column > 0 && s.offsetPerTile() {
-		horizontal, vertical := s.columnOffsets(column)
+		horizontal, vertical := t.columnOffsets(s, column)
 		if horizontal&(offsetForBG1<<t.bg) != 0 {
-			hofs = horizontal & scrollMask >> bitIf(s.wideTiles(), 1) // mode 6 counts half-pixels
+			hofs = horizontal & scrollMask >> t.wide // mode 6 counts half-pixels
 		}
 		if vertical&(offsetForBG1<<t.bg) != 0 {
 			vofs = vertical
@@ -108,9 +114,9 @@ func (t *tilemap) columnOrigin(s *State, column int) (x, y int) {
 }
 
 // columnOffsets reads from BG3's tilemap the scroll values for a column after the first.
-func (s *State) columnOffsets(column int) (horizontal, vertical uint16) {
-	m := s.mapShape(bg3)
-	x, y := int(s.hofs[bg3]&^7)+8*(column-1)<<bitIf(s.wideTiles(), 1), int(s.vofs[bg3])
+func (t *tilemap) columnOffsets(s *State, column int) (horizontal, vertical uint16) {
+	m := &t.offsets
+	x, y := int(s.hofs[bg3]&^7)+8*(column-1)<<t.wide, int(s.vofs[bg3])
 	first := m.entry(s, x, y)
 	switch {
 	case s.mode() != 4:
@@ -130,4 +136,34 @@ func (t *tilemap) sliver(entry uint16, x, y int) kernel.Sliver {
 	tileY := uint16(y) ^ -(entry / entryFlipY)
 	tile := entry + tileX>>3&uint16(t.xShift-3) + tileY>>3&uint16(t.yShift-3)<<4
 	return kernel.Sliver{Address: t.characters + tile&entryTile*uint16(8*t.planes) + tileY&7*2, Tag: tag}
+}
+
+// readRow is entry and sliver for a run of columns from (x, y), with all that
+// they have in common worked out once.
+func (t *tilemap) readRow(s *State, slivers []kernel.Sliver, attributes []uint8, x, y int) {
+	tileBytes := uint16(8 * t.planes)
+	tall, wide := uint16(t.yShift-3), uint16(t.xShift-3)
+	var inTile [8]uint16 // byte offsets, by the half of a wide tile and the two flips
+	for flipY := range uint16(2) {
+		tileY := uint16(y) ^ -flipY
+		left := tileY>>3&tall<<4*tileBytes + tileY&7*2
+		right, at := left+wide*tileBytes, 2*flipY
+		inTile[at], inTile[at+1], inTile[at+4], inTile[at+5] = left, right, right, left
+	}
+	tags := [4]uint16{t.tags[0], t.tags[1], t.tags[0] | kernel.Mirrored, t.tags[1] | kernel.Mirrored}
+	row := uint16(y >> (t.yShift & 7))
+	rowAddress := t.base + row&31<<5 + row>>5&1*t.below
+	wrap, eighth := (entryTile+1)*tileBytes-1, uint16(x>>3)
+	attributes = attributes[:len(slivers)]
+	for i := range slivers {
+		column := eighth >> (wide & 1)
+		entry := s.word(rowAddress + column&31 + column>>5&1*t.right)
+		attribute := entry >> entryPaletteShift
+		slivers[i] = kernel.Sliver{
+			Address: t.characters + (entry*tileBytes+inTile[eighth&1<<2|attribute>>4])&wrap,
+			Tag:     tags[attribute>>3&3] + attribute&7*t.paletteStep,
+		}
+		attributes[i] = uint8(attribute)
+		eighth++
+	}
 }

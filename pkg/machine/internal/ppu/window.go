@@ -8,7 +8,7 @@ func (s *State) windowsAt(x int) uint8 {
 
 // nextWindowEdge is the first pixel after x at which windowsAt may change, or limit.
 func (s *State) nextWindowEdge(x, limit int) int {
-	for i, position := range s.wh {
+	for i, position := range &s.wh {
 		if edge := int(position) + i&1; edge > x {
 			limit = min(limit, edge)
 		}
@@ -49,18 +49,28 @@ func (s *State) windowed(inside uint8) (layers uint8) {
 	return layers
 }
 
-// zone is what the windows decide for a pixel.
-type zone struct {
-	main, sub uint8 // the layers shown on each screen
-	black     bool  // the main screen's colour is clipped to black
-	noMath    bool
-}
+// zone is what the windows decide for a pixel: a byte of layers shown for each
+// screen, then two flags.
+type zone uint32
 
-// windowTable remembers State.windowed for the registers that it was made from.
+const (
+	zoneNoMath zone = 0x10 << 16
+	zoneBlack  zone = 0x40 << 16 // the main screen's colour is clipped to black
+)
+
+func (z zone) main() uint8 { return uint8(z) }
+func (z zone) sub() uint8  { return uint8(z >> 8) }
+func (z zone) black() bool { return z&zoneBlack != 0 }
+
+// windowTable is the zone for each value of windowsAt. The windows' edges, which
+// HDMA moves on every line, are no part of it.
 type windowTable struct {
 	wsel     [3]uint8
 	wlog     [2]uint8
 	windowed [4]uint8
+	screens  [5]uint8
+	zones    [4]zone
+	uniform  bool // the windows make no difference
 }
 
 func (w *windowTable) refresh(s *State) {
@@ -69,28 +79,26 @@ func (w *windowTable) refresh(s *State) {
 		for inside := range w.windowed {
 			w.windowed[inside] = s.windowed(uint8(inside))
 		}
+	} else if k := &w.screens; k[0] == s.tm && k[1] == s.ts && k[2] == s.tmw && k[3] == s.tsw && k[4] == s.cgwsel {
+		return
 	}
-}
-
-func (w *windowTable) zoneAt(s *State, x int) zone {
-	windowed := w.windowed[s.windowsAt(x)&3]
-	// Each pair of CGWSEL has a bit for outside the colour window, then one for inside.
-	side := s.cgwsel >> (windowed >> colourWindow & 1)
-	return zone{
-		main:   s.tm &^ (s.tmw & windowed) & layerBits,
-		sub:    s.ts &^ (s.tsw & windowed) & layerBits,
-		black:  side&0x40 != 0,
-		noMath: side&0x10 != 0,
+	w.screens, w.uniform = [5]uint8{s.tm, s.ts, s.tmw, s.tsw, s.cgwsel}, true
+	for inside, windowed := range w.windowed {
+		main, sub := s.tm&^(s.tmw&windowed)&layerBits, s.ts&^(s.tsw&windowed)&layerBits
+		// Each pair of CGWSEL has a bit for outside the colour window, then one for inside.
+		side := s.cgwsel >> (windowed >> colourWindow & 1)
+		w.zones[inside] = zone(main) | zone(sub)<<8 | zone(side)<<16&(zoneNoMath|zoneBlack)
+		w.uniform = w.uniform && w.zones[inside] == w.zones[0]
 	}
 }
 
 // run is the zone at x, and how far it reaches towards limit.
 func (w *windowTable) run(s *State, x, limit int) (z zone, end int) {
-	z = w.zoneAt(s, x)
-	if s.wsel == [3]uint8{} {
-		return z, limit
+	if w.uniform {
+		return w.zones[0], limit
 	}
-	for end = s.nextWindowEdge(x, limit); end < limit && w.zoneAt(s, end) == z; {
+	z = w.zones[s.windowsAt(x)&3]
+	for end = s.nextWindowEdge(x, limit); end < limit && w.zones[s.windowsAt(end)&3] == z; {
 		end = s.nextWindowEdge(end, limit)
 	}
 	return z, end

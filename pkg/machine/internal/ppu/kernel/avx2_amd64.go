@@ -21,7 +21,7 @@ func unzipAVX2(even, odd, src *uint16, vectors int)
 func traceAVX2(dst *Span, vram *VRAM, x, y, stepX, stepY, noTile, noPixel int32, tag uint16, x0, x1 int)
 
 //go:noescape
-func resolveAVX2(colours, front *Span, layers *Layers, palette *[256]uint16, x0, x1 int)
+func resolveAVX2(colours, front *Span, layers *Layers, steps *[2][256]byte, x0, x1 int)
 
 //go:noescape
 func addAVX2(dst *Span, in *Operands, sources uint64, fixed, keep, half, useOther uint16, x0, x1 int)

@@ -447,91 +447,181 @@ pixels:
 	VZEROUPPER
 	RET
 
-// func resolveAVX2(colours *uint16, front *uint16, layers *[5]*uint16, palette *[256]uint16, x0 int, x1 int)
+DATA lowBytes<>+0(SB)/8, $0x00ff00ff00ff00ff
+DATA lowBytes<>+8(SB)/8, $0x00ff00ff00ff00ff
+DATA lowBytes<>+16(SB)/8, $0x00ff00ff00ff00ff
+DATA lowBytes<>+24(SB)/8, $0x00ff00ff00ff00ff
+GLOBL lowBytes<>(SB), RODATA|NOPTR, $32
+
+DATA sixteen<>+0(SB)/8, $0x1010101010101010
+DATA sixteen<>+8(SB)/8, $0x1010101010101010
+DATA sixteen<>+16(SB)/8, $0x1010101010101010
+DATA sixteen<>+24(SB)/8, $0x1010101010101010
+GLOBL sixteen<>(SB), RODATA|NOPTR, $32
+
+DATA topBits<>+0(SB)/8, $0x8080808080808080
+DATA topBits<>+8(SB)/8, $0x8080808080808080
+DATA topBits<>+16(SB)/8, $0x8080808080808080
+DATA topBits<>+24(SB)/8, $0x8080808080808080
+GLOBL topBits<>(SB), RODATA|NOPTR, $32
+
+// func resolveAVX2(colours *uint16, front *uint16, layers *[5]*uint16, steps *[2][256]byte, x0 int, x1 int)
 // Requires: AVX, AVX2
 TEXT ·resolveAVX2(SB), $0-48
-	MOVQ layers+16(FP), AX
-	MOVQ (AX), CX
-	MOVQ 8(AX), DX
-	MOVQ 16(AX), BX
-	MOVQ 24(AX), SI
-	MOVQ 32(AX), AX
-	MOVQ colours+0(FP), DI
-	MOVQ front+8(FP), R8
-	MOVQ palette+24(FP), R9
-	MOVQ x0+32(FP), R10
-	MOVQ x1+40(FP), R11
+	MOVQ    layers+16(FP), AX
+	MOVQ    (AX), CX
+	MOVQ    8(AX), DX
+	MOVQ    16(AX), BX
+	MOVQ    24(AX), SI
+	MOVQ    32(AX), AX
+	MOVQ    colours+0(FP), DI
+	MOVQ    front+8(FP), R8
+	MOVQ    steps+24(FP), R9
+	VMOVDQU sixteen<>+0(SB), Y0
+	MOVQ    x0+32(FP), R10
+	MOVQ    x1+40(FP), R11
 
 loop:
-	VMOVDQU      (CX)(R10*2), Y0
-	VPMAXUW      (DX)(R10*2), Y0, Y0
-	VPMAXUW      (BX)(R10*2), Y0, Y0
-	VPMAXUW      (SI)(R10*2), Y0, Y0
-	VPMAXUW      (AX)(R10*2), Y0, Y0
-	VMOVDQU      Y0, (R8)(R10*2)
-	VPBROADCASTW X0, Y1
-	VPXOR        Y0, Y1, Y1
-	VPTEST       Y1, Y1
-	JNZ          varied
-	MOVBQZX      (R8)(R10*2), R12
-	VPBROADCASTW (R9)(R12*2), Y0
-	VMOVDQU      Y0, (DI)(R10*2)
-	JMP          next
+	VMOVDQU        (CX)(R10*2), Y1
+	VPMAXUW        (DX)(R10*2), Y1, Y1
+	VPMAXUW        (BX)(R10*2), Y1, Y1
+	VPMAXUW        (SI)(R10*2), Y1, Y1
+	VPMAXUW        (AX)(R10*2), Y1, Y1
+	VMOVDQU        Y1, (R8)(R10*2)
+	VPAND          lowBytes<>+0(SB), Y1, Y1
+	VMOVDQU        32(CX)(R10*2), Y2
+	VPMAXUW        32(DX)(R10*2), Y2, Y2
+	VPMAXUW        32(BX)(R10*2), Y2, Y2
+	VPMAXUW        32(SI)(R10*2), Y2, Y2
+	VPMAXUW        32(AX)(R10*2), Y2, Y2
+	VMOVDQU        Y2, 32(R8)(R10*2)
+	VPAND          lowBytes<>+0(SB), Y2, Y2
+	VPACKUSWB      Y2, Y1, Y1
+	VPXOR          topBits<>+0(SB), Y1, Y4
+	VPXOR          Y2, Y2, Y2
+	VPXOR          Y3, Y3, Y3
+	VPMOVMSKB      Y1, R12
+	VBROADCASTI128 (R9), Y5
+	VPSHUFB        Y1, Y5, Y5
+	VPXOR          Y5, Y2, Y2
+	VBROADCASTI128 256(R9), Y5
+	VPSHUFB        Y1, Y5, Y5
+	VPXOR          Y5, Y3, Y3
+	VPSUBSB        Y0, Y1, Y1
+	VBROADCASTI128 16(R9), Y5
+	VPSHUFB        Y1, Y5, Y5
+	VPXOR          Y5, Y2, Y2
+	VBROADCASTI128 272(R9), Y5
+	VPSHUFB        Y1, Y5, Y5
+	VPXOR          Y5, Y3, Y3
+	VPSUBSB        Y0, Y1, Y1
+	VBROADCASTI128 32(R9), Y5
+	VPSHUFB        Y1, Y5, Y5
+	VPXOR          Y5, Y2, Y2
+	VBROADCASTI128 288(R9), Y5
+	VPSHUFB        Y1, Y5, Y5
+	VPXOR          Y5, Y3, Y3
+	VPSUBSB        Y0, Y1, Y1
+	VBROADCASTI128 48(R9), Y5
+	VPSHUFB        Y1, Y5, Y5
+	VPXOR          Y5, Y2, Y2
+	VBROADCASTI128 304(R9), Y5
+	VPSHUFB        Y1, Y5, Y5
+	VPXOR          Y5, Y3, Y3
+	VPSUBSB        Y0, Y1, Y1
+	VBROADCASTI128 64(R9), Y5
+	VPSHUFB        Y1, Y5, Y5
+	VPXOR          Y5, Y2, Y2
+	VBROADCASTI128 320(R9), Y5
+	VPSHUFB        Y1, Y5, Y5
+	VPXOR          Y5, Y3, Y3
+	VPSUBSB        Y0, Y1, Y1
+	VBROADCASTI128 80(R9), Y5
+	VPSHUFB        Y1, Y5, Y5
+	VPXOR          Y5, Y2, Y2
+	VBROADCASTI128 336(R9), Y5
+	VPSHUFB        Y1, Y5, Y5
+	VPXOR          Y5, Y3, Y3
+	VPSUBSB        Y0, Y1, Y1
+	VBROADCASTI128 96(R9), Y5
+	VPSHUFB        Y1, Y5, Y5
+	VPXOR          Y5, Y2, Y2
+	VBROADCASTI128 352(R9), Y5
+	VPSHUFB        Y1, Y5, Y5
+	VPXOR          Y5, Y3, Y3
+	VPSUBSB        Y0, Y1, Y1
+	VBROADCASTI128 112(R9), Y5
+	VPSHUFB        Y1, Y5, Y5
+	VPXOR          Y5, Y2, Y2
+	VBROADCASTI128 368(R9), Y5
+	VPSHUFB        Y1, Y5, Y5
+	VPXOR          Y5, Y3, Y3
+	TESTL          R12, R12
+	JZ             store
+	VBROADCASTI128 128(R9), Y1
+	VPSHUFB        Y4, Y1, Y1
+	VPXOR          Y1, Y2, Y2
+	VBROADCASTI128 384(R9), Y1
+	VPSHUFB        Y4, Y1, Y1
+	VPXOR          Y1, Y3, Y3
+	VPSUBSB        Y0, Y4, Y4
+	VBROADCASTI128 144(R9), Y1
+	VPSHUFB        Y4, Y1, Y1
+	VPXOR          Y1, Y2, Y2
+	VBROADCASTI128 400(R9), Y1
+	VPSHUFB        Y4, Y1, Y1
+	VPXOR          Y1, Y3, Y3
+	VPSUBSB        Y0, Y4, Y4
+	VBROADCASTI128 160(R9), Y1
+	VPSHUFB        Y4, Y1, Y1
+	VPXOR          Y1, Y2, Y2
+	VBROADCASTI128 416(R9), Y1
+	VPSHUFB        Y4, Y1, Y1
+	VPXOR          Y1, Y3, Y3
+	VPSUBSB        Y0, Y4, Y4
+	VBROADCASTI128 176(R9), Y1
+	VPSHUFB        Y4, Y1, Y1
+	VPXOR          Y1, Y2, Y2
+	VBROADCASTI128 432(R9), Y1
+	VPSHUFB        Y4, Y1, Y1
+	VPXOR          Y1, Y3, Y3
+	VPSUBSB        Y0, Y4, Y4
+	VBROADCASTI128 192(R9), Y1
+	VPSHUFB        Y4, Y1, Y1
+	VPXOR          Y1, Y2, Y2
+	VBROADCASTI128 448(R9), Y1
+	VPSHUFB        Y4, Y1, Y1
+	VPXOR          Y1, Y3, Y3
+	VPSUBSB        Y0, Y4, Y4
+	VBROADCASTI128 208(R9), Y1
+	VPSHUFB        Y4, Y1, Y1
+	VPXOR          Y1, Y2, Y2
+	VBROADCASTI128 464(R9), Y1
+	VPSHUFB        Y4, Y1, Y1
+	VPXOR          Y1, Y3, Y3
+	VPSUBSB        Y0, Y4, Y4
+	VBROADCASTI128 224(R9), Y1
+	VPSHUFB        Y4, Y1, Y1
+	VPXOR          Y1, Y2, Y2
+	VBROADCASTI128 480(R9), Y1
+	VPSHUFB        Y4, Y1, Y1
+	VPXOR          Y1, Y3, Y3
+	VPSUBSB        Y0, Y4, Y4
+	VBROADCASTI128 240(R9), Y1
+	VPSHUFB        Y4, Y1, Y1
+	VPXOR          Y1, Y2, Y2
+	VBROADCASTI128 496(R9), Y1
+	VPSHUFB        Y4, Y1, Y1
+	VPXOR          Y1, Y3, Y3
 
-varied:
-	MOVBQZX (R8)(R10*2), R12
-	MOVWLZX (R9)(R12*2), R12
-	MOVW    R12, (DI)(R10*2)
-	MOVBQZX 2(R8)(R10*2), R12
-	MOVWLZX (R9)(R12*2), R12
-	MOVW    R12, 2(DI)(R10*2)
-	MOVBQZX 4(R8)(R10*2), R12
-	MOVWLZX (R9)(R12*2), R12
-	MOVW    R12, 4(DI)(R10*2)
-	MOVBQZX 6(R8)(R10*2), R12
-	MOVWLZX (R9)(R12*2), R12
-	MOVW    R12, 6(DI)(R10*2)
-	MOVBQZX 8(R8)(R10*2), R12
-	MOVWLZX (R9)(R12*2), R12
-	MOVW    R12, 8(DI)(R10*2)
-	MOVBQZX 10(R8)(R10*2), R12
-	MOVWLZX (R9)(R12*2), R12
-	MOVW    R12, 10(DI)(R10*2)
-	MOVBQZX 12(R8)(R10*2), R12
-	MOVWLZX (R9)(R12*2), R12
-	MOVW    R12, 12(DI)(R10*2)
-	MOVBQZX 14(R8)(R10*2), R12
-	MOVWLZX (R9)(R12*2), R12
-	MOVW    R12, 14(DI)(R10*2)
-	MOVBQZX 16(R8)(R10*2), R12
-	MOVWLZX (R9)(R12*2), R12
-	MOVW    R12, 16(DI)(R10*2)
-	MOVBQZX 18(R8)(R10*2), R12
-	MOVWLZX (R9)(R12*2), R12
-	MOVW    R12, 18(DI)(R10*2)
-	MOVBQZX 20(R8)(R10*2), R12
-	MOVWLZX (R9)(R12*2), R12
-	MOVW    R12, 20(DI)(R10*2)
-	MOVBQZX 22(R8)(R10*2), R12
-	MOVWLZX (R9)(R12*2), R12
-	MOVW    R12, 22(DI)(R10*2)
-	MOVBQZX 24(R8)(R10*2), R12
-	MOVWLZX (R9)(R12*2), R12
-	MOVW    R12, 24(DI)(R10*2)
-	MOVBQZX 26(R8)(R10*2), R12
-	MOVWLZX (R9)(R12*2), R12
-	MOVW    R12, 26(DI)(R10*2)
-	MOVBQZX 28(R8)(R10*2), R12
-	MOVWLZX (R9)(R12*2), R12
-	MOVW    R12, 28(DI)(R10*2)
-	MOVBQZX 30(R8)(R10*2), R12
-	MOVWLZX (R9)(R12*2), R12
-	MOVW    R12, 30(DI)(R10*2)
-
-next:
-	ADDQ $0x10, R10
-	CMPQ R10, R11
-	JLT  loop
+store:
+	VPUNPCKLBW Y3, Y2, Y1
+	VPUNPCKHBW Y3, Y2, Y2
+	VMOVDQU    Y1, (DI)(R10*2)
+	VMOVDQU    Y2, 32(DI)(R10*2)
+	ADDQ       $0x20, R10
+	CMPQ       R10, R11
+	JLT        loop
 	VZEROUPPER
 	RET
 

@@ -63,9 +63,9 @@ func traceFast(dst *Span, vram *VRAM, ray *Ray, tag uint16, x0, x1 int) {
 	traceAVX2(dst, vram, x, y, ray.StepX, ray.StepY, noTile, noPixel, tag, x0, x1)
 }
 
-func resolveFast(colours, front *Span, layers *Layers, palette *[256]uint16, x0, x1 int) {
+func resolveFast(colours, front *Span, layers *Layers, palette *Palette, x0, x1 int) {
 	if inLine(x0, x1) {
-		resolveAVX2(colours, front, layers, palette, x0, x1)
+		resolveAVX2(colours, front, layers, &palette.steps, x0, x1)
 	}
 }
 

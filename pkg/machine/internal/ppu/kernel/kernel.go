@@ -6,7 +6,7 @@
 // CGRAM index in bits 0-7. Transparent is zero. So the frontmost of several
 // pixels is simply the largest, and the backdrop needs no special case.
 //
-// A kernel that fills pixels x0 to x1 may spoil the 15 that follow.
+// A kernel that fills pixels x0 to x1 may spoil the 31 that follow.
 package kernel
 
 // The layout of a pixel.
@@ -34,7 +34,7 @@ type (
 	// VRAM is the video memory.
 	VRAM = [0x10000]byte
 	// Span is a line of pixels or colours, with room to spill.
-	Span [lineWidth + lanes]uint16
+	Span [lineWidth + 2*lanes]uint16
 	// SpriteLine is a Span with a margin for sprites that start off the screen.
 	SpriteLine [SpriteMargin + len(Span{})]uint16
 	// Layers is the four backgrounds and the sprites.

@@ -96,11 +96,11 @@ func traceGo(dst *Span, vram *VRAM, ray *Ray, tag uint16, x0, x1 int) {
 	}
 }
 
-func resolveGo(colours, front *Span, layers *Layers, palette *[256]uint16, x0, x1 int) {
+func resolveGo(colours, front *Span, layers *Layers, palette *Palette, x0, x1 int) {
 	a, b, c, d, e := layers[0], layers[1], layers[2], layers[3], layers[4]
 	for x := max(x0, 0); x < min(x1, lineWidth); x++ {
 		pixel := max(a[x], b[x], c[x], d[x], e[x])
-		front[x], colours[x] = pixel, palette[uint8(pixel)]
+		front[x], colours[x] = pixel, palette.colours[uint8(pixel)]
 	}
 }
 

@@ -38,7 +38,7 @@ func (k Set) Trace(dst *Span, vram *VRAM, ray *Ray, tag uint16, x0, x1 int) {
 }
 
 // Resolve writes the frontmost of the layers' pixels to front, and their colours.
-func (k Set) Resolve(colours, front *Span, layers *Layers, palette *[256]uint16, x0, x1 int) {
+func (k Set) Resolve(colours, front *Span, layers *Layers, palette *Palette, x0, x1 int) {
 	if k.avx2 {
 		resolveFast(colours, front, layers, palette, x0, x1)
 	} else {

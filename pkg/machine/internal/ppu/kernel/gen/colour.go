@@ -17,35 +17,55 @@ func pointers(name string, count int) (list []Register) {
 	return list
 }
 
-// resolve looks colours up one by one, which beats a gather on most processors,
-// unless all 16 pixels are the same.
+// resolve looks up 32 colours at once, by shuffles: see Palette in the kernel package.
 func resolve() {
-	function("resolveAVX2", "func(colours, front *uint16, layers *[5]*uint16, palette *[256]uint16, x0, x1 int)")
+	const rowsInHalf = 8
+	lowBytes, sixteen, topBits := constant("lowBytes", 0x00FF), constant("sixteen", 0x1010), constant("topBits", 0x8080)
+	function("resolveAVX2", "func(colours, front *uint16, layers *[5]*uint16, steps *[2][256]byte, x0, x1 int)")
 	layers := pointers("layers", 5)
-	colours, front, palette := load("colours"), load("front"), load("palette")
-	overSpan(func(at func(Register) Mem) {
-		pixels := inRegister(at(layers[0]))
-		for _, layer := range layers[1:] {
-			VPMAXUW(at(layer), pixels, pixels)
+	colours, front, steps := load("colours"), load("front"), load("steps")
+	rowLength := inRegister(sixteen)
+	overSpan(2*lanes, func(at func(Register) Mem) {
+		var pixels [2]VecVirtual
+		for i := range pixels {
+			pixels[i] = inRegister(at(layers[0]).Offset(2 * lanes * i))
+			for _, layer := range layers[1:] {
+				VPMAXUW(at(layer).Offset(2*lanes*i), pixels[i], pixels[i])
+			}
+			VMOVDQU(pixels[i], at(front).Offset(2*lanes*i))
+			VPAND(lowBytes, pixels[i], pixels[i])
 		}
-		VMOVDQU(pixels, at(front))
+		indexes, upper := YMM(), YMM()
+		VPACKUSWB(pixels[1], pixels[0], indexes)
+		VPXOR(topBits, indexes, upper)
+		anyUpper, low, high := GP32(), zero(), zero()
+		VPMOVMSKB(indexes, anyUpper)
 
-		first, index := YMM(), GP64()
-		VPBROADCASTW(pixels.AsX(), first)
-		VPXOR(pixels, first, first)
-		VPTEST(first, first)
-		JNZ(LabelRef("varied"))
-		MOVBQZX(at(front), index)
-		VMOVDQU(broadcast(Mem{Base: palette, Index: index, Scale: 2}), at(colours))
-		JMP(LabelRef("next"))
-
-		Label("varied")
-		for i := range lanes {
-			MOVBQZX(at(front).Offset(2*i), index)
-			MOVWLZX(Mem{Base: palette, Index: index, Scale: 2}, index.As32())
-			MOVW(index.As16(), at(colours).Offset(2*i))
+		// A shuffle gives zero for a negative index, so each pixel stops collecting
+		// steps once the rows have passed its own.
+		lookUp := func(indexes VecVirtual, firstRow int) {
+			for row := firstRow; row < firstRow+rowsInHalf; row++ {
+				for plane, sum := range []VecVirtual{low, high} {
+					step := YMM()
+					VBROADCASTI128(Mem{Base: steps, Disp: 256*plane + 16*row}, step)
+					VPSHUFB(indexes, step, step)
+					VPXOR(step, sum, sum)
+				}
+				if row+1 < firstRow+rowsInHalf {
+					VPSUBSB(rowLength, indexes, indexes)
+				}
+			}
 		}
-		Label("next")
+		lookUp(indexes, 0)
+		TESTL(anyUpper, anyUpper)
+		JZ(LabelRef("store"))
+		lookUp(upper, rowsInHalf)
+
+		Label("store")
+		VPUNPCKLBW(high, low, pixels[0])
+		VPUNPCKHBW(high, low, pixels[1])
+		VMOVDQU(pixels[0], at(colours))
+		VMOVDQU(pixels[1], at(colours).Offset(2*lanes))
 	})
 }
 
@@ -71,7 +91,7 @@ func blend(name string, operate func(...Op)) {
 	VPBROADCASTQ(sources.AsX(), sources)
 	fixed, keep, half, useOther := wordParam("fixed"), wordParam("keep"), wordParam("half"), wordParam("useOther")
 	none := zero()
-	overSpan(func(at func(Register) Mem) {
+	overSpan(lanes, func(at func(Register) Mem) {
 		math, first, second, backdrop, halve := YMM(), YMM(), YMM(), YMM(), YMM()
 		VMOVDQU(at(front), math)
 		VPAND(sourceBits, math, math)
@@ -107,7 +127,7 @@ func blend(name string, operate func(...Op)) {
 func dim() {
 	function("dimAVX2", "func(colours *uint16, fraction uint16, x0, x1 int)")
 	colours, fraction, low := load("colours"), wordParam("fraction"), inRegister(channelMasks[0])
-	overSpan(func(at func(Register) Mem) {
+	overSpan(lanes, func(at func(Register) Mem) {
 		in, out := inRegister(at(colours)), zero()
 		for _, shift := range []U8{0, 5, 10} {
 			channel := YMM()

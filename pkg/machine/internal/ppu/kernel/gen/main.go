@@ -69,13 +69,13 @@ func zero() VecVirtual {
 	return v
 }
 
-// overSpan runs body for each vector from parameter x0 to x1, and returns from
+// overSpan runs body for each step of pixels from parameter x0 to x1, and returns from
 // the function. at addresses the current vector of a span.
-func overSpan(body func(at func(span Register) Mem)) {
+func overSpan(step U8, body func(at func(span Register) Mem)) {
 	x, end := load("x0"), load("x1")
 	Label("loop")
 	body(func(span Register) Mem { return Mem{Base: span, Index: x, Scale: 2} })
-	ADDQ(U8(lanes), x)
+	ADDQ(step, x)
 	CMPQ(x, end)
 	JLT(LabelRef("loop"))
 	leave()
