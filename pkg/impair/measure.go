@@ -137,11 +137,13 @@ func percentile(sorted []time.Duration, percent int) time.Duration {
 	return sorted[(int64(len(sorted))*int64(percent)+99)/100-1]
 }
 
-// rounded keeps about three digits of a time.
+// rounded drops the digits of a time that a reader has no use for.
 func rounded(d time.Duration) Duration {
-	unit := time.Microsecond
-	for d >= 1000*unit && unit < 100*time.Millisecond && !(unit == 100*time.Microsecond && d < time.Second) {
-		unit *= 10
+	switch {
+	case d >= time.Second:
+		return Duration(d.Round(time.Second / 10))
+	case d >= time.Millisecond:
+		return Duration(d.Round(time.Millisecond / 10))
 	}
-	return Duration(d.Round(unit))
+	return Duration(d.Round(time.Microsecond))
 }
