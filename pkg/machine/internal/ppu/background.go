@@ -14,50 +14,28 @@ type background struct {
 	fine   int                               // pixels of the first column that are off the screen
 	split  bool                              // the subscreen's pixels are its own
 	empty  bool                              // every pixel is transparent, whatever pixels holds
-
-	strip      stripKey
-	slivers    [2 * columns]kernel.Sliver
-	attributes [2 * columns]uint8 // the top six bits of their entries, for direct colour
-}
-
-// Strips. The eight lines that cross a row of tiles need the same slivers but
-// for the row within each, so the tilemap is read once for them all. A stripKey
-// holds every register that went into the slivers, and any write to VRAM drops
-// them. No decoded tile is kept, so a rollback has no cache to spoil.
-type stripKey uint64
-
-const noStrip = ^stripKey(0)
-
-func (s *State) stripKey(bg, y int) stripKey {
-	return stripKey(s.bgmode) | stripKey(s.bgsc[bg&3])<<8 | stripKey(s.bgnba[bg>>1&1])<<16 |
-		stripKey(s.hofs[bg&3]>>3)<<24 | stripKey(y>>3)<<40
+	strip
 }
 
 // fetchLine fetches a whole line during which no register changed. It can skip
 // the backgrounds that are not shown, because it is too late to turn them on.
 func (r *renderer) fetchLine() {
-	s, needed := r.s, r.needed
+	s := r.s
+	formats, wide, perTile := &backgroundFormats[s.mode()], s.wideTiles(), s.offsetPerTile()
 	for bg := range r.backgrounds {
 		b := &r.backgrounds[bg]
-		planes := int(backgroundFormats[s.mode()][bg].planes)
-		b.empty = planes == 0 || needed>>bg&1 == 0
-		if b.empty {
+		if formats[bg].planes == 0 || r.needed>>bg&1 == 0 {
+			b.empty = true
 			continue
 		}
 		row := 0
-		if s.offsetPerTile() {
-			b.strip = noStrip
-			b.readTilemap(s, bg, 0, columns, 0)
+		if perTile {
+			b.readColumns(s, bg, 0, columns)
 		} else {
-			y := s.backgroundLine(bg) + int(s.vofs[bg])
-			row = y & 7
-			if key := s.stripKey(bg, y); key != b.strip {
-				b.strip = key
-				b.readTilemap(s, bg, 0, columns, row)
-			}
+			row = b.reuse(s, bg)
 		}
-		b.split = s.wideTiles()
-		b.empty = !r.decode(b, planes, row, 0, (width+b.fine+7)/8)
+		b.split = wide
+		b.empty = !r.decode(b, int(formats[bg].planes), row, 0, (width+b.fine+7)/8)
 	}
 }
 
@@ -73,41 +51,21 @@ func (r *renderer) fetchColumns(bg, from, to int) {
 		clear(sub)
 		return
 	}
-	b.strip, b.split, b.empty = noStrip, true, false
-	b.readTilemap(s, bg, from, to, 0)
+	b.split, b.empty = true, false
+	b.readColumns(s, bg, from, to)
 	r.decode(b, planes, 0, from, to)
 	if !s.wideTiles() {
 		copy(sub, main)
 	}
 }
 
-// readTilemap makes the slivers of some columns, as they are so many rows above.
-func (b *background) readTilemap(s *State, bg, from, to, rowsAbove int) {
-	var t tilemap
-	t.load(s, bg)
-	if s.offsetPerTile() {
-		for column := from; column < to; column++ {
-			x, y := t.columnOrigin(s, column)
-			for i := range 1 << t.wide {
-				at, mapX := column<<t.wide+i, x<<t.wide+8*i
-				entry := t.entry(s, mapX, y)
-				b.slivers[at], b.attributes[at] = t.sliver(entry, mapX, y), uint8(entry>>entryPaletteShift)
-			}
-		}
-		return
-	}
-	x, y := t.columnOrigin(s, from)
-	from, to = from<<t.wide, to<<t.wide
-	t.readRow(s, b.slivers[from:to], b.attributes[from:to], x<<t.wide, y-rowsAbove)
-}
-
 // decode turns slivers into pixels, and reports whether any is opaque.
 func (r *renderer) decode(b *background, planes, row, from, to int) bool {
 	main := b.pixels[mainScreen][8*from:]
 	if !r.s.wideTiles() {
-		return r.kernels.Decode(main, &r.s.vram, b.slivers[from:to], planes, row)
+		return r.kernels.Decode(main, &r.s.vram, b.slivers[b.origin:][from:to], planes, row)
 	}
-	opaque := r.kernels.Decode(r.widePixels[:], &r.s.vram, b.slivers[2*from:2*to], planes, row)
+	opaque := r.kernels.Decode(r.widePixels[:], &r.s.vram, b.slivers[2*b.origin:][2*from:2*to], planes, row)
 	r.kernels.Unzip(b.pixels[subScreen][8*from:], main, r.widePixels[:16*(to-from)])
 	return opaque
 }

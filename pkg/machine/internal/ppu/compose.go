@@ -204,7 +204,7 @@ func (r *renderer) applyDirectColour(colours, front *kernel.Span, x0, x1 int) {
 			if s.mosaicOn(bg1) {
 				from -= x % s.mosaicSize()
 			}
-			palette := uint16(b.attributes[(from+b.fine)/8])
+			palette := uint16(b.attributes[b.origin+(from+b.fine)/8])
 			colours[x] |= palette&1<<1 | palette&2<<5 | palette&4<<10
 		}
 	}

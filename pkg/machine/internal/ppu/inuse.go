@@ -63,7 +63,7 @@ func (s *State) backgroundPixel(bg, x int) uint16 {
 	x += int(s.hofs[bg] & 7)
 	mapX, mapY := t.columnOrigin(s, x/8)
 	if s.wideTiles() {
-		mapX, x = 2*mapX+x&4*2, 2*x+int(bitIf(!s.mosaicOn(bg), 1))
+		mapX, x = mapX+x&4*2, 2*x+int(bitIf(!s.mosaicOn(bg), 1))
 	}
 	return t.sliver(t.entry(s, mapX, mapY), mapX, mapY).Pixel(&s.vram, t.planes, x&7)
 }

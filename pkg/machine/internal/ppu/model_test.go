@@ -85,8 +85,8 @@ func modelBackground(s *State, bg, x, y, half int) (pixel modelPixel) {
 			}
 		}
 	}
-	hofs, vofs := int(s.hofs[bg]), int(s.vofs[bg])
-	if column := (x + hofs%8) / 8; column > 0 && (mode == 2 || mode == 4 || mode == 6) {
+	hofs, vofs := int(s.hofs[bg])*scale, int(s.vofs[bg])
+	if column := (x + int(s.hofs[bg])%8) / 8; column > 0 && (mode == 2 || mode == 4 || mode == 6) {
 		at := int(s.hofs[2])/8*8 + (column-1)*8*scale
 		h, _, _ := modelEntry(s, 2, at, int(s.vofs[2]))
 		v, _, _ := modelEntry(s, 2, at, int(s.vofs[2])+8)
@@ -96,13 +96,13 @@ func modelBackground(s *State, bg, x, y, half int) (pixel modelPixel) {
 			}
 		}
 		if h>>(13+bg)&1 != 0 {
-			hofs = h&0x3FF/scale/8*8 + hofs%8
+			hofs = h&0x3F8 + hofs%(8*scale)
 		}
 		if v>>(13+bg)&1 != 0 {
 			vofs = v & 0x3FF
 		}
 	}
-	x, y = (x+hofs)*scale+half*(scale-1), y+vofs
+	x, y = x*scale+hofs+half*(scale-1), y+vofs
 	entry, w, h := modelEntry(s, bg, x, y)
 	x, y = x%w, y%h
 	if entry&0x4000 != 0 {

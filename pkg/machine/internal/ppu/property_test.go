@@ -74,6 +74,10 @@ func disturb(p *PPU, seed uint64, log *[]uint8) func(line int) {
 	quiet := 1 + rng.IntN(12)
 	return func(int) {
 		if rng.IntN(quiet) != 0 {
+			if scroll := rng.IntN(8 * quiet); scroll < 8 { // as HDMA does for parallax
+				p.Write(regBG1HOFS+uint8(scroll), randomByte(rng), spriteFetch+40)
+				p.Write(regBG1HOFS+uint8(scroll), randomByte(rng)&1, spriteFetch+48)
+			}
 			return
 		}
 		from := []int{0, 0, spriteFetch}[rng.IntN(3)]

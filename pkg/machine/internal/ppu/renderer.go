@@ -83,7 +83,7 @@ func (r *renderer) advancePixels(h int) {
 	}
 	if !r.stripsValid {
 		for bg := range r.backgrounds {
-			r.backgrounds[bg].strip = noStrip
+			r.backgrounds[bg].key = noStrip
 		}
 		r.stripsValid = true
 	}
@@ -105,11 +105,12 @@ func (r *renderer) advancePixels(h int) {
 	}
 }
 
-// fetchSprites draws the next line's slivers in their slots. Forced blank loses
-// those whose slots it covers, and HDMA can move the name tables under the rest.
+// fetchSprites draws the next line's slivers in their slots. HDMA can move the
+// name tables meanwhile. Forced blank loses the slots that it covers, or all of
+// them if it covers the first (HblankEmuTest).
 func (r *renderer) fetchSprites(h int) {
 	s := r.s
-	if r.clock <= spriteFetch && int(s.line) < s.vblankLine() {
+	if r.clock <= spriteFetch && s.rendering() {
 		r.slivers = r.sprites.fetchOrder(s, int(s.line), s.liveSlots(), &r.spriteRoom)
 	} else if r.obsel != s.obsel {
 		moveNameTables(r.slivers[r.sliver:], r.obsel, s.obsel)

@@ -100,17 +100,17 @@ func (s *State) offsetPerTile() bool { return s.mode() != 0 && s.mode()&1 == 0 }
 
 // columnOrigin is the pixel of the background at which a column of the screen starts.
 func (t *tilemap) columnOrigin(s *State, column int) (x, y int) {
-	hofs, vofs := s.hofs[t.bg&3], s.vofs[t.bg&3]
+	hofs, vofs := s.hofs[t.bg&3]&^7<<t.wide, s.vofs[t.bg&3]
 	if column > 0 && s.offsetPerTile() {
 		horizontal, vertical := t.columnOffsets(s, column)
 		if horizontal&(offsetForBG1<<t.bg) != 0 {
-			hofs = horizontal & scrollMask >> t.wide // mode 6 counts half-pixels
+			hofs = horizontal & scrollMask &^ 7 // in mode 6, in half-pixels
 		}
 		if vertical&(offsetForBG1<<t.bg) != 0 {
 			vofs = vertical
 		}
 	}
-	return int(hofs&scrollMask&^7) + 8*column, int(vofs&scrollMask) + t.line
+	return int(hofs) + 8*column<<t.wide, int(vofs&scrollMask) + t.line
 }
 
 // columnOffsets reads from BG3's tilemap the scroll values for a column after the first.
