@@ -6,7 +6,7 @@ const fullBrightness = 15
 
 // compositor is the renderer's working space for a line's pixels.
 type compositor struct {
-	widePixels [2*8*columns + 16]uint16
+	widePixels [2 * 8 * columns]uint16
 	layers     [2][obj + 1]*kernel.Span // by screen
 	needed     uint8                    // the layers that can reach the picture
 	math       kernel.Math

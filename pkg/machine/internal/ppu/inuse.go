@@ -60,7 +60,7 @@ func (s *State) backgroundPixel(bg, x int) uint16 {
 	if !t.load(s, bg) {
 		return 0
 	}
-	x += int(s.hofs[bg] & 7)
+	x += s.fineScroll(bg)
 	mapX, mapY := t.columnOrigin(s, x/8)
 	if s.wideTiles() {
 		mapX, x = mapX+x&4*2, 2*x+int(bitIf(!s.mosaicOn(bg), 1))

@@ -106,6 +106,7 @@ func (p *PPU) startPicture() {
 // no work pending in State.
 func (p *PPU) EndFrame() {
 	p.settleSpriteFlags(0)
+	p.State.settledLines = p.State.line
 	if p.drawing {
 		p.renderer.screen.finish(int(p.State.line) - 1)
 	}

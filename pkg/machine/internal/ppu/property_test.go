@@ -155,3 +155,21 @@ func TestBlocksEqualSingleWrites(t *testing.T) {
 		}
 	})
 }
+
+// A state file or an injected fault can hold any value that the tags allow.
+func TestNoStateInRangePanics(t *testing.T) {
+	p := newPPU()
+	rapid.Check(t, func(t *rapid.T) {
+		rng := seeded(t)
+		randomScene(p, rng)
+		s := &p.State
+		s.line, s.settledLines, s.mosaicLeft = uint16(rng.IntN(313)), uint16(rng.IntN(314)), uint8(rng.IntN(18))
+		s.lineClocks, s.scanFlipped = uint16(rng.IntN(endOfLine+1)), [2]uint64{rng.Uint64(), rng.Uint64()}
+		s.centre[0], s.m7ofs[1] = int16(rng.Uint32()), int16(rng.Uint32())
+		p.Loaded()
+		p.runFrame(true, disturb(p, rng.Uint64(), new([]uint8)))
+		if pixels, _, _ := p.Picture(); slices.Max(pixels) > colourMask {
+			t.Fatalf("the picture holds %04x, which is no colour", slices.Max(pixels))
+		}
+	})
+}

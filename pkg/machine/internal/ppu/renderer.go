@@ -78,7 +78,7 @@ func (r *renderer) advancePixels(h int) {
 	r.needed = r.s.neededLayers()
 	if r.x == 0 {
 		for bg := range r.backgrounds {
-			r.backgrounds[bg].fine = int(r.s.hofs[bg] & 7)
+			r.backgrounds[bg].fine = r.s.fineScroll(bg)
 		}
 	}
 	if !r.stripsValid {

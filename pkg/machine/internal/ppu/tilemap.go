@@ -98,9 +98,18 @@ func (s *State) backgroundLine(bg int) int {
 
 func (s *State) offsetPerTile() bool { return s.mode() != 0 && s.mode()&1 == 0 }
 
+// fineScroll is how many pixels of a background's first column are off the screen:
+// the three bits of scroll that offset-per-tile keeps, which in mode 6 are half-pixels.
+func (s *State) fineScroll(bg int) int {
+	if s.mode() == 6 {
+		return int(s.hofs[bg&3] & 3)
+	}
+	return int(s.hofs[bg&3] & 7)
+}
+
 // columnOrigin is the pixel of the background at which a column of the screen starts.
 func (t *tilemap) columnOrigin(s *State, column int) (x, y int) {
-	hofs, vofs := s.hofs[t.bg&3]&^7<<t.wide, s.vofs[t.bg&3]
+	hofs, vofs := (s.hofs[t.bg&3]-uint16(s.fineScroll(t.bg)))<<t.wide, s.vofs[t.bg&3]
 	if column > 0 && s.offsetPerTile() {
 		horizontal, vertical := t.columnOffsets(s, column)
 		if horizontal&(offsetForBG1<<t.bg) != 0 {

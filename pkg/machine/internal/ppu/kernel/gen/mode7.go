@@ -52,7 +52,7 @@ func trace() {
 		out := zero()
 		VPGATHERDD(mask, Mem{Base: vram, Index: address, Scale: 1, Disp: offset}, out)
 		VPAND(lowByte, out, out)
-		VPOR(address, address, address) // keeps the three registers distinct, as a gather needs
+		VPOR(address, address, address) // keeps avo from giving out the same register: a gather forbids it
 		return out
 	}
 
