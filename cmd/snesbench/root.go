@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 
@@ -52,8 +53,10 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) statu
 	}
 	result := statusOf(err)
 	switch {
-	case ctx.Err() != nil:
+	case ctx.Err() != nil && errors.Is(err, context.Canceled):
 		result, err = statusInterrupted, errInterrupted
+	case ctx.Err() != nil: // something else went wrong too, and must not be hidden
+		result = statusInterrupted
 	case !started: // cobra refused the flags or the arguments
 		result = statusUsage
 	}

@@ -24,7 +24,7 @@ type stage struct {
 	opened  []io.Closer
 }
 
-func (j *Job) playAndRecord(ctx context.Context, fold *telemetry.Summarizer) (_ match.Result, err error) {
+func (j *Job) playAndRecord(ctx context.Context, fold *telemetry.Summarizer, late *fork) (_ match.Result, err error) {
 	s := stage{sink: fold}
 	defer func() {
 		// Only the first error counts, since a full disk fails every file.
@@ -48,6 +48,9 @@ func (j *Job) playAndRecord(ctx context.Context, fold *telemetry.Summarizer) (_ 
 		for i, game := range options.Games {
 			options.Games[i] = s.timings.Time(i+1, game)
 		}
+	}
+	if j.WarnIfUnplayed {
+		options.Games[0] = takeLateFork(j.Spec, options.Games[0], s.peers[0], late)
 	}
 	return match.Run(ctx, j.Spec.Config(), options)
 }

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/snesbench/snesbench/internal/fixtures"
+	"github.com/snesbench/snesbench/internal/input"
 	"github.com/snesbench/snesbench/internal/playback"
 	"github.com/snesbench/snesbench/internal/rundir"
 	"github.com/snesbench/snesbench/internal/sim"
@@ -121,19 +122,35 @@ func TestWarnings(t *testing.T) {
 	if err := os.WriteFile(deaf.ROM, deafROM(), 0o666); err != nil {
 		t.Fatal(err)
 	}
+	early := newJob(t, arena, 300)
+	early.Recording = &input.Recording{Frames: early.Script().List(100)}
+	early.Spec.SetRecording(early.Recording)
 	for name, c := range map[string]struct {
 		job  Job
 		want []string
 	}{
 		"a game in play":     {newJob(t, arena, 60), nil},
 		"idle bots":          {newJob(t, arena, 60, "bot=idle"), []string{unplayedWarning}},
-		"a game that's deaf": {newJob(t, deaf, 10), []string{unplayedWarning}},
+		"a game that's deaf": {newJob(t, deaf, 35, "checksum-interval=5"), []string{unplayedWarning}},
+		"early play only":    {early, nil},
 		"a mended fault":     {newJob(t, deaf, 10, "inject-desync=frame=2,field=wram.data[0]"), []string{unnoticedWarning}},
 	} {
 		c.job.WarnIfUnplayed = true
 		if got := must(Run(t.Context(), c.job)).Warnings; !slices.Equal(got, c.want) {
 			t.Errorf("%s: %q, want %q", name, got, c.want)
 		}
+	}
+}
+
+func TestTheLateForkIsTheTrueState(t *testing.T) {
+	job := newJob(t, arena, 200, "profile=transcontinental", "bot=masher", "checksum-interval=7")
+	job.WarnIfUnplayed = true
+	var late fork
+	must(job.playAndRecord(t.Context(), &telemetry.Summarizer{}, &late))
+	offline := must(playback.Play(t.Context(), playback.Job{Game: job.Game, Script: job.Script(), Frames: 168}))
+	instance := must(job.Game.New(sim.Options{}))
+	if err := instance.Import(late.state); err != nil || late.frame != 168 || must(instance.Checksum(sim.Live)) != uint64(offline.FinalChecksum) {
+		t.Errorf("the fork of frame %d is not the offline state (%v)", late.frame, err)
 	}
 }
 
