@@ -12,7 +12,7 @@ netcode-bench:
 
 # Fuzz the packet parser, and the peer behind it, for this long.
 fuzz-packets time="10s":
-    go test ./pkg/rollback -run '^$' -fuzz '^FuzzPacket$' -fuzztime {{time}}
+    go test ./pkg/rollback -run '^$' -fuzz '^FuzzPacket$' -fuzztime {{time}} -fuzzminimizetime 100x
 
 # Vet and test the example module, which uses exported packages alone.
 example:
