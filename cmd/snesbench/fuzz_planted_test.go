@@ -3,12 +3,23 @@
 package main
 
 import (
+	"bytes"
 	"encoding/json"
 	"strings"
 	"testing"
 
 	"github.com/snesbench/snesbench/internal/fuzz"
 )
+
+// runInProcess runs a command line, requires its status and returns its standard output.
+func runInProcess(t *testing.T, want status, args ...string) string {
+	t.Helper()
+	var stdout, stderr bytes.Buffer
+	if got := execute(t.Context(), args, &stdout, &stderr); got != want {
+		t.Fatalf("%s: status %d, want %d\n%s", strings.Join(args, " "), got, want, &stderr)
+	}
+	return stdout.String()
+}
 
 func TestFuzzFindsPlantedBugs(t *testing.T) {
 	for _, c := range []struct {

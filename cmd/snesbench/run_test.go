@@ -15,16 +15,6 @@ import (
 	"github.com/snesbench/snesbench/profiles"
 )
 
-// runInProcess runs a command line, requires its status and returns its standard output.
-func runInProcess(t *testing.T, want status, args ...string) string {
-	t.Helper()
-	var stdout, stderr bytes.Buffer
-	if got := execute(t.Context(), args, &stdout, &stderr); got != want {
-		t.Fatalf("%s: status %d, want %d\n%s", strings.Join(args, " "), got, want, &stderr)
-	}
-	return stdout.String()
-}
-
 func TestASpecsCommandGivesTheSameSpec(t *testing.T) {
 	arena, err := games.Open(sim.Source{Kind: sim.Arena})
 	if err != nil {
