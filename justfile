@@ -2,7 +2,14 @@
 default:
     @just --list
 
+import 'just/cartridges.just'
+import 'just/game.just'
+import 'just/lab.just'
+import 'just/links.just'
 import 'just/machine.just'
+import 'just/netcode.just'
+import 'just/picture.just'
+import 'just/verify.just'
 
 # Builds ./snesbench.
 build:
