@@ -43,10 +43,10 @@ func (g *gsuBoard) recall() {
 	}
 }
 
-func (g *gsuBoard) run(masterClocks int32) { g.Run(masterClocks) }
-func (g *gsuBoard) observe()               {}
-func (g *gsuBoard) irq() bool              { return g.IRQ() }
-func (g *gsuBoard) mayInterrupt() bool     { return g.MayInterrupt() }
+func (g *gsuBoard) run(masterClocks int32)            { g.Run(masterClocks) }
+func (g *gsuBoard) runAhead(masterClocks int32) int32 { return g.RunAhead(masterClocks) }
+func (g *gsuBoard) line() (irq bool, steadyFor int32) { return g.Line() }
+func (g *gsuBoard) observe()                          {}
 
 func isGSUPort(address uint32) bool {
 	return inSystemArea(address) && uint16(address) >= gsu.FirstPort && uint16(address) <= gsu.LastPort

@@ -1,6 +1,8 @@
 package machine
 
 import (
+	"math/bits"
+
 	"github.com/snesbench/snesbench/pkg/machine/internal/sa1"
 	"github.com/snesbench/snesbench/pkg/machine/internal/state"
 	"github.com/snesbench/snesbench/pkg/machine/internal/w65816"
@@ -36,28 +38,34 @@ func (s *sa1Board) loaded() {
 	s.ramLoans.Recall(&s.bus.cpu)
 }
 
-func (s *sa1Board) run(masterClocks int32) { s.Run(masterClocks) }
-func (s *sa1Board) irq() bool              { return s.IRQ() }
-func (s *sa1Board) mayInterrupt() bool     { return s.MayInterrupt() }
+func (s *sa1Board) run(masterClocks int32)            { s.Run(masterClocks) }
+func (s *sa1Board) runAhead(masterClocks int32) int32 { return s.RunAhead(masterClocks) }
+func (s *sa1Board) line() (irq bool, steadyFor int32) { return s.Line() }
 
-// observe tells the chip which memory the CPU is keeping busy.
+// observe tells the chip which memory the CPU, or its DMA, is keeping busy.
 func (s *sa1Board) observe() {
 	const offCartridge = 0 // work RAM
-	if cpu := &s.bus.cpu; cpu.Asleep() {
+	switch cpu, dma := &s.bus.cpu, &s.bus.io.dma; {
+	case dma.flags&moving != 0 && dma.enabled != 0:
+		c := &dma.channels[bits.TrailingZeros8(dma.enabled)]
+		s.Contend(long(c.bank, c.address))
+	case cpu.Asleep():
 		s.Contend(offCartridge)
-	} else {
+	default:
 		s.Contend(long(cpu.PB, cpu.PC))
 	}
 }
 
 func (s *sa1Board) read(address uint32, open uint8) uint8 {
-	switch memory, isRAM := s.ConsolePage(address); {
-	case memory != nil && isRAM:
-		s.bus.lend(&s.ramLoans, address, memory, nil)
-	case memory != nil:
-		s.bus.lend(&s.romLoans, address, memory, nil)
+	value, memory, isRAM := s.Read(address, open)
+	if memory != nil {
+		loans := &s.romLoans
+		if isRAM {
+			loans = &s.ramLoans
+		}
+		s.bus.lend(loans, address, memory, nil)
 	}
-	return s.Read(address, open)
+	return value
 }
 
 func (s *sa1Board) write(address uint32, value uint8) {

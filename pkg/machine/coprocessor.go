@@ -9,7 +9,7 @@ import (
 
 // coprocessor is a cartridge with a processor of its own. It decodes every
 // address that the console leaves to the cartridge, and runs behind the CPU:
-// it is caught up before each such access, on a grid, and at a frame's end.
+// it is caught up before each such access, when it may interrupt, and at a frame's end.
 // While it cannot change a page, it may lend that page to the CPU's tables.
 type coprocessor interface {
 	section() state.Section
@@ -21,22 +21,17 @@ type coprocessor interface {
 	write(address uint32, value uint8)
 
 	run(masterClocks int32)
-	// observe lets the chip see what the CPU is doing, once in each slowGrid.
+	// runAhead is run, but stops once the chip asks for an interrupt. It returns the clocks run.
+	runAhead(masterClocks int32) int32
+	// observe lets the chip see what the CPU is doing.
 	observe()
-	// irq is the level of the cartridge's interrupt line.
-	irq() bool
-	// mayInterrupt reports whether irq can rise with the chip left alone.
-	mayInterrupt() bool
+	// line is the level of the cartridge's interrupt line, and how long it is
+	// sure to stay so with the chip left alone.
+	line() (irq bool, steadyFor int32)
 }
 
-// Two grids, in master clocks from power-on, say when a coprocessor meets the
-// CPU unasked. They are the same in reference mode.
-const (
-	// irqGrid is when an interrupt that the chip raised by itself reaches the
-	// CPU. A finer one would mean running the two in lockstep.
-	irqGrid  = 64
-	slowGrid = 1024
-)
+// observeEvery is a power of two of master clocks, counted from power-on.
+const observeEvery = 1024
 
 // newCoprocessor is nil for a plain board.
 func (b *bus) newCoprocessor() coprocessor {
@@ -49,55 +44,55 @@ func (b *bus) newCoprocessor() coprocessor {
 	return nil
 }
 
-// sinceGrid is the time from the grid's last point to now.
-func (b *bus) sinceGrid(grid int32) int32 {
-	return (int32(b.io.beam.lineStart) + b.cpu.Now) & (grid - 1)
+// sinceObserved is the time from the last multiple of observeEvery to now.
+func (b *bus) sinceObserved() int32 {
+	return (int32(b.io.beam.lineStart) + b.cpu.Now) & (observeEvery - 1)
 }
 
 func (b *bus) catchUpCoprocessor() {
 	b.runCoprocessor()
 	b.planCoprocessor()
+	if !b.reference && b.cpu.Idle() {
+		b.runCoprocessorAhead()
+	}
 }
 
 func (b *bus) runCoprocessor() {
 	behind := b.cpu.Now - b.chipClock
+	if behind <= 0 {
+		return
+	}
 	b.chipClock = b.cpu.Now
-	if late := b.sinceGrid(slowGrid); late < behind {
-		b.runToLastIRQPoint(behind-late, 0)
+	if late := b.sinceObserved(); late < behind {
+		b.chip.run(behind - late)
 		b.chip.observe()
 		behind = late
 	}
-	b.runToLastIRQPoint(behind, b.sinceGrid(irqGrid))
+	b.chip.run(behind)
 }
 
-// runToLastIRQPoint runs the chip for clocks, and samples its line late clocks before their end.
-func (b *bus) runToLastIRQPoint(clocks, late int32) {
-	if late < clocks && b.chipLineMayChange() {
-		b.chip.run(clocks - late)
-		b.sampleChipLine()
-		clocks = late
+// runCoprocessorAhead spares a busy chip from being stopped every cart.IRQLatency
+// while the CPU is idle. It is exact because such a CPU cannot touch the chip
+// before the console's next event or the chip's own interrupt, and the chip
+// goes no further than either.
+func (b *bus) runCoprocessorAhead() {
+	observeAt := b.cpu.Now + observeEvery - b.sinceObserved()
+	if b.chipAt >= observeAt || b.chipClock != b.cpu.Now || b.cpu.Yield || b.io.dma.busy() {
+		return
 	}
-	if clocks > 0 {
-		b.chip.run(clocks)
-	}
-}
-
-func (b *bus) chipLineMayChange() bool {
-	return b.chip.mayInterrupt() || b.chip.irq() != b.io.interrupts.chipLine
-}
-
-func (b *bus) sampleChipLine() {
-	s := &b.io.interrupts
-	s.chipLine = b.chip.irq()
-	b.setTimerLine(s.timerLine)
+	b.chipAt = observeAt
+	b.chipClock += b.chip.runAhead(max(min(b.nextNoticeable(), b.io.beam.lineClocks)-1-b.cpu.Now, 0))
+	b.planCoprocessor()
 }
 
 func (b *bus) planCoprocessor() {
-	grid := int32(slowGrid)
-	if b.chipLineMayChange() {
-		grid = irqGrid
+	irq, steadyFor := b.chip.line()
+	if s := &b.io.interrupts; s.chipLine != irq {
+		s.chipLine = irq
+		b.setTimerLine(s.timerLine)
 	}
-	if b.chipAt = b.cpu.Now + grid - b.sinceGrid(grid); b.reference {
+	b.chipAt = min(b.cpu.Now+observeEvery-b.sinceObserved(), b.chipClock+min(steadyFor, observeEvery))
+	if b.reference {
 		b.chipAt = b.cpu.Now
 	}
 	b.schedule()
@@ -105,24 +100,14 @@ func (b *bus) planCoprocessor() {
 
 func (b *bus) readCoprocessor(address uint32) uint8 {
 	b.runCoprocessor()
-	line := b.chip.irq()
 	value := b.chip.read(address, b.cpu.MDR)
-	b.endChipAccess(line)
+	b.planCoprocessor()
 	return value
 }
 
 func (b *bus) writeCoprocessor(address uint32, value uint8) {
 	b.runCoprocessor()
-	line := b.chip.irq()
 	b.chip.write(address, value)
-	b.endChipAccess(line)
-}
-
-// endChipAccess passes on at once what the CPU's own access did to the interrupt line.
-func (b *bus) endChipAccess(lineBefore bool) {
-	if b.chip.irq() != lineBefore {
-		b.sampleChipLine()
-	}
 	b.planCoprocessor()
 }
 

@@ -1,5 +1,6 @@
 // Package cart reads cartridge files as people keep them, works out the board
 // from the header, and decodes the addresses of the boards without a coprocessor.
+// It also holds the little that the two coprocessors have in common.
 package cart
 
 import (

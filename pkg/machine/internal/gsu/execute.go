@@ -13,11 +13,11 @@ func (g *GSU) execute(end int32) {
 			return
 		}
 		opcode := g.pipeline
-		if pc := g.r[regPC]; g.cached(pc) { // fetch, which is too large to inline
+		if pc := g.r[regPC]; pc-g.loadedFrom < g.loadedSize { // fetch, which is too large to inline
 			g.pipeline = g.cache[pc%cacheSize]
 			g.now += g.cycle
 		} else {
-			g.fetchFromBus()
+			g.fetchElsewhere()
 		}
 		n := opcode & regMask
 		source := g.r[g.prefix.sreg&regMask]
@@ -62,8 +62,7 @@ func (g *GSU) execute(end int32) {
 		case opLink:
 			to, result = regLink, g.r[regPC]+uint16(n)
 		case opStop:
-			g.running, g.irq, g.pipeline, g.prefix = false, true, opcodeNOP, prefix{}
-			g.r[regPC]++
+			g.stop()
 			return
 		case opNop:
 			goto done
@@ -221,4 +220,12 @@ func (g *GSU) execute(end int32) {
 	done:
 		g.prefix = prefix{}
 	}
+}
+
+func (g *GSU) stop() {
+	if !g.irq {
+		g.irqDelay.Start(g.now)
+	}
+	g.running, g.irq, g.pipeline, g.prefix = false, true, opcodeNOP, prefix{}
+	g.r[regPC]++
 }

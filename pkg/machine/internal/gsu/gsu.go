@@ -6,6 +6,8 @@
 // not depend on how time is sliced.
 package gsu
 
+import "github.com/snesbench/snesbench/pkg/machine/internal/cart"
+
 // The registers with a fixed role.
 const (
 	regPlotX      = 1
@@ -61,6 +63,8 @@ type State struct {
 	running  bool   `state:"go"`
 	irq      bool   `state:"irq"`
 
+	irqDelay cart.IRQDelay `state:""`
+
 	// Times are master clocks from the end of the last Run.
 	now      int32 `state:"now,min=0,max=4095"`
 	romReady int32 `state:"rom_ready,min=0,max=4095"`
@@ -96,6 +100,8 @@ type GSU struct {
 	rom, ram []byte
 	// cycle and access are the master clocks of an internal cycle and of a byte of ROM or RAM.
 	cycle, access int32
+	// loadedFrom and loadedSize are a stretch of addresses known to be in the cache.
+	loadedFrom, loadedSize uint16
 }
 
 // New returns a chip at power-on. The sizes of rom and ram are powers of two.
@@ -113,6 +119,7 @@ func (g *GSU) Reset() {
 
 // Loaded rebuilds what is derived from State after the owner has replaced it.
 func (g *GSU) Loaded() {
+	g.loadedSize = 0
 	g.cycle, g.access = 2, 6 // 10.7 MHz: three cycles an access
 	if g.fastClock {
 		g.cycle, g.access = 1, 5
@@ -124,17 +131,31 @@ func (g *GSU) Run(clocks int32) {
 	if g.running && g.now < clocks {
 		g.execute(clocks)
 	}
-	g.now, g.romReady, g.ramReady = max(g.now-clocks, 0), max(g.romReady-clocks, 0), max(g.ramReady-clocks, 0)
+	g.pass(clocks)
 }
 
-// Running reports the GO flag. While it is clear, only the console changes the chip.
-func (g *GSU) Running() bool { return g.running }
+// RunAhead is Run, cut short if the chip stops. It returns the clocks that passed.
+func (g *GSU) RunAhead(clocks int32) int32 {
+	if !g.running || g.irqDelay.Pending() {
+		return 0
+	}
+	if g.execute(clocks); !g.running {
+		clocks = min(clocks, g.now)
+	}
+	g.pass(clocks)
+	return clocks
+}
 
-// IRQ is the level of the chip's interrupt line.
-func (g *GSU) IRQ() bool { return g.irq && g.cfgr&cfgrMaskIRQ == 0 }
+func (g *GSU) pass(clocks int32) {
+	g.now, g.romReady, g.ramReady = max(g.now-clocks, 0), max(g.romReady-clocks, 0), max(g.ramReady-clocks, 0)
+	g.irqDelay.Pass(clocks)
+}
 
-// MayInterrupt reports whether IRQ can rise without the console's doing anything.
-func (g *GSU) MayInterrupt() bool { return g.running && !g.irq && g.cfgr&cfgrMaskIRQ == 0 }
+// Line is the level of the interrupt line, and how long it is sure to stay so with the chip left alone.
+func (g *GSU) Line() (irq bool, steadyFor int32) {
+	enabled := g.cfgr&cfgrMaskIRQ == 0
+	return g.irqDelay.Line(g.irq && enabled, g.running && enabled)
+}
 
 // OwnsROM reports whether the console is cut off from the ROM, and reads LockedROM instead.
 func (g *GSU) OwnsROM() bool { return g.running && g.scmr&scmrRON != 0 }

@@ -1,5 +1,7 @@
 package gsu
 
+import "math/bits"
+
 const (
 	cacheSize = 512
 	lineSize  = 16
@@ -33,12 +35,27 @@ func (g *GSU) cached(address uint16) bool {
 
 // fetch refills the pipeline from R15.
 func (g *GSU) fetch() {
-	if pc := g.r[regPC]; g.cached(pc) {
+	if pc := g.r[regPC]; pc-g.loadedFrom < g.loadedSize {
 		g.pipeline = g.cache[pc%cacheSize]
 		g.now += g.cycle
 		return
 	}
-	g.fetchFromBus()
+	g.fetchElsewhere()
+}
+
+// fetchElsewhere is a fetch outside the stretch known to be cached. If it hits
+// the cache, the stretch becomes the run of loaded lines around it.
+func (g *GSU) fetchElsewhere() {
+	pc := g.r[regPC]
+	if !g.cached(pc) {
+		g.fetchFromBus()
+		return
+	}
+	loaded, line := bits.RotateLeft32(g.validLines, -int(g.cbr%cacheSize/lineSize)), int((pc-g.cbr)/lineSize)
+	before, onwards := bits.LeadingZeros32(^(loaded<<(31-line)))-1, bits.TrailingZeros32(^(loaded >> line))
+	g.loadedFrom, g.loadedSize = g.cbr+uint16(line-before)*lineSize, uint16(before+onwards)*lineSize
+	g.pipeline = g.cache[pc%cacheSize]
+	g.now += g.cycle
 }
 
 // fetchFromBus waits for the buffer that shares the code's bus, and loads a
@@ -76,7 +93,9 @@ func (g *GSU) operandWord() uint16 {
 }
 
 // moveCache empties the cache and puts its window at the line of address.
-func (g *GSU) moveCache(address uint16) { g.cbr, g.validLines = address&^(lineSize-1), 0 }
+func (g *GSU) moveCache(address uint16) {
+	g.cbr, g.validLines, g.loadedSize = address&^(lineSize-1), 0, 0
+}
 
 func (g *GSU) awaitROM() { g.now = max(g.now, g.romReady) }
 

@@ -1,6 +1,10 @@
 package gsu
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+
+	"github.com/snesbench/snesbench/pkg/machine/internal/cart"
+)
 
 // The bits of POR, which CMODE sets.
 const (
@@ -89,14 +93,11 @@ func (g *GSU) forwardRow() {
 
 // writeRow takes twice as long for a partial row, which has to be merged with the old one.
 func (g *GSU) writeRow(row *pixelRow) {
-	// gather moves the low bit of each of eight bytes into the top byte, first to bit 7.
-	const lowBits, gather = 0x0101010101010101, 0x8040201008040201
 	colors := binary.LittleEndian.Uint64(row.colors[:])
 	address, planes := g.rowAddress(row.x, row.y), g.planes()
 	for plane := range planes {
-		cell := g.ramCell(address + planeOffset(plane))
-		*cell ^= (*cell ^ uint8((colors&lowBits)*gather>>56)) & row.plotted
-		colors >>= 1
+		cell := g.ramCell(address + cart.PlaneOffset(plane))
+		*cell ^= (*cell ^ cart.Plane(colors, plane)) & row.plotted
 	}
 	accesses := int32(planes)
 	if row.plotted != wholeRow {
@@ -116,14 +117,11 @@ func (g *GSU) readPixel() (color uint16) {
 	x, y := uint8(g.r[regPlotX]), uint8(g.r[regPlotY])
 	address, planes := g.rowAddress(x, y), g.planes()
 	for plane := range planes {
-		color |= uint16(*g.ramCell(address + planeOffset(plane))>>(^x%rowPixels)&1) << plane
+		color |= uint16(*g.ramCell(address + cart.PlaneOffset(plane))>>(^x%rowPixels)&1) << plane
 	}
 	g.now = max(g.now, g.ramReady) + int32(planes)*g.access
 	return color
 }
-
-// planeOffset follows the PPU's tiles, which interleave planes in pairs.
-func planeOffset(plane int) int { return plane>>1<<4 | plane&1 }
 
 // rowAddress is the offset in RAM of plane 0 of the pixel at x, y.
 func (g *GSU) rowAddress(x, y uint8) int {

@@ -46,6 +46,7 @@ const (
 
 // Read is the console's read of a port.
 func (g *GSU) Read(address uint16) uint8 {
+	g.irqDelay.Skip()
 	if address-portCache < cacheSize {
 		return g.cache[address-portCache]
 	}
@@ -79,6 +80,7 @@ func (g *GSU) Read(address uint16) uint8 {
 
 // Write is the console's write to a port.
 func (g *GSU) Write(address uint16, value uint8) {
+	g.irqDelay.Skip()
 	if index := address - portCache; index < cacheSize {
 		g.cache[index] = value
 		if index%lineSize == lineSize-1 {
@@ -94,7 +96,8 @@ func (g *GSU) Write(address uint16, value uint8) {
 			g.moveCache(0)
 		}
 	case portPBR:
-		g.pbr, g.validLines = value&bankMask, 0
+		g.pbr = value & bankMask
+		g.moveCache(g.cbr)
 	case portCFGR:
 		g.cfgr = value & (cfgrFastMultiply | cfgrMaskIRQ)
 	case portSCBR:

@@ -42,7 +42,7 @@ func (s *SA1) readBitStream(index uint16) uint8 {
 	return value
 }
 
-// readSource reads through the mapper, for the bit stream and for DMA.
+// readSource reads through the mapper.
 func (s *SA1) readSource(address uint32) uint8 {
 	in, offset := s.decode(address & addressMask)
 	return s.peek(in, offset, s.CPU.MDR)

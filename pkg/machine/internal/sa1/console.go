@@ -1,18 +1,30 @@
 package sa1
 
 // Read is a read by the console. open is what the bus held before.
-func (s *SA1) Read(address uint32, open uint8) uint8 {
-	switch in, offset := s.decodeConsole(address); {
-	case in == inPorts && offset == portSFR:
-		return s.control.sfr()
-	case in == inBWRAM && s.dma.converting:
-		return s.readConverted(offset)
-	default:
-		if vector, ok := s.control.consoleVector(address); ok {
-			return vector
+//
+// If plain is not nil, the console may go on reading that page directly: ROM
+// while ROMBanks stays the same, and RAM until its next write to the chip.
+func (s *SA1) Read(address uint32, open uint8) (value uint8, plain Page, isRAM bool) {
+	in, offset := s.decodeConsole(address)
+	if address/pageSize == vectorPage {
+		if value, ok := s.control.consoleVector(address); ok {
+			return value, nil, false
 		}
-		return s.peek(in, offset, open)
+		return s.rom[offset], nil, false
 	}
+	if in == inROM {
+		return s.rom[offset], s.page(in, offset), false
+	}
+	s.irqDelay.Skip()
+	switch {
+	case in == inPorts && offset == portSFR:
+		return s.control.sfr(), nil, false
+	case in == inBWRAM && s.dma.converting:
+		return s.readConverted(offset), nil, false
+	case s.idle() && !s.dma.converting:
+		plain = s.page(in, offset)
+	}
+	return s.peek(in, offset, open), plain, true
 }
 
 // Write is a write by the console.
@@ -22,26 +34,30 @@ func (s *SA1) Write(address uint32, value uint8) {
 	} else {
 		s.store(in, offset, value, s.mapper.siwp)
 	}
+	s.irqDelay.Skip()
 }
 
-// IRQ is the level of the chip's interrupt line to the console.
-func (s *SA1) IRQ() bool { return s.control.consoleFlags&s.control.sie != 0 }
+// Line is the level of the interrupt line to the console, and how long it is
+// sure to stay so with the chip left alone.
+func (s *SA1) Line() (irq bool, steadyFor int32) {
+	return s.irqDelay.Line(s.requesting(), s.control.sie != 0 && !s.idle())
+}
 
-// MayInterrupt reports whether IRQ can rise without the console's doing anything.
-func (s *SA1) MayInterrupt() bool { return s.control.sie != 0 && !s.IRQ() && !s.Idle() }
+func (s *SA1) requesting() bool { return s.control.consoleFlags&s.control.sie != 0 }
 
-// ROMBanks is the mapper's registers. ConsolePage's ROM is good while they stay the same.
-func (s *SA1) ROMBanks() [4]uint8 { return s.mapper.romBanks }
-
-// ConsolePage is the memory that the console may read directly at address, or
-// nil. If it is RAM, that holds only until the console's next write to the chip.
-func (s *SA1) ConsolePage(address uint32) (page Page, isRAM bool) {
-	in, offset := s.decodeConsole(address)
-	if address/pageSize == vectorPage || in != inROM && !s.Idle() {
-		return nil, false
+// request sets a flag of SFR.
+func (s *SA1) request(flag uint8) {
+	if !s.requesting() && flag&s.control.sie != 0 {
+		s.irqDelay.Start(s.CPU.Now)
+		if s.runningAhead {
+			s.end = min(s.end, s.CPU.Now)
+		}
 	}
-	return s.page(in, offset), in != inROM
+	s.control.consoleFlags |= flag
 }
+
+// ROMBanks is the mapper's registers.
+func (s *SA1) ROMBanks() [4]uint8 { return s.mapper.romBanks }
 
 // Contend says that the console's processor is running from address.
 func (s *SA1) Contend(address uint32) {

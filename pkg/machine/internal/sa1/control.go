@@ -76,8 +76,7 @@ func (c *control) consoleVector(address uint32) (value uint8, ok bool) {
 func (s *SA1) writeCCNT(value uint8) {
 	if s.control.ccnt&^value&ccntReset != 0 {
 		s.CPU.Reset()
-		s.mapper.ciwp = 0 // SA1RamProtectionTest
-		s.loans.Recall(&s.CPU)
+		remap(s, &s.mapper.ciwp, 0) // SA1RamProtectionTest
 	}
 	s.control.ccnt = value
 	s.raise(value & (flagIRQ | flagNMI))

@@ -1,5 +1,11 @@
 package sa1
 
+import (
+	"encoding/binary"
+
+	"github.com/snesbench/snesbench/pkg/machine/internal/cart"
+)
+
 // The bits of CDMA.
 const (
 	cdmaDepth      = 0x03
@@ -21,13 +27,10 @@ func (d *dma) writeCDMA(value uint8) {
 func (d *dma) planes() int { return int("\x08\x04\x02\x02"[d.cdma&cdmaDepth]) }
 
 // writePlanes stores a row of pixels in I-RAM as the PPU's tiles have it, with planes interleaved in pairs.
-func (s *SA1) writePlanes(offset int, pixels []byte) {
+func (s *SA1) writePlanes(offset int, pixels *[tileSize]byte) {
+	row := binary.LittleEndian.Uint64(pixels[:])
 	for plane := range s.dma.planes() {
-		var bits uint8
-		for _, pixel := range pixels {
-			bits = bits<<1 | pixel>>plane&1
-		}
-		s.poke(inIRAM, offset+plane>>1<<4+plane&1, bits)
+		s.poke(inIRAM, offset+cart.PlaneOffset(plane), cart.Plane(row, plane))
 	}
 }
 
@@ -38,19 +41,20 @@ func (s *SA1) readConverted(offset int) uint8 {
 	planes := d.planes()
 	tileBytes := planes * tileSize
 	bitmap, buffer := int(d.source%bwramSpace), int(d.destination%iramSize)
-	if offset%tileBytes == 0 {
+	if offset&(tileBytes-1) == 0 {
 		width := 1 << min(d.cdma>>cdmaWidthShift&cdmaWidthBits, maxWidthLog)
 		tile := (offset - bitmap) & (max(len(s.bwram), 1) - 1) / tileBytes
+		corner := bitmap + (tile/width*tileSize*width+tile%width)*planes
 		for y := range tileSize {
-			start := bitmap + ((tile/width*tileSize+y)*width+tile%width)*planes
+			start := corner + y*width*planes
 			var pixels [tileSize]byte
 			for x := range pixels {
 				pixels[x] = s.peek(inBWRAM, start+x*planes/8, 0) >> (x * planes % 8)
 			}
-			s.writePlanes(buffer+2*y, pixels[:])
+			s.writePlanes(buffer+2*y, &pixels)
 		}
 	}
-	return s.iram[(buffer+offset%tileBytes)%iramSize]
+	return s.iram[(buffer+offset&(tileBytes-1))%iramSize]
 }
 
 // writeBRF is conversion of type 2: each row of eight pixels goes, as its last
@@ -63,6 +67,6 @@ func (s *SA1) writeBRF(index uint16, value uint8) {
 	}
 	tileBytes, row := d.planes()*tileSize, int(d.row%(2*tileSize))
 	buffer := int(d.destination%iramSize) &^ (2*tileBytes - 1)
-	s.writePlanes(buffer+row/tileSize*tileBytes+row%tileSize*2, d.pixels[row%2*tileSize:][:tileSize])
+	s.writePlanes(buffer+row/tileSize*tileBytes+row%tileSize*2, (*[tileSize]byte)(d.pixels[row%2*tileSize:]))
 	d.row = uint8(row+1) % (2 * tileSize)
 }

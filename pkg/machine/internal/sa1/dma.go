@@ -44,7 +44,7 @@ func (s *SA1) writeDDA(index uint16, value uint8) {
 	case d.dcnt&dcntConvert != 0:
 		if d.dcnt&dcntAutomatic != 0 && index == lastOfIRAM {
 			d.converting = true
-			s.control.consoleFlags |= flagDMA
+			s.request(flagDMA)
 		}
 	case d.dcnt&dcntToBWRAM == 0 && index == lastOfIRAM, d.dcnt&dcntToBWRAM != 0 && index == lastOfBWRAM:
 		d.moving = true
@@ -59,20 +59,23 @@ func (s *SA1) moveBytes() {
 		to = inBWRAM
 	}
 	cost := max(s.cost(from), s.cost(to))
-	s.CPU.Delay()
-	for ; d.count != 0; d.count-- {
+	for d.count != 0 {
 		if s.CPU.Now >= s.end {
 			return
 		}
-		switch from {
-		case to, openBus: // no such transfer
-		case inROM:
-			s.poke(to, int(d.destination&addressMask), s.readSource(d.source))
-		default:
-			s.poke(to, int(d.destination&addressMask), s.peek(from, int(d.source&addressMask), s.CPU.MDR))
+		// As many bytes as start in time, within one page at each end.
+		source, destination := int(d.source%pageSize), int(d.destination%pageSize)
+		size := min(int(d.count), int((s.end-s.CPU.Now+cost-1)/cost), pageSize-source, pageSize-destination)
+		in, offset := from, int(d.source&addressMask)
+		if from == inROM {
+			in, offset = s.decode(d.source & addressMask)
 		}
-		d.source, d.destination = (d.source+1)&addressMask, (d.destination+1)&addressMask
-		s.elapse(cost)
+		if read, write := s.page(in, offset), s.page(to, int(d.destination&addressMask)); in == from && in != to && read != nil && write != nil {
+			copy(write[destination:], read[source:source+size])
+		}
+		d.source, d.destination = (d.source+uint32(size))&addressMask, (d.destination+uint32(size))&addressMask
+		d.count -= uint16(size)
+		s.elapse(int32(size) * cost)
 	}
 	d.moving = false
 	s.raise(flagDMA)

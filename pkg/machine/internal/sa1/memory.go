@@ -66,7 +66,7 @@ func (s *SA1) decodeConsole(address uint32) (area, int) {
 		return inBWRAM, int(s.mapper.bmaps&blockBits)*blockSize + low%blockSize
 	case low >= 0x3000 && low < 0x3000+iramSize:
 		return inIRAM, low % iramSize
-	case low >= 0x2200 && low < 0x2400:
+	case isPort(address):
 		return inPorts, low
 	}
 	return openBus, 0
@@ -198,10 +198,11 @@ func (s *SA1) access(address uint32) (area, int) {
 }
 
 func (s *SA1) read(address uint32) uint8 {
-	in, offset := s.access(address)
-	if in == inPorts {
-		return s.readPort(uint16(offset))
+	if isPort(address) {
+		s.elapse(cycle)
+		return s.readPort(uint16(address))
 	}
+	in, offset := s.access(address)
 	if vector, ok := s.control.ownVector(address); ok {
 		return vector
 	}
@@ -209,9 +210,14 @@ func (s *SA1) read(address uint32) uint8 {
 }
 
 func (s *SA1) write(address uint32, value uint8) {
-	if in, offset := s.access(address); in == inPorts {
-		s.writePort(uint16(offset), value)
-	} else {
-		s.store(in, offset, value, s.mapper.ciwp)
+	if isPort(address) {
+		s.elapse(cycle)
+		s.writePort(uint16(address), value)
+		return
 	}
+	in, offset := s.access(address)
+	s.store(in, offset, value, s.mapper.ciwp)
 }
+
+// isPort reports whether address is $2200-$23FF of banks $00-$3F or $80-$BF.
+func isPort(address uint32) bool { return address&0x40FE00 == portCCNT }

@@ -57,11 +57,18 @@ func setByte[R uint16 | uint32](register *R, index uint16, value uint8) {
 	*register = *register&^(0xFF<<(8*index)) | R(value)<<(8*index)
 }
 
+// remap sets a register on which the processor's page tables depend.
+func remap[R uint8 | bool](s *SA1, register *R, value R) {
+	if *register != value {
+		*register = value
+		s.loans.Recall(&s.CPU)
+	}
+}
+
 // writeConsolePort ignores the registers that belong to the chip's own processor.
 func (s *SA1) writeConsolePort(port uint16, value uint8) {
 	s.CPU.Disturb()
-	c, before := &s.control, s.mapper
-	switch port {
+	switch c := &s.control; port {
 	case portCCNT:
 		s.writeCCNT(value)
 	case portSIE:
@@ -75,32 +82,26 @@ func (s *SA1) writeConsolePort(port uint16, value uint8) {
 	case portCIV, portCIV + 1:
 		setByte(&c.civ, port-portCIV, value)
 	case portCXB, portCXB + 1, portCXB + 2, portCXB + 3:
-		s.mapper.romBanks[port-portCXB] = value
+		remap(s, &s.mapper.romBanks[port-portCXB], value)
 	case portSBWE:
-		s.mapper.sbwe = value&topBit != 0
+		remap(s, &s.mapper.sbwe, value&topBit != 0)
 	case portBWPA:
-		s.mapper.bwpa = value & bwpaBits
-	case portBMAPS: // this and the next leave the chip's own view as it is
+		remap(s, &s.mapper.bwpa, value&bwpaBits)
+	case portBMAPS:
 		s.mapper.bmaps = value
-		return
 	case portSIWP:
 		s.mapper.siwp = value
-		return
 	default:
 		s.writeSharedPort(port, value)
-	}
-	if s.mapper != before {
-		s.loans.Recall(&s.CPU)
 	}
 }
 
 // writePort is a write by the chip's own processor. It ignores the console's registers.
 func (s *SA1) writePort(port uint16, value uint8) {
-	c, before := &s.control, s.mapper
-	switch port {
+	switch c := &s.control; port {
 	case portSCNT:
 		c.scnt = value
-		c.consoleFlags |= value & flagIRQ
+		s.request(value & flagIRQ)
 	case portCIE:
 		s.writeCIE(value)
 	case portCIC:
@@ -113,11 +114,11 @@ func (s *SA1) writePort(port uint16, value uint8) {
 	case portTMC, portCTR, portHCNT, portHCNT + 1, portVCNT, portVCNT + 1:
 		s.writeTimer(port, value)
 	case portBMAP:
-		s.mapper.bmap = value
+		remap(s, &s.mapper.bmap, value)
 	case portCBWE:
-		s.mapper.cbwe = value&topBit != 0
+		remap(s, &s.mapper.cbwe, value&topBit != 0)
 	case portCIWP:
-		s.mapper.ciwp = value
+		remap(s, &s.mapper.ciwp, value)
 	case portBBF:
 		s.mapper.twoBitPixels = value&topBit != 0
 	case portDCNT:
@@ -133,9 +134,6 @@ func (s *SA1) writePort(port uint16, value uint8) {
 		if index := port - portBRF; int(index) < len(s.dma.pixels) {
 			s.writeBRF(index, value)
 		}
-	}
-	if s.mapper != before {
-		s.loans.Recall(&s.CPU)
 	}
 }
 

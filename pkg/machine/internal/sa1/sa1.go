@@ -10,6 +10,7 @@ import (
 	"math"
 
 	"github.com/snesbench/snesbench/pkg/clock"
+	"github.com/snesbench/snesbench/pkg/machine/internal/cart"
 	"github.com/snesbench/snesbench/pkg/machine/internal/w65816"
 )
 
@@ -22,12 +23,13 @@ const (
 
 // State is all that the chip remembers, apart from its processor and BW-RAM.
 type State struct {
-	control    control    `state:""`
-	mapper     mapper     `state:""`
-	timer      timer      `state:"timer"`
-	dma        dma        `state:"dma"`
-	arithmetic arithmetic `state:"math"`
-	bitStream  bitStream  `state:"bits"`
+	control    control       `state:""`
+	mapper     mapper        `state:""`
+	timer      timer         `state:"timer"`
+	dma        dma           `state:"dma"`
+	arithmetic arithmetic    `state:"math"`
+	bitStream  bitStream     `state:"bits"`
+	irqDelay   cart.IRQDelay `state:""`
 	// contended is the memory that the console's processor was last seen running from.
 	contended area           `state:"contended,max=5"`
 	iram      [iramSize]byte `state:"iram"`
@@ -37,12 +39,13 @@ type State struct {
 type SA1 struct {
 	State
 
-	rom, bwram []byte
-	lines      int32
-	reference  bool
-	end        int32 // of the current Run
-	timerAt    int32 // the timer's next match
-	loans      w65816.Loans
+	rom, bwram   []byte
+	lines        int32
+	reference    bool
+	runningAhead bool
+	end          int32 // of the current Run
+	timerAt      int32 // the timer's next match
+	loans        w65816.Loans
 
 	CPU w65816.CPU
 }
@@ -85,20 +88,32 @@ func (s *SA1) Loaded() {
 // Run lets clocks master clocks pass.
 func (s *SA1) Run(clocks int32) {
 	cpu := &s.CPU
-	for s.end = clocks; cpu.Now < clocks; {
+	for s.end = clocks; cpu.Now < s.end; {
 		switch {
 		case s.dma.moving:
 			s.moveBytes()
 		case s.held():
-			s.elapse(clocks - cpu.Now)
+			s.elapse(s.end - cpu.Now)
 		default:
 			cpu.Yield, cpu.Halt = false, false
 			s.setHorizon()
 			cpu.Run()
 		}
 	}
-	cpu.Rebase(clocks)
-	s.rebaseTimer(clocks)
+	cpu.Rebase(s.end)
+	s.rebaseTimer(s.end)
+	s.irqDelay.Pass(s.end)
+}
+
+// RunAhead is Run, cut short if the chip asks the console for an interrupt. It returns the clocks that passed.
+func (s *SA1) RunAhead(clocks int32) int32 {
+	if s.irqDelay.Pending() {
+		return 0
+	}
+	s.runningAhead = true
+	s.Run(clocks)
+	s.runningAhead = false
+	return s.end
 }
 
 func (s *SA1) held() bool { return s.control.ccnt&(ccntReset|ccntWait) != 0 }
@@ -106,8 +121,7 @@ func (s *SA1) held() bool { return s.control.ccnt&(ccntReset|ccntWait) != 0 }
 // elapse passes time outside the processor's page tables.
 func (s *SA1) elapse(clocks int32) {
 	if s.CPU.Now += clocks; s.CPU.Now >= s.timerAt {
-		s.raise(flagTimer)
-		s.planTimer()
+		s.timerMatches()
 	}
 }
 
@@ -119,11 +133,11 @@ func (s *SA1) setHorizon() {
 	s.CPU.SetHorizon(min(s.end, s.timerAt))
 }
 
-// Idle reports whether the chip is sure to change nothing that the console can
+// idle reports whether the chip is sure to change nothing that the console can
 // see, until the console next writes to it.
-func (s *SA1) Idle() bool {
+func (s *SA1) idle() bool {
 	timerWakes := s.timerAt != never && !s.held()
-	return !s.dma.moving && !s.dma.converting && !timerWakes && (s.held() || s.CPU.Idle())
+	return !s.dma.moving && !timerWakes && (s.held() || s.CPU.Idle())
 }
 
 // cpuBus is the chip as its own processor sees it.
@@ -131,14 +145,24 @@ type cpuBus SA1
 
 func (b *cpuBus) Read(address uint32) uint8 {
 	s := (*SA1)(b)
-	s.CPU.MDR = s.read(address)
+	if data, cost := s.CPU.ReadPage(address); data != nil {
+		s.elapse(cost)
+		s.CPU.MDR = data[address%pageSize]
+	} else {
+		s.CPU.MDR = s.read(address)
+	}
 	s.endCycle()
 	return s.CPU.MDR
 }
 
 func (b *cpuBus) Write(address uint32, value uint8) {
 	s := (*SA1)(b)
-	s.write(address, value)
+	if data, cost := s.CPU.WritePage(address); data != nil {
+		s.elapse(cost)
+		data[address%pageSize] = value
+	} else {
+		s.write(address, value)
+	}
 	s.endCycle()
 }
 

@@ -97,3 +97,8 @@ func (s *SA1) planTimer() {
 		s.timerAt = s.CPU.Now + 1 + modulo(match-t.position-s.CPU.Now-1, period)
 	}
 }
+
+func (s *SA1) timerMatches() {
+	s.raise(flagTimer)
+	s.planTimer()
+}

@@ -39,3 +39,15 @@ func (c *CPU) Idle() bool {
 	return l.armed && l.period > 0 && l.changed == 0 && l.expires == forever &&
 		!c.NMI && !c.interruptDue() && !c.IRQ
 }
+
+// ReadPage is the plain memory behind a read of address, or nil, and the length of the access.
+func (c *CPU) ReadPage(address uint32) (*[PageSize]byte, int32) {
+	p := &c.reads[pageOf(address)]
+	return p.data, p.cost
+}
+
+// WritePage is ReadPage for a write.
+func (c *CPU) WritePage(address uint32) (*[PageSize]byte, int32) {
+	p := &c.writes[pageOf(address)]
+	return p.data, p.cost
+}
