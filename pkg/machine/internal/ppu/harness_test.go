@@ -83,7 +83,7 @@ func randomScene(p *PPU, rng *rand.Rand) {
 	p.poke(regINIDISP, max(randomByte(rng)&15, randomByte(rng)&1*15))
 	for _, reg := range []uint8{regMOSAIC, regSETINI, regCGWSEL, regTMW} {
 		if rng.IntN(2) == 0 {
-			p.poke(reg, randomByte(rng)&randomByte(rng)&0x0F)
+			p.poke(reg, randomByte(rng)&0x0F>>rng.IntN(4))
 		}
 	}
 	if rng.IntN(4) == 0 {

@@ -6,6 +6,8 @@ import "golang.org/x/sys/cpu"
 
 //go:generate go run -C gen . -out ../avx2_amd64.s
 
+const assembly = true
+
 var haveAVX2 = cpu.X86.HasAVX2
 
 // The assembly checks no bounds, so these wrappers do.

@@ -2,9 +2,9 @@
 
 package kernel
 
-const haveAVX2 = false
+const assembly, haveAVX2 = false, false
 
-// Without the assembly no Set asks for these; they only have to exist.
+// Without the assembly the calls to these are compiled away; they only have to exist.
 var (
 	decodeFast  = decodeGo
 	unzipFast   = unzipGo

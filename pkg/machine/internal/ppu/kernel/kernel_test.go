@@ -28,7 +28,7 @@ func randomInputs(seed uint64) *inputs {
 	in := &inputs{planes: 2 << rng.IntN(3), row: rng.IntN(8), level: rng.IntN(maxLevel), x0: rng.IntN(lineWidth)}
 	in.x1 = in.x0 + rng.IntN(lineWidth-in.x0+1)
 	for i := range in.vram {
-		in.vram[i] = uint8(word() & word())
+		in.vram[i] = uint8(word() & (word() >> 8))
 	}
 	for range 1000 {
 		in.palette.Set(uint8(word()), word()>>1)
