@@ -41,7 +41,7 @@ type APU struct {
 	reference bool
 	// now is the SPC700's time, in cycles since everything was last up to date.
 	now        int
-	quietUntil int // the ports stand still until then
+	outlook    spc700.Outlook // of the deferred instruction, if any
 	timerTime  int
 	timerReads [timerCount]int // when each timer was last read
 	sprinter   spc700.Sprinter
@@ -108,7 +108,8 @@ func (a *APU) settle() {
 }
 
 func (a *APU) restartClock() {
-	a.now, a.quietUntil, a.timerTime, a.timerReads = 0, 0, 0, [timerCount]int{}
+	a.outlook = spc700.Outlook{}
+	a.now, a.timerTime, a.timerReads = 0, 0, [timerCount]int{}
 	a.ram.Forget()
 	a.sprinter.Disturb()
 }
@@ -128,15 +129,9 @@ func (a *APU) WritePort(n int, value uint8) {
 	if s.fromCPU[n&3] == value {
 		return
 	}
-	a.runOwed(false)
-	// The SPC700 samples a port half way through its cycle. Past that point,
-	// the read must see the old value, so it runs now.
-	if kind, address := s.cpu.Next(); kind == spc700.Read && isPort(address) {
-		length := cycleLengths[a.waits(kind, address)]
-		if 2*(int64(s.owed)*a.cycles.MasterHz+s.fraction) >= int64(length)*a.cycles.MasterHz {
-			a.step(a.now + length)
-			s.owed -= int32(length)
-		}
+	if a.hasReached(a.outlook.Reads - 1) {
+		a.runOwed(false)
+		a.finishPortRead()
 	}
 	s.fromCPU[n&3] = value
 	a.sprinter.Disturb()
@@ -144,9 +139,8 @@ func (a *APU) WritePort(n int, value uint8) {
 
 // Run lets time pass.
 func (a *APU) Run(masterClocks int) {
-	s := &a.State
-	s.owed += int32(a.cycles.Advance(&s.fraction, int64(masterClocks)))
-	if a.now+int(s.owed) >= a.quietUntil {
+	a.State.fraction += int64(masterClocks) * a.cycles.Hz
+	if a.hasReached(a.outlook.Writes) {
 		a.runOwed(true)
 	}
 }

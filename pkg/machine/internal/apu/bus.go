@@ -175,6 +175,9 @@ func (a *APU) watchROM() {
 type sprintBus APU
 
 func (b *sprintBus) Read(address uint16, time int) uint8 {
+	if isPort(address) {
+		return b.State.fromCPU[address&3]
+	}
 	b.now = time
 	return (*APU)(b).read(address)
 }

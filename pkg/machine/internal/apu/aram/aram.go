@@ -38,7 +38,8 @@ type Memory struct {
 	// ROM is what the SPC700 reads from ROMStart on, where WatchROM is set.
 	ROM [Size - ROMStart]uint8
 	// Watch holds, for each line, the reasons why it is not plain RAM.
-	Watch [Lines]uint8
+	// A spare entry at the end lets two lines be read at once.
+	Watch [Lines + 1]uint8
 
 	count   uint16 // entry 0 stands for none
 	written [Lines]bool

@@ -1,6 +1,9 @@
 package dsp
 
-const maxLevel = 0x7FF
+const (
+	maxLevel = 0x7FF
+	bend     = 0x600 // where the bent increase slows
+)
 
 // The phases of an envelope.
 const (
@@ -36,7 +39,7 @@ type envelope struct {
 // propose works out the next level and the rate at whose ticks it is taken. The
 // phase moves on by the proposed level, taken or not. The phase is not release.
 func (e *envelope) propose(adsr1, adsr2, gain uint8) (level uint16, rate uint8) {
-	const slowStep, bentStep, instantStep, bend = 32, 8, 1024, 0x600
+	const slowStep, bentStep, instantStep = 32, 8, 1024
 	next, sustainLevel := int(e.level), gain>>5
 	switch {
 	case adsr1&adsrEnabled != 0:

@@ -160,23 +160,57 @@ func (e *envelope) run(regs *[16]uint8, counter uint16, count int, levels []uint
 		e.level = uint16(max(int(e.level)-count*releaseStep, 0))
 		return
 	}
+	adsr1, adsr2, gain := regs[regADSR1], regs[regADSR2], regs[regGAIN]
 	for i := 0; i < count; {
-		before, end := *e, i+1
-		level, rate := e.propose(regs[regADSR1], regs[regADSR2], regs[regGAIN])
+		if e.phase == sustain && adsr1&adsrEnabled != 0 {
+			e.runSustain(adsr2&0x1F, counter+counterPeriod-uint16(i), count-i, levels[min(i, len(levels)):])
+			return
+		}
+		held, phase, pastBend, end := e.level, e.phase, e.pastBend, i+1
+		level, rate := e.propose(adsr1, adsr2, gain)
 		tick := i + untilTick(rate, counter+counterPeriod-uint16(i))
-		if *e == before {
+		if e.phase == phase && e.pastBend == pastBend {
 			end = count
-			if level != e.level {
+			if level != held {
 				end = min(tick+1, count)
 			}
 		}
 		if tick < end {
 			e.level = level
 		}
-		if levels != nil {
-			fill(levels[i:end], before.level)
+		if len(levels) > 0 {
+			hold(levels, i, end, held)
 		}
 		i = end
+	}
+}
+
+// runSustain is run for the last phase of ADSR, where most notes spend their time.
+func (e *envelope) runSustain(rate uint8, counter uint16, count int, levels []uint16) {
+	level, period := int(e.level), int(rates[rate%32].period)
+	for i, end := 0, untilTick(rate, counter)+1; ; i, end = end, end+period {
+		if level == 0 {
+			end = never
+		}
+		if len(levels) > 0 {
+			hold(levels, i, min(end, count), uint16(level))
+		}
+		next := exponential(level)
+		if end <= count {
+			level = next
+		}
+		if end >= count {
+			e.level, e.pastBend = uint16(level), uint(next) >= bend
+			return
+		}
+	}
+}
+
+// hold sets levels[from:to], eight at a time. It may spill into the seven after
+// those, which belong to a later hold or to nobody.
+func hold(levels []uint16, from, to int, level uint16) {
+	for levels = levels[:cap(levels)]; from < to; from += 8 {
+		*(*[8]uint16)(levels[from:]) = [8]uint16{level, level, level, level, level, level, level, level}
 	}
 }
 

@@ -2,8 +2,8 @@ package spc700
 
 // An operation combines two bytes, or changes one, and sets flags.
 type (
-	binary func(c *CPU, left, right uint8) uint8
-	unary  func(c *CPU, value uint8) uint8
+	binaryOp func(c *CPU, left, right uint8) uint8
+	unaryOp  func(c *CPU, value uint8) uint8
 )
 
 // signAndZero holds the N and Z flags of each byte.

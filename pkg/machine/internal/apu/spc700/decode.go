@@ -5,18 +5,21 @@ package spc700
 type instruction struct {
 	mode   mode
 	op     op
-	size   uint8
 	cycles uint8 // with a branch taken
 	readAt uint8 // the cycle, from 1, that reads the operand; 0 for none
-	// arg is a bit mask for the operations that need one.
-	arg, want   uint8
-	writesEarly bool // it writes its operand before its last cycle
+	// The first cycles that read and write data, or else the last cycle.
+	firstRead, firstWrite uint8
+	// arg is a bit mask or a small number, and want what the masked bits should be.
+	arg, want uint8
 }
 
 type mode uint8
 
 const (
-	modeNone mode = iota // implied, or the operand is the byte after the opcode
+	modeStep mode = iota // rare: left to the cycle interpreter
+	modeImplied
+	modeImmediate
+	modeTarget // two bytes that are not read through
 	modeDirect
 	modeDirectX
 	modeDirectY
@@ -35,9 +38,7 @@ type op uint8
 
 // The order within the first three groups is that of the opcode rows.
 const (
-	opStep op = iota // rare: left to the cycle interpreter
-
-	opOR
+	opOR op = iota
 	opAND
 	opEOR
 	opCMP
@@ -126,16 +127,16 @@ func decodeAll() {
 	decodeSingles()
 	for opcode := range instructions {
 		in := &instructions[opcode]
-		for i, c := range programs[opcode] {
+		for _, c := range programs[opcode] {
 			in.cycles++
-			if c.at == atFetch {
-				in.size++
+			if in.firstRead == 0 && (c.kind == Read && c.at == atAddress || !c.more) {
+				in.firstRead = in.cycles
+			}
+			if in.firstWrite == 0 && (c.kind == Write && c.at == atAddress || !c.more) {
+				in.firstWrite = in.cycles
 			}
 			if c.kind == Read && c.at == atAddress && (in.readAt == 0 || in.operandIsLastRead()) {
-				in.readAt = uint8(i + 1)
-			}
-			if c.kind == Write && c.at == atAddress && c.more {
-				in.writesEarly = true
+				in.readAt = in.cycles
 			}
 			if !c.more {
 				break
@@ -172,20 +173,20 @@ func decodeRows() {
 		if o > opSBC {
 			continue
 		}
-		decodeAs(row|0x08, modeNone, o)
+		decodeAs(row|0x08, modeImmediate, o)
 		decodeAs(row|0x09, modeDirectDirect, opORMemory+op(n))
 		decodeAs(row|0x18, modeDirectImmediate, opORMemory+op(n))
 		decodeAs(row|0x0B, modeDirect, opASL+op(n))
 		decodeAs(row|0x0C, modeAbsolute, opASL+op(n))
 		decodeAs(row|0x1B, modeDirectX, opASL+op(n))
-		decodeAs(row|0x1C, modeNone, opASLA+op(n))
+		decodeAs(row|0x1C, modeImplied, opASLA+op(n))
 	}
 	for n := range 16 {
-		decodeAs(n<<4|0x01, modeNone, opTableCall)
+		decodeMasked(n<<4|0x01, modeImplied, opTableCall, uint8(2*n), 0)
 	}
 	for n, flag := range branchFlags {
-		decodeMasked(n<<6|0x10, modeNone, opBranch, flag, 0)
-		decodeMasked(n<<6|0x30, modeNone, opBranch, flag, flag)
+		decodeMasked(n<<6|0x10, modeImmediate, opBranch, flag, 0)
+		decodeMasked(n<<6|0x30, modeImmediate, opBranch, flag, flag)
 	}
 }
 
@@ -195,26 +196,26 @@ func decodeSingles() {
 		mode   mode
 		op     op
 	}{
-		{0xE8, modeNone, opLoadA},
-		{0xCD, modeNone, opLoadX}, {0xF8, modeDirect, opLoadX}, {0xF9, modeDirectY, opLoadX}, {0xE9, modeAbsolute, opLoadX},
-		{0x8D, modeNone, opLoadY}, {0xEB, modeDirect, opLoadY}, {0xFB, modeDirectX, opLoadY}, {0xEC, modeAbsolute, opLoadY},
-		{0xC8, modeNone, opCMPX}, {0x3E, modeDirect, opCMPX}, {0x1E, modeAbsolute, opCMPX},
-		{0xAD, modeNone, opCMPY}, {0x7E, modeDirect, opCMPY}, {0x5E, modeAbsolute, opCMPY},
+		{0xE8, modeImmediate, opLoadA},
+		{0xCD, modeImmediate, opLoadX}, {0xF8, modeDirect, opLoadX}, {0xF9, modeDirectY, opLoadX}, {0xE9, modeAbsolute, opLoadX},
+		{0x8D, modeImmediate, opLoadY}, {0xEB, modeDirect, opLoadY}, {0xFB, modeDirectX, opLoadY}, {0xEC, modeAbsolute, opLoadY},
+		{0xC8, modeImmediate, opCMPX}, {0x3E, modeDirect, opCMPX}, {0x1E, modeAbsolute, opCMPX},
+		{0xAD, modeImmediate, opCMPY}, {0x7E, modeDirect, opCMPY}, {0x5E, modeAbsolute, opCMPY},
 		{0xD8, modeDirect, opStoreX}, {0xD9, modeDirectY, opStoreX}, {0xC9, modeAbsolute, opStoreX},
 		{0xCB, modeDirect, opStoreY}, {0xDB, modeDirectX, opStoreY}, {0xCC, modeAbsolute, opStoreY},
 		{0x8F, modeDirectImmediate, opStoreSource}, {0xFA, modeDirectDirect, opStoreSource},
-		{0xBF, modePointerX, opLoadStepping}, {0xAF, modePointerX, opStoreStepping}, {0x4F, modeNone, opPageCall},
+		{0xBF, modePointerX, opLoadStepping}, {0xAF, modePointerX, opStoreStepping}, {0x4F, modeImmediate, opPageCall},
 		{0xAA, modeAbsoluteBit, opLoadCarry},
-		{0x3D, modeNone, opINX}, {0xFC, modeNone, opINY}, {0x1D, modeNone, opDEX}, {0xDC, modeNone, opDEY},
-		{0x5D, modeNone, opTAX}, {0xFD, modeNone, opTAY}, {0x7D, modeNone, opTXA}, {0xDD, modeNone, opTYA},
-		{0x9F, modeNone, opXCN}, {0xCF, modeNone, opMUL}, {0x9E, modeNone, opDIV},
+		{0x3D, modeImplied, opINX}, {0xFC, modeImplied, opINY}, {0x1D, modeImplied, opDEX}, {0xDC, modeImplied, opDEY},
+		{0x5D, modeImplied, opTAX}, {0xFD, modeImplied, opTAY}, {0x7D, modeImplied, opTXA}, {0xDD, modeImplied, opTYA},
+		{0x9F, modeImplied, opXCN}, {0xCF, modeImplied, opMUL}, {0x9E, modeImplied, opDIV},
 		{0xBA, modeDirect, opLoadWord}, {0xDA, modeDirect, opStoreWord},
 		{0x7A, modeDirect, opADDW}, {0x9A, modeDirect, opSUBW}, {0x5A, modeDirect, opCMPW},
-		{0x2D, modeNone, opPushA}, {0x4D, modeNone, opPushX}, {0x6D, modeNone, opPushY}, {0x0D, modeNone, opPushPSW},
-		{0xAE, modeNone, opPullA}, {0xCE, modeNone, opPullX}, {0xEE, modeNone, opPullY}, {0x8E, modeNone, opPullPSW},
-		{0x2F, modeNone, opBranch}, {0x2E, modeDirect, opCBNE}, {0xDE, modeDirectX, opCBNE},
-		{0x6E, modeDirect, opDBNZ}, {0xFE, modeNone, opDBNZY},
-		{0x5F, modeNone, opJump}, {0x1F, modeAbsoluteX, opJumpIndirect}, {0x3F, modeNone, opCall}, {0x6F, modeNone, opReturn},
+		{0x2D, modeImplied, opPushA}, {0x4D, modeImplied, opPushX}, {0x6D, modeImplied, opPushY}, {0x0D, modeImplied, opPushPSW},
+		{0xAE, modeImplied, opPullA}, {0xCE, modeImplied, opPullX}, {0xEE, modeImplied, opPullY}, {0x8E, modeImplied, opPullPSW},
+		{0x2F, modeImmediate, opBranch}, {0x2E, modeDirect, opCBNE}, {0xDE, modeDirectX, opCBNE},
+		{0x6E, modeDirect, opDBNZ}, {0xFE, modeImmediate, opDBNZY},
+		{0x5F, modeTarget, opJump}, {0x1F, modeAbsoluteX, opJumpIndirect}, {0x3F, modeTarget, opCall}, {0x6F, modeImplied, opReturn},
 	} {
 		decodeAs(in.opcode, in.mode, in.op)
 	}
@@ -223,6 +224,6 @@ func decodeSingles() {
 	decodeMasked(0x0E, modeAbsolute, opTestBits, 0, 0xFF)
 	decodeMasked(0x4E, modeAbsolute, opTestBits, 0, 0)
 	for _, f := range flagInstructions {
-		decodeMasked(f.opcode, modeNone, opFlags, f.off, f.toggle)
+		decodeMasked(f.opcode, modeImplied, opFlags, f.off, f.toggle)
 	}
 }

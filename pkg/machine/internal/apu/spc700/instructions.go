@@ -3,22 +3,22 @@ package spc700
 // Each function here builds the cycles that follow the opcode's fetch, for one
 // family of instructions.
 
-func into(r register, op binary) action {
+func into(r register, op binaryOp) action {
 	return func(c *CPU, in uint8) { p := r(c); *p = op(c, *p, in) }
 }
 
-func immediate(r register, op binary) program { return program{fetch(into(r, op))} }
+func immediate(r register, op binaryOp) program { return program{fetch(into(r, op))} }
 
-func reading(mode program, r register, op binary) program { return mode.and(read(into(r, op))) }
+func reading(mode program, r register, op binaryOp) program { return mode.and(read(into(r, op))) }
 
 // storing reads its target first, which clears a timer.
 func storing(mode program, r register) program { return mode.and(read(nil), write(r, nil)) }
 
-func modifying(mode program, op unary) program {
+func modifying(mode program, op unaryOp) program {
 	return mode.and(read(func(c *CPU, in uint8) { c.data = op(c, in) }), write(regData, nil))
 }
 
-func combining(mode program, op binary) program {
+func combining(mode program, op binaryOp) program {
 	return modifying(mode, func(c *CPU, in uint8) uint8 { return op(c, in, c.operand) })
 }
 
@@ -35,7 +35,7 @@ func implied(idles int, work func(*CPU)) program {
 	return p
 }
 
-func changing(r register, op unary) program {
+func changing(r register, op unaryOp) program {
 	return implied(0, func(c *CPU) { *r(c) = op(c, *r(c)) })
 }
 

@@ -37,7 +37,7 @@ func defineOperandModes(row int, build func(mode program) program) {
 
 func defineArithmetic() {
 	const compareRow = 0x60
-	for i, op := range []binary{(*CPU).or, (*CPU).and, (*CPU).eor, (*CPU).cmp, (*CPU).adc, (*CPU).sbc} {
+	for i, op := range []binaryOp{(*CPU).or, (*CPU).and, (*CPU).eor, (*CPU).cmp, (*CPU).adc, (*CPU).sbc} {
 		row := i << 5
 		defineOperandModes(row, func(mode program) program { return reading(mode, regA, op) })
 		inMemory := func(mode program) program { return combining(mode, op) }
@@ -68,7 +68,7 @@ func defineArithmetic() {
 }
 
 func defineShifts() {
-	for i, op := range []unary{(*CPU).asl, (*CPU).rol, (*CPU).lsr, (*CPU).ror, (*CPU).dec, (*CPU).inc} {
+	for i, op := range []unaryOp{(*CPU).asl, (*CPU).rol, (*CPU).lsr, (*CPU).ror, (*CPU).dec, (*CPU).inc} {
 		row := i << 5
 		define(row|0x0B, modifying(direct, op))
 		define(row|0x0C, modifying(absolute, op))

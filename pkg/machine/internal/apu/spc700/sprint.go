@@ -1,6 +1,10 @@
 package spc700
 
-import "github.com/snesbench/snesbench/pkg/machine/internal/apu/aram"
+import (
+	"encoding/binary"
+
+	"github.com/snesbench/snesbench/pkg/machine/internal/apu/aram"
+)
 
 // The sprint runs whole instructions, and is exact for these reasons. It starts
 // one only if all its cycles fit before the end, so the main CPU cannot act in
@@ -25,89 +29,105 @@ type Sprinter struct {
 	loops
 }
 
+// An Outlook gives the earliest times at which an instruction can read data and
+// write it: the ends of those cycles, or of its last. The zero value promises nothing.
+type Outlook struct{ Reads, Writes int }
+
 // regTEST is the register that can change the length of a cycle.
 const regTEST = 0xF0
 
 // Run runs from now, between instructions, until an instruction does not fit
-// before end or needs the cycle interpreter. It returns the time reached. In the
-// first case, unless that instruction writes before its last cycle, it also returns
-// the time before which the instruction has no effect on the ports; else zero.
-func (s *Sprinter) Run(now, end int) (reached, quietUntil int) {
+// before end or needs the cycle interpreter. It returns the time reached and, in
+// the first case, what is known of the instruction that is left.
+func (s *Sprinter) Run(now, end int) (int, Outlook) {
 	c, m := s.CPU, s.RAM
 	ram := m.Bytes
-	for {
-		pc := c.PC
-		opcode, first, second := ram[pc], ram[pc+1], ram[pc+2]
-		if watch := m.Watch[pc>>aram.LineBits] | m.Watch[(pc+2)>>aram.LineBits]; watch != 0 {
-			offset := int(pc - aram.ROMStart)
-			if watch&aram.WatchROM == 0 || offset > len(m.ROM)-3 {
-				return now, 0
-			}
-			opcode, first, second = m.ROM[offset], m.ROM[offset+1], m.ROM[offset+2]
+	for pc := c.PC; ; {
+		var code uint32
+		if at := int(pc); at < aram.ROMStart && binary.LittleEndian.Uint16(m.Watch[at>>aram.LineBits:]) == 0 {
+			code = binary.LittleEndian.Uint32(ram[at:])
+		} else if code = s.fetchWatched(pc); code == notFetched {
+			return now, Outlook{}
 		}
-		in := &instructions[opcode]
+		in, first, second := &instructions[uint8(code)], uint8(code>>8), uint8(code>>16)
 		done := now + int(in.cycles)
 		if done > end {
-			if in.writesEarly {
-				return now, 0
-			}
-			return now, done
+			return now, Outlook{now + int(in.firstRead), now + int(in.firstWrite)}
 		}
 
 		// value is the operand; first becomes the source byte of a second operand.
 		var address uint16
+		var taken bool
 		value := first
-		if in.mode != modeNone {
-			switch in.mode {
-			case modeDirect:
-				address = c.direct(first)
-			case modeDirectX:
-				address = c.direct(first + c.X)
-			case modeDirectY:
-				address = c.direct(first + c.Y)
-			case modeAbsolute:
-				address = word(first, second)
-			case modeAbsoluteX:
-				address = word(first, second) + uint16(c.X)
-			case modeAbsoluteY:
-				address = word(first, second) + uint16(c.Y)
-			case modePointerX:
-				address = c.direct(c.X)
-			case modeIndirectX, modeIndirectY:
-				index := uint16(c.Y)
-				if in.mode == modeIndirectX {
-					first, index = first+c.X, 0
-				}
-				low, high := c.direct(first), c.direct(first+1)
-				if m.Watch[low>>aram.LineBits]|m.Watch[high>>aram.LineBits] != 0 {
-					return now, 0
-				}
-				address = word(ram[low], ram[high]) + index
-			case modeDirectImmediate:
-				address = c.direct(second)
-			case modeDirectDirect:
-				if address = c.direct(second); address != regTEST {
-					first = s.load(c.direct(first), now+3)
-				}
-			case modeAbsoluteBit:
-				address = word(first, second&0x1F)
+		switch in.mode {
+		case modeImplied:
+			pc++
+			goto execute
+		case modeImmediate:
+			pc += 2
+			goto execute
+		case modeTarget:
+			pc += 3
+			goto execute
+		case modeStep:
+			return now, Outlook{}
+		case modeDirect:
+			pc += 2
+			address = c.direct(first)
+		case modeDirectX:
+			pc += 2
+			address = c.direct(first + c.X)
+		case modeDirectY:
+			pc += 2
+			address = c.direct(first + c.Y)
+		case modeAbsolute:
+			pc += 3
+			address = word(first, second)
+		case modeAbsoluteX:
+			pc += 3
+			address = word(first, second) + uint16(c.X)
+		case modeAbsoluteY:
+			pc += 3
+			address = word(first, second) + uint16(c.Y)
+		case modePointerX:
+			pc++
+			address = c.direct(c.X)
+		case modeIndirectX, modeIndirectY:
+			pc += 2
+			index := uint16(c.Y)
+			if in.mode == modeIndirectX {
+				first, index = first+c.X, 0
 			}
-			value = ram[address]
-			if m.Watch[address>>aram.LineBits] != 0 {
-				if address == regTEST {
-					return now, 0
-				}
-				if in.readAt != 0 {
-					value = s.Bus.Read(address, now+int(in.readAt))
-				}
+			low, high := c.direct(first), c.direct(first+1)
+			if m.Watch[low>>aram.LineBits]|m.Watch[high>>aram.LineBits] != 0 {
+				return now, Outlook{}
+			}
+			address = word(ram[low], ram[high]) + index
+		case modeDirectImmediate:
+			pc += 3
+			address = c.direct(second)
+		case modeDirectDirect:
+			pc += 3
+			if address = c.direct(second); address != regTEST {
+				first = s.load(c.direct(first), now+3)
+			}
+		case modeAbsoluteBit:
+			pc += 3
+			address = word(first, second&0x1F)
+		}
+		value = ram[address]
+		if m.Watch[address>>aram.LineBits] != 0 {
+			if address == regTEST {
+				return now, Outlook{}
+			}
+			if in.readAt != 0 {
+				value = s.Bus.Read(address, now+int(in.readAt))
 			}
 		}
-		c.PC = pc + uint16(in.size)
+
+	execute:
 
 		switch in.op {
-		case opStep:
-			c.PC = pc
-			return now, 0
 		case opOR:
 			c.A = c.or(c.A, value)
 		case opAND:
@@ -121,29 +141,40 @@ func (s *Sprinter) Run(now, end int) (reached, quietUntil int) {
 		case opSBC:
 			c.A = c.adc(c.A, ^value)
 		case opORMemory:
-			s.store(address, c.or(value, first), done)
+			value = c.or(value, first)
+			goto store
 		case opANDMemory:
-			s.store(address, c.and(value, first), done)
+			value = c.and(value, first)
+			goto store
 		case opEORMemory:
-			s.store(address, c.eor(value, first), done)
+			value = c.eor(value, first)
+			goto store
 		case opCMPMemory:
 			c.cmp(value, first)
 		case opADCMemory:
-			s.store(address, c.adc(value, first), done)
+			value = c.adc(value, first)
+			goto store
 		case opSBCMemory:
-			s.store(address, c.adc(value, ^first), done)
+			value = c.adc(value, ^first)
+			goto store
 		case opASL:
-			s.store(address, c.asl(value), done)
+			value = c.asl(value)
+			goto store
 		case opROL:
-			s.store(address, c.rol(value), done)
+			value = c.rol(value)
+			goto store
 		case opLSR:
-			s.store(address, c.lsr(value), done)
+			value = c.lsr(value)
+			goto store
 		case opROR:
-			s.store(address, c.ror(value), done)
+			value = c.ror(value)
+			goto store
 		case opDEC:
-			s.store(address, c.dec(value), done)
+			value = c.dec(value)
+			goto store
 		case opINC:
-			s.store(address, c.inc(value), done)
+			value = c.inc(value)
+			goto store
 		case opASLA:
 			c.A = c.asl(c.A)
 		case opROLA:
@@ -167,27 +198,34 @@ func (s *Sprinter) Run(now, end int) (reached, quietUntil int) {
 		case opCMPY:
 			c.cmp(c.Y, value)
 		case opStoreA:
-			s.store(address, c.A, done)
+			value = c.A
+			goto store
 		case opStoreX:
-			s.store(address, c.X, done)
+			value = c.X
+			goto store
 		case opStoreY:
-			s.store(address, c.Y, done)
+			value = c.Y
+			goto store
 		case opStoreSource:
-			s.store(address, first, done)
+			value = first
+			goto store
 		case opChangeBit:
-			s.store(address, value&^in.arg|in.want, done)
+			value = value&^in.arg | in.want
+			goto store
 		case opTestBits:
 			c.test(c.A - value)
 			s.load(address, done-1)
-			s.store(address, value&^c.A|c.A&in.want, done)
+			value = value&^c.A | c.A&in.want
+			goto store
 		case opLoadCarry:
 			c.PSW = c.PSW&^FlagC | value>>(second>>5)&FlagC
 		case opLoadStepping:
 			c.A = c.test(value)
 			c.X++
 		case opStoreStepping:
-			s.store(address, c.A, done)
+			value = c.A
 			c.X++
+			goto store
 		case opINX:
 			c.X = c.inc(c.X)
 		case opINY:
@@ -222,8 +260,7 @@ func (s *Sprinter) Run(now, end int) (reached, quietUntil int) {
 			c.cmpw(value, s.load(c.direct(first+1), done))
 		case opStoreWord, opStepWord:
 			if address+1 == regTEST {
-				c.PC = pc
-				return now, 0
+				return now, Outlook{}
 			}
 			s.writeWord(in, first, value, done)
 		case opPushA:
@@ -243,94 +280,64 @@ func (s *Sprinter) Run(now, end int) (reached, quietUntil int) {
 		case opPullPSW:
 			c.PSW = s.pull(done)
 		case opBranch:
-			done = s.branch(c.PSW&in.arg == in.want, first, done, end)
+			taken = c.PSW&in.arg == in.want
+			goto branch
 		case opBranchBit:
-			done = s.branch(value&in.arg == in.want, second, done, end)
+			taken, first = value&in.arg == in.want, second
+			pc++
+			goto branch
 		case opCBNE:
-			done = s.branch(value != c.A, second, done, end)
+			taken, first = value != c.A, second
+			pc++
+			goto branch
 		case opDBNZ: // the write may change the offset, which is fetched after it
 			s.store(address, value-1, now+4)
-			done = s.branch(value != 1, s.load(pc+2, now+5), done, end)
+			taken, first = value != 1, s.load(pc, now+5)
+			pc++
+			goto branch
 		case opDBNZY:
 			c.Y--
-			done = s.branch(c.Y != 0, first, done, end)
+			taken = c.Y != 0
+			goto branch
 		case opJump:
-			if c.PC = word(first, second); c.PC <= pc {
+			if c.PC = word(first, second); c.PC < pc {
 				done = s.looped(done, end)
 			}
+			pc = c.PC
 		case opJumpIndirect:
-			c.PC = word(value, s.load(address+1, done))
+			pc = word(value, s.load(address+1, done))
 		case opCall:
-			s.pushPC(now + 5)
-			c.PC = word(first, second)
+			s.pushWord(pc, now+5)
+			pc = word(first, second)
 		case opPageCall:
-			s.pushPC(now + 4)
-			c.PC = word(first, 0xFF)
+			s.pushWord(pc, now+4)
+			pc = word(first, 0xFF)
 		case opTableCall:
-			s.pushPC(now + 4)
-			vector := firstVector - 2*uint16(opcode>>4)
-			c.PC = word(s.load(vector, done-1), s.load(vector+1, done))
+			s.pushWord(pc, now+4)
+			pc = s.loadWord(firstVector-uint16(in.arg), done-1)
 		case opReturn:
-			c.PC = word(s.pull(done-1), s.pull(done))
+			pc = s.pullWord(done - 1)
 		}
-		now = done
+		c.PC, now = pc, done
+		continue
+
+	store:
+		if m.Watch[address>>aram.LineBits] != 0 {
+			s.Bus.Write(address, value, done)
+		} else {
+			m.Write(address, value, done)
+		}
+		c.PC, now = pc, done
+		continue
+
+	branch:
+		if !taken {
+			c.PC, now = pc, done-2
+			continue
+		}
+		pc += uint16(int8(first))
+		if c.PC, now = pc, done; int8(first) < 0 {
+			now = s.looped(now, end)
+		}
 	}
-}
-
-func (s *Sprinter) load(address uint16, time int) uint8 {
-	if s.RAM.Watch[address>>aram.LineBits] != 0 {
-		return s.Bus.Read(address, time)
-	}
-	return s.RAM.Bytes[address]
-}
-
-func (s *Sprinter) store(address uint16, value uint8, time int) {
-	if s.RAM.Watch[address>>aram.LineBits] != 0 {
-		s.Bus.Write(address, value, time)
-		return
-	}
-	s.RAM.Write(address, value, time)
-}
-
-func (s *Sprinter) push(value uint8, time int) {
-	s.store(stackPage|uint16(s.CPU.SP), value, time)
-	s.CPU.SP--
-}
-
-// pushPC takes two cycles, the first of which ends at time.
-func (s *Sprinter) pushPC(time int) {
-	s.push(uint8(s.CPU.PC>>8), time)
-	s.push(uint8(s.CPU.PC), time+1)
-}
-
-func (s *Sprinter) pull(time int) uint8 {
-	s.CPU.SP++
-	return s.load(stackPage|uint16(s.CPU.SP), time)
-}
-
-// writeWord finishes MOVW d,YA, INCW or DECW, whose low byte has been read.
-func (s *Sprinter) writeWord(in *instruction, offset, low uint8, done int) {
-	c := s.CPU
-	if in.op == opStoreWord {
-		s.store(c.direct(offset), c.A, done-1)
-		s.store(c.direct(offset+1), c.Y, done)
-		return
-	}
-	sum := uint16(low) + uint16(int8(in.arg))
-	s.store(c.direct(offset), uint8(sum), done-2)
-	high := s.load(c.direct(offset+1), done-1) + uint8(sum>>8)
-	s.store(c.direct(offset+1), high, done)
-	c.testWord(uint8(sum), high)
-}
-
-// branch ends a branch that, if taken, is done at that time.
-func (s *Sprinter) branch(taken bool, offset uint8, done, end int) int {
-	if !taken {
-		return done - 2
-	}
-	s.CPU.PC += uint16(int8(offset))
-	if int8(offset) < 0 {
-		return s.looped(done, end)
-	}
-	return done
 }
