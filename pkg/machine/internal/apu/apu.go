@@ -40,13 +40,18 @@ type APU struct {
 	cycles    clock.Domain // master clocks to SPC700 cycles
 	reference bool
 	// now is the SPC700's time, in cycles since everything was last up to date.
-	now        int
-	outlook    spc700.Outlook // of the deferred instruction, if any
-	timerTime  int
-	timerReads [timerCount]int // when each timer was last read
-	sprinter   spc700.Sprinter
-	dsp        *dsp.DSP
-	ram        aram.Memory
+	now       int
+	timerTime int            // the time that the timers have reached
+	outlook   spc700.Outlook // of the deferred instruction, if any
+	sprinter  spc700.Sprinter
+
+	// What a polling loop may be waiting for, and when it last looked.
+	timerReads [timerCount]int
+	endxRead   int
+	endxSeen   uint8
+
+	dsp *dsp.DSP
+	ram aram.Memory
 }
 
 // New returns a sound unit, powered on. domain ties the resonator to the master
@@ -109,7 +114,8 @@ func (a *APU) settle() {
 
 func (a *APU) restartClock() {
 	a.outlook = spc700.Outlook{}
-	a.now, a.timerTime, a.timerReads = 0, 0, [timerCount]int{}
+	a.sprinter.Latch = a.State.dspAddress
+	a.now, a.timerTime, a.endxRead, a.timerReads = 0, 0, 0, [timerCount]int{}
 	a.ram.Forget()
 	a.sprinter.Disturb()
 }

@@ -107,31 +107,54 @@ func (a *APU) readRegister(address uint16) uint8 {
 	case address == regDSPADDR:
 		return s.dspAddress
 	case address == regDSPDATA:
-		if dsp.IsStatus(s.dspAddress) {
-			a.sprinter.Disturb()
-		}
-		return a.dsp.Read(s.dspAddress, a.now)
+		return a.readDSP()
 	case address&^1 == regAUXIO4:
 		return s.aux[address&1]
 	}
 	return 0
 }
 
-func (a *APU) writeRegister(address uint16, value uint8) {
-	s := &a.State
-	if isPort(address) && s.toCPU[address&3] == value || address == regDSPADDR && s.dspAddress == value {
+func (a *APU) readDSP() uint8 {
+	address := a.State.dspAddress &^ dspReadOnly
+	value := a.dsp.Read(address, a.now)
+	if address == dsp.ENDX {
+		if value != a.endxSeen {
+			a.sprinter.Disturb()
+		}
+		a.endxRead, a.endxSeen = a.now, value
+	} else if dsp.IsStatus(address) {
+		a.sprinter.Disturb()
+	}
+	return value
+}
+
+func (a *APU) writeDSP(value uint8) {
+	address := a.State.dspAddress
+	if address&dspReadOnly != 0 {
 		return
 	}
-	a.sprinter.Disturb()
+	if address == dsp.ENDX {
+		a.readDSP() // clearing it does nothing only for as long as it is zero
+	}
+	if a.dsp.Write(address, value, a.now) {
+		a.sprinter.Disturb()
+	}
+}
+
+func (a *APU) writeRegister(address uint16, value uint8) {
+	s := &a.State
 	switch {
-	case address == regDSPADDR:
-		s.dspAddress = value
-	case address == regDSPDATA:
-		if s.dspAddress&dspReadOnly == 0 {
-			a.dsp.Write(s.dspAddress, value, a.now)
-		}
 	case isPort(address):
+		if s.toCPU[address&3] == value {
+			return
+		}
 		s.toCPU[address&3] = value
+	case address == regDSPADDR:
+		s.dspAddress, a.sprinter.Latch = value, value
+		return
+	case address == regDSPDATA:
+		a.writeDSP(value)
+		return
 	case address == regCONTROL:
 		a.writeControl(value)
 	case address == regTEST:
@@ -147,6 +170,7 @@ func (a *APU) writeRegister(address uint16, value uint8) {
 		a.runTimers()
 		s.timers[address-regT0DIV].target = value
 	}
+	a.sprinter.Disturb()
 }
 
 func (a *APU) writeControl(value uint8) {
@@ -169,25 +193,4 @@ func (a *APU) writeControl(value uint8) {
 
 func (a *APU) watchROM() {
 	a.ram.Mark(aram.WatchROM, aram.ROMStart, len(ipl), a.State.control&controlROM != 0)
-}
-
-// sprintBus is the bus as spc700.Sprinter uses it.
-type sprintBus APU
-
-func (b *sprintBus) Read(address uint16, time int) uint8 {
-	if isPort(address) {
-		return b.State.fromCPU[address&3]
-	}
-	b.now = time
-	return (*APU)(b).read(address)
-}
-
-func (b *sprintBus) Write(address uint16, value uint8, time int) {
-	b.now = time
-	(*APU)(b).write(address, value)
-}
-
-func (b *sprintBus) SteadyUntil(since, now int) int {
-	b.now = now
-	return (*APU)(b).timersSteadyUntil(since)
 }

@@ -132,7 +132,7 @@ func (d dice) driver() code {
 
 func (d dice) meddle(c *code) {
 	voice := d.byte() & 0x70
-	switch d.IntN(17) {
+	switch d.IntN(18) {
 	case 0, 1, 2:
 		c.setDSP(voice|d.pick(volL, volR, pitchL, pitchH, adsr1, adsr2, gain, fir), d.pick(0, d.byte(), d.byte()))
 	case 3:
@@ -168,6 +168,8 @@ func (d dice) meddle(c *code) {
 	case 14: // wait for a port to change, or for a timer
 		c.emit(0xF8, regCPUIO0, 0xE4, regT0OUT+d.pick(0, 1, 2), 0xD0, 0x04, 0x3E, regCPUIO0, 0xF0, 0xF8)
 		c.foldA()
+	case 15:
+		c.poke(regT0DIV+d.pick(0, 1, 2), d.pick(1, 2, 5, 17))
 	case 16: // collect and clear ENDX for a while
 		c.poke(regDSPADDR, endx)
 		c.emit(0xCD, d.byte()%16+1)
@@ -176,8 +178,16 @@ func (d dice) meddle(c *code) {
 		c.foldA()
 		c.delay(d.byte())
 		c.emit(0x1D, 0xD0, uint8(loop-len(*c)-3))
-	case 15:
-		c.poke(regT0DIV+d.pick(0, 1, 2), d.pick(1, 2, 5, 17))
+	case 17: // until a timer ticks, make writes that cancel out, and watch ENDX
+		loop, contested := len(*c), d.contested()
+		c.absolute(0xAC, contested)
+		c.poke(regDSPADDR, voice|volL)
+		c.delay(d.pick(1, 9))
+		c.absolute(0x8C, contested)
+		c.poke(regDSPADDR, endx)
+		c.emit(0xE4, regDSPDATA, 0xC4, d.pick(regDSPDATA, regDSPDATA, 0x21), 0x60, 0x84, 0x22, 0xC4, d.pick(0x22, 0x23))
+		c.emit(0xE4, regT0OUT+d.pick(0, 1))
+		c.emit(0xF0, uint8(loop-len(*c)-2))
 	}
 }
 

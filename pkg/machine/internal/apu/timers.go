@@ -1,7 +1,5 @@
 package apu
 
-import "math"
-
 // Lazy timers. A timer is a pure function of the cycles that have passed, so it
 // is worked out only when a program reads it or changes what it depends on.
 
@@ -78,11 +76,10 @@ func (a *APU) readTimer(n int) uint8 {
 	return out
 }
 
-// timersSteadyUntil is the last time at which each timer that was read after
-// since will still read as zero.
-func (a *APU) timersSteadyUntil(since int) int {
+// timersSteadyUntil is the last time, up to until, at which each timer that was
+// read after since will still read as zero.
+func (a *APU) timersSteadyUntil(since, until int) int {
 	a.runTimers()
-	until := math.MaxInt
 	for n, shift := range timerShifts {
 		switch t := &a.State.timers[n]; {
 		case a.timerReads[n] <= since:

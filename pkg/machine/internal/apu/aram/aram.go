@@ -49,7 +49,7 @@ type Memory struct {
 
 type change struct {
 	time, address, earlier uint16
-	old                    uint8
+	old, value             uint8
 }
 
 // Write stores a byte after the DSP's steps before time, and before the others.
@@ -61,7 +61,7 @@ func (m *Memory) Write(address uint16, value uint8, time int) {
 
 func (m *Memory) change(address uint16, value uint8, time int) {
 	m.count++
-	m.journal[m.count%journalSize] = change{uint16(time), address, m.latest[address], m.Bytes[address]}
+	m.journal[m.count%journalSize] = change{uint16(time), address, m.latest[address], m.Bytes[address], value}
 	m.latest[address] = m.count
 	m.written[address>>LineBits] = true
 	m.Bytes[address] = value
@@ -91,6 +91,26 @@ func (m *Memory) Quiet(address uint16) bool {
 
 // Changes counts the writes in the journal, each of which changed a byte.
 func (m *Memory) Changes() int { return int(m.count) }
+
+// Undone reports whether every byte is as it was when Changes returned since.
+func (m *Memory) Undone(since int) bool {
+	for _, c := range m.journal[since+1 : m.count+1] {
+		if int(c.earlier) <= since && c.old != m.Bytes[c.address] {
+			return false
+		}
+	}
+	return true
+}
+
+// Repeat makes the writes after since again, some number of times, each a period later.
+func (m *Memory) Repeat(since, times, period int) {
+	turn := m.journal[since+1 : m.count+1]
+	for n := 1; n <= times && len(turn) > 0; n++ {
+		for _, c := range turn {
+			m.change(c.address, c.value, int(c.time)+n*period)
+		}
+	}
+}
 
 // Forget empties the journal.
 func (m *Memory) Forget() {

@@ -19,7 +19,7 @@ type DSP struct {
 	*State
 	ram *aram.Memory
 
-	// Each unit's next step. Modulo 32 it is the step's number in the sample.
+	// Each unit has nothing left to do before its time, which modulo 32 is a step's number.
 	controlTime int
 	voiceTime   [voices]int
 	echoTime    int
@@ -92,6 +92,9 @@ func (d *DSP) BeginFrame(audible bool) { d.audible, d.samples = audible, d.sampl
 // Samples returns the sound since BeginFrame, left and right in turn.
 func (d *DSP) Samples() []int16 { return d.samples }
 
+// ENDX is the address of the register of voices that have ended or looped.
+const ENDX = regENDX
+
 // IsStatus reports whether a register is one that the DSP itself changes.
 func IsStatus(address uint8) bool {
 	return address&0xE == regENVX || address%registers == regENDX
@@ -112,21 +115,20 @@ func (d *DSP) Read(address uint8, now int) uint8 {
 }
 
 // Write sets a register, once the units that use it have seen the old value for
-// as long as they should.
-func (d *DSP) Write(address, value uint8, now int) {
+// as long as they should. It reports whether that may have changed anything.
+func (d *DSP) Write(address, value uint8, now int) bool {
 	address %= registers
 	column, time := address&0xF, d.origin+now
 	isStatus := IsStatus(address)
 	if d.regs[address] == value && !isStatus && address != regKON {
-		return
+		return false
 	}
 	d.runControl(time)
 	switch {
 	case column <= regGAIN:
 		d.runVoice(uint(address>>4), time)
 	case isStatus:
-		d.writeStatus(address, value, time)
-		return
+		return d.writeStatus(address, value, time)
 	case address == regKON:
 		d.control.konWritten = value
 	case address == regKOFF, address == regPMON, address == regNON, address == regEON, address == regDIR:
@@ -138,18 +140,20 @@ func (d *DSP) Write(address, value uint8, now int) {
 	if address == regFLG || address == regESA || address == regEDL {
 		d.guardEcho()
 	}
+	return true
 }
 
 // writeStatus writes ENVX, OUTX or ENDX. A new value for these waits two steps
 // in a buffer that all voices share, and a write lands in that buffer too.
-func (d *DSP) writeStatus(address, value uint8, time int) {
+func (d *DSP) writeStatus(address, value uint8, time int) bool {
 	if address == regENDX {
 		d.updateENDX(time)
 		for n := range d.voices {
 			d.voices[n].ended = false
 		}
+		changed := d.regs[regENDX] != 0
 		d.regs[regENDX] = 0
-		return
+		return changed
 	}
 	d.runVoices(allVoices, time)
 	for n := range d.voices {
@@ -160,4 +164,5 @@ func (d *DSP) writeStatus(address, value uint8, time int) {
 		}
 	}
 	d.regs[address] = value
+	return true
 }

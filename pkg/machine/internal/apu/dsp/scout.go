@@ -30,6 +30,27 @@ func (d *DSP) updateENDX(until int) {
 	}
 }
 
+// ENDXSteadyUntil is a time from now to end up to which no voice will loop or
+// start, if no register is written, and no line of RAM that is still quiet.
+// ENDX must have been read at now.
+func (d *DSP) ENDXSteadyUntil(now, end int) int {
+	if !d.controlIsSteady() {
+		return now
+	}
+	until := d.origin + end
+	for _, s := range d.scouts { // a copy, which looks ahead and is dropped
+		if !s.active {
+			return now
+		}
+		for s.leaves < until && d.ram.Quiet(s.block) && d.ram.Bytes[s.block]&headerEnd == 0 {
+			s.block += blockSize
+			s.aim(blockGroups * groupPosition)
+		}
+		until = min(until, s.leaves)
+	}
+	return max(until-d.origin, now)
+}
+
 // scout brings one bit of ENDX up to until, or reports that only the voice can.
 func (d *DSP) scout(n uint, until int) bool {
 	s := &d.scouts[n]
@@ -100,5 +121,7 @@ func (d *DSP) runVoice(n uint, until int) {
 		d.regs[regENDX] = d.regs[regENDX]&^bit | known
 		d.voices[n].ended = d.voices[n].ended && known != 0
 	}
-	d.runStages(n, until)
+	if d.voiceTime[n] < until {
+		d.runStages(n, until)
+	}
 }

@@ -113,6 +113,7 @@ func (d *DSP) runStages(n uint, until int) {
 		time += int(gaps[n][stage])
 		stage++
 	}
+	d.voiceTime[n] = time
 }
 
 func (d *DSP) voiceRegs(n uint) *[16]uint8 { return (*[16]uint8)(d.regs[n%voices*16:]) }

@@ -16,9 +16,9 @@ import (
 type Bus interface {
 	Read(address uint16, time int) uint8
 	Write(address uint16, value uint8, time int)
-	// SteadyUntil is the last time at which the reads made after since would
-	// still give what they gave, if nothing disturbs the sprinter.
-	SteadyUntil(since, now int) int
+	// SteadyUntil is the last time, from now to end, at which the reads made after
+	// since would still give what they gave, if nothing disturbs the sprinter.
+	SteadyUntil(since, now, end int) int
 }
 
 // Sprinter runs a CPU by whole instructions while every cycle has the same length.

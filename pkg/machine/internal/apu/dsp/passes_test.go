@@ -1,0 +1,79 @@
+package dsp
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+// loud is a random sample that is often at a limit, where sums wrap or saturate.
+func loud(r *rand.Rand) int16 {
+	return [...]int16{math.MinInt16, math.MaxInt16, int16(r.Uint32()), int16(r.Uint32())}[r.IntN(4)]
+}
+
+func requireEqual[T comparable](t *rapid.T, pass string, got, want []T) {
+	if !slices.Equal(got, want) {
+		t.Fatalf("%s\n got %v\nwant %v", pass, got, want)
+	}
+}
+
+// TestPassesEqualPlainGo holds the assembly, on hosts that use it, to its twins.
+func TestPassesEqualPlainGo(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		r := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
+		count := rapid.IntRange(1, 760).Draw(t, "count")
+		volume := func() uint8 { return uint8(loud(r) >> 8) }
+		var in, got, want scratch
+		var panned [voices][slots]stereo
+		for i := range in.decoded {
+			in.decoded[i] = loud(r)
+		}
+		for i := range slots {
+			in.levels[i] = uint16(loud(r)) & maxLevel
+			for n := range panned {
+				panned[n][i] = stereo{loud(r), loud(r)}
+			}
+		}
+		a, b := panned[0][:count], panned[1][:count]
+
+		position, pitch := r.Uint32N(maxPosition+1), r.Uint32N(groupPosition)
+		resample(got.decoded[:count], in.levels[:count], &in.decoded, position, pitch)
+		resampleGo(want.decoded[:count], in.levels[:count], &in.decoded, position, pitch)
+		requireEqual(t, "resample", got.decoded[:count], want.decoded[:count])
+
+		volumes := [4]uint8{volume(), volume(), volume(), volume()}
+		mixOutput(got.decoded[:], a, b, volumes)
+		mixOutputGo(want.decoded[:], a, b, volumes)
+		requireEqual(t, "mixOutput", got.decoded[:2*count], want.decoded[:2*count])
+
+		gotRing, wantRing := make([]uint8, count*echoEntrySize), make([]uint8, count*echoEntrySize)
+		feedBack(gotRing, a, b, volumes[0])
+		feedBackGo(wantRing, a, b, volumes[0])
+		requireEqual(t, "feedBack", gotRing, wantRing)
+
+		g, w := got.mixed[:count], want.mixed[:count]
+		readRing(g, wantRing)
+		readRingGo(w, wantRing)
+		requireEqual(t, "readRing", g, w)
+
+		pan(g, in.decoded[:], volumes[0], volumes[1])
+		panGo(w, in.decoded[:], volumes[0], volumes[1])
+		requireEqual(t, "pan", g, w)
+
+		first, set := r.UintN(100), uint8(r.Uint32())
+		mixVoices(g, &panned, first, set)
+		mixVoicesGo(w, &panned, first, set)
+		requireEqual(t, "mixVoices", g, w)
+
+		var taps [firTaps]int16
+		for i := range taps {
+			taps[i] = loud(r) >> 8
+		}
+		filter(g, panned[0][:], &taps)
+		filterGo(w, panned[0][:], &taps)
+		requireEqual(t, "filter", g, w)
+	})
+}
