@@ -1,10 +1,13 @@
 package apu
 
 import (
+	"fmt"
 	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/snesbench/snesbench/pkg/machine/internal/state"
 )
 
 // runSliced lets time pass in slices of random length.
@@ -18,10 +21,14 @@ func runSliced(a *APU, clocks int, d dice) {
 
 // checkEquivalence runs a reference unit beside a fast one that is sliced at
 // random, and a fast one that is silent at random and reloaded between frames.
-func checkEquivalence(t *rapid.T, d dice, ram []uint8, program code) {
-	reference, fast, silent := start(ram, program, true), start(ram, program, false), start(ram, program, false)
+func checkEquivalence(t *rapid.T, d dice, from *State) {
+	reference, fast, silent := New(ntsc, true), New(ntsc, false), New(ntsc, false)
 	units := []*APU{reference, fast, silent}
-	for frame := range 4 {
+	for _, a := range units {
+		a.State = *from
+		a.Loaded()
+	}
+	for frame := range 2 {
 		audible := d.oneIn(3)
 		reference.BeginFrame(true)
 		fast.BeginFrame(true)
@@ -69,11 +76,34 @@ func requireSameState(t *rapid.T, got, want *State) {
 	}
 }
 
-func TestFastEqualsReference(t *testing.T) {
-	for name, write := range map[string]func(dice) code{"driver": dice.driver, "chaos": dice.chaos} {
-		t.Run(name, rapid.MakeCheck(func(t *rapid.T) {
-			d := newDice(rapid.Uint64().Draw(t, "seed"))
-			checkEquivalence(t, d, d.ram(), write(d))
-		}))
+// damage flips bits of the registers and latches, each within its declared range.
+func damage(d dice, a *APU) {
+	layout := state.NewLayout(state.NewSection("apu", state.Struct(&a.State)))
+	flat := make([]byte, layout.Size())
+	layout.Save(flat)
+	values := layout.Export(flat)
+	for range 1 << d.IntN(9) {
+		v := values[d.IntN(len(values))]
+		if v.Array {
+			v.Name = fmt.Sprintf("%s[%d]", v.Name, d.IntN(v.Len()))
+		}
+		_ = layout.Flip(flat, v.Name, d.IntN(8*v.Width)) // a value out of range is refused
 	}
+	layout.Load(flat)
+}
+
+func TestFastEqualsReference(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		d := newDice(rapid.Uint64().Draw(t, "seed"))
+		write := dice.driver
+		if d.oneIn(3) {
+			write = dice.chaos
+		}
+		a := start(d.ram(), write(d), false)
+		a.Run(d.IntN(2) * d.IntN(10*frameClocks))
+		if a.EndFrame(); d.oneIn(3) {
+			damage(d, a)
+		}
+		checkEquivalence(t, d, &a.State)
+	})
 }

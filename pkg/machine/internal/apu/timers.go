@@ -3,7 +3,7 @@ package apu
 // Lazy timers. A timer is a pure function of the cycles that have passed, so it
 // is worked out only when a program reads it or changes what it depends on.
 
-const timerCount = 3
+const timerCount, fastTimer = 3, 2
 
 // prescalerPeriod is the period of the slow timers' clock, in cycles.
 const prescalerPeriod = 128
@@ -45,6 +45,9 @@ func (a *APU) runTimers() {
 	from := int(s.prescaler)
 	to := from + a.now - a.timerTime
 	s.prescaler, a.timerTime = uint8(to&(prescalerPeriod-1)), a.now
+	if (from^to)>>timerShifts[fastTimer] == 0 {
+		return
+	}
 	counting := a.timersCounting()
 	for n, shift := range timerShifts {
 		if ticks := to>>shift - from>>shift; ticks > 0 && counting>>n&1 != 0 {

@@ -1,5 +1,7 @@
 package dsp
 
+import "math"
+
 // A BRR block is a header and four groups of four 4-bit samples.
 const (
 	blockSize    = 9
@@ -33,28 +35,25 @@ var nibbleValues = func() (values [16][16]int16) {
 	return values
 }()
 
-// predict is what a block's filter adds, given the last two samples, doubled.
-func predict(filter uint8, last, older int32) int32 {
-	older >>= 1
-	switch filter {
-	case 1:
-		return last>>1 + -last>>5
-	case 2:
-		return last - older + older>>4 + last*-3>>6
-	case 3:
-		return last - older + last*-13>>7 + older*3>>4
-	}
-	return 0
-}
-
 // decodeGroup decodes four nibbles into samples[2:], after the two samples before them.
 func decodeGroup(samples *[2 + groupSamples]int16, header uint8, nibbles uint16) {
 	values, filter := &nibbleValues[header>>4], header>>2&3
-	older, last := int32(samples[0]), int32(samples[1])
+	older, last := int32(samples[0])>>1, int32(samples[1])
 	for i := 2; i < len(samples); i++ {
-		sample := clamp16(int32(values[nibbles>>12])+predict(filter, last, older)) * 2
-		samples[i], last, older = sample, int32(sample), last
-		nibbles <<= 4
+		sum := int32(values[nibbles>>12])
+		switch filter { // last is doubled, and older is not
+		case 1:
+			sum += last>>1 + -last>>5
+		case 2:
+			sum += last - older + older>>4 + last*-3>>6
+		case 3:
+			sum += last - older + last*-13>>7 + older*3>>4
+		}
+		if sum != int32(int16(sum)) { // rare, so a branch is faster than a clamp in the chain
+			sum = sum>>31 ^ math.MaxInt16
+		}
+		samples[i] = int16(sum * 2)
+		older, last, nibbles = last>>1, int32(samples[i]), nibbles<<4
 	}
 }
 

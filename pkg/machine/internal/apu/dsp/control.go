@@ -126,6 +126,8 @@ func (d *DSP) count(first, end uint) {
 
 func (d *DSP) runVoices(set uint8, until int) {
 	for ; set != 0; set &= set - 1 {
-		d.runVoice(uint(bits.TrailingZeros8(set)), until)
+		if n := uint(bits.TrailingZeros8(set)) % voices; d.voiceTime[n] < until || d.scouts[n].active {
+			d.runVoice(n, until)
+		}
 	}
 }

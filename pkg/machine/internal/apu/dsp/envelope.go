@@ -48,7 +48,7 @@ func (e *envelope) propose(adsr1, adsr2, gain uint8) (level uint16, rate uint8) 
 		case e.phase == sustain:
 			next, rate = exponential(next), adsr2&0x1F
 		case e.phase == decay:
-			next, rate = exponential(next), adsr1>>4&7*2+16
+			next, rate = exponential(next), decayRate(adsr1)
 		case adsr1&0xF == 0xF:
 			next, rate = next+instantStep, fastestRate
 		default:
@@ -81,6 +81,8 @@ func (e *envelope) propose(adsr1, adsr2, gain uint8) (level uint16, rate uint8) 
 	}
 	return uint16(next), rate
 }
+
+func decayRate(adsr1 uint8) uint8 { return adsr1>>4&7*2 + 16 }
 
 func exponential(level int) int { return level - 1 - (level-1)>>8 }
 

@@ -1,5 +1,7 @@
 package dsp
 
+import "math"
+
 // The registers of a voice, at 16 times its number.
 const (
 	regVOLL   = 0x0
@@ -125,7 +127,7 @@ type echo struct {
 	mainLeft int16  `state:"main_left"`
 }
 
-func clamp16(v int32) int16 { return int16(max(min(v, 32767), -32768)) }
+func clamp16(v int32) int16 { return int16(max(min(v, math.MaxInt16), math.MinInt16)) }
 
 // scale applies a signed volume of which 128 would be unity.
 func scale(sample int16, volume uint8) int16 { return int16(int32(sample) * int32(int8(volume)) >> 7) }

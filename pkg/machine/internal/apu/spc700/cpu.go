@@ -26,7 +26,7 @@ type Registers struct {
 
 // CPU is the whole state of the processor.
 type CPU struct {
-	Registers `state:"regs"`
+	Registers `state:""`
 	progress  `state:"progress"`
 }
 
