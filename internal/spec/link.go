@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -95,6 +96,9 @@ func hostSettings() []setting {
 	return list
 }
 
+// lineNumber begins an error in a TOML document, and means nothing in a flag.
+var lineNumber = regexp.MustCompile(`^line \d+: `)
+
 // addPhase reads "start=2s,duration=1s,loss=100%", with from=1 or from=2 for one direction.
 func (s *Spec) addPhase(text string) error {
 	both := s.paths()
@@ -116,7 +120,7 @@ func (s *Spec) addPhase(text string) error {
 	}
 	var phase impair.Phase
 	if err := userfile.DecodeTOML([]byte(document.String()), &phase); err != nil {
-		return err
+		return errors.New(lineNumber.ReplaceAllString(err.Error(), ""))
 	}
 	for _, path := range paths {
 		path.Phases = append(slices.Clip(path.Phases), phase)
