@@ -30,7 +30,7 @@ func (r *renderer) fetchLine() {
 		}
 		row := 0
 		if perTile {
-			b.readColumns(s, bg, 0, columns)
+			b.reusePerTile(s, bg)
 		} else {
 			row = b.reuse(s, bg)
 		}
