@@ -2,7 +2,9 @@ package verify
 
 import (
 	"context"
+	"errors"
 	"slices"
+	"syscall"
 
 	"github.com/snesbench/snesbench/internal/desync"
 )
@@ -47,6 +49,9 @@ func (s *session) try(ctx context.Context, t trial) (Check, error) {
 		return Check{Name: t.name, Verdict: Skipped, Claim: "this game has no reference mode"}, nil
 	}
 	other, _, err := s.playOther(ctx, t, frames, s.advance)
+	if errors.Is(err, syscall.ENOEXEC) {
+		return Check{Name: t.name, Verdict: Skipped, Claim: "this system cannot start the program itself, as under qemu-user; use --write and then --against"}, nil
+	}
 	if err != nil {
 		return Check{}, err
 	}
