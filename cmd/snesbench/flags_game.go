@@ -22,6 +22,7 @@ func (g *gameFlags) add(cmd *cobra.Command) {
 	flags.StringVar(&g.files.Region, "region", "", "the console's `REGION`, ntsc or pal (default from the ROM's header)")
 	flags.StringVar(&g.files.LoadState, "load-state", "", "start from the state `FILE` that play --save-state wrote")
 	flags.StringVar(&g.files.SRAM, "sram", "", "start with the cartridge RAM in `FILE`")
+	addCoreSettings(cmd, &g.files.Core.CoreSettings)
 	completeWith(cmd, "sim", string(sim.SNES), string(sim.Arena))
 	completeWith(cmd, "region", "ntsc", "pal")
 }
@@ -29,7 +30,8 @@ func (g *gameFlags) add(cmd *cobra.Command) {
 // addContent declares only what a log cannot carry, for a command that reads
 // the rest of the game from one.
 func (g *gameFlags) addContent(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&g.files.ROM, "rom", "", "the cartridge `FILE`: .sfc, .smc or .zip (default the built-in game)")
+	cmd.Flags().StringVar(&g.files.ROM, "rom", "", "the cartridge `FILE`: .sfc, .smc or .zip, or what --core takes (default the built-in game)")
+	addCoreLocation(cmd, &g.files.Core)
 }
 
 func (g *gameFlags) source() sim.Source {

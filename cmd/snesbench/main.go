@@ -6,9 +6,12 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+
+	"github.com/snesbench/snesbench/internal/sim/libretro/host"
 )
 
 func main() {
+	host.ServeIfAsked()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// The first signal asks for a tidy end; a second one kills.
 	context.AfterFunc(ctx, stop)

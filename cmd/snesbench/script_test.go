@@ -16,6 +16,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/snesbench/snesbench/internal/fixtures"
+	"github.com/snesbench/snesbench/internal/sim/libretro/coretest"
 )
 
 func TestMain(m *testing.M) {
@@ -32,7 +33,8 @@ var scriptCommands = map[string]func(ts *testscript.TestScript, negated bool, ar
 }
 
 // TestScripts runs testdata/script. $REPO is the repository's root, and the
-// condition [long] holds when the full-length suites are asked for.
+// condition [long] holds when the full-length suites are asked for, and [cores]
+// when the libretro test core can be built and loaded.
 func TestScripts(t *testing.T) {
 	root := fixtures.Root(t)
 	testscript.Run(t, testscript.Params{
@@ -45,6 +47,10 @@ func TestScripts(t *testing.T) {
 		Condition: func(name string) (bool, error) {
 			if name == "long" {
 				return fixtures.Long(), nil
+			}
+			if name == "cores" {
+				_, err := coretest.Compiler()
+				return err == nil, nil
 			}
 			return false, fmt.Errorf("unknown condition %q", name)
 		},

@@ -36,7 +36,10 @@ func newVerifyCommand() *cobra.Command {
 		Long: `Play a game with the bots or --inputs, and check that every frame's state is the
 same in a second process, without picture and sound, in reference mode, after a
 rollback and in a fresh machine. A built-in game is also held against its golden
-fingerprint. A failed check is explained, and gives status 3.`,
+fingerprint. A failed check is explained, and gives status 3.
+
+With --core, find what makes the core differ, in which bytes of its state, and the
+flags with which its matches stay in step.`,
 		Example: `  snesbench verify
   snesbench verify --rom game.sfc --write here.fingerprint
   snesbench verify --rom game.sfc --against here.fingerprint   # on another machine
@@ -47,7 +50,7 @@ fingerprint. A failed check is explained, and gives status 3.`,
 	f.add(cmd)
 	f.inject.add(cmd)
 	flags := cmd.Flags()
-	flags.StringSliceVar(&f.checks, "check", nil, "make only these `CHECKS`: "+strings.Join(verify.CheckNames(), ", "))
+	flags.StringSliceVar(&f.checks, "check", nil, "make only these `CHECKS`: "+strings.Join(verify.CheckNames(), ", ")+", and saving for a core")
 	flags.StringVar(&f.write, "write", "", "save the run's fingerprint in `FILE`")
 	flags.StringVar(&f.against, "against", "", "repeat the run of the fingerprint in `FILE`, and compare")
 	flags.StringVar(&f.saveState, "save-state", "", "with --against, compare nothing and write the state after --frames to `FILE`")
@@ -71,7 +74,7 @@ func (f *verifyFlags) run(cmd *cobra.Command) error {
 	}
 	source := f.game.source()
 	if path := cmp.Or(f.write, f.saveState); path != "" {
-		if err := playback.CheckPaths([]string{path}, source.ROM, source.LoadState, source.SRAM, f.inputs.path, f.against); err != nil {
+		if err := playback.CheckPaths([]string{path}, source.ROM, source.Core.Path, source.LoadState, source.SRAM, f.inputs.path, f.against); err != nil {
 			return err
 		}
 	}
@@ -152,6 +155,9 @@ func (f *verifyFlags) report(cmd *cobra.Command, job verify.Job, steps int, run 
 	}
 	err = printResult(cmd, report, func(w io.Writer) {
 		fmt.Fprintf(w, "%s: %d frames, final checksum %s\n", report.Game, report.Frames, report.FinalChecksum)
+		if report.Advice != nil {
+			report.Advice.Write(w)
+		}
 	})
 	if err != nil || report.Passed {
 		return err
@@ -197,7 +203,7 @@ func givenArgs(cmd *cobra.Command, omit ...string) []string {
 			return
 		}
 		values := []string{flag.Value.String()}
-		if list, ok := flag.Value.(pflag.SliceValue); ok {
+		if list, ok := flag.Value.(interface{ GetSlice() []string }); ok {
 			values = list.GetSlice()
 		}
 		for _, value := range values {

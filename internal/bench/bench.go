@@ -92,6 +92,9 @@ func run(ctx context.Context, job Job, now func() time.Duration) (_ Result, err 
 			return Result{}, err
 		}
 	}
+	if remote, ok := instance.(sim.Remote); ok { // its file holds more than its state
+		return b.result(job, remote.StateSize()), nil
+	}
 	state, err := instance.Export(sim.Live)
 	return b.result(job, len(state)), err
 }

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/snesbench/snesbench/internal/sim"
+	"github.com/snesbench/snesbench/pkg/rollback"
 	"github.com/snesbench/snesbench/pkg/telemetry"
 )
 
@@ -17,6 +18,9 @@ func NoteChips(peers [2]sim.Instance, sink telemetry.Sink) ([2]sim.Instance, tel
 		if instance != nil {
 			noters[i] = &chipNoter{Instance: instance}
 			peers[i] = noters[i]
+			if remote, ok := instance.(sim.Remote); ok {
+				peers[i] = remoteNoter{remote, noters[i]}
+			}
 		}
 	}
 	return peers, telemetry.SinkFunc(func(r *telemetry.Record) error {
@@ -48,10 +52,30 @@ func (n *chipNoter) Checksum(slot int) (uint64, error) {
 		return sum, err
 	}
 	chips, err := n.Chips(slot)
+	n.add(sum, chips)
+	return sum, err
+}
+
+func (n *chipNoter) add(sum uint64, chips []telemetry.ChipSum) {
 	n.lock.Lock()
 	defer n.lock.Unlock()
 	n.pending = append(n.pending, note{sum, slices.Clone(chips)})
-	return sum, err
+}
+
+// remoteNoter keeps batches whole: the chips come back with them.
+type remoteNoter struct {
+	sim.Remote
+	notes *chipNoter
+}
+
+func (n remoteNoter) Run(ops []rollback.Op, sums []uint64) ([]uint64, error) {
+	sums, err := n.Remote.Run(ops, sums)
+	for _, outcome := range n.Outcomes() {
+		if outcome.Chips != nil {
+			n.notes.add(outcome.Checksum, outcome.Chips)
+		}
+	}
+	return sums, err
 }
 
 func (n *chipNoter) take(checksum uint64) []telemetry.ChipSum {

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/snesbench/snesbench/internal/jsonl"
+	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/pkg/rollback"
 	"github.com/snesbench/snesbench/pkg/telemetry"
 )
@@ -55,7 +56,7 @@ func (f Folder) CreateTimings() (*TimingsWriter, error) {
 
 // Time puts a stopwatch on the game of peer 1 or 2.
 func (w *TimingsWriter) Time(peer int, game rollback.Game) rollback.Game {
-	return rollback.Timed(game, w.elapsed, func(t rollback.Timing) error {
+	return sim.Timed(game, w.elapsed, func(t rollback.Timing) error {
 		w.mutex.Lock()
 		defer w.mutex.Unlock()
 		w.lines.Line("timing").Int("peer", peer).Int("frame", t.Frame).

@@ -29,11 +29,17 @@ type Description struct {
 	ROMSHA256   string `json:"rom_sha256,omitempty"`
 	StateSHA256 string `json:"state_sha256,omitempty"`
 	SRAMSHA256  string `json:"sram_sha256,omitempty"`
+	// Core is set for the kind Libretro. Compare descriptions with Match.
+	Core *Core `json:"core,omitempty"`
 }
 
 // String names the game for a person.
 func (d Description) String() string {
-	return fmt.Sprintf("%s (%s, %s)", cmp.Or(d.Title, "untitled"), d.Kind, d.Region)
+	runner := string(d.Kind)
+	if d.Core != nil {
+		runner = d.Core.String()
+	}
+	return fmt.Sprintf("%s (%s, %s)", cmp.Or(d.Title, "untitled"), runner, d.Region)
 }
 
 // MismatchError says that two descriptions are of different games, so that
@@ -50,14 +56,14 @@ func (e *MismatchError) Error() string {
 
 // Match returns a *MismatchError for the first thing that matters and differs.
 func (d Description) Match(theirs Description) error {
-	for _, part := range []MismatchError{
+	for _, part := range append([]MismatchError{
 		{"kind of game", string(d.Kind), string(theirs.Kind)},
 		{"machine revision", fmt.Sprint(d.Revision), fmt.Sprint(theirs.Revision)},
 		{"ROM", d.ROMSHA256, theirs.ROMSHA256},
 		{"region", d.Region, theirs.Region},
 		{"starting state", d.StateSHA256, theirs.StateSHA256},
 		{"cartridge RAM", d.SRAMSHA256, theirs.SRAMSHA256},
-	} {
+	}, d.Core.matched(theirs.Core)...) {
 		if part.Ours != part.Theirs {
 			return &MismatchError{part.What, cmp.Or(part.Ours, "none"), cmp.Or(part.Theirs, "none")}
 		}
@@ -82,14 +88,15 @@ type Source struct {
 	Region    string
 	LoadState string
 	SRAM      string
+	Core      CoreSource
 }
 
 // Args are the command-line flags that select the same game again.
 func (s Source) Args() []string {
-	if s.Kind == SNES {
+	if s.Kind == SNES || s.Kind == Libretro {
 		s.Kind = ""
 	}
-	var args []string
+	args := s.Core.Args()
 	for _, flag := range [][2]string{
 		{"--sim", string(s.Kind)}, {"--rom", s.ROM}, {"--region", s.Region},
 		{"--load-state", s.LoadState}, {"--sram", s.SRAM},

@@ -23,6 +23,9 @@ func Against(ctx context.Context, job Job, theirs *Fingerprint) (Report, error) 
 	if err != nil {
 		return report, err
 	}
+	if job.isCore() {
+		return againstCore(s, report, theirs), nil
+	}
 	s.record(&report, judge("against", "this machine agrees with the fingerprint from "+theirs.host(), s.plain, theirs, repeat))
 	return report, nil
 }

@@ -19,20 +19,25 @@ const (
 	checkProcesses = "processes"
 	checkReference = "reference"
 	checkGolden    = "golden"
+	checkSilent    = "silent"
+	checkRollback  = "rollback"
+	checkRestore   = "restore"
 )
 
 var trials = []trial{
 	{checkProcesses, "two separate processes agree", plainWay},
-	{"silent", "drawn and silent frames agree", silentWay},
+	{checkSilent, "drawn and silent frames agree", silentWay},
 	{checkReference, "fast and reference mode agree", referenceWay},
-	{"rollback", "sync test: every frame agrees after wrong inputs and a rollback", rollbackWay},
-	{"restore", "sync test: every frame agrees when restored into a fresh machine", restoreWay},
+	{checkRollback, "sync test: every frame agrees after wrong inputs and a rollback", rollbackWay},
+	{checkRestore, "sync test: every frame agrees when restored into a fresh machine", restoreWay},
 	{checkGolden, "this build agrees with the golden fingerprint", plainWay},
 }
 
 // CheckNames lists the checks in the order in which they are reported.
-func CheckNames() (names []string) {
-	for _, t := range trials {
+func CheckNames() []string { return namesOf(trials) }
+
+func namesOf(list []trial) (names []string) {
+	for _, t := range list {
 		names = append(names, t.name)
 	}
 	return names

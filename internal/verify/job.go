@@ -36,8 +36,8 @@ type Job struct {
 // Validate names what is wrong with the job's settings.
 func (j Job) Validate() error {
 	for _, name := range j.Checks {
-		if !slices.Contains(CheckNames(), strings.ToLower(name)) {
-			return fmt.Errorf("unknown check %q: choose from %s", name, strings.Join(CheckNames(), ", "))
+		if known := namesOf(j.allTrials()); !slices.Contains(known, strings.ToLower(name)) {
+			return fmt.Errorf("unknown check %q: choose from %s", name, strings.Join(known, ", "))
 		}
 	}
 	if j.Fault != nil && j.Fault.Frame > len(j.Inputs) {
@@ -46,8 +46,17 @@ func (j Job) Validate() error {
 	return nil
 }
 
+func (j Job) isCore() bool { return j.Game != nil && j.Game.Description.Core != nil }
+
+func (j Job) allTrials() []trial {
+	if j.isCore() {
+		return coreTrials
+	}
+	return trials
+}
+
 func (j Job) trials() []trial {
-	return slices.DeleteFunc(slices.Clone(trials), func(t trial) bool {
+	return slices.DeleteFunc(slices.Clone(j.allTrials()), func(t trial) bool {
 		return len(j.Checks) > 0 && !slices.ContainsFunc(j.Checks, func(name string) bool { return strings.EqualFold(name, t.name) })
 	})
 }
@@ -73,6 +82,8 @@ type Check struct {
 	Claim       string              `json:"claim"`
 	Divergences []Divergence        `json:"divergences,omitempty"`
 	Explanation *desync.Explanation `json:"explanation,omitempty"`
+	// Finding is set when a libretro core fails.
+	Finding *Finding `json:"finding,omitempty"`
 }
 
 // Report is the result of a job.
@@ -82,6 +93,8 @@ type Report struct {
 	Frames        int                `json:"frames"`
 	FinalChecksum telemetry.Checksum `json:"final_checksum"`
 	Checks        []Check            `json:"checks"`
+	// Advice is for a libretro core.
+	Advice *Advice `json:"advice,omitempty"`
 	// Fingerprint is that of the plain run.
 	Fingerprint *Fingerprint `json:"-"`
 }

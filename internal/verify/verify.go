@@ -80,6 +80,9 @@ func Run(ctx context.Context, job Job) (Report, error) {
 	if err != nil {
 		return report, err
 	}
+	if job.isCore() {
+		return runCore(ctx, s, report)
+	}
 	type outcome struct {
 		check Check
 		err   error

@@ -1,4 +1,4 @@
-// Package games opens any kind of game. It alone imports the backends.
+// Package games opens any kind of game. It alone chooses between the backends.
 package games
 
 import (
@@ -8,6 +8,7 @@ import (
 
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/internal/sim/arena"
+	"github.com/snesbench/snesbench/internal/sim/libretro"
 	"github.com/snesbench/snesbench/internal/sim/snes"
 	"github.com/snesbench/snesbench/internal/userfile"
 	"github.com/snesbench/snesbench/pkg/clock"
@@ -18,8 +19,11 @@ const maxStateBytes = 64 * userfile.MiB
 
 // Validate rejects a source whose parts make no sense together.
 func Validate(source sim.Source) error {
+	if err := validateCore(source); err != nil {
+		return err
+	}
 	switch source.Kind {
-	case "", sim.SNES:
+	case "", sim.SNES, sim.Libretro:
 	case sim.Arena:
 		if source.ROM != "" || source.SRAM != "" {
 			return errors.New("the arena has no cartridge: leave out --sim arena, or --rom and --sram")
@@ -32,6 +36,25 @@ func Validate(source sim.Source) error {
 	}
 	_, err := region(source)
 	return err
+}
+
+func validateCore(source sim.Source) error {
+	switch core := source.Core; {
+	case core.Path == "" && core.Args() != nil:
+		return fmt.Errorf("%s needs --core", core.Args()[0])
+	case core.Path == "" && source.Kind == sim.Libretro:
+		return errors.New("name the libretro core with --core")
+	case core.Path == "":
+	case source.Kind != "" && source.Kind != sim.Libretro:
+		return fmt.Errorf("the game runs on --sim %s or on a --core, not both", source.Kind)
+	case source.Region != "":
+		return errors.New("a core chooses its own region: leave out --region, and see its --core-option")
+	case core.RAMOnly && core.Exclude != nil:
+		return errors.New("--checksum-ram leaves out the whole state already: give it or --checksum-exclude, not both")
+	case core.Timeout < 0:
+		return errors.New("--core-timeout must be above 0")
+	}
+	return nil
 }
 
 // region is nil when the game chooses.
@@ -59,7 +82,16 @@ func Reopen(want sim.Description, source sim.Source, start sim.Start) (*sim.Game
 	if !want.BuiltIn && source.ROM == "" {
 		return nil, fmt.Errorf("the game is %s: give its ROM (SHA-256 %s) with --rom", want, want.ROMSHA256)
 	}
-	source.Kind, source.Region = want.Kind, cmp.Or(source.Region, want.Region)
+	switch source.Kind = want.Kind; {
+	case want.Core != nil && source.Core.Path == "":
+		return nil, fmt.Errorf("the game is %s: give that libretro core with --core", want)
+	case want.Core != nil:
+		source.Core.CoreSettings = source.Core.Or(want.Core.CoreSettings)
+	case source.Core.Path != "":
+		return nil, &sim.MismatchError{What: "kind of game", Ours: string(sim.Libretro), Theirs: string(want.Kind)}
+	default:
+		source.Region = cmp.Or(source.Region, want.Region)
+	}
 	game, err := load(source, start)
 	if err != nil {
 		return nil, err
@@ -91,6 +123,9 @@ func load(source sim.Source, start sim.Start) (*sim.Game, error) {
 }
 
 func loadBackend(source sim.Source, start sim.Start) (*sim.Game, error) {
+	if source.Core.Path != "" {
+		return libretro.Open(source.Core, source.ROM, start.SRAM)
+	}
 	forced, err := region(source)
 	if err != nil {
 		return nil, err
@@ -124,6 +159,9 @@ func ReadState(path string) ([]byte, error) {
 
 // DiffStates compares two state files of whichever kind of game they are.
 func DiffStates(a, b []byte) ([]sim.Difference, error) {
+	if libretro.IsStateFile(a) {
+		return libretro.Diff(a, b)
+	}
 	if arena.IsStateFile(a) {
 		return arena.Backend{}.Diff(a, b)
 	}
