@@ -82,6 +82,7 @@ func (b *bus) runCoprocessorAhead() {
 	}
 	b.chipAt = observeAt
 	b.chipClock += b.chip.runAhead(max(min(b.nextNoticeable(), b.io.beam.lineClocks)-1-b.cpu.Now, 0))
+	b.chipAt = never
 	b.planCoprocessor()
 }
 
@@ -91,11 +92,14 @@ func (b *bus) planCoprocessor() {
 		s.chipLine = irq
 		b.setTimerLine(s.timerLine)
 	}
-	b.chipAt = min(b.cpu.Now+observeEvery-b.sinceObserved(), b.chipClock+min(steadyFor, observeEvery))
+	at := min(b.cpu.Now+observeEvery-b.sinceObserved(), b.chipClock+min(steadyFor, observeEvery))
 	if b.reference {
-		b.chipAt = b.cpu.Now
+		at = b.cpu.Now
 	}
-	b.schedule()
+	if at != b.chipAt {
+		b.chipAt = at
+		b.schedule()
+	}
 }
 
 func (b *bus) readCoprocessor(address uint32) uint8 {

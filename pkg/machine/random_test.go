@@ -88,6 +88,9 @@ func randomCartridge(r *rand.Rand, board cart.Board) *Cartridge {
 		binary.LittleEndian.PutUint16(bank[vector:], 0x8000+handlerAt)
 	}
 	binary.LittleEndian.PutUint16(bank[0x7ffc:], 0x8000)
+	if boardRegisters[board] != nil {
+		startCoprocessor(r, board, bank)
+	}
 	return &Cartridge{image}
 }
 

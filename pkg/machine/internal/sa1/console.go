@@ -21,7 +21,7 @@ func (s *SA1) Read(address uint32, open uint8) (value uint8, plain Page, isRAM b
 		return s.control.sfr(), nil, false
 	case in == inBWRAM && s.dma.converting:
 		return s.readConverted(offset), nil, false
-	case s.idle() && !s.dma.converting:
+	case !s.dma.converting && s.idle():
 		plain = s.page(in, offset)
 	}
 	return s.peek(in, offset, open), plain, true
@@ -51,6 +51,7 @@ func (s *SA1) request(flag uint8) {
 		s.irqDelay.Start(s.CPU.Now)
 		if s.runningAhead {
 			s.end = min(s.end, s.CPU.Now)
+			s.setHorizon()
 		}
 	}
 	s.control.consoleFlags |= flag

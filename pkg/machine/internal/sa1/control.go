@@ -101,4 +101,5 @@ func (s *SA1) raise(flags uint8) {
 	}
 	s.CPU.IRQ = c.ownFlags&c.cie&(flagDMA|flagTimer|c.ccnt&flagIRQ) != 0
 	s.CPU.Disturb()
+	s.setHorizon()
 }

@@ -47,9 +47,13 @@ func (s *SA1) readConverted(offset int) uint8 {
 		corner := bitmap + (tile/width*tileSize*width+tile%width)*planes
 		for y := range tileSize {
 			start := corner + y*width*planes
+			var packed uint64
+			for i := range planes {
+				packed |= uint64(s.peek(inBWRAM, start+i, 0)) << (8 * i)
+			}
 			var pixels [tileSize]byte
 			for x := range pixels {
-				pixels[x] = s.peek(inBWRAM, start+x*planes/8, 0) >> (x * planes % 8)
+				pixels[x], packed = uint8(packed), packed>>planes
 			}
 			s.writePlanes(buffer+2*y, &pixels)
 		}

@@ -47,7 +47,8 @@ func (s *SA1) writeDDA(index uint16, value uint8) {
 			s.request(flagDMA)
 		}
 	case d.dcnt&dcntToBWRAM == 0 && index == lastOfIRAM, d.dcnt&dcntToBWRAM != 0 && index == lastOfBWRAM:
-		d.moving = true
+		d.moving, s.CPU.Yield = true, true
+		s.setHorizon()
 	}
 }
 

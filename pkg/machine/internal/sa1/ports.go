@@ -98,7 +98,12 @@ func (s *SA1) writeConsolePort(port uint16, value uint8) {
 
 // writePort is a write by the chip's own processor. It ignores the console's registers.
 func (s *SA1) writePort(port uint16, value uint8) {
-	switch c := &s.control; port {
+	c := &s.control
+	if port == portSCNT && value == c.scnt && value&^c.consoleFlags&flagIRQ == 0 {
+		return // a loop that keeps repeating its message is idle
+	}
+	s.CPU.Disturb()
+	switch port {
 	case portSCNT:
 		c.scnt = value
 		s.request(value & flagIRQ)

@@ -17,6 +17,8 @@ import (
 const (
 	cycle = 2 // master clocks
 	never = math.MaxInt32
+	// farthestHorizon is past any slice, and short of the cost of a page that is not mapped.
+	farthestHorizon = 1 << 24
 
 	iramSize = 2 << 10
 )
@@ -55,6 +57,7 @@ type SA1 struct {
 func New(rom, bwram []byte, region clock.Region, reference bool) *SA1 {
 	s := &SA1{rom: rom, bwram: bwram, lines: int32(region.Lines()), reference: reference}
 	s.CPU.Init((*cpuBus)(s), cycle)
+	s.CPU.BusDisturbs = true
 	s.Power()
 	return s
 }
@@ -126,18 +129,17 @@ func (s *SA1) elapse(clocks int32) {
 }
 
 func (s *SA1) setHorizon() {
+	nextEvent := min(s.timerAt, farthestHorizon)
 	if s.reference {
-		s.CPU.SetHorizon(0)
-		return
+		nextEvent = 0
 	}
-	s.CPU.SetHorizon(min(s.end, s.timerAt))
+	s.CPU.SetSlice(s.end, nextEvent)
 }
 
 // idle reports whether the chip is sure to change nothing that the console can
 // see, until the console next writes to it.
 func (s *SA1) idle() bool {
-	timerWakes := s.timerAt != never && !s.held()
-	return !s.dma.moving && !timerWakes && (s.held() || s.CPU.Idle())
+	return (s.CPU.Idle() && s.timerAt == never || s.held()) && !s.dma.moving
 }
 
 // cpuBus is the chip as its own processor sees it.
@@ -172,7 +174,10 @@ func (b *cpuBus) Idle() {
 	s.endCycle()
 }
 
+// endCycle lets the processor off the Bus once nothing needs its attention.
+// Whatever brings the horizon closer sets it there and then.
 func (s *SA1) endCycle() {
-	s.CPU.Yield = s.CPU.Now >= s.end || s.dma.moving
-	s.setHorizon()
+	if s.CPU.Attentive() {
+		s.setHorizon()
+	}
 }

@@ -96,6 +96,7 @@ func (s *SA1) planTimer() {
 	if match := v*line + h; t.tmc&(tmcMatchH|tmcMatchV) != 0 && h < line && match < period {
 		s.timerAt = s.CPU.Now + 1 + modulo(match-t.position-s.CPU.Now-1, period)
 	}
+	s.setHorizon()
 }
 
 func (s *SA1) timerMatches() {

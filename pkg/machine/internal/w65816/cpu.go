@@ -95,18 +95,22 @@ type CPU struct {
 
 	// Yield makes Run return at the next instruction boundary.
 	Yield bool
+	// BusDisturbs leaves it to the Bus to call Disturb when a write to an unmapped page changes something.
+	BusDisturbs bool
 	// Coast, if set, is called while the processor only passes time, in turns of
 	// period clocks. It may add whole turns to Now and move the horizon on, past
 	// events that the processor cannot notice. The turns up to that horizon are then skipped.
 	Coast func(period int32)
 
-	horizon   int32 // nextEvent, or urgent while every cycle needs attention
-	nextEvent int32
-	idleCost  int32
-	m, x      width
-	target    uint32 // the operand of a read-modify-write instruction
-	loop      idleLoop
-	bus       Bus
+	horizon      int32 // nextEvent, or urgent while every cycle needs attention
+	fetchHorizon int32 // the same for opcode fetches, but no later than sliceEnd
+	sliceEnd     int32
+	nextEvent    int32
+	idleCost     int32
+	m, x         width
+	target       uint32 // the operand of a read-modify-write instruction
+	loop         idleLoop
+	bus          Bus
 
 	reads, writes [pageCount]page
 }
@@ -114,7 +118,7 @@ type CPU struct {
 // Init connects the processor to its bus, with nothing mapped. An internal
 // cycle lasts idleCost clocks.
 func (c *CPU) Init(bus Bus, idleCost int32) {
-	c.bus, c.idleCost = bus, idleCost
+	c.bus, c.idleCost, c.sliceEnd = bus, idleCost, forever
 	for i := range c.reads {
 		c.reads[i].cost, c.writes[i].cost = unmapped, unmapped
 	}
@@ -160,7 +164,7 @@ func (c *CPU) Reset() {
 // Loaded rebuilds what is derived from State after the owner has replaced it.
 func (c *CPU) Loaded() {
 	c.m, c.x = widthOf(c.ShortM), widthOf(c.ShortX)
-	c.horizon = urgent
+	c.attend()
 	c.Disturb()
 }
 
@@ -169,11 +173,14 @@ const urgent = -1 << 30
 // SetHorizon promises that nothing outside the processor happens before the
 // given time, so cycles on plain memory that end earlier need not tell the Bus.
 func (c *CPU) SetHorizon(nextEvent int32) {
-	c.nextEvent, c.horizon = nextEvent, nextEvent
+	c.nextEvent, c.horizon, c.fetchHorizon = nextEvent, nextEvent, nextEvent
 	if c.needsAttention() {
-		c.horizon = urgent
+		c.attend()
 	}
 }
+
+// attend sends every cycle to the Bus.
+func (c *CPU) attend() { c.horizon, c.fetchHorizon = urgent, urgent }
 
 func (c *CPU) needsAttention() bool {
 	return c.NMI || c.sawNMI || c.sawIRQ || c.IRQ && !c.NoIRQ ||

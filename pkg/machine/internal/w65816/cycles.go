@@ -139,7 +139,7 @@ func (c *CPU) busRead(address uint32) uint8 {
 //go:noinline
 func (c *CPU) busWrite(address uint32, value uint8) {
 	c.Sample()
-	if p := c.writes[pageOf(address)].data; p == nil || p[address&pageMask] != value {
+	if p := c.writes[pageOf(address)].data; p == nil && !c.BusDisturbs || p != nil && p[address&pageMask] != value {
 		c.Disturb()
 	}
 	c.bus.Write(address&addressMask, value)

@@ -60,7 +60,7 @@ func (c *CPU) skipTurns() {
 	if l.period == 0 && !l.delayed {
 		l.period = c.Now - l.start
 	}
-	if l.period > 0 && c.horizon > c.Now {
+	if l.period > 0 && c.fetchHorizon > c.Now {
 		c.skip(l.period, l.expires)
 	}
 	l.start, l.delayed = c.Now, false

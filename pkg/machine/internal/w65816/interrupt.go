@@ -36,7 +36,7 @@ func (c *CPU) MidInstruction() bool { return c.activity == fetched }
 
 // begin starts an instruction when the horizon is near or something needs attention.
 func (c *CPU) begin() uint16 {
-	if c.Yield || c.Halt {
+	if c.Yield || c.Halt || c.Now >= c.sliceEnd {
 		return opReturn
 	}
 	switch c.activity {
@@ -66,7 +66,8 @@ func (c *CPU) begin() uint16 {
 }
 
 func (c *CPU) suspend(until activity) {
-	c.activity, c.horizon = until, urgent
+	c.activity = until
+	c.attend()
 	c.sleep()
 }
 

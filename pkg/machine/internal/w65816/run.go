@@ -9,7 +9,7 @@ func (c *CPU) Run() {
 		var op uint16
 		address := c.programCounter()
 		p := &c.reads[pageOf(address)]
-		if end := c.Now + p.cost; end < c.horizon {
+		if end := c.Now + p.cost; end < c.fetchHorizon {
 			value := p.data[address&pageMask]
 			c.PC++
 			c.Now, c.MDR, op = end, value, uint16(value)

@@ -32,6 +32,10 @@ func (c *CPU) Asleep() bool { return c.activity == waiting || c.activity == stop
 // Idle reports whether the processor is sure to change nothing outside itself
 // until it is disturbed or an interrupt line rises.
 func (c *CPU) Idle() bool {
+	return (c.loop.changed == 0 || c.activity != running) && c.settled()
+}
+
+func (c *CPU) settled() bool {
 	if c.Asleep() {
 		return c.activity == stopped || !c.NMI && !c.IRQ
 	}
@@ -51,3 +55,17 @@ func (c *CPU) WritePage(address uint32) (*[PageSize]byte, int32) {
 	p := &c.writes[pageOf(address)]
 	return p.data, p.cost
 }
+
+// SetSlice is SetHorizon for a processor that runs in short slices: Run returns
+// at the first instruction boundary from end on, and the instruction that
+// crosses end need not tell the Bus.
+func (c *CPU) SetSlice(end, nextEvent int32) {
+	c.sliceEnd, c.nextEvent = end, min(end, nextEvent)
+	c.horizon, c.fetchHorizon = nextEvent, c.nextEvent
+	if c.needsAttention() {
+		c.attend()
+	}
+}
+
+// Attentive reports whether every cycle goes to the Bus until the horizon is next set.
+func (c *CPU) Attentive() bool { return c.horizon == urgent }
