@@ -57,7 +57,7 @@ type SA1 struct {
 func New(rom, bwram []byte, region clock.Region, reference bool) *SA1 {
 	s := &SA1{rom: rom, bwram: bwram, lines: int32(region.Lines()), reference: reference}
 	s.CPU.Init((*cpuBus)(s), cycle)
-	s.CPU.BusDisturbs = true
+	s.CPU.BusDisturbs, s.CPU.Jumped = true, s.refill
 	s.Power()
 	return s
 }

@@ -97,6 +97,8 @@ type CPU struct {
 	Yield bool
 	// BusDisturbs leaves it to the Bus to call Disturb when a write to an unmapped page changes something.
 	BusDisturbs bool
+	// Jumped, if set, is called after a jump, a call, a return or a branch to an odd address. It may add to Now.
+	Jumped func()
 	// Coast, if set, is called while the processor only passes time, in turns of
 	// period clocks. It may add whole turns to Now and move the horizon on, past
 	// events that the processor cannot notice. The turns up to that horizon are then skipped.

@@ -10,7 +10,7 @@ func (c *CPU) branch(taken bool) {
 		c.idle()
 	}
 	c.idle()
-	c.PC = target
+	c.branchTo(target)
 	if offset < 0 {
 		c.jumpedBack()
 	}
@@ -19,14 +19,30 @@ func (c *CPU) branch(taken bool) {
 func (c *CPU) brl() {
 	offset := c.fetchWord()
 	c.idle()
-	c.jump(c.PC + offset)
+	c.branchTo(c.PC + offset)
+	if int16(offset) < 0 {
+		c.jumpedBack()
+	}
+}
+
+func (c *CPU) branchTo(target uint16) {
+	if c.PC = target; c.Jumped != nil && target&1 != 0 {
+		c.Jumped()
+	}
 }
 
 func (c *CPU) jump(target uint16) {
 	back := target < c.PC
-	c.PC = target
+	c.land(target)
 	if back {
 		c.jumpedBack()
+	}
+}
+
+// land is the end of a jump, call or return.
+func (c *CPU) land(target uint16) {
+	if c.PC = target; c.Jumped != nil {
+		c.Jumped()
 	}
 }
 
@@ -45,14 +61,14 @@ func (c *CPU) jsr() {
 	target := c.fetchWord()
 	c.idle()
 	c.pushWord(c.PC - 1)
-	c.PC = target
+	c.land(target)
 }
 
 func (c *CPU) jsrIndexed() {
 	low := c.fetch()
 	c.pushFree(uint8(c.PC >> 8))
 	c.pushFree(uint8(c.PC))
-	c.PC = c.indexedVector(word(low, c.fetch()))
+	c.land(c.indexedVector(word(low, c.fetch())))
 	c.confineStack()
 }
 
@@ -62,19 +78,22 @@ func (c *CPU) jsl() {
 	c.idle()
 	bank := c.fetch()
 	c.pushLastWord(c.PC - 1)
-	c.PB, c.PC = bank, target
+	c.PB = bank
+	c.land(target)
 }
 
 func (c *CPU) rts() {
 	c.idleTwice()
-	c.PC = c.pullWord() + 1
+	target := c.pullWord() + 1
 	c.idle()
+	c.land(target)
 }
 
 func (c *CPU) rtl() {
 	c.idleTwice()
-	c.PC = c.pullWordFree() + 1
+	target := c.pullWordFree() + 1
 	c.PB = c.pullFree()
+	c.land(target)
 	c.confineStack()
 }
 

@@ -125,10 +125,11 @@ func (c *CPU) enter(vector uint16, status uint8) {
 
 func (c *CPU) rti() {
 	c.plp()
-	c.PC = c.pullWord()
+	target := c.pullWord()
 	if !c.Emulation {
 		c.PB = c.pull()
 	}
+	c.land(target)
 }
 
 // resetSequence is an interrupt whose three pushes are reads.

@@ -234,7 +234,7 @@ func (c *CPU) Run() {
 		case 0x6b:
 			c.rtl()
 		case 0x6c:
-			c.PC = c.readWord(uint32(c.fetchWord()) | inBank0) // JMP (abs)
+			c.land(c.readWord(uint32(c.fetchWord()) | inBank0)) // JMP (abs)
 		case 0x6d:
 			c.adc(c.loadM(c.absolute()))
 		case 0x6e:
@@ -266,7 +266,7 @@ func (c *CPU) Run() {
 		case 0x7b:
 			c.A = c.flag(c.implied(c.D), wordWide) // TDC
 		case 0x7c:
-			c.PC = c.indexedVector(c.fetchWord()) // JMP (abs,X)
+			c.land(c.indexedVector(c.fetchWord())) // JMP (abs,X)
 		case 0x7d:
 			c.adc(c.loadM(c.absoluteX()))
 		case 0x7e:
