@@ -7,7 +7,7 @@ import (
 )
 
 // MaxShards is the most slices that a sweep can be cut into.
-const MaxShards = 100_000
+const MaxShards = 10_000
 
 // Shard is slice Number, from 1, of so many. Runs are dealt out in turn, so
 // that slices take about as long as each other.

@@ -99,9 +99,10 @@ func Open(path string) (*Folder, error) {
 }
 
 // Recipe is the recipe's text.
-func (f *Folder) Recipe() ([]byte, error) {
-	return userfile.Read(filepath.Join(f.Path, RecipeFile), userfile.MaxTOML)
-}
+func (f *Folder) Recipe() ([]byte, error) { return userfile.Read(f.RecipePath(), userfile.MaxTOML) }
+
+// RecipePath is where the folder keeps it.
+func (f *Folder) RecipePath() string { return f.name(RecipeFile) }
 
 // RunFolder is where a run's log is, or empty if it was not kept.
 func (f *Folder) RunFolder(run *Run) string {

@@ -1,0 +1,188 @@
+package sweepdir
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/gofrs/flock"
+)
+
+const lockFile = ".lock"
+
+// Writer adds runs to a folder. Whenever the process dies, the folder holds a
+// whole number of runs, perhaps followed by part of a line that Resume drops.
+type Writer struct {
+	*Folder
+	// Lost lists the runs that have their line but not their log.
+	Lost []LostLog
+
+	lock    *flock.Flock
+	runs    *os.File
+	written int
+}
+
+// LostLog is a log that is missing or damaged, with the digest that it must have.
+type LostLog struct {
+	Index  int
+	Digest string
+}
+
+// Resume opens the folder of this sweep for more runs, and makes it if need be.
+// It refuses the folder of any other sweep, and one that is being written.
+func Resume(ctx context.Context, path string, manifest Manifest, recipe []byte) (*Writer, error) {
+	if err := os.MkdirAll(path, 0o777); err != nil {
+		return nil, err
+	}
+	w := &Writer{Folder: &Folder{path, manifest}, lock: flock.New(filepath.Join(path, lockFile), flock.SetPermissions(0o666))}
+	// An error here is a cluster's file system that has no locks, or else comes again below.
+	if locked, err := w.lock.TryLock(); err == nil && !locked {
+		return nil, fmt.Errorf("another sweep is writing to %s: wait for it, or choose another --out", path)
+	}
+	err := w.claim(recipe)
+	if err == nil {
+		err = w.recover(ctx)
+	}
+	if err != nil {
+		return nil, errors.Join(err, w.Close())
+	}
+	return w, nil
+}
+
+func (f *Folder) name(file string) string { return filepath.Join(f.Path, file) }
+
+func (f *Folder) has(file string) bool {
+	_, err := os.Lstat(f.name(file))
+	return err == nil
+}
+
+func (w *Writer) claim(recipe []byte) error {
+	if err := w.claimManifest(); err != nil || w.has(RecipeFile) {
+		return err
+	}
+	return w.writeWhole(RecipeFile, func(out io.Writer) error { _, err := out.Write(recipe); return err })
+}
+
+func (w *Writer) claimManifest() error {
+	if Is(w.Path) {
+		there, err := Open(w.Path)
+		if err != nil {
+			return err
+		}
+		if err := there.SameSweep(w.Manifest); err != nil {
+			return fmt.Errorf("cannot resume %s, which was begun under %w: choose another --out", w.Path, err)
+		}
+		if there.Shard != w.Shard {
+			return fmt.Errorf("%s holds slice %s, not %s: give each slice, and the whole, a folder of its own", w.Path, there.Shard, w.Shard)
+		}
+		return nil
+	}
+	for _, file := range []string{RecipeFile, RunsFile, DigestsFile, LogsFolder} {
+		if w.has(file) {
+			return fmt.Errorf("%s is not a sweep's folder, and its %s would be overwritten: choose another --out", w.Path, file)
+		}
+	}
+	return w.writeWhole(ManifestFile, func(out io.Writer) error {
+		encoder := json.NewEncoder(out)
+		encoder.SetIndent("", "  ")
+		return encoder.Encode(w.Manifest)
+	})
+}
+
+// SameSweep says what another sweep has that makes it another, as in "another recipe".
+func (m Manifest) SameSweep(other Manifest) error {
+	if m.Fingerprint == other.Fingerprint && m.Runs == other.Runs && sameRevisions(m, other) == nil {
+		return nil
+	}
+	return cmp.Or(sameRevisions(m, other), errors.New("another recipe, or other contents of a file that it names"))
+}
+
+func sameRevisions(a, b Manifest) error {
+	for i := range min(len(a.Games), len(b.Games)) {
+		if ours, theirs := a.Games[i], b.Games[i]; ours.Kind == theirs.Kind && ours.Revision != theirs.Revision {
+			return fmt.Errorf("another machine revision (%d against %d)", ours.Revision, theirs.Revision)
+		}
+	}
+	return nil
+}
+
+// writeWhole makes a file appear whole or not at all, even if the power fails.
+func (f *Folder) writeWhole(name string, write func(io.Writer) error) error {
+	file, err := os.Create(f.name(name + ".partial"))
+	if err != nil {
+		return err
+	}
+	if err := cmp.Or(write(file), file.Sync(), file.Close()); err != nil {
+		return errors.Join(err, os.Remove(file.Name()))
+	}
+	return os.Rename(file.Name(), f.name(name))
+}
+
+// recover keeps the runs up to the first that is not whole, and checks their logs.
+func (w *Writer) recover(ctx context.Context) (err error) {
+	if w.runs, err = os.OpenFile(w.name(RunsFile), os.O_WRONLY|os.O_CREATE, 0o666); err != nil {
+		return err
+	}
+	cursor, err := w.Cursor()
+	if err != nil {
+		return err
+	}
+	defer cursor.Close()
+	for err == nil {
+		var run *Run
+		if run, _, err = cursor.Next(); err == nil && w.CheckLog(run) != nil {
+			w.Lost = append(w.Lost, LostLog{run.Index, run.Digest})
+		}
+		err = cmp.Or(ctx.Err(), err)
+	}
+	end := cursor.Position()
+	w.written = end.Runs
+	switch {
+	case errors.Is(err, io.EOF):
+		return nil
+	case !errors.Is(err, ErrUnfinished) && !errors.Is(err, ErrDamaged):
+		return err
+	}
+	_, err = w.runs.Seek(end.Bytes, io.SeekStart)
+	return cmp.Or(err, w.runs.Truncate(end.Bytes))
+}
+
+// Written is how many runs have their line.
+func (w *Writer) Written() int { return w.written }
+
+// Append adds the next run. Its log, if any, must be in place.
+func (w *Writer) Append(run *Run) error {
+	line, err := json.Marshal(run)
+	if err != nil {
+		return err
+	}
+	return w.AppendLine(append(line, '\n'))
+}
+
+// AppendLine is Append for a line that a Cursor gave.
+func (w *Writer) AppendLine(line []byte) error {
+	w.written++
+	_, err := w.runs.Write(line)
+	return err
+}
+
+// Finish writes the digests, or checks the runs against those already there.
+func (w *Writer) Finish() error {
+	if w.has(DigestsFile) {
+		return w.CheckDigests()
+	}
+	return cmp.Or(w.runs.Sync(), w.writeWhole(DigestsFile, w.writeDigests))
+}
+
+// Close lets another process have the folder.
+func (w *Writer) Close() (err error) {
+	if w.runs != nil {
+		err = w.runs.Close()
+	}
+	return errors.Join(err, w.lock.Close())
+}

@@ -1,0 +1,69 @@
+package sweep
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/snesbench/snesbench/internal/require"
+	"github.com/snesbench/snesbench/internal/sweep/sweepdir"
+	"github.com/snesbench/snesbench/pkg/telemetry"
+)
+
+const maxFailuresListed = 5
+
+// Verdict is how a folder's runs ended.
+type Verdict struct {
+	// Digest is sweepdir's digest of the whole folder.
+	Digest    string `json:"digest"`
+	Completed int    `json:"completed"`
+	Timeouts  int    `json:"timeouts"`
+	Desyncs   int    `json:"desyncs"`
+
+	Requirements []string `json:"requirements,omitempty"`
+	// Failed counts the desyncs and the runs that breach a requirement, and
+	// Failures lists the first few.
+	Failed   int       `json:"failed"`
+	Failures []Failure `json:"failures,omitempty"`
+}
+
+// Failure is a run that makes the sweep fail.
+type Failure struct {
+	ID     string            `json:"id"`
+	Index  int               `json:"index"`
+	Axes   map[string]string `json:"axes"`
+	Seed   uint64            `json:"seed"`
+	Reason string            `json:"reason"`
+}
+
+// Judge holds every run to the requirements. A time-out is a result like any
+// other, but where there are requirements it meets none.
+func Judge(folder *sweepdir.Folder, requirements []require.Requirement) (Verdict, error) {
+	var v Verdict
+	for _, r := range requirements {
+		v.Requirements = append(v.Requirements, r.String())
+	}
+	err := folder.EachRun(func(run *sweepdir.Run) error {
+		var failure error
+		switch run.Outcome {
+		case telemetry.Completed:
+			v.Completed++
+			failure = require.Breaches(require.Check(requirements, run.Summary))
+		case telemetry.Desync:
+			v.Desyncs++
+		default:
+			v.Timeouts++
+		}
+		if run.Outcome == telemetry.Desync || run.Outcome != telemetry.Completed && len(requirements) > 0 {
+			failure = fmt.Errorf("%s: %s", run.Outcome, run.Reason)
+		}
+		if failure != nil {
+			if v.Failed++; v.Failed <= maxFailuresListed {
+				v.Failures = append(v.Failures, Failure{run.ID, run.Index, run.Axes, run.Seed, failure.Error()})
+			}
+		}
+		return nil
+	})
+	digest, digestErr := folder.Digest()
+	v.Digest = digest
+	return v, errors.Join(err, digestErr)
+}

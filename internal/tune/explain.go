@@ -1,0 +1,66 @@
+package tune
+
+import (
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/snesbench/snesbench/internal/figure"
+	"github.com/snesbench/snesbench/internal/spec"
+	"github.com/snesbench/snesbench/pkg/impair"
+)
+
+const percent = 100
+
+// whoPays says in sentences what a point costs each player and each computer.
+func whoPays(p *Point, s spec.Spec) []string {
+	lag := "Neither player's buttons are delayed."
+	if p.InputDelay > 0 {
+		lag = fmt.Sprintf("Both players feel %.0f ms between a press and its effect; each one's delay spares the other's screen.", p.mean(inputLag))
+	}
+	sentences := []string{lag}
+	minutes := float64(s.Frames) * tickSeconds(s.Rate) / time.Minute.Seconds()
+	for i, host := range []impair.Peer{s.Profile.Peer1, s.Profile.Peer2} {
+		of := func(f figure.Figure) float64 { return p.Peers[i][f.Name].Mean }
+		depth := int(math.Round(of(deepest)))
+		seen := "no corrections"
+		if of(rollbacks) > 0 {
+			seen = fmt.Sprintf("%.0f corrections a minute, up to %d deep (%.0f%% of frames show a wrong guess)",
+				of(rollbacks)/minutes, max(depth, 1), percent-of(rightInput))
+		}
+		waits := "never waits"
+		if of(stallRate) > 0 {
+			waits = fmt.Sprintf("waits %.1f frames a minute", of(stallRate))
+		}
+		sentences = append(sentences, fmt.Sprintf("Player %d sees %s and %s. That computer is %.0f%% busy, and its heaviest frame takes %.0f%% of the time for one.",
+			i+1, seen, waits, of(cpuLoad), percent*heaviestTick(host, depth).Seconds()/tickSeconds(s.Rate)))
+	}
+	return append(sentences, balance(p))
+}
+
+// heaviestTick rolls back that deep, shows a frame and takes a checksum.
+func heaviestTick(host impair.Peer, depth int) time.Duration {
+	cost := host.FrameCost + host.SaveCost + host.ChecksumCost
+	if depth > 0 {
+		cost += host.LoadCost + impair.Duration(depth)*(host.SilentFrameCost+host.SaveCost)
+	}
+	return cost.Std()
+}
+
+// balance names the player who bears clearly more of the rollbacks.
+func balance(p *Point) string {
+	const clearly, negligible = 1.25, 0.001
+	first, second := p.Peers[0][rerunRatio.Name].Mean, p.Peers[1][rerunRatio.Name].Mean
+	payer := 1
+	if second > first {
+		payer = 2
+	}
+	switch most := max(first, second); {
+	case most < negligible:
+		return "Rollback has next to nothing to hide."
+	case most < clearly*min(first, second):
+		return "The two share the rollbacks evenly."
+	default:
+		return fmt.Sprintf("Player %d pays more: %.0f%% of all re-run frames are on that side.", payer, percent*most/(first+second))
+	}
+}
