@@ -238,10 +238,15 @@ func (r *Run) EachRecord(ctx context.Context, sink telemetry.Sink) error {
 	return nil
 }
 
+func (l Log) timed() bool { return l.Folder != "" && exists(filepath.Join(l.Folder, rundir.Timings)) }
+
+// Timed reports whether any host's timings were kept.
+func (r *Run) Timed() bool { return slices.ContainsFunc(r.Logs, Log.timed) }
+
 // EachTiming visits what the hosts measured, where that was kept.
 func (r *Run) EachTiming(visit func(rundir.Timing) error) error {
 	for _, log := range r.Logs {
-		if log.Folder != "" && exists(filepath.Join(log.Folder, rundir.Timings)) {
+		if log.timed() {
 			if err := rundir.EachTiming(log.Folder, visit); err != nil {
 				return err
 			}

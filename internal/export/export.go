@@ -1,0 +1,126 @@
+// Package export writes matches as a table for a spreadsheet, as Parquet, as a
+// dataset that anyone can check, or as a search engine's bulk file. It holds
+// one run's summary in memory at a time, and none of its log.
+package export
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/snesbench/snesbench/internal/export/runset"
+	"github.com/snesbench/snesbench/internal/export/staged"
+)
+
+// Format is a kind of export.
+type Format string
+
+// The formats.
+const (
+	CSV     Format = "csv"
+	Parquet Format = "parquet"
+	Tar     Format = "tar"
+	Elastic Format = "elastic"
+)
+
+// tablesFormat is the version of the tables, stored under formatKey. New columns do not raise it.
+const (
+	tablesFormat = 1
+	formatKey    = "snesbench_format"
+)
+
+// Options say what to write.
+type Options struct {
+	Format Format
+	// Out is a folder, or the file itself where a format has one main file.
+	Out   string
+	Force bool
+	// Timings adds what the hosts measured.
+	Timings bool
+	// Index is for Elastic, and must pass CheckIndex.
+	Index string
+
+	// The rest are for Tar. States and ROMs add what may not be the user's to share.
+	States         bool
+	ROMs           []string
+	Title, Licence string
+	Authors        []string
+
+	// Progress, if set, is told how many runs are written.
+	Progress func(runs int)
+}
+
+// Result is what was written.
+type Result struct {
+	Format Format `json:"format"`
+	Runs   int    `json:"runs"`
+	// WithoutLog counts the runs of which a sweep kept only the summary.
+	WithoutLog int           `json:"runs_without_log"`
+	Files      []staged.File `json:"files"`
+	Warnings   []string      `json:"warnings,omitempty"`
+}
+
+type exporter struct {
+	Options
+	ctx       context.Context
+	set       *runset.Set
+	summaries *summaries
+	files     *staged.Files
+	result    Result
+}
+
+// Write exports the set. If it fails, it leaves no file behind and changes none.
+func Write(ctx context.Context, set *runset.Set, options Options) (Result, error) {
+	e := &exporter{
+		Options: options, ctx: ctx, set: set, summaries: newSummaries(set.Axes(), options.Timings),
+		files: &staged.Files{Replace: options.Force}, result: Result{Format: options.Format, Warnings: set.Warnings},
+	}
+	write, ok := map[Format]func() error{CSV: e.writeCSV, Parquet: e.writeParquet, Tar: e.writeTar, Elastic: e.writeElastic}[e.Format]
+	if !ok || e.Out == "" {
+		return Result{}, errors.New("an export needs a known format and a path")
+	}
+	defer e.files.Discard()
+	err := write()
+	if err == nil {
+		e.result.Files, err = e.files.Commit()
+	}
+	if e.Format != CSV && e.result.WithoutLog > 0 {
+		e.warnf("%d of the %d runs have a summary but no log, so none of their events are exported", e.result.WithoutLog, e.result.Runs)
+	}
+	return e.result, err
+}
+
+func (e *exporter) eachRun(write func(*runset.Run) error) error {
+	timed := false
+	err := e.set.Each(e.ctx, func(run *runset.Run) error {
+		if err := write(run); err != nil {
+			return err
+		}
+		timed = timed || !e.Timings || run.Timed()
+		if e.result.Runs++; len(run.Logs) == 0 {
+			e.result.WithoutLog++
+		}
+		if e.Progress != nil {
+			e.Progress(e.result.Runs)
+		}
+		return nil
+	})
+	if !timed {
+		e.warnf("none of the runs kept the host's timings: run and peer record them")
+	}
+	return err
+}
+
+// pathOf is Out if it has the suffix, and else the file of that name in it.
+func (e *exporter) pathOf(name, suffix string) string {
+	if strings.EqualFold(filepath.Ext(e.Out), suffix) {
+		return e.Out
+	}
+	return filepath.Join(e.Out, name)
+}
+
+func (e *exporter) warnf(format string, args ...any) {
+	e.result.Warnings = append(e.result.Warnings, fmt.Sprintf(format, args...))
+}

@@ -1,0 +1,188 @@
+package export
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"time"
+
+	"github.com/snesbench/snesbench/internal/export/runset"
+	"github.com/snesbench/snesbench/internal/figure"
+	"github.com/snesbench/snesbench/internal/sweep/sweepdir"
+	"github.com/snesbench/snesbench/pkg/telemetry"
+)
+
+// field is a column with the way to get its cell from a T.
+type field[T any] struct {
+	column
+	of func(T) cell
+}
+
+func newField[T any](name string, k kind, meaning string, of func(T) cell) field[T] {
+	return field[T]{column{name, k, meaning}, of}
+}
+
+func columnsOf[T any](fields []field[T]) []column {
+	columns := make([]column, len(fields))
+	for i, f := range fields {
+		columns[i] = f.column
+	}
+	return columns
+}
+
+func appendCells[T any](row []cell, fields []field[T], from T) []cell {
+	for _, f := range fields {
+		row = append(row, f.of(from))
+	}
+	return row
+}
+
+// subject is what a summary's row is about: a run, and one of its peers or both.
+type subject struct {
+	*runset.Run
+	peer *telemetry.PeerSummary
+	host runset.HostTime
+}
+
+// summaries lays out the table with a row a run and the one with a row a peer.
+type summaries struct {
+	// settings say which match a row is of. The first is its id.
+	settings    []field[subject]
+	runs, peers []field[subject]
+	timings     bool
+}
+
+var (
+	runIDColumn = column{"run_id", text, "joins the tables"}
+	peerColumn  = column{"peer", integer, "1 or 2"}
+)
+
+func newSummaries(axes []sweepdir.Axis, timings bool) *summaries {
+	s := &summaries{settings: settingFields(axes), timings: timings}
+	results := slices.Concat(outcomeFields(), figureFields())
+	for i, result := range results {
+		if slices.ContainsFunc(s.settings, func(f field[subject]) bool { return f.name == result.name }) {
+			results[i].name = "final_" + result.name
+		}
+	}
+	s.runs = slices.Concat(s.settings, results)
+	peer := field[subject]{peerColumn, func(s subject) cell { return integerCell(s.peer.Peer) }}
+	s.peers = slices.Insert(slices.Clone(s.runs), 1, peer)
+	if timings {
+		s.peers = append(s.peers, hostFields()...)
+	}
+	return s
+}
+
+func (s *summaries) runsTable() table  { return table{"runs", "run", columnsOf(s.runs)} }
+func (s *summaries) peersTable() table { return table{"peers", "peer", columnsOf(s.peers)} }
+
+// eachPeer gives the run's rows of the peers table.
+func (s *summaries) eachPeer(run *runset.Run, write func([]cell) error) (err error) {
+	var hosts [2]runset.HostTime
+	if s.timings {
+		if hosts, err = run.HostTimes(); err != nil {
+			return err
+		}
+	}
+	for i := range run.Peers {
+		peer := &run.Peers[i]
+		if err := write(appendCells(nil, s.peers, subject{run, peer, hosts[(peer.Peer-1)&1]})); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// notInColumnName includes the dot, which SQL and OpenSearch both read as a path.
+var notInColumnName = regexp.MustCompile(`[^a-z0-9_]`)
+
+func settingFields(axes []sweepdir.Axis) []field[subject] {
+	// An axis of the same name has the recipe's own word for the value.
+	named := func(name, meaning string, of func(subject) string) field[subject] {
+		return newField(name, text, meaning, func(s subject) cell { return textCell(cmp.Or(s.Axes[name], of(s))) })
+	}
+	fields := []field[subject]{
+		{runIDColumn, func(s subject) cell { return textCell(s.ID) }},
+		named("game", "the game's title", func(s subject) string { return s.Game.Title }),
+		named("profile", "the link's name", func(s subject) string { return s.Profile }),
+		named("protocol", "default or backstep", func(s subject) string { return s.Protocol }),
+		newField("seed", unsigned, "fixes the bots and the link", func(s subject) cell { return unsignedCell(s.Seed) }),
+	}
+	for _, axis := range axes {
+		name, k := notInColumnName.ReplaceAllString(axis.Name, "_"), kindOf(axis.Values)
+		if !slices.ContainsFunc(fields, func(f field[subject]) bool { return f.name == name }) {
+			fields = append(fields, newField(name, k, "an axis: the setting as given", func(s subject) cell { return parseCell(k, s.Axes[axis.Name]) }))
+		}
+	}
+	return fields
+}
+
+func outcomeFields() []field[subject] {
+	return []field[subject]{
+		newField("outcome", text, "completed, desync, timeout or interrupted", func(s subject) cell { return textCell(s.Outcome) }),
+		newField("reason", text, "why the match did not complete", func(s subject) cell { return textCell(s.Reason) }),
+		newField("frames", integer, "frames confirmed", func(s subject) cell { return integerCell(s.Frames) }),
+		newField("duration_s", decimal, "the time of the last event (s)", func(s subject) cell { return decimalCell(s.DurationS) }),
+		newField("final_checksum", text, "of the state after the frames, if completed", func(s subject) cell {
+			if s.Outcome != telemetry.Completed {
+				return cell{}
+			}
+			return textCell(s.FinalChecksum.String())
+		}),
+		newField("requirements_met", boolean, "all of --require held, if there was any", func(s subject) cell {
+			var met cell
+			for _, verdict := range s.Requirements {
+				if met = booleanCell(verdict.Met); !verdict.Met {
+					break
+				}
+			}
+			return met
+		}),
+		newField("machine_revision", integer, "rises whenever the game's results change", func(s subject) cell { return integerCell(s.Game.Revision) }),
+		newField("rom_sha256", text, "of the ROM, if there is one", func(s subject) cell { return textCell(s.Game.ROMSHA256) }),
+	}
+}
+
+// figureFields give the peer's figures or, without a peer, the worse one's.
+func figureFields() (fields []field[subject]) {
+	for _, f := range figure.All() {
+		k := decimal
+		if f.Decimals == 0 {
+			k = integer
+		}
+		fields = append(fields, newField(f.Name, k, f.Heading(), func(s subject) cell {
+			summary := s.Summary
+			if s.peer != nil {
+				summary.Peers = []telemetry.PeerSummary{*s.peer}
+			}
+			switch value, peer := f.Worse(summary); {
+			case peer == 0:
+				return cell{}
+			case k == integer:
+				return integerCell(int64(value))
+			default:
+				return decimalCell(value)
+			}
+		}))
+	}
+	return fields
+}
+
+func hostFields() []field[subject] {
+	mean := func(name, work string, total func(runset.HostTime) time.Duration) field[subject] {
+		return newField("host_"+name+"_us", decimal, "the host's time "+work+", for each frame shown (µs)", func(s subject) cell {
+			if s.host.Frames == 0 {
+				return cell{}
+			}
+			return decimalCell(float64(total(s.host)/time.Duration(s.host.Frames)) / float64(time.Microsecond))
+		})
+	}
+	return []field[subject]{
+		mean("shown", "running it", func(t runset.HostTime) time.Duration { return t.Shown }),
+		mean("silent", "re-running frames", func(t runset.HostTime) time.Duration { return t.Silent }),
+		mean("save", "saving", func(t runset.HostTime) time.Duration { return t.Save }),
+		mean("load", "loading", func(t runset.HostTime) time.Duration { return t.Load }),
+		mean("checksum", "taking checksums", func(t runset.HostTime) time.Duration { return t.Checksum }),
+	}
+}

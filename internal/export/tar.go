@@ -1,0 +1,212 @@
+package export
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/snesbench/snesbench/internal/desync"
+	"github.com/snesbench/snesbench/internal/export/dataset"
+	"github.com/snesbench/snesbench/internal/export/runset"
+	"github.com/snesbench/snesbench/internal/rundir"
+	"github.com/snesbench/snesbench/internal/session"
+	"github.com/snesbench/snesbench/internal/sim"
+	"github.com/snesbench/snesbench/internal/sweep/sweepdir"
+	"github.com/snesbench/snesbench/internal/userfile"
+	"github.com/snesbench/snesbench/pkg/machine"
+	"github.com/snesbench/snesbench/pkg/telemetry"
+)
+
+// ArchiveFile is the dataset's name when Options.Out is a folder.
+const ArchiveFile = "dataset.tar.zst"
+
+const maxROMBytes = 256 * userfile.MiB
+
+// packer fills a dataset. It adds files by name, and never copies a folder, so
+// that nothing else that lies beside a log can get in.
+type packer struct {
+	*exporter
+	archive  *dataset.Writer
+	manifest dataset.Manifest
+	// stateless counts the runs that cannot be replayed without their start.
+	stateless int
+}
+
+func (e *exporter) writeTar() (err error) {
+	out := e.Out
+	if info, err := os.Stat(out); err == nil && info.IsDir() || os.IsPathSeparator(out[len(out)-1]) {
+		out = filepath.Join(out, ArchiveFile)
+	}
+	file, err := e.files.Create(out)
+	if err != nil {
+		return err
+	}
+	archive, err := dataset.NewWriter(file, filepath.Dir(out))
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, archive.Close()) }()
+	p := packer{exporter: e, archive: archive, manifest: dataset.Manifest{About: e.about(), Axes: e.set.Axes(), States: e.States, Timings: e.Timings}}
+	for _, step := range []func() error{p.addRecipes, p.addRuns, p.addROMs} {
+		if err := step(); err != nil {
+			return err
+		}
+	}
+	if err := archive.Add(dataset.DictionaryFile, dictionary(e.summaries.peersTable())); err != nil {
+		return err
+	}
+	if p.stateless > 0 {
+		e.warnf("%d of the runs began from a saved state or save file, which is left out: add --with-states if others may have it, or they cannot replay those runs", p.stateless)
+	}
+	return archive.Finish(p.manifest)
+}
+
+// about takes what the options give, and the rest from the recipes.
+func (e *exporter) about() sweepdir.About {
+	var titles, descriptions, authors, licences []string
+	add := func(list *[]string, values ...string) {
+		for _, value := range values {
+			if value != "" && !slices.Contains(*list, value) {
+				*list = append(*list, value)
+			}
+		}
+	}
+	for _, source := range e.set.Sources {
+		if sweep := source.Sweep; sweep != nil {
+			add(&titles, sweep.Title)
+			add(&descriptions, sweep.Description)
+			add(&authors, sweep.Authors...)
+			add(&licences, sweep.Licence)
+		}
+	}
+	if len(e.Authors) > 0 {
+		authors = e.Authors
+	}
+	return sweepdir.About{
+		Title: cmp.Or(e.Title, strings.Join(titles, "; "), "snesbench matches"), Description: strings.Join(descriptions, "\n\n"),
+		Authors: authors, Licence: cmp.Or(e.Licence, strings.Join(licences, " AND ")),
+	}
+}
+
+func (p *packer) addRecipes() error {
+	for _, source := range p.set.Sources {
+		if source.Sweep == nil {
+			continue
+		}
+		name := sweepdir.RecipeFile
+		if len(p.set.Sources) > 1 {
+			name = path.Join("recipes", source.Name+path.Ext(name))
+		}
+		if err := p.archive.AddFile(name, filepath.Join(source.Sweep.Path, sweepdir.RecipeFile)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *packer) addRuns() error {
+	member, err := p.archive.Create(summaryFile)
+	if err != nil {
+		return err
+	}
+	summary, err := newSummaryWriter(member, p.summaries)
+	if err != nil {
+		return err
+	}
+	if err := p.eachRun(func(run *runset.Run) error { return errors.Join(p.addRun(run), summary.add(run)) }); err != nil {
+		return err
+	}
+	return summary.finish()
+}
+
+func (p *packer) addRun(run *runset.Run) error {
+	if !slices.ContainsFunc(p.manifest.Games, func(game sim.Description) bool { return game.Match(run.Game) == nil }) {
+		p.manifest.Games = append(p.manifest.Games, run.Game)
+	}
+	if !p.States && run.Game.StateSHA256+run.Game.SRAMSHA256 != "" && len(run.Logs) > 0 {
+		p.stateless++
+	}
+	listed := dataset.Run{ID: run.ID, Axes: run.Axes, Folders: []string{}, Result: run.Result}
+	if e := run.Desync; e != nil { // the rest is bytes of the states, and this host's paths
+		listed.Desync = &desync.Explanation{Sides: e.Sides, Summary: e.Summary, Frames: e.Frames, Chips: e.Chips}
+	}
+	for _, log := range run.Logs {
+		folder := path.Join(dataset.RunsFolder, run.ID)
+		if len(run.Logs) > 1 {
+			folder = path.Join(folder, fmt.Sprint("peer", log.Peer))
+		}
+		if err := p.addFolder(folder, log, listed.Result); err != nil {
+			return err
+		}
+		listed.Folders = append(listed.Folders, folder)
+	}
+	return p.archive.AddRun(&listed)
+}
+
+func (p *packer) addFolder(folder string, log runset.Log, result session.Result) error {
+	digest, err := p.archive.AddLog(path.Join(folder, rundir.Events), log.Path)
+	switch {
+	case errors.Is(err, telemetry.ErrTruncated):
+		return fmt.Errorf("%s is cut short, so it can have no digest: play that run again, or leave it out", log.Path)
+	case err != nil:
+		return fmt.Errorf("%s: %w", log.Path, err)
+	case log.Digest != "" && digest != log.Digest:
+		return &dataset.MismatchError{Name: log.Path, Problem: "is not the log that its sweep wrote"}
+	}
+	summary, err := json.MarshalIndent(result, "", "  ")
+	if err != nil {
+		return err
+	}
+	if err := p.archive.Add(path.Join(folder, rundir.Summary), append(summary, '\n')); err != nil || log.Folder == "" {
+		return err
+	}
+	entries, err := os.ReadDir(log.Folder)
+	if err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		if name := entry.Name(); p.Timings && name == rundir.Timings || p.States && rundir.IsState(name) {
+			err = errors.Join(err, p.archive.AddFile(path.Join(folder, name), filepath.Join(log.Folder, name)))
+		}
+	}
+	return err
+}
+
+func (p *packer) addROMs() error {
+	added := map[string]bool{}
+	for _, file := range p.ROMs {
+		rom, err := p.playedROM(file)
+		if err != nil {
+			return err
+		}
+		if name := dataset.ROMName(sim.Digest(rom)); !added[name] {
+			added[name] = true
+			if err := p.archive.Add(name, rom); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// playedROM is the file or, as the SNES hashes it, the cartridge inside it.
+func (p *packer) playedROM(file string) ([]byte, error) {
+	played := func(rom []byte) bool {
+		digest := sim.Digest(rom)
+		return slices.ContainsFunc(p.manifest.Games, func(game sim.Description) bool { return game.ROMSHA256 == digest })
+	}
+	rom, err := userfile.Read(file, maxROMBytes)
+	if err != nil || played(rom) {
+		return rom, err
+	}
+	if cartridge, err := machine.ParseCartridge(rom); err == nil && played(cartridge.ROM()) {
+		return cartridge.ROM(), nil
+	}
+	return nil, fmt.Errorf("none of the runs played %s: give --with-rom the ROM that they did", file)
+}
