@@ -24,7 +24,7 @@ type scout struct {
 // updateENDX brings ENDX up to until. The control unit must be there.
 func (d *DSP) updateENDX(until int) {
 	for n := range uint(voices) {
-		if s := &d.scouts[n]; !(s.active && until <= s.leaves) && !d.scout(n, until) {
+		if s := &d.scouts[n]; (!s.active || s.leaves < until) && !d.scout(n, until) {
 			d.runVoice(n, until)
 		}
 	}
