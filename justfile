@@ -9,6 +9,7 @@ import 'just/links.just'
 import 'just/machine.just'
 import 'just/netcode.just'
 import 'just/picture.just'
+import 'just/sound.just'
 import 'just/verify.just'
 
 # Builds ./snesbench.
