@@ -50,6 +50,21 @@ type Fate struct {
 	Reordered bool
 }
 
+// String is the fate in a word, such as "delivered", "lost" or "reordered".
+func (f Fate) String() string {
+	switch {
+	case f.Drop != NotDropped:
+		return f.Drop.String()
+	case f.Corrupted:
+		return "corrupted"
+	case f.DuplicateArrival != clock.Never:
+		return "duplicated"
+	case f.Reordered:
+		return "reordered"
+	}
+	return "delivered"
+}
+
 // Stats counts the fates of a link's packets.
 type Stats struct {
 	Sent, Lost, QueueFull, Corrupted, Duplicated, Reordered int64

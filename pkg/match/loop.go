@@ -171,25 +171,11 @@ func (m *match) send(s *side, packet []byte) error {
 	if !m.options.Packets {
 		return nil
 	}
-	m.record.Packet = telemetry.Packet{Sequence: s.sent - 1, Bytes: len(packet), Fate: fateName(fate)}
+	m.record.Packet = telemetry.Packet{Sequence: s.sent - 1, Bytes: len(packet), Fate: fate.String()}
 	if fate.Drop == impair.NotDropped {
 		m.record.Packet.Delay = fate.Arrival.Sub(m.now)
 	}
 	return m.emit(telemetry.TypePacket, s)
-}
-
-func fateName(fate impair.Fate) string {
-	switch {
-	case fate.Drop != impair.NotDropped:
-		return fate.Drop.String()
-	case fate.Corrupted:
-		return "corrupted"
-	case fate.DuplicateArrival != clock.Never:
-		return "duplicated"
-	case fate.Reordered:
-		return "reordered"
-	}
-	return "delivered"
 }
 
 func (m *match) emitVisual(s *side) error {
