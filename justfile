@@ -10,6 +10,7 @@ import 'just/machine.just'
 import 'just/netcode.just'
 import 'just/picture.just'
 import 'just/sound.just'
+import 'just/udp.just'
 import 'just/verify.just'
 
 # Builds ./snesbench.

@@ -1,0 +1,33 @@
+package udp
+
+import (
+	"encoding/json"
+	"io"
+
+	"github.com/snesbench/snesbench/internal/spec"
+	"github.com/snesbench/snesbench/pkg/telemetry"
+)
+
+// Config is the configuration in a side's log, which reads as a plain Spec too.
+type Config struct {
+	spec.Spec
+	UDP Agreement `json:"udp"`
+}
+
+// Agreement is what the handshake adds to a spec.
+type Agreement struct {
+	MatchID string `json:"match_id"`
+	// Inputs says what played for each player: a bot, a recording or "live".
+	Inputs [2]string `json:"inputs"`
+}
+
+func (c Config) startLog(file io.Writer, player int) (*telemetry.Writer, error) {
+	header, err := c.Header(player)
+	if err != nil {
+		return nil, err
+	}
+	if header.Config, err = json.Marshal(c); err != nil {
+		return nil, err
+	}
+	return telemetry.NewWriter(file, header)
+}
