@@ -3,6 +3,7 @@ default:
     @just --list
 
 import 'just/cartridges.just'
+import 'just/datasets.just'
 import 'just/game.just'
 import 'just/lab.just'
 import 'just/links.just'

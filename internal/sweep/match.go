@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -29,47 +28,8 @@ const (
 	defaultDuration = "60s"
 )
 
-// cache loads each thing once, so that a file which changes during a sweep cannot change the sweep.
-type cache[V any] map[string]V
-
-func (c *cache[V]) get(key []string, load func() (V, error)) (V, error) {
-	joined := strings.Join(key, "\x00")
-	if value, ok := (*c)[joined]; ok {
-		return value, nil
-	}
-	value, err := load()
-	if *c == nil {
-		*c = cache[V]{}
-	}
-	if err == nil {
-		(*c)[joined] = value
-	}
-	return value, err
-}
-
-// library holds the files that a recipe names. It is for one goroutine.
-type library struct {
-	// folder is the recipe's.
-	folder     string
-	games      cache[*sim.Game]
-	links      cache[impair.Profile]
-	bots       cache[bot.Style]
-	costs      cache[spec.Costs]
-	recordings cache[recorded]
-}
-
-type recorded struct {
-	recording *input.Recording
-	identity  *spec.Inputs
-}
-
-// path resolves a recipe's file name, unless it is empty or one of builtIn.
-func (l *library) path(name string, builtIn ...string) string {
-	if name == "" || filepath.IsAbs(name) || slices.Contains(builtIn, strings.ToLower(name)) {
-		return name
-	}
-	return filepath.Join(l.folder, name)
-}
+// repeatSeparator stands for giving a flag again, since a list would be an axis.
+const repeatSeparator = ";"
 
 // builder makes one cell's match, and uses up its settings as it goes.
 type builder struct {
@@ -97,6 +57,22 @@ func (b *builder) take(key string) string {
 	return value
 }
 
+func (b *builder) takeBool(key string) (bool, error) {
+	value, err := strconv.ParseBool(cmp.Or(b.take(key), "false"))
+	if err != nil {
+		return false, fmt.Errorf("%s: use true or false", key)
+	}
+	return value, nil
+}
+
+func (b *builder) takeTime(key string) (time.Duration, error) {
+	var value impair.Duration
+	if err := value.UnmarshalText([]byte(cmp.Or(b.take(key), "0s"))); err != nil {
+		return 0, fmt.Errorf("%s: %w", key, err)
+	}
+	return value.Std(), nil
+}
+
 // takePair takes a setting that has one value for both peers, or one each.
 func (b *builder) takePair(key string) ([]string, error) {
 	if b.left[key] == "" {
@@ -115,11 +91,31 @@ func (b *builder) setGame() (err error) {
 		Kind: sim.Kind(strings.ToLower(b.take("sim"))), ROM: b.path(b.take("rom")), Region: b.take("region"),
 		LoadState: b.path(b.take("load_state")), SRAM: b.path(b.take("sram")),
 	}
+	if source.Core, err = b.takeCore(); err != nil {
+		return err
+	}
 	if b.job.Game, err = b.games.get(source.Args(), func() (*sim.Game, error) { return games.Open(source) }); err != nil {
 		return err
 	}
 	b.job.Spec, b.job.Origin.Game = spec.New(b.job.Game, 0), b.job.Game.Source
 	return nil
+}
+
+func (b *builder) takeCore() (core sim.CoreSource, err error) {
+	core.Path, core.System = b.path(b.take("core")), b.path(b.take("core_system"))
+	var failures [4]error
+	core.Timeout, failures[0] = b.takeTime("core_timeout")
+	core.DrawAll, failures[1] = b.takeBool("core_draw_all")
+	core.RAMOnly, failures[2] = b.takeBool("checksum_ram")
+	if ranges := b.take("checksum_exclude"); ranges != "" {
+		failures[3] = core.Exclude.Set(ranges)
+	}
+	if options := b.take("core_option"); options != "" {
+		for option := range strings.SplitSeq(options, repeatSeparator) {
+			err = cmp.Or(err, core.SetOption(strings.TrimSpace(option)))
+		}
+	}
+	return core, cmp.Or(err, cmp.Or(failures[:]...))
 }
 
 func (b *builder) setLink() error {
@@ -145,25 +141,16 @@ func (b *builder) setLink() error {
 }
 
 func (b *builder) takeTraceOptions() (options impair.TraceOptions, flags []string, err error) {
-	if interval := b.take("trace_interval"); interval != "" {
-		if options.Interval, err = parseTime(interval); err != nil {
-			return options, nil, fmt.Errorf("trace_interval: %w", err)
-		}
+	if options.Interval, err = b.takeTime("trace_interval"); err != nil {
+		return options, nil, err
+	}
+	if options.Interval != 0 {
 		flags = append(flags, "--trace-interval", options.Interval.String())
 	}
-	if options.OneWay, err = strconv.ParseBool(cmp.Or(b.take("trace_one_way"), "false")); err != nil {
-		return options, nil, errors.New("trace_one_way: use true or false")
-	}
-	if options.OneWay {
+	if options.OneWay, err = b.takeBool("trace_one_way"); options.OneWay {
 		flags = append(flags, "--trace-one-way")
 	}
-	return options, flags, nil
-}
-
-func parseTime(text string) (time.Duration, error) {
-	var d impair.Duration
-	err := d.UnmarshalText([]byte(text))
-	return d.Std(), err
+	return options, flags, err
 }
 
 func (b *builder) setCosts() error {
@@ -221,35 +208,18 @@ func (b *builder) setInputs() error {
 
 // setLength leaves the key frames to setRest.
 func (b *builder) setLength() error {
-	text := b.take("duration")
-	if text == "" && b.job.Recording != nil && b.job.Recording.Len() > 0 {
+	if b.left["duration"] == "" && b.job.Recording != nil && b.job.Recording.Len() > 0 {
 		b.job.Spec.Frames = b.job.Recording.Len()
 		return nil
 	}
-	duration, err := parseTime(cmp.Or(text, defaultDuration))
+	b.left["duration"] = cmp.Or(b.left["duration"], defaultDuration)
+	duration, err := b.takeTime("duration")
 	if err != nil {
-		return fmt.Errorf("duration: %w", err)
+		return err
 	}
 	frames := duration.Milliseconds() * int64(b.job.Game.NominalFPS()) / time.Second.Milliseconds()
 	b.job.Spec.Frames = int(min(frames, rollback.MaxFrames+1))
 	return nil
-}
-
-// otherKeys are the settings that are not parameters of a profile.
-const otherKeys = "sim, rom, core, region, load_state, sram, frames, duration, profile, netem, trace, trace_interval, " +
-	"trace_one_way, phase, costs, bot, inputs, input_offset, protocol, input_delay, prediction_limit, predictor, " +
-	"checksum_interval, save_interval, timeout, inject_desync, packets, visual"
-
-func isSetting(key string) bool {
-	side, parameter, oneSided := strings.Cut(key, ".")
-	if oneSided {
-		return slices.Contains([]string{"from1", "from2", "peer1", "peer2"}, side) && slices.Contains(impair.Parameters(), parameter)
-	}
-	return slices.Contains(strings.Split(otherKeys, ", "), key) || slices.Contains(impair.Parameters(), key)
-}
-
-func unknownSetting(key string) error {
-	return fmt.Errorf("unknown setting %q: use one of %s; or a link's %s", key, otherKeys, strings.Join(impair.Parameters(), ", "))
 }
 
 // setRest sets what is for one side alone last, so that it wins.
@@ -260,7 +230,7 @@ func (b *builder) setRest() error {
 	for _, key := range keys {
 		values := []string{b.left[key]}
 		if key == "phase" {
-			values = strings.Split(b.left[key], ";")
+			values = strings.Split(b.left[key], repeatSeparator)
 		}
 		for _, value := range values {
 			if err := b.job.Spec.Set(key, value); err != nil {

@@ -17,6 +17,7 @@ import (
 
 	"github.com/snesbench/snesbench/internal/rundir"
 	"github.com/snesbench/snesbench/internal/session"
+	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/internal/sweep/recipe"
 	"github.com/snesbench/snesbench/internal/sweep/sweepdir"
 )
@@ -119,7 +120,7 @@ func (p *Plan) survey(ctx context.Context) error {
 			}
 		}
 		s := c.job.Spec
-		if !slices.Contains(m.Games, s.Game) {
+		if !slices.ContainsFunc(m.Games, func(game sim.Description) bool { return game.Match(s.Game) == nil }) {
 			m.Games = append(m.Games, s.Game)
 		}
 		p.Visual, costed = p.Visual || s.Visual, costed || s.Profile.Peer1.FrameCost+s.Profile.Peer2.FrameCost > 0

@@ -1,0 +1,112 @@
+package tune
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/snesbench/snesbench/internal/fixtures"
+	"github.com/snesbench/snesbench/internal/session"
+	"github.com/snesbench/snesbench/internal/sim"
+	"github.com/snesbench/snesbench/internal/sim/games"
+	"github.com/snesbench/snesbench/internal/spec"
+	"github.com/snesbench/snesbench/pkg/impair"
+)
+
+const none = -1
+
+// request is ten seconds of the arena, with settings as "name=value".
+func request(t *testing.T, limits Limits, settings ...string) Request {
+	game := fixtures.Must(games.Open(sim.Source{Kind: sim.Arena}))
+	job := session.Job{Game: game, Spec: spec.New(game, 600)}
+	for _, setting := range settings {
+		name, value, _ := strings.Cut(setting, "=")
+		if err := job.Spec.Set(name, value); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return Request{Job: job, Limits: limits, Seeds: 2}
+}
+
+func TestTheSearchFindsWhatTryingEverythingFinds(t *testing.T) {
+	r := request(t, Limits{none, 0, 45, none, nil}, "profile=combined", "frame-cost=6ms", "silent-frame-cost=8ms")
+	result := fixtures.Must(Run(t.Context(), r))
+	s := search{arena: r.Job, requirements: r.Limits.requirements(r.Job.Spec.Rate), seeds: r.Seeds}
+	for delay := range MaxDelay {
+		for limit := range 10 {
+			if p := fixtures.Must(s.measure(t.Context(), delay, limit)); p.Met {
+				got := result.Recommended
+				if delay == 0 || got.InputDelay != delay || got.PredictionLimit != limit+1 || result.Failure() != nil {
+					t.Errorf("recommended %d/%d (%v), and the first that meets the limits is %d/%d",
+						got.InputDelay, got.PredictionLimit, result.Failure(), delay, limit)
+				}
+				return
+			}
+		}
+	}
+	t.Error("nothing meets the limits")
+}
+
+func TestLimitsAndPreferenceDecideTheDelay(t *testing.T) {
+	// 90 ms is five frames and a part: six to hide, by delay or by rollback.
+	link := []string{"delay=90ms", "frame-cost=1ms", "silent-frame-cost=1ms"}
+	for _, c := range []struct {
+		limits    Limits
+		preferCPU bool
+		delay     int
+	}{
+		{Limits{50, 0, 80, none, nil}, false, 0},
+		{Limits{50, 0, 80, none, nil}, true, 3},
+		{Limits{none, 0, 80, 2, nil}, false, 4},
+		{Limits{none, 0, 80, none, nil}, true, 6},
+	} {
+		r := request(t, c.limits, link...)
+		r.PreferCPU = c.preferCPU
+		result := fixtures.Must(Run(t.Context(), r))
+		falling := slices.IsSortedFunc(result.Frontier, func(a, b *Point) int { return cmp.Compare(b.mean(cpuLoad), a.mean(cpuLoad)) })
+		if result.Recommended.InputDelay != c.delay || !result.Met || !falling || !slices.Contains(result.Frontier, result.Recommended) {
+			t.Errorf("%+v: got %+v", c, result.Recommended)
+		}
+	}
+}
+
+func TestTheNearestMissesOnlyWhatItMust(t *testing.T) {
+	result := fixtures.Must(Run(t.Context(), request(t, Limits{20, 0, 80, 2, nil}, "delay=90ms")))
+	best := result.Recommended
+	if result.Met || result.Failure() == nil || len(best.Misses) != 1 || best.InputDelay != 1 || best.Misses[0] != (Miss{"max_rollback_depth<=2", 5}) {
+		t.Errorf("%+v", best)
+	}
+}
+
+func TestASlowComputerIsCaughtWithoutAStall(t *testing.T) {
+	result := fixtures.Must(Run(t.Context(), request(t, Limits{none, 5, 100, none, nil}, "frame-cost=20ms")))
+	if misses := result.Recommended.Misses; result.Met || !strings.HasPrefix(misses[len(misses)-1].Requirement, "fps>=") {
+		t.Errorf("%+v", result.Recommended)
+	}
+}
+
+func TestUnderBackstepTheHostPays(t *testing.T) {
+	result := fixtures.Must(Run(t.Context(), request(t, Limits{none, 5, 80, none, nil}, "profile=transcontinental", "protocol=backstep")))
+	if text := strings.Join(result.WhoPays, " "); !strings.Contains(text, "Player 2 pays more") {
+		t.Error(text)
+	}
+}
+
+func TestMeasuringKeepsTheCostsGiven(t *testing.T) {
+	job := request(t, Limits{}, "frame-cost=3ms,0", "save-cost=2ms").Job
+	before := job.Spec.Profile
+	if !fixtures.Must(MeasureCosts(t.Context(), &job)) || job.Spec.Profile.Peer1 != before.Peer1 || job.Spec.Profile.Peer2.SaveCost != before.Peer2.SaveCost {
+		t.Errorf("%+v", job.Spec.Profile)
+	}
+}
+
+func TestATraceIsPlayedWholeUpToALimit(t *testing.T) {
+	for probes, want := range map[int][2]int{5: {600, 0}, 100: {6009, 0}, 5000: {36059, 1}} {
+		s := request(t, Limits{}).Job.Spec
+		s.Profile.Trace = &impair.Trace{Interval: 1e9, DelaysUS: make([]int32, probes)}
+		if warnings := CoverTrace(&s); [2]int{s.Frames, len(warnings)} != want {
+			t.Errorf("%d probes: %d frames, %q", probes, s.Frames, warnings)
+		}
+	}
+}
