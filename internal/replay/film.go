@@ -1,0 +1,203 @@
+package replay
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/snesbench/snesbench/internal/sim"
+	"github.com/snesbench/snesbench/internal/sim/snes"
+	"github.com/snesbench/snesbench/internal/spec"
+	"github.com/snesbench/snesbench/internal/video"
+	"github.com/snesbench/snesbench/pkg/clock"
+	"github.com/snesbench/snesbench/pkg/rollback"
+	"github.com/snesbench/snesbench/pkg/telemetry"
+)
+
+// film writes the video of some peers. It runs on the match's own clock, so a
+// stall, a slow host or a late start lasts as long as it did.
+func (m *Match) film(ctx context.Context, request Request, peers []int) (err error) {
+	game, size, err := m.framing()
+	if err != nil {
+		return err
+	}
+	start, err := m.firstTick(ctx, peers, request.From)
+	if err != nil {
+		return err
+	}
+	var seats []*seat
+	defer func() {
+		for _, s := range seats {
+			err = errors.Join(err, s.Close())
+		}
+	}()
+	for _, peer := range peers {
+		s, err := m.newSeat(ctx, game, peer, start, request.Video.Truth)
+		if err != nil {
+			return err
+		}
+		seats = append(seats, s)
+	}
+	s := m.Logs[0].Spec
+	out, err := video.Create(ctx, request.Video.Path, video.Options{
+		Peers: len(peers), Truth: request.Video.Truth, Picture: size, DeepestRollback: s.PredictionLimit,
+		Caption: caption(s), Rate: game.Rate, Slow: request.Video.Slow, SampleRate: seats[0].instance.SampleRate(),
+	})
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, out.Close()) }()
+	for _, s := range seats {
+		if err := cmp.Or(s.readAhead(ctx), s.skipTo(ctx, start, request.report)); err != nil {
+			return err
+		}
+	}
+	if err := shoot(ctx, out, seats, game.Rate, start, request); err != nil {
+		return err
+	}
+	return out.Finish()
+}
+
+func shoot(ctx context.Context, out *video.Writer, seats []*seat, rate clock.Rate, start clock.Time, request Request) (err error) {
+	end := cmp.Or(request.To, math.MaxInt)
+	playing := func(s *seat) bool { return !s.ended && s.panel.Shown < end }
+	panels := make([]*video.Peer, len(seats))
+	for ticks := int64(0); slices.ContainsFunc(seats, playing); {
+		now := start.Add(rate.Span(ticks))
+		if !slices.ContainsFunc(seats, func(s *seat) bool { return s.dueBy(now.Add(longestGap)) }) {
+			return fmt.Errorf("the log is damaged: nothing happens for over %v after %v", longestGap, time.Duration(now))
+		}
+		for i, s := range seats {
+			s.begin()
+			for t := range int64(out.Stride()) {
+				if err := s.watch(ctx, start.Add(rate.Span(ticks+t)), rate.Span(1)); err != nil {
+					return err
+				}
+			}
+			s.panel.Remember()
+			if panels[i], err = s.look(); err != nil {
+				return err
+			}
+		}
+		if err := cmp.Or(ctx.Err(), out.Frame(panels, seats[0].sound)); err != nil {
+			return err
+		}
+		ticks += int64(out.Stride())
+		request.report(seats[0].panel.Shown)
+	}
+	return nil
+}
+
+// longestGap is more than a match can wait between two ticks.
+const longestGap = rollback.MaxTimeout
+
+// firstTick is when the first of some peers came to a frame.
+func (m *Match) firstTick(ctx context.Context, peers []int, frame int) (clock.Time, error) {
+	first := clock.Never
+	for _, peer := range peers {
+		err := m.eachTick(ctx, peer, func(r *telemetry.Record) error {
+			if r.Frame < frame {
+				return nil
+			}
+			first = min(first, r.Time)
+			return errEnough
+		})
+		if err != nil {
+			return 0, err
+		}
+	}
+	return first, nil
+}
+
+func (m *Match) eachTick(ctx context.Context, peer int, visit func(*telemetry.Record) error) error {
+	log, err := m.logOf(peer)
+	if err != nil {
+		return err
+	}
+	_, err = log.each(ctx, func(r *telemetry.Record) error {
+		if r.Peer != peer || r.Type != telemetry.TypeFrame && r.Type != telemetry.TypeStall {
+			return nil
+		}
+		return visit(r)
+	})
+	return err
+}
+
+// newSeat prepares to show a peer from whichever frame it had reached at start.
+func (m *Match) newSeat(ctx context.Context, game *sim.Game, peer int, start clock.Time, withTruth bool) (*seat, error) {
+	reached := 0
+	err := m.eachTick(ctx, peer, func(r *telemetry.Record) error {
+		if r.Time >= start {
+			return errEnough
+		}
+		reached = r.Frame
+		return nil
+	})
+	log, missing := m.logOf(peer)
+	if err := cmp.Or(err, missing); err != nil {
+		return nil, err
+	}
+	s := &seat{panel: video.Peer{Number: peer}}
+	if s.screen, err = newScreen(log, game, peer, reached); err != nil {
+		return nil, err
+	}
+	if withTruth {
+		if s.truth, err = newTimeline(log, game, peer); err != nil {
+			return nil, errors.Join(err, s.Close())
+		}
+	}
+	return s, nil
+}
+
+var (
+	ntscPicture = image.Pt(256, 224)
+	// palPicture has the overscan lines, which an NTSC set hides.
+	palPicture = image.Pt(256, 239)
+)
+
+// probeFrames is how long a core may take to draw its first picture.
+const probeFrames = 300
+
+// framing gives the game as a video shows it, and the size of its usual picture.
+func (m *Match) framing() (_ *sim.Game, size image.Point, err error) {
+	if game := m.Game.Description; game.Kind == sim.SNES && game.Region == clock.PAL.String() {
+		return snes.Uncropped(m.Game), palPicture, nil
+	} else if game.Kind == sim.SNES {
+		return m.Game, ntscPicture, nil
+	}
+	probe, err := m.Game.New(sim.Options{})
+	if err != nil {
+		return nil, size, err
+	}
+	defer func() { err = errors.Join(err, probe.Close()) }()
+	for range probeFrames {
+		if err := probe.Advance(sim.Inputs{}, true); err != nil {
+			return nil, size, err
+		}
+		if picture, err := probe.Picture(); err != nil || picture.Width*picture.Height > 0 {
+			return m.Game, image.Pt(picture.Width, picture.Height), err
+		}
+	}
+	return m.Game, ntscPicture, nil
+}
+
+// caption names a match under its pictures.
+func caption(s spec.Spec) string {
+	parts := []string{cmp.Or(s.Game.Title, "untitled")}
+	if s.Profile.Name != "" {
+		parts = append(parts, "link "+s.Profile.Name)
+	}
+	if s.Protocol != spec.DefaultProtocol {
+		parts = append(parts, "protocol "+s.Protocol)
+	}
+	if delay := s.Players[0].InputDelay; !delay.Auto && len(delay.Changes) == 0 && delay.Frames == s.Players[1].InputDelay.Frames {
+		parts = append(parts, fmt.Sprintf("input delay %d", delay.Frames))
+	}
+	return strings.Join(append(parts, fmt.Sprintf("prediction limit %d", s.PredictionLimit)), "  ·  ")
+}

@@ -1,0 +1,146 @@
+package replay
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/snesbench/snesbench/internal/playback"
+	"github.com/snesbench/snesbench/pkg/telemetry"
+)
+
+// Request says what to write of a match. The zero Request only checks it.
+type Request struct {
+	// From is the first frame of the outputs, and To the one after their last, or 0 for the end.
+	From, To int
+	// Peer picks what that peer saw. With 0 the outputs are of the confirmed
+	// match, and the video is of every peer.
+	Peer    int
+	Outputs playback.Outputs
+	Video   Video
+	// Progress, if set, is told how many frames are done.
+	Progress func(frames int)
+}
+
+// Video asks for a video, unless its Path is empty.
+type Video struct {
+	Path string
+	// Truth adds the panel of the true timeline.
+	Truth bool
+	// Slow is how many times slower than life it plays. 0 means 1.
+	Slow int
+}
+
+// WantsFiles reports whether anything is to be written.
+func (r Request) WantsFiles() bool { return r.Video.Path != "" || r.wantsOutputs() }
+
+func (r Request) wantsOutputs() bool {
+	o := r.Outputs
+	return cmp.Or(o.Screenshot, o.PictureCRCs, o.WAV, o.Inputs, o.State) != "" || len(o.Dumps) > 0
+}
+
+// Replay checks the whole match, and meanwhile writes what is asked for. A
+// mismatch does not stop that, since a desync is worth watching.
+func (m *Match) Replay(ctx context.Context, request Request) (result Result, err error) {
+	peers := m.peers()
+	if request.Peer != 0 {
+		if _, err := m.logOf(request.Peer); err != nil {
+			return Result{}, err
+		}
+		peers = []int{request.Peer}
+	}
+	if !request.WantsFiles() {
+		return m.Check(ctx, request.Progress)
+	}
+	reach, err := m.survey(ctx)
+	if err != nil {
+		return Result{}, err
+	}
+	var jobs []func(context.Context) error
+	if request.Video.Path != "" {
+		if _, err := request.upTo(reach.mostShown(peers)); err != nil {
+			return Result{}, err
+		}
+		filming := request
+		jobs = append(jobs, func(ctx context.Context) error { return m.film(ctx, filming, peers) })
+		request.Progress = nil
+	}
+	if request.wantsOutputs() {
+		frames := reach.confirmed
+		if request.Peer != 0 {
+			frames = reach.mostShown(peers)
+		}
+		end, err := request.upTo(frames)
+		if err != nil {
+			return Result{}, err
+		}
+		jobs = append(jobs, func(ctx context.Context) error { return m.record(ctx, request, end) })
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	for _, job := range jobs {
+		group.Go(func() error { return job(ctx) })
+	}
+	group.Go(func() (err error) {
+		result, err = m.Check(ctx, nil)
+		return err
+	})
+	err = group.Wait()
+	return result, err
+}
+
+// upTo is where the range ends among so many frames.
+func (r Request) upTo(frames int) (int, error) {
+	switch {
+	case frames == 0:
+		return 0, errors.New("the log ends before its first frame, so there is nothing to write")
+	case r.From >= frames:
+		return 0, &RequestError{fmt.Sprintf("--from %d is past the end: the log has frames 0 to %d", r.From, frames-1)}
+	}
+	return min(cmp.Or(r.To, frames), frames), nil
+}
+
+func (r Request) report(frames int) {
+	if r.Progress != nil {
+		r.Progress(frames)
+	}
+}
+
+// reach is how far a match's logs go.
+type reach struct {
+	confirmed int // by every peer
+	shown     [2]int
+}
+
+func (r reach) mostShown(peers []int) (frames int) {
+	for _, peer := range peers {
+		frames = max(frames, r.shown[peer-1])
+	}
+	return frames
+}
+
+// survey reads the logs through without running anything, so that a damaged one
+// is refused before a file is touched.
+func (m *Match) survey(ctx context.Context) (reach, error) {
+	r := reach{confirmed: math.MaxInt}
+	for _, log := range m.Logs {
+		books := [2]*book{newBook(log.Spec, 1), newBook(log.Spec, 2)}
+		_, err := log.each(ctx, func(record *telemetry.Record) error {
+			if !slices.Contains(log.Peers, record.Peer) {
+				return nil
+			}
+			return books[record.Peer-1].note(record)
+		})
+		if err != nil {
+			return r, err
+		}
+		for _, peer := range log.Peers {
+			r.confirmed, r.shown[peer-1] = min(r.confirmed, books[peer-1].confirmed), books[peer-1].shown
+		}
+	}
+	return r, nil
+}

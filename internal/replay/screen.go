@@ -1,0 +1,122 @@
+package replay
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/snesbench/snesbench/internal/sim"
+	"github.com/snesbench/snesbench/pkg/clock"
+	"github.com/snesbench/snesbench/pkg/telemetry"
+)
+
+// tick is one of a peer's turns to show a frame.
+type tick struct {
+	time  clock.Time
+	frame int
+	// stalled is set if the frame had to wait, and the one before stayed up.
+	stalled bool
+	inputs  sim.Inputs
+	depth   int
+	rtt     time.Duration
+	// rollback is the deepest since the last tick, and rerun the frames of all.
+	rollback, rollbacks, rerun int
+}
+
+// screen is what one peer saw: its frames on the inputs that it had at the time.
+type screen struct {
+	instance sim.Instance
+	records  *cursor
+	book     *book
+	// drawFrom is the first frame that is drawn. Up to there only confirmed
+	// frames are run, which spares all rollbacks.
+	drawFrom int
+	slots    int
+	frame    int // the next one that the instance runs
+	// ran holds the inputs that the instance ran each unconfirmed frame with.
+	ran [window]sim.Inputs
+	// settled is the frame below which those are final.
+	settled int
+}
+
+// newScreen prepares to show a peer's frames from the given one on.
+func newScreen(log *Log, game *sim.Game, peer, from int) (*screen, error) {
+	records, err := log.cursor()
+	if err != nil {
+		return nil, err
+	}
+	instance, err := game.NewPeer(peer, log.Spec.Fault)
+	if err != nil {
+		return nil, errors.Join(err, records.Close())
+	}
+	return &screen{
+		instance: instance, records: records, book: newBook(log.Spec, peer),
+		drawFrom: from - leadIn, slots: log.Spec.PredictionLimit + 2,
+	}, nil
+}
+
+// next reads up to the peer's next tick, which play then performs. After the
+// last it returns io.EOF.
+func (s *screen) next(ctx context.Context) (t tick, err error) {
+	for {
+		r, err := s.records.next(ctx)
+		if err != nil {
+			return t, err
+		}
+		if r.Peer != s.book.peer {
+			continue
+		}
+		if err := s.book.note(r); err != nil {
+			return t, err
+		}
+		switch r.Type {
+		case telemetry.TypeRollback:
+			t.rollback, t.rollbacks, t.rerun = max(t.rollback, r.Depth), t.rollbacks+1, t.rerun+len(r.Rerun)
+		case telemetry.TypeFrame, telemetry.TypeStall:
+			t.time, t.frame, t.stalled = r.Time, r.Frame, r.Type == telemetry.TypeStall
+			t.inputs, t.depth, t.rtt = r.Inputs, r.Depth, r.RTT
+			return t, nil
+		}
+	}
+}
+
+// play performs the tick that next has just returned.
+func (s *screen) play(t tick) error {
+	if t.stalled {
+		return nil
+	}
+	if err := s.rewind(); err != nil {
+		return err
+	}
+	confirmed, end := s.book.confirmed, t.frame+1
+	if t.frame < s.drawFrom {
+		end = confirmed
+	}
+	for ; s.frame < end; s.frame++ {
+		if s.frame >= confirmed {
+			if err := s.instance.Save(s.frame % s.slots); err != nil {
+				return err
+			}
+		}
+		s.ran[s.frame%window] = s.book.at(s.frame).last
+		if err := s.instance.Advance(s.ran[s.frame%window], s.frame == t.frame); err != nil {
+			return fmt.Errorf("frame %d: %w", s.frame, err)
+		}
+	}
+	s.settled = confirmed
+	return nil
+}
+
+// rewind goes back to the first frame whose inputs have been corrected, if any.
+func (s *screen) rewind() error {
+	for frame := s.settled; frame < s.frame; frame++ {
+		if s.ran[frame%window] != s.book.at(frame).last {
+			s.frame = frame
+			return s.instance.Load(frame % s.slots)
+		}
+	}
+	return nil
+}
+
+func (s *screen) Close() error { return errors.Join(s.instance.Close(), s.records.Close()) }

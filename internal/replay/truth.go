@@ -1,0 +1,63 @@
+package replay
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/snesbench/snesbench/internal/sim"
+	"github.com/snesbench/snesbench/pkg/telemetry"
+)
+
+// leadIn is how many frames are drawn before the first that is wanted: one to
+// stay up during a stall, and the other field of an interlaced picture.
+const leadIn = 2
+
+// timeline is the true match, as one peer confirmed it.
+type timeline struct {
+	instance sim.Instance
+	records  *cursor
+	peer     int
+	frame    int // the next one to run
+}
+
+func newTimeline(log *Log, game *sim.Game, peer int) (*timeline, error) {
+	records, err := log.cursor()
+	if err != nil {
+		return nil, err
+	}
+	instance, err := game.New(sim.Options{})
+	if err != nil {
+		return nil, errors.Join(err, records.Close())
+	}
+	return &timeline{instance: instance, records: records, peer: peer}, nil
+}
+
+// step runs the next frame, or returns io.EOF if it was never confirmed.
+func (t *timeline) step(ctx context.Context, drawn bool) (sim.Inputs, error) {
+	for {
+		r, err := t.records.next(ctx)
+		if err != nil {
+			return sim.Inputs{}, err
+		}
+		if r.Type == telemetry.TypeConfirm && r.Peer == t.peer {
+			if err := t.instance.Advance(r.Inputs, drawn); err != nil {
+				return r.Inputs, fmt.Errorf("frame %d: %w", t.frame, err)
+			}
+			t.frame++
+			return r.Inputs, nil
+		}
+	}
+}
+
+// runTo runs the frames below end, and draws the last of them.
+func (t *timeline) runTo(ctx context.Context, end int) error {
+	for t.frame < end {
+		if _, err := t.step(ctx, t.frame >= end-leadIn); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *timeline) Close() error { return errors.Join(t.instance.Close(), t.records.Close()) }

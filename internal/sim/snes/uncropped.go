@@ -1,0 +1,32 @@
+package snes
+
+import "github.com/snesbench/snesbench/internal/sim"
+
+// Uncropped returns a copy of a SNES game whose pictures keep all 239 lines of
+// overscan, as a PAL set shows them. Any other game is returned as it is.
+func Uncropped(game *sim.Game) *sim.Game {
+	cropping, ok := game.Backend.(backend)
+	if !ok {
+		return game
+	}
+	whole := *game
+	whole.Backend = uncroppedBackend{cropping}
+	return &whole
+}
+
+type uncroppedBackend struct{ backend }
+
+func (b uncroppedBackend) PowerOn(options sim.Options) (sim.Instance, error) {
+	cropping, err := b.backend.PowerOn(options)
+	if err != nil {
+		return nil, err
+	}
+	return uncropped{cropping.(*instance)}, nil
+}
+
+type uncropped struct{ *instance }
+
+func (u uncropped) Picture() (sim.Picture, error) {
+	p := u.machine.Picture()
+	return sim.Picture{Width: p.Width, Height: p.Height, BGR555: p.Pixels}, nil
+}

@@ -1,0 +1,153 @@
+package video
+
+import (
+	"fmt"
+	"image"
+	"image/color"
+	"strconv"
+	"time"
+)
+
+// The band's rows, in pixels from its top.
+const (
+	badgeTop, badgeBottom = 8, 32
+	titleBaseline         = 26
+	labelBaseline         = 50
+	figureBaseline        = 72
+	chartTop, chartBottom = 80, 108
+
+	badgePadding = 10
+	swatchSize   = 12
+	barWidth     = 4
+	// afterglow is how many frames a rollback's depth stays legible.
+	afterglow = 30
+)
+
+// band is the telemetry over one panel.
+type band struct {
+	*stage
+	on          *image.RGBA
+	left, right int
+}
+
+// bandOver clears the band over a panel.
+func (s *stage) bandOver(panel image.Rectangle) band {
+	area := image.Rect(panel.Min.X, 0, panel.Max.X, panel.Min.Y-outlineWidth)
+	fill(s.image, area, background)
+	return band{s, s.image.SubImage(area).(*image.RGBA), area.Min.X, area.Max.X}
+}
+
+// reading is a figure under its label. Share is its part of the band's width, in percent.
+type reading struct {
+	label, value string
+	share        int
+	ink          color.RGBA
+}
+
+func (b band) drawPeer(p *Peer) {
+	b.heading(fmt.Sprintf("PEER %d", p.Number), peerColour[p.Number-1])
+	b.marks(p)
+	rtt := "–"
+	if p.RTT > 0 {
+		rtt = fmt.Sprintf("%d ms", p.RTT.Round(time.Millisecond).Milliseconds())
+	}
+	b.readings(
+		reading{"FRAME", frameNumber(p), 17, bright},
+		reading{"RTT", rtt, 18, bright},
+		reading{"DEPTH", strconv.Itoa(p.Depth), 14, bright},
+		reading{"STALLS", strconv.Itoa(p.Stalls), 15, litIf(p.Stalled, stallGold)},
+		reading{"ROLLBACKS", strconv.Itoa(p.Rollbacks), 21, litIf(p.Rollback > 0, rollPink)},
+		reading{"RE-RUN", strconv.Itoa(p.Rerun), 15, litIf(p.Rollback > 0, rollPink)},
+	)
+	b.chart(p)
+}
+
+func frameNumber(p *Peer) string {
+	if p.Shown == 0 {
+		return "–"
+	}
+	return strconv.Itoa(p.Shown - 1)
+}
+
+func litIf(lit bool, colour color.RGBA) color.RGBA {
+	if lit {
+		return colour
+	}
+	return bright
+}
+
+func (b band) heading(text string, colour color.RGBA) {
+	fill(b.on, image.Rect(b.left, titleBaseline-swatchSize, b.left+swatchSize, titleBaseline), colour)
+	b.title.write(b.on, b.left+swatchSize+badgePadding, titleBaseline, text, colour)
+}
+
+// marks fills a badge on the very frame of a rollback or a stall. One frame is
+// too short to read, so a rollback's depth lingers without the fill.
+func (b band) marks(p *Peer) {
+	right := b.right
+	for ago := range afterglow {
+		if depth := p.ago(ago).rollback; depth > 0 {
+			paper, ink := well, muted
+			if ago == 0 {
+				paper, ink = rollPink, background
+			}
+			right = b.badge(right, fmt.Sprintf("ROLLBACK %d", depth), paper, ink)
+			break
+		}
+	}
+	if p.Stalled {
+		b.badge(right, "STALL", stallGold, background)
+	}
+}
+
+// badge ends at right, and returns where the next one may.
+func (b band) badge(right int, text string, paper, ink color.RGBA) int {
+	left := (right - b.title.width(text) - 2*badgePadding) &^ 1
+	fill(b.on, image.Rect(left, badgeTop, right, badgeBottom), paper)
+	b.title.write(b.on, left+badgePadding, titleBaseline, text, ink)
+	return left - badgePadding
+}
+
+func (b band) readings(row ...reading) {
+	x := b.left
+	for _, r := range row {
+		b.label.write(b.on, x, labelBaseline, r.label, muted)
+		b.figure.write(b.on, x, figureBaseline, r.value, r.ink)
+		x += (b.right - b.left) * r.share / 100
+	}
+}
+
+// chart has a bar for each recent frame, the newest on the right: the depth of
+// its prediction, or of its rollback, or a stall.
+func (b band) chart(p *Peer) {
+	fill(b.on, image.Rect(b.left, chartTop, b.right, chartBottom), well)
+	deepest := max(b.DeepestRollback, 1)
+	for ago, x := 0, b.right-barWidth; x >= b.left; ago, x = ago+1, x-barWidth {
+		bar := func(depth int, colour color.RGBA) {
+			height := (min(depth, deepest)*(chartBottom-chartTop) + deepest - 1) / deepest
+			fill(b.on, image.Rect(x, chartBottom-height, x+barWidth, chartBottom), colour)
+		}
+		m := p.ago(ago)
+		if m.stalled {
+			bar(deepest, stallGold)
+		} else {
+			bar(m.depth, guessBlue)
+		}
+		bar(m.rollback, rollPink)
+	}
+}
+
+// drawTruth gives the share of each peer's picture that was wrong.
+func (b band) drawTruth(peers []*Peer, wrong [2]int) {
+	b.heading("TRUE TIMELINE", bright)
+	row := []reading{{"FRAME", frameNumber(peers[0]), 20, bright}}
+	for i, p := range peers {
+		share := "unconfirmed"
+		if p.HasTruth {
+			share = fmt.Sprintf("%.2f%%", 100*float64(wrong[i])/float64(b.panel.X*b.panel.Y))
+		}
+		row = append(row, reading{fmt.Sprintf("WRONG FOR PEER %d", p.Number), share, 40, litIf(wrong[i] > 0, peerColour[p.Number-1])})
+	}
+	b.readings(row...)
+	b.note.write(b.on, b.left, chartBottom-badgePadding, "Lit pixels were shown wrong, on a guess of the other's input.", muted)
+}
