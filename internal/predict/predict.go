@@ -1,0 +1,211 @@
+package predict
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/snesbench/snesbench/internal/export/runset"
+	"github.com/snesbench/snesbench/internal/input"
+	"github.com/snesbench/snesbench/internal/sweep/stats"
+	"github.com/snesbench/snesbench/pkg/rollback"
+)
+
+// Baseline is the predictor that the others are held against.
+const Baseline = "repeat-last"
+
+// Options say what to score.
+type Options struct {
+	// Predictors are by name. The baseline is always scored, and comes first.
+	Predictors []string
+	Ahead      []int
+}
+
+// Check puts the options in order, and refuses what cannot be scored.
+func (o *Options) Check() error {
+	o.Ahead = slices.Compact(slices.Sorted(slices.Values(o.Ahead)))
+	if len(o.Ahead) == 0 || o.Ahead[0] < 1 || o.Ahead[len(o.Ahead)-1] > MaxAhead {
+		return fmt.Errorf("a predictor can be asked from 1 to %d frames ahead", MaxAhead)
+	}
+	names := []string{Baseline}
+	for _, name := range o.Predictors {
+		name = strings.ToLower(strings.TrimSpace(name))
+		if _, err := rollback.NewPredictor(name); err != nil {
+			return err
+		}
+		if name != "" && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	o.Predictors = names
+	return nil
+}
+
+// Recording is one movie, inputs file or match.
+type Recording struct {
+	Name   string `json:"name"`
+	Frames int    `json:"frames"`
+	// Players are those who pressed anything. An idle pad would flatter every predictor.
+	Players []int   `json:"players"`
+	Scores  []Score `json:"scores"`
+}
+
+// Lead holds a predictor against the baseline, with each recording as one sample.
+type Lead struct {
+	Predictor string `json:"predictor"`
+	// RollbacksPct is the change in rollbacks, of the baseline's.
+	RollbacksPct stats.Estimate `json:"rollbacks_change_pct"`
+	// Wins and Losses count the recordings with fewer, and with more, rollbacks.
+	Wins   int `json:"wins"`
+	Losses int `json:"losses"`
+	// RightPoints is the change in RightPct at each distance.
+	RightPoints []stats.Estimate `json:"right_change_points"`
+}
+
+// Result is all the scores.
+type Result struct {
+	// Scores pool the frames of all recordings.
+	Scores     []Score     `json:"scores"`
+	Leads      []Lead      `json:"against_repeat_last"`
+	Recordings []Recording `json:"recordings"`
+	Warnings   []string    `json:"warnings,omitempty"`
+}
+
+type scorer struct {
+	Options
+	Result
+	ctx context.Context
+	// seen holds what has been scored. A sweep plays the same inputs over every link.
+	seen    map[[32]byte]bool
+	repeats int
+}
+
+// Run scores movies, inputs files, logs, and folders of runs or sweeps. Each
+// player of each recording gets a fresh predictor.
+func Run(ctx context.Context, paths []string, options Options) (Result, error) {
+	if err := options.Check(); err != nil {
+		return Result{}, err
+	}
+	s := &scorer{Options: options, ctx: ctx, seen: map[[32]byte]bool{}}
+	for _, name := range s.Predictors {
+		s.Scores = append(s.Scores, newScore(name, s.Ahead))
+	}
+	for _, path := range paths {
+		if err := s.addPath(path); err != nil {
+			return Result{}, err
+		}
+	}
+	if len(s.Recordings) == 0 {
+		return Result{}, errors.New("there is nothing to score: " + strings.Join(s.Warnings, "; "))
+	}
+	if s.repeats > 0 {
+		s.warnf("recordings left out because they repeat the inputs of another: %d", s.repeats)
+	}
+	s.Leads = []Lead{}
+	for predictor := 1; predictor < len(s.Predictors); predictor++ {
+		s.Leads = append(s.Leads, s.lead(predictor))
+	}
+	return s.Result, nil
+}
+
+func (s *scorer) warnf(format string, args ...any) {
+	s.Warnings = append(s.Warnings, fmt.Sprintf(format, args...))
+}
+
+func (s *scorer) addPath(path string) error {
+	if info, err := os.Stat(path); err != nil || !info.IsDir() {
+		return s.addFile(path, path)
+	}
+	set, err := runset.Find(s.ctx, []string{path})
+	if err != nil {
+		return fmt.Errorf("%w, or the movies themselves", err)
+	}
+	unlogged := 0
+	err = set.Each(s.ctx, func(run *runset.Run) error {
+		if len(run.Logs) == 0 {
+			unlogged++
+			return nil
+		}
+		return s.addFile(filepath.Dir(run.Logs[0].Path), run.Logs[0].Path)
+	})
+	if unlogged > 0 {
+		s.warnf("%s kept no log of %d runs, and so none of their inputs", path, unlogged)
+	}
+	return err
+}
+
+func (s *scorer) addFile(name, path string) error {
+	recorded, err := input.Open(path)
+	if err != nil {
+		return err
+	}
+	digest := recorded.SHA256()
+	if s.seen[digest] {
+		s.repeats++
+		return nil
+	}
+	s.seen[digest] = true
+	for _, warning := range recorded.Warnings {
+		s.warnf("%s: %s", name, warning)
+	}
+	recording := Recording{Name: name, Frames: recorded.Len()}
+	for player := range 2 {
+		if slices.ContainsFunc(recorded.Frames, func(pair [2]uint16) bool { return pair[player]&padOnly != 0 }) {
+			recording.Players = append(recording.Players, player+1)
+		}
+	}
+	switch furthest := s.Ahead[len(s.Ahead)-1]; {
+	case len(recording.Players) == 0:
+		s.warnf("%s is left out, for no button is ever pressed in it", name)
+	case recording.Frames <= furthest:
+		s.warnf("%s is left out, for its %d frames are too few to guess %d ahead: lower --ahead", name, recording.Frames, furthest)
+	default:
+		return s.addRecording(recording, recorded.Frames)
+	}
+	return nil
+}
+
+func (s *scorer) addRecording(recording Recording, frames [][2]uint16) error {
+	for p, name := range s.Predictors {
+		score := newScore(name, s.Ahead)
+		for _, player := range recording.Players {
+			if err := score.play(s.ctx, frames, player); err != nil {
+				return err
+			}
+		}
+		recording.Scores = append(recording.Scores, score)
+		s.Scores[p].add(score)
+	}
+	s.Recordings = append(s.Recordings, recording)
+	return nil
+}
+
+// lead takes recordings, not frames, as its samples: one player's frames are far from independent.
+func (s *scorer) lead(predictor int) Lead {
+	lead := Lead{Predictor: s.Predictors[predictor]}
+	var rollbacks stats.Sample
+	right := make([]stats.Sample, len(s.Ahead))
+	for _, recording := range s.Recordings {
+		own, base := recording.Scores[predictor], recording.Scores[0]
+		if base.Rollbacks > 0 {
+			rollbacks.Add(share(100*own.Rollbacks, base.Rollbacks) - 100)
+		}
+		if own.Rollbacks < base.Rollbacks {
+			lead.Wins++
+		} else if own.Rollbacks > base.Rollbacks {
+			lead.Losses++
+		}
+		for i := range right {
+			right[i].Add(own.ByAhead[i].RightPct - base.ByAhead[i].RightPct)
+		}
+	}
+	lead.RollbacksPct = rollbacks.Estimate()
+	for i := range right {
+		lead.RightPoints = append(lead.RightPoints, right[i].Estimate())
+	}
+	return lead
+}

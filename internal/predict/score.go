@@ -1,0 +1,96 @@
+// Package predict scores input predictors offline, by how far ahead they must guess.
+package predict
+
+import (
+	"context"
+
+	"github.com/snesbench/snesbench/internal/input"
+	"github.com/snesbench/snesbench/pkg/rollback"
+)
+
+// MaxAhead is a second of frames, which is further than any match guesses for long.
+const MaxAhead = 60
+
+// padOnly leaves out the console's buttons, which the engine never predicts.
+const padOnly = ^(input.Reset | input.Power)
+
+// Score is how one predictor did.
+type Score struct {
+	Predictor string `json:"predictor"`
+	// Rollbacks are the wrong guesses of the very next input. Each mends all the
+	// frames after it too, so a match has as many however far ahead it runs.
+	Rollbacks int64 `json:"rollbacks"`
+	// Frames counts each player's but the first.
+	Frames           int64   `json:"frames"`
+	RollbacksPer1000 float64 `json:"rollbacks_per_1000"`
+	ByAhead          []Count `json:"by_ahead"`
+}
+
+// Count is the guesses at one distance, and how many had every button right.
+type Count struct {
+	Ahead    int     `json:"ahead"`
+	Guesses  int64   `json:"guesses"`
+	Right    int64   `json:"right"`
+	RightPct float64 `json:"right_pct"`
+}
+
+// newScore takes the distances in rising order.
+func newScore(predictor string, aheads []int) Score {
+	s := Score{Predictor: predictor}
+	for _, ahead := range aheads {
+		s.ByAhead = append(s.ByAhead, Count{Ahead: ahead})
+	}
+	return s
+}
+
+// play shows a fresh predictor one player's inputs in order, and asks it after
+// each for every distance, as the engine does.
+func (s *Score) play(ctx context.Context, frames [][2]uint16, player int) error {
+	const framesPerCheck = 1 << 16
+	predictor, err := rollback.NewPredictor(s.Predictor)
+	if err != nil {
+		return err
+	}
+	pad := func(frame int) uint16 { return frames[frame][player-1] & padOnly }
+	for known := range len(frames) - 1 {
+		if known%framesPerCheck == 0 && ctx.Err() != nil {
+			return ctx.Err()
+		}
+		predictor.Observe(pad(known))
+		if s.Frames++; predictor.Predict(1) != pad(known+1) {
+			s.Rollbacks++
+		}
+		for i := range s.ByAhead {
+			if count := &s.ByAhead[i]; known+count.Ahead < len(frames) {
+				if count.Guesses++; predictor.Predict(count.Ahead) == pad(known+count.Ahead) {
+					count.Right++
+				}
+			}
+		}
+	}
+	s.settle()
+	return nil
+}
+
+func (s *Score) add(other Score) {
+	s.Rollbacks += other.Rollbacks
+	s.Frames += other.Frames
+	for i, count := range other.ByAhead {
+		s.ByAhead[i].Guesses += count.Guesses
+		s.ByAhead[i].Right += count.Right
+	}
+	s.settle()
+}
+
+func (s *Score) settle() {
+	s.RollbacksPer1000 = share(1000*s.Rollbacks, s.Frames)
+	for i, count := range s.ByAhead {
+		s.ByAhead[i].RightPct = share(100*count.Right, count.Guesses)
+	}
+}
+
+// share divides to four decimals, in integers so that every host agrees.
+func share(part, whole int64) float64 {
+	const scale = 10_000
+	return float64((part*scale+whole/2)/max(whole, 1)) / scale
+}

@@ -1,0 +1,108 @@
+package report
+
+import (
+	"fmt"
+	"time"
+
+	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/text"
+
+	"github.com/snesbench/snesbench/internal/export/runset"
+	"github.com/snesbench/snesbench/pkg/impair"
+	"github.com/snesbench/snesbench/pkg/telemetry"
+)
+
+const costHeight = 210
+
+func depthChart(peers []telemetry.PeerSummary, legend []key) chart {
+	const barWidth = 0.4
+	c := chart{Title: "Rollbacks by depth", Size: half(costHeight), Legend: legend}
+	p := newPlot("frames re-run", "rollbacks")
+	addGrid(p, false, true)
+	deepest, most := 0, 0
+	for _, peer := range peers {
+		bars := boxes{ink: inks[peer.Peer-1]}
+		for depth, count := range peer.RollbackDepths {
+			if left := float64(depth) + float64(peer.Peer-2)*barWidth; count > 0 {
+				bars.list = append(bars.list, box{left, left + barWidth, 0, float64(count)})
+				deepest, most = max(deepest, depth), max(most, count)
+			}
+		}
+		p.Add(bars)
+	}
+	if most == 0 {
+		return c.empty("There were no rollbacks, so they have no depths.")
+	}
+	widest := float64(max(deepest, 4))
+	scale(&p.X, 0, widest, 20, 1)
+	p.X.Min, p.X.Max = 0.5, widest+0.5
+	scale(&p.Y, 0, float64(most), 5, 1)
+	return c.drawn(p, 0)
+}
+
+// work names the parts of a frameTime.
+var work = [...]string{"the frame shown", "frames re-run", "saving", "loading", "checksums"}
+
+// frameTime is one peer's mean time for a frame shown, in microseconds.
+type frameTime struct {
+	label string
+	parts [len(work)]float64
+}
+
+// frameTimes are those that the host measured and those that the cost model charged.
+func frameTimes(run *runset.Run, hosts [2]runset.HostTime, profile impair.Profile, t *timeline) (rows []frameTime) {
+	add := func(peer int, source string, frames int, totals [len(work)]time.Duration) {
+		if frames <= 0 || totals == [len(work)]time.Duration{} {
+			return
+		}
+		row := frameTime{label: fmt.Sprintf("peer %d, %s", peer, source)}
+		for i, total := range totals {
+			row.parts[i] = max(0, float64(total)/float64(frames)/float64(time.Microsecond))
+		}
+		rows = append(rows, row)
+	}
+	for i, h := range hosts {
+		add(i+1, "measured", h.Frames, [...]time.Duration{h.Shown, h.Silent, h.Save, h.Load, h.Checksum})
+	}
+	times := func(cost impair.Duration, count int64) time.Duration { return cost.Std() * time.Duration(count) }
+	for _, peer := range run.Peers {
+		if model := [...]impair.Peer{profile.Peer1, profile.Peer2}[peer.Peer-1]; peer.Busy > 0 {
+			add(peer.Peer, "modelled", peer.FramesShown, [...]time.Duration{
+				times(model.FrameCost, int64(peer.FramesShown)), times(model.SilentFrameCost, peer.ResimulatedFrames),
+				times(model.SaveCost, peer.Saves), times(model.LoadCost, peer.Loads), times(model.ChecksumCost, int64(t.checksums[peer.Peer-1])),
+			})
+		}
+	}
+	return rows
+}
+
+func frameTimeChart(rows []frameTime, tick time.Duration) chart {
+	const thickness, roomForLabel = 0.3, 1.45
+	c := chart{Title: "Where a frame's time goes", Size: half(costHeight), Legend: legendOf(work[:]...)}
+	if len(rows) == 0 {
+		return c.empty("The run has neither the host's timings nor a cost model: run and peer write timings.jsonl.zst beside the log.")
+	}
+	p := newPlot("µs for each frame shown, on average", "")
+	addGrid(p, true, false)
+	style, totals := labelStyle(darkInk), &plotter.Labels{}
+	style.YAlign, totals.Offset.X = text.YCenter, 6
+	var names []string
+	var longest float64
+	for i, row := range rows {
+		y, sum := float64(i), 0.0
+		for part, micros := range row.parts {
+			p.Add(boxes{inks[part], []box{{sum, sum + micros, y - thickness, y + thickness}}})
+			sum += micros
+		}
+		label := fmt.Sprintf("%.1f µs", sum)
+		if tick > 0 {
+			label = fmt.Sprintf("%.2f%% of a tick", 100*sum*float64(time.Microsecond)/float64(tick))
+		}
+		addLabel(totals, plotter.XY{X: sum, Y: y}, label, style)
+		names, longest = append(names, row.label), max(longest, sum)
+	}
+	p.Add(totals)
+	scale(&p.X, 0, longest*roomForLabel, 6, 0.001)
+	nameRows(p, names)
+	return c.drawn(p, 0)
+}
