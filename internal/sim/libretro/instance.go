@@ -32,7 +32,7 @@ func (c *Instance) call(request host.Request) error {
 		return c.blame(err)
 	}
 	if c.reply.Shown {
-		c.screen.layout, c.heard = c.reply.Picture, c.reply.Data
+		c.screen.layout, c.heard = c.reply.Picture, append(c.heard[:0], c.reply.Data...)
 	}
 	return nil
 }

@@ -331,8 +331,9 @@ func BenchmarkHost(b *testing.B) {
 		took := core.Outcomes()[0].Took
 		inside, trip, fetch = append(inside, took), append(trip, ran.Sub(began)-took), append(fetch, time.Since(ran))
 	}
-	median := func(all []time.Duration) float64 { slices.Sort(all); return float64(all[len(all)/2]) }
-	b.ReportMetric(median(inside), "core-ns")
-	b.ReportMetric(100*median(trip)/median(inside), "pipe-%")
-	b.ReportMetric(100*median(fetch)/median(inside), "fetch-%")
+	// The first decile is of frames that no other program disturbed.
+	decile := func(all []time.Duration) float64 { slices.Sort(all); return float64(all[len(all)/10]) }
+	b.ReportMetric(decile(inside), "core-ns")
+	b.ReportMetric(100*decile(trip)/decile(inside), "pipe-%")
+	b.ReportMetric(100*decile(fetch)/decile(inside), "fetch-%")
 }

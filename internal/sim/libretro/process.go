@@ -1,7 +1,6 @@
 package libretro
 
 import (
-	"encoding/gob"
 	"errors"
 	"fmt"
 	"os"
@@ -19,12 +18,11 @@ import (
 // process is a running host. Its errors read as the rest of a sentence that
 // begins with the core.
 type process struct {
-	command  *exec.Cmd
-	requests *gob.Encoder
-	replies  *gob.Decoder
-	shared   []byte
-	output   tail
-	timeout  time.Duration
+	command *exec.Cmd
+	pipe    *host.Pipe
+	shared  []byte
+	output  tail
+	timeout time.Duration
 	// steps is odd during a call.
 	steps atomic.Uint64
 	hung  atomic.Bool
@@ -74,7 +72,7 @@ func startProcess(timeout time.Duration) (_ *process, err error) {
 	if _, err := p.command.StdinPipe(); err != nil { // the host ends when this closes
 		return nil, err
 	}
-	if err := p.command.Start(); err != nil {
+	if err := host.StartProcess(p.command); err != nil {
 		return nil, err
 	}
 	p.undo = append(p.undo, func() error { p.kill(); return nil })
@@ -98,7 +96,7 @@ func (p *process) connect(scratch string) (theirs []*os.File, err error) {
 		return theirs, err
 	}
 	theirs, p.undo = append(theirs, hostWrites), append(p.undo, replies.Close)
-	p.requests, p.replies = gob.NewEncoder(requests), gob.NewDecoder(replies)
+	p.pipe = host.NewPipe(replies, requests)
 	picture, err := os.Create(filepath.Join(scratch, ".picture"))
 	if err != nil {
 		return theirs, err
@@ -145,14 +143,14 @@ func (p *process) kill() {
 }
 
 func (p *process) call(request *host.Request, reply *host.Reply) error {
-	*reply = host.Reply{}
 	if p.dead != nil {
+		*reply = host.Reply{}
 		return p.dead
 	}
 	p.steps.Add(1)
 	defer p.steps.Add(1)
-	if p.requests.Encode(request) != nil || p.replies.Decode(reply) != nil {
-		p.dead = p.autopsy()
+	if p.pipe.Call(request, reply) != nil {
+		*reply, p.dead = host.Reply{}, p.autopsy()
 		return p.dead
 	}
 	if reply.Failure != "" {

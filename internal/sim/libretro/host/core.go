@@ -23,11 +23,13 @@ type core struct {
 	getRegion           func() uint32
 	getMemoryData       func(id uint32) unsafe.Pointer
 	getMemorySize       func(id uint32) uintptr
-	init, reset, run    func()
-	loadGame            func(*gameInfo) bool
-	serializeSize       func() uintptr
-	serialize           func(data *byte, size uintptr) bool
-	unserialize         func(data *byte, size uintptr) bool
+	init, reset         func()
+	// run is called without reflection, since it is called each frame.
+	run           uintptr
+	loadGame      func(*gameInfo) bool
+	serializeSize func() uintptr
+	serialize     func(data *byte, size uintptr) bool
+	unserialize   func(data *byte, size uintptr) bool
 }
 
 // systemInfo is retro_system_info.
@@ -58,13 +60,20 @@ type gameInfoExt struct {
 	_, persistentData                       bool
 }
 
-func bind[Function any](library uintptr, name string, function *Function) error {
-	address, err := findSymbol(library, "retro_"+name)
-	if err != nil {
+func find(library uintptr, name string, address *uintptr) (err error) {
+	if *address, err = findSymbol(library, "retro_"+name); err != nil {
 		return fmt.Errorf("is not a libretro core: it lacks retro_%s", name)
 	}
-	bindAddress(function, address)
 	return nil
+}
+
+func bind[Function any](library uintptr, name string, function *Function) error {
+	var address uintptr
+	err := find(library, name, &address)
+	if err == nil {
+		bindAddress(function, address)
+	}
+	return err
 }
 
 func (c *core) load(path string) error {
@@ -80,7 +89,7 @@ func (c *core) load(path string) error {
 		bind(lib, "get_system_info", &c.getSystemInfo), bind(lib, "get_system_av_info", &c.getSystemAVInfo),
 		bind(lib, "get_region", &c.getRegion), bind(lib, "get_memory_data", &c.getMemoryData),
 		bind(lib, "get_memory_size", &c.getMemorySize), bind(lib, "init", &c.init), bind(lib, "reset", &c.reset),
-		bind(lib, "run", &c.run), bind(lib, "load_game", &c.loadGame), bind(lib, "serialize_size", &c.serializeSize),
+		find(lib, "run", &c.run), bind(lib, "load_game", &c.loadGame), bind(lib, "serialize_size", &c.serializeSize),
 		bind(lib, "serialize", &c.serialize), bind(lib, "unserialize", &c.unserialize),
 	)
 	if err == nil && c.apiVersion() != apiVersion {

@@ -117,7 +117,7 @@ func (h *host) tell(command uint32, data unsafe.Pointer) bool {
 	case envGetDeviceCapabilities:
 		return put[uint64](data, 1<<deviceJoypad)
 	case envGetInputMaxUsers:
-		return put(data, uint32(len(h.media.pads)))
+		return put[uint32](data, ports)
 	case envGetLogInterface:
 		return put(data, h.logger)
 	case envGetLanguage:

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math/bits"
 	"os"
 	"path/filepath"
 	"strings"
@@ -69,13 +70,14 @@ func (h *host) start(path string, data []byte) (*Started, error) {
 	}
 	h.core.init()
 	h.media.connect(&h.core)
+	connectPads(&h.core)
 	if !h.core.loadGame(game) {
 		if h.wantsGPU {
 			return nil, errors.New("needs OpenGL or Vulkan, which snesbench lacks; choose its software renderer with --core-option")
 		}
 		return nil, fmt.Errorf("refused the content (it takes: %s); if it needs a BIOS, give the folder with --core-system", strings.Join(h.library.Extensions, ", "))
 	}
-	for port := range uint32(len(h.media.pads)) {
+	for port := range uint32(ports) {
 		h.core.setPortDevice(port, deviceJoypad)
 	}
 	var av systemAVInfo
@@ -167,14 +169,17 @@ func (h *host) run(ops []rollback.Op, reply *Reply) (err error) {
 }
 
 func (h *host) advance(inputs sim.Inputs, shown bool) error {
-	h.media.begin(inputs, shown, shown || h.setup.DrawAll)
+	for port, word := range inputs {
+		pads[port] = bits.Reverse16(word & sim.PadButtons)
+	}
+	h.media.begin(shown, shown || h.setup.DrawAll)
 	if inputs[0]&(input.Reset|input.Power) != 0 {
 		h.core.reset() // libretro has no power switch
 	}
 	if h.frameTime != nil {
 		h.frameTime(h.frameMicros)
 	}
-	h.core.run()
+	callAddress(h.core.run)
 	var exit error
 	if h.exited {
 		exit = errors.New("asked to shut down")

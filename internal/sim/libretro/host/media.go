@@ -3,29 +3,18 @@ package host
 import (
 	"encoding/binary"
 	"fmt"
-	"math/bits"
 	"sync"
 	"unsafe"
-
-	"github.com/snesbench/snesbench/internal/sim"
 )
 
 const (
-	deviceJoypad = 1
-	// deviceMask leaves the base class of a device.
-	deviceMask = 0xff
-	// joypadMask is the button number that asks for all of them at once.
-	joypadMask  = 256
-	joypadBits  = 16
 	stereoBytes = 4
 	// maxSoundBytes, minutes of sound in one frame, stops a core that runs away.
 	maxSoundBytes = 64 << 20
 )
 
-// media is a frame's pads, picture and sound.
+// media is a frame's picture and sound.
 type media struct {
-	// pads are in libretro's order, which is that of an input word reversed.
-	pads [2]uint16
 	// enabled is what the core is told; shown is whether its output is kept.
 	enabled, shown bool
 
@@ -42,16 +31,11 @@ func (m *media) connect(c *core) {
 	c.setVideoRefresh(callback(m.video))
 	c.setAudioSampleBatch(callback(m.samples))
 	c.setAudioSample(callback(m.sample))
-	c.setInputPoll(callback(func() uintptr { return 0 }))
-	c.setInputState(callback(m.input))
 }
 
-func (m *media) begin(inputs sim.Inputs, shown, enabled bool) {
+func (m *media) begin(shown, enabled bool) {
 	m.lock.Lock()
 	defer m.lock.Unlock()
-	for port, word := range inputs {
-		m.pads[port] = bits.Reverse16(word & sim.PadButtons)
-	}
 	if m.shown, m.enabled = shown, enabled; shown {
 		m.sound, m.layout.Repeated = m.sound[:0], true
 	}
@@ -62,17 +46,6 @@ func (m *media) end() error {
 	defer m.lock.Unlock()
 	m.shown, m.enabled = false, true
 	return m.failure
-}
-
-func (m *media) input(port, device, _, id uint32) uintptr {
-	switch {
-	case port >= uint32(len(m.pads)) || device&deviceMask != deviceJoypad:
-	case id == joypadMask:
-		return uintptr(m.pads[port])
-	case id < joypadBits:
-		return uintptr(m.pads[port] >> id & 1)
-	}
-	return 0
 }
 
 // video keeps a copy, since the core's buffer lasts only for the call. No

@@ -17,3 +17,6 @@ func bindAddress[Function any](function *Function, address uintptr) {
 
 // callback gives C a pointer to a function. Windows wants each to return one uintptr.
 func callback[Function any](function Function) uintptr { return purego.NewCallback(function) }
+
+// callAddress calls a C function that takes and returns nothing.
+func callAddress(address uintptr) { purego.SyscallN(address) }

@@ -13,3 +13,4 @@ func findSymbol(uintptr, string) (uintptr, error)  { return 0, errors.ErrUnsuppo
 func bindAddress[Function any](*Function, uintptr) {}
 func callback[Function any](Function) uintptr      { return 0 }
 func startThread(uintptr) error                    { return errors.ErrUnsupported }
+func callAddress(uintptr)                          {}

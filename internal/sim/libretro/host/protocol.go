@@ -47,7 +47,7 @@ const (
 	RAMPart   = "ram"
 )
 
-// Request is one message to the host. Both directions are gob streams.
+// Request is one message to the host.
 type Request struct {
 	Verb                Verb
 	Ops                 []rollback.Op

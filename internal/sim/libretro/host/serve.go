@@ -1,7 +1,6 @@
 package host
 
 import (
-	"encoding/gob"
 	"errors"
 	"fmt"
 	"io"
@@ -36,6 +35,7 @@ func ServeIfAsked() {
 	// accepts only on a thread that it did not start.
 	served := make(chan error)
 	err := startThread(callback(func(uintptr) uintptr {
+		sleepPrecisely()
 		served <- serve(files[0], files[1], files[2], scratch)
 		return 0
 	}))
@@ -55,11 +55,13 @@ func serve(in io.Reader, out io.Writer, picture *os.File, scratch string) error 
 		return err
 	}
 	h := &host{scratch: scratch, media: media{shared: shared}}
-	requests, replies := gob.NewDecoder(in), gob.NewEncoder(out)
-	var reply Reply
+	pipe := NewPipe(in, out)
+	var (
+		request Request
+		reply   Reply
+	)
 	for {
-		var request Request
-		if err := requests.Decode(&request); err != nil {
+		if err := pipe.readRequest(&request); err != nil {
 			return err
 		}
 		reply = Reply{Outcomes: reply.Outcomes[:0]}
@@ -67,7 +69,7 @@ func serve(in io.Reader, out io.Writer, picture *os.File, scratch string) error 
 			reply.Failure = err.Error()
 		}
 		reply.StateSize = h.stateSize
-		if err := replies.Encode(&reply); err != nil {
+		if err := pipe.writeReply(&reply); err != nil {
 			return err
 		}
 	}
