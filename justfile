@@ -2,6 +2,7 @@
 default:
     @just --list
 
+import 'just/cores.just'
 import 'just/cartridges.just'
 import 'just/datasets.just'
 import 'just/game.just'
