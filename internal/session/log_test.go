@@ -1,20 +1,10 @@
 package session
 
 import (
-	"encoding/json"
-	"os"
-	"path/filepath"
 	"reflect"
-	"regexp"
 	"slices"
-	"strings"
 	"testing"
 
-	"github.com/klauspost/compress/zstd"
-
-	"github.com/snesbench/snesbench/internal/figure"
-	"github.com/snesbench/snesbench/internal/fixtures"
-	"github.com/snesbench/snesbench/internal/require"
 	"github.com/snesbench/snesbench/internal/rundir"
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/internal/sim/games"
@@ -92,76 +82,6 @@ func TestALogAloneRebuildsTheMatchAndWhatWasShown(t *testing.T) {
 		wrong, _, err := comparePictures(after(shown[r.Peer-1][r.Frame]), after(confirmed[0][:r.Frame+1]))
 		if err != nil || wrong != r.WrongPixels {
 			t.Fatalf("peer %d, frame %d: %d wrong pixels (%v), but the log says %d", r.Peer, r.Frame, wrong, err, r.WrongPixels)
-		}
-	}
-}
-
-// manual maps each heading of docs/telemetry.md to its table's fields and their units.
-func manual(t *testing.T) map[string]map[string]string {
-	text := string(must(os.ReadFile(filepath.Join(fixtures.Root(t), "docs", "telemetry.md"))))
-	sections := map[string]map[string]string{}
-	row := regexp.MustCompile("(?m)^\\| `(\\w+)` \\| ([^|]+) \\| [^|]+ \\|")
-	for _, section := range regexp.MustCompile(`(?m)^#+ `).Split(text, -1) {
-		heading, body, _ := strings.Cut(section, "\n")
-		fields := map[string]string{}
-		for _, cells := range row.FindAllStringSubmatch(body, -1) {
-			fields[cells[1]] = cells[2]
-		}
-		sections[strings.Trim(heading, "`\r")] = fields
-	}
-	return sections
-}
-
-func TestTheManualListsEveryFieldWithItsUnit(t *testing.T) {
-	sections := manual(t)
-	listed := func(section, field string) {
-		if sections[section][field] == "" {
-			t.Errorf("docs/telemetry.md lacks %s under %q", field, section)
-			sections[section] = map[string]string{field: "reported"}
-		}
-	}
-	for section, object := range map[string]reflect.Type{
-		"header": reflect.TypeFor[telemetry.Header](), "build": reflect.TypeFor[telemetry.Build](),
-		"config": reflect.TypeFor[spec.Spec](), "summary.json": reflect.TypeFor[Result](),
-		"peers": reflect.TypeFor[telemetry.PeerSummary](), "requirements": reflect.TypeFor[require.Verdict](),
-	} {
-		for _, field := range reflect.VisibleFields(object) {
-			if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" {
-				listed(section, name)
-			}
-		}
-	}
-	for _, f := range figure.All() {
-		if unit := sections["peers"][f.Name]; f.Unit != "" && unit != f.Unit {
-			t.Errorf("docs/telemetry.md gives %s in %q, not in %q", f.Name, unit, f.Unit)
-		}
-	}
-
-	types := map[string]bool{}
-	for _, job := range []Job{eventful(t), eventful(t, "timeout=100ms")} {
-		must(Run(t.Context(), job))
-		for _, file := range []string{rundir.Events, rundir.Timings} {
-			for line := range strings.Lines(string(must(zstd.DecodeTo(nil, must(os.ReadFile(filepath.Join(job.Folder, file))))))) {
-				var record map[string]json.RawMessage
-				if err := json.Unmarshal([]byte(line), &record); err != nil {
-					t.Fatal(err)
-				}
-				section := strings.Trim(string(record["type"]), `"`)
-				if file == rundir.Timings {
-					section = file
-				}
-				types[section] = true
-				for field := range record {
-					if file == rundir.Timings || sections[rundir.Events][field] == "" {
-						listed(section, field)
-					}
-				}
-			}
-		}
-	}
-	for kind := telemetry.TypeStart; kind.String() != ""; kind++ {
-		if !types[kind.String()] {
-			t.Errorf("no match of this test has a %s record", kind)
 		}
 	}
 }

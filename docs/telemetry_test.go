@@ -1,0 +1,141 @@
+package docs
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"reflect"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/klauspost/compress/zstd"
+
+	"github.com/snesbench/snesbench/internal/figure"
+	"github.com/snesbench/snesbench/internal/fixtures"
+	"github.com/snesbench/snesbench/internal/rundir"
+	"github.com/snesbench/snesbench/internal/session"
+	"github.com/snesbench/snesbench/internal/sim"
+	"github.com/snesbench/snesbench/internal/sim/games"
+	"github.com/snesbench/snesbench/internal/spec"
+	"github.com/snesbench/snesbench/internal/udp"
+	"github.com/snesbench/snesbench/pkg/telemetry"
+)
+
+// tables maps each name in a heading of the page to its table's fields and their units.
+type tables map[string]map[string]string
+
+func readTables() tables {
+	row := regexp.MustCompile("(?m)^\\| `(\\w+)` \\| ([^|]+) \\| [^|]+ \\|\r?$")
+	all := tables{}
+	for _, section := range regexp.MustCompile(`(?m)^#+ `).Split(Telemetry, -1) {
+		heading, body, _ := strings.Cut(section, "\n")
+		units := map[string]string{}
+		for _, cells := range row.FindAllStringSubmatch(body, -1) {
+			units[cells[1]] = cells[2]
+		}
+		for name := range strings.SplitSeq(heading, ", ") {
+			all[strings.Trim(name, "`\r")] = units
+		}
+	}
+	return all
+}
+
+// written is the fields that the program writes, by heading.
+type written map[string]map[string]bool
+
+func (w written) add(heading, field string) {
+	if w[heading] == nil {
+		w[heading] = map[string]bool{}
+	}
+	w[heading][field] = true
+}
+
+// addStruct adds a type's JSON fields, and those of the objects in it under their own names.
+func (w written) addStruct(heading string, object reflect.Type) {
+	for object.Kind() == reflect.Pointer || object.Kind() == reflect.Slice || object.Kind() == reflect.Array {
+		object = object.Elem()
+	}
+	if object.Kind() != reflect.Struct {
+		return
+	}
+	for _, field := range reflect.VisibleFields(object) {
+		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" && name != "-" {
+			w.add(heading, name)
+			w.addStruct(name, field.Type)
+		}
+	}
+}
+
+// addMatch adds the fields of a match's two logs, whose records no struct spells out.
+func (w written) addMatch(t *testing.T, more ...string) {
+	game := fixtures.Must(games.Open(sim.Source{Kind: sim.Arena}))
+	job := session.Job{Game: game, Spec: spec.New(game, 150), Folder: t.TempDir(), Events: true, Timings: true}
+	for _, setting := range append([]string{
+		"profile=combined", "bot=masher,fighter", "input-delay=1/3@50", "prediction-limit=3",
+		"phase=start=1s,duration=200ms,loss=100%", "packets=true", "visual=true",
+	}, more...) {
+		name, value, _ := strings.Cut(setting, "=")
+		if err := job.Spec.Set(name, value); err != nil {
+			t.Fatal(err)
+		}
+	}
+	fixtures.Must(session.Run(t.Context(), job))
+	for _, file := range []string{rundir.Events, rundir.Timings} {
+		text := fixtures.Must(zstd.DecodeTo(nil, fixtures.Must(os.ReadFile(filepath.Join(job.Folder, file)))))
+		for line := range strings.Lines(string(text)) {
+			var record map[string]json.RawMessage
+			if err := json.Unmarshal([]byte(line), &record); err != nil {
+				t.Fatal(err)
+			}
+			for field := range record {
+				if common := field == "type" || field == "peer" || field == "time_ns"; common || file == rundir.Timings {
+					w.add(file, field)
+				} else {
+					w.add(strings.Trim(string(record["type"]), `"`), field)
+				}
+			}
+		}
+	}
+}
+
+func TestTelemetryListsEveryFieldWithItsUnitAndNoOther(t *testing.T) {
+	page, fields := readTables(), written{}
+	fields.addStruct("header", reflect.TypeFor[telemetry.Header]())
+	fields.addStruct("config", reflect.TypeFor[udp.Config]())
+	fields.addStruct(rundir.Summary, reflect.TypeFor[udp.Result]())
+	fields.addMatch(t)
+	fields.addMatch(t, "timeout=100ms")
+	for kind := telemetry.TypeStart; kind.String() != ""; kind++ {
+		if fields[kind.String()] == nil {
+			t.Errorf("no match of this test has a %s record", kind)
+		}
+	}
+	// A phase shares its table with the path that it changes.
+	for _, path := range []string{"from1", "from2"} {
+		for field := range fields["phase"] {
+			fields.add(path, field)
+		}
+	}
+	fields["phase"] = fields["from1"]
+
+	for heading, names := range fields {
+		for name := range names {
+			if page[heading][name] == "" {
+				t.Errorf("telemetry.md lacks %s under %q", name, heading)
+			}
+		}
+	}
+	for heading, units := range page {
+		for name := range units {
+			if !fields[heading][name] {
+				t.Errorf("telemetry.md lists %s under %q, which nothing writes", name, heading)
+			}
+		}
+	}
+	for _, f := range figure.All() {
+		if unit := page["peers"][f.Name]; f.Unit != "" && unit != f.Unit {
+			t.Errorf("telemetry.md gives %s in %q, not in %q", f.Name, unit, f.Unit)
+		}
+	}
+}
