@@ -13,3 +13,8 @@ equivalence:
 # Runs random cartridges and random states on every board.
 random:
     SNESBENCH_LONG=1 go test ./pkg/machine -run TestRandom -timeout 30m
+
+# Regenerates the 65C816's sprint, and fails if the committed one differs.
+sprint-check:
+    go generate ./pkg/machine/internal/w65816
+    git diff --exit-code pkg/machine/internal/w65816/sprint_generated.go

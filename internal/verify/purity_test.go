@@ -39,6 +39,9 @@ func impurities(t *testing.T, patterns ...string) (found []string) {
 		t.Fatalf("cannot load %v: %v", patterns, err)
 	}
 	for _, p := range loaded {
+		if p.Name == "main" {
+			continue // a code generator
+		}
 		for _, file := range p.Syntax {
 			name := filepath.ToSlash(strings.TrimPrefix(p.Fset.File(file.Pos()).Name(), root+string(filepath.Separator)))
 			if exempt[name] != "" {

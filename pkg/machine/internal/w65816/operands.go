@@ -1,11 +1,14 @@
 package w65816
 
 // width describes an 8-bit or a 16-bit operand, so that one function serves both.
-type width struct{ mask, sign uint16 }
+type width struct {
+	mask, sign uint16
+	key        uint16 // for the sprint
+}
 
 var (
-	byteWide = width{0x00ff, 0x0080}
-	wordWide = width{0xffff, 0x8000}
+	byteWide = width{0x00ff, 0x0080, 0x100}
+	wordWide = width{0xffff, 0x8000, 0}
 )
 
 func widthOf(short bool) width {

@@ -6,6 +6,9 @@ package w65816
 // nodes, even with a profile.
 func (c *CPU) Run() {
 	for {
+		if c.Now < c.fetchHorizon && !c.Emulation {
+			c.sprint()
+		}
 		var op uint16
 		address := c.programCounter()
 		p := &c.reads[pageOf(address)]
