@@ -98,9 +98,6 @@ func TestOutputIsToldFromState(t *testing.T) {
 func TestGoldens(t *testing.T) {
 	for _, kind := range []sim.Kind{sim.Arena, sim.SNES} {
 		t.Run(string(kind), func(t *testing.T) {
-			if kind == sim.SNES {
-				fixtures.SkipUnlessLong(t)
-			}
 			report := fixtures.Must(Run(t.Context(), Job{Game: fixtures.Must(games.Open(sim.Source{Kind: kind})), Checks: []string{checkGolden}}))
 			if check := report.Checks[0]; check.Verdict != Passed {
 				t.Errorf("%+v\nIf the change is meant, raise the revision and run `just goldens`.", check.Explanation)
