@@ -18,3 +18,7 @@ random:
 sprint-check:
     go generate ./pkg/machine/internal/w65816
     git diff --exit-code pkg/machine/internal/w65816/sprint_generated.go
+
+# Refreshes the profile that guides the compiler, after a change to hot code.
+pgo: roms
+    tools/make-pgo
