@@ -71,6 +71,8 @@ func TestAddresses(t *testing.T) {
 	for text, want := range map[string]string{
 		"localhost": "localhost:7000", " 127.0.0.1 ": "127.0.0.1:7000", "127.0.0.1:9": "127.0.0.1:9", ":0": ":0", "7001": ":7001",
 		"::1": "[::1]:7000", "[::1]": "[::1]:7000", "[::1]:9": "[::1]:9", "[::]:9": "[::]:9",
+		"fe80::1%eth0": "[fe80::1%eth0]:7000", "[fe80::1%eth0]": "[fe80::1%eth0]:7000", "[fe80::1%eth0]:9": "[fe80::1%eth0]:9",
+		"[::1": "", "::1]": "", "[[::1]]": "",
 		"": "", "70000": "", "localhost:": "", "localhost:http": "", "udp://localhost:9": "", "a b": "",
 	} {
 		if got, err := ParseAddress(text); (err != nil) != (want == "") || err == nil && got.String() != want {
@@ -195,6 +197,8 @@ func FuzzKey(f *testing.F) {
 func FuzzAddress(f *testing.F) {
 	f.Add("[::1]:7000")
 	f.Add("localhost")
+	f.Add("[::0%0000")
+	f.Add("::%0000")
 	f.Fuzz(func(t *testing.T, text string) {
 		if address, err := ParseAddress(text); err == nil {
 			if again, err := ParseAddress(address.String()); err != nil || again != address {

@@ -38,7 +38,10 @@ func (a Address) String() string { return net.JoinHostPort(a.Host, strconv.Itoa(
 func ParseAddress(text string) (Address, error) {
 	text = strings.TrimSpace(text)
 	host, port := text, strconv.Itoa(DefaultPort)
-	bare, notBare := netip.ParseAddr(strings.Trim(text, "[]"))
+	if strings.HasPrefix(text, "[") && strings.HasSuffix(text, "]") {
+		host = text[1 : len(text)-1]
+	}
+	bare, notBare := netip.ParseAddr(host)
 	var err error
 	switch {
 	case notBare == nil:
