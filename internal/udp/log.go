@@ -19,6 +19,8 @@ type Agreement struct {
 	MatchID string `json:"match_id"`
 	// Inputs says what played for each player: a bot, a recording or "live".
 	Inputs [2]string `json:"inputs"`
+	// CoreSHA256 is each player's build of a libretro core.
+	CoreSHA256 [2]string `json:"core_sha256,omitzero"`
 }
 
 func (c Config) startLog(file io.Writer, player int) (*telemetry.Writer, error) {

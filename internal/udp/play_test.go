@@ -132,6 +132,24 @@ func TestEachLogHasTheOtherSidesOwnChoices(t *testing.T) {
 	})
 }
 
+func TestTwoBuildsOfACorePlayAndAreBothLogged(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		n := newNetwork()
+		sides := []*side{n.side(t, hostAddress), n.side(t, guestAddress)}
+		builds := [2]string{sim.Digest([]byte("x86")), sim.Digest([]byte("ARM"))}
+		for i, s := range sides {
+			s.Spec.Game.Core = &sim.Core{Name: "A core", Version: "1.0", SHA256: builds[i]}
+		}
+		playOut(sides...)
+		mustAgree(sides[0], sides[1])
+		for _, s := range sides {
+			if got := s.result.Config.UDP.CoreSHA256; got != builds {
+				t.Errorf("player %d logged the builds %q", s.Player, got)
+			}
+		}
+	})
+}
+
 func TestAVanishedPeerIsATimeOut(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		n, began := newNetwork(), time.Now()

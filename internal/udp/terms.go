@@ -57,7 +57,7 @@ func abridged(game sim.Description) sim.Description {
 		if settings := strings.Join(core.Args(), " "); len(settings) > maxCoreSettings {
 			core.CoreSettings = sim.CoreSettings{Options: map[string]string{"sha256": sim.Digest([]byte(settings))}}
 		}
-		core.SHA256, game.Core = "", &core
+		game.Core = &core
 	}
 	return game
 }
@@ -86,6 +86,15 @@ func (g *greeting) term(name string) string {
 		return g.terms[i].Value
 	}
 	return ""
+}
+
+// coreSHA256 names the sender's build of a libretro core, which need not be ours.
+func (g *greeting) coreSHA256() string {
+	var game sim.Description
+	if json.Unmarshal([]byte(g.term(gameTerm)), &game) != nil || game.Core == nil {
+		return ""
+	}
+	return printable(game.Core.SHA256)
 }
 
 // Difference is one thing on which two peers must agree and do not.
@@ -164,6 +173,9 @@ func (j *Job) agreed(m *meeting) Config {
 	s.Timeout = impair.Duration(s.Config().Timeout)
 	a := Agreement{MatchID: m.id}
 	a.Inputs[j.Player-1], a.Inputs[other-1] = j.inputsOf(j.Player), printable(m.remote.term(inputsTerm))
+	if core := s.Game.Core; core != nil {
+		a.CoreSHA256[j.Player-1], a.CoreSHA256[other-1] = core.SHA256, m.remote.coreSHA256()
+	}
 	if j.Live != nil || a.Inputs[other-1] != j.inputsOf(other) {
 		// These would claim to give both players' inputs.
 		s.Bots, s.Inputs = [2]bot.Style{}, nil
