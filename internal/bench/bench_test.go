@@ -91,3 +91,10 @@ func TestBadJobsAreRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestUndisturbedLeavesOutAnInterruptionOfEveryRepeat(t *testing.T) {
+	s := series{{9000, 4000}, {2000, 9000}}
+	if got := s.undisturbed(); got != 3 || s.best() != 5.5 {
+		t.Errorf("%v µs undisturbed, %v at best", got, s.best())
+	}
+}

@@ -31,6 +31,9 @@ type Result struct {
 	// Spread is the standard deviation of the repeats' means, and Best the lowest.
 	Spread Figures `json:"spread"`
 	Best   Figures `json:"best"`
+	// Undisturbed takes each step at its quickest repeat, which holds up on a
+	// host so busy that no repeat goes uninterrupted.
+	Undisturbed Figures `json:"-"`
 
 	DisplayFrame float64 `json:"display_frame_us"`
 	// MaxDepth is the deepest rollback that fits in a display frame at the mean
@@ -69,6 +72,16 @@ func (s series) means() []float64 {
 func (s series) mean() float64 { return stat.Mean(s.means(), nil) }
 func (s series) best() float64 { return slices.Min(s.means()) }
 
+func (s series) undisturbed() float64 {
+	quickest := slices.Clone(s[0])
+	for _, samples := range s[1:] {
+		for i, sample := range samples {
+			quickest[i] = min(quickest[i], sample)
+		}
+	}
+	return stat.Mean(microseconds(quickest), nil)
+}
+
 func (s series) spread() float64 {
 	if len(s) < 2 {
 		return 0
@@ -91,7 +104,7 @@ func (b *bench) figures(statistic func(series) float64) Figures {
 func (b *bench) result(job Job, stateBytes int) Result {
 	r := Result{
 		Figures: b.figures(series.mean), P99: b.figures(series.p99),
-		Spread: b.figures(series.spread), Best: b.figures(series.best),
+		Spread: b.figures(series.spread), Best: b.figures(series.best), Undisturbed: b.figures(series.undisturbed),
 		StateBytes:   stateBytes,
 		DisplayFrame: float64(job.Game.Rate.Span(1)) / float64(time.Microsecond),
 		Game:         job.Game.Description, Frames: job.Frames, Warmup: job.Warmup, Repeats: job.Repeats,

@@ -35,7 +35,12 @@ func whoPays(p *Point, s spec.Spec) []string {
 		sentences = append(sentences, fmt.Sprintf("Player %d sees %s and %s. That computer is %.0f%% busy, and its heaviest frame takes %.0f%% of the time for one.",
 			i+1, seen, waits, of(cpuLoad), percent*heaviestTick(host, depth).Seconds()/tickSeconds(s.Rate)))
 	}
-	return append(sentences, balance(p))
+	sentences = append(sentences, balance(p))
+	gap := s.Profile.Measure(s.Seed).RoundTrip.LongestGap.Seconds()
+	if p.waits && gap > float64(p.InputDelay+MaxLimit)*tickSeconds(s.Rate) {
+		sentences = append(sentences, fmt.Sprintf("The link goes dark for up to %.1f s, which no prediction hides: allow more stalls.", gap))
+	}
+	return sentences
 }
 
 // heaviestTick rolls back that deep, shows a frame and takes a checksum.

@@ -86,8 +86,7 @@ func (p *Point) average(matches []telemetry.Summary) {
 }
 
 func (s *search) judge(p *Point, matches []telemetry.Summary) {
-	// A time-out weighs more than every limit together.
-	p.distance, p.waits = float64(p.Timeouts*(len(s.requirements)+1)), p.Timeouts > 0
+	p.waits = p.Timeouts > 0
 	for _, r := range s.requirements {
 		miss, most := Miss{Requirement: r.String()}, 0.0
 		for _, match := range matches {
@@ -100,5 +99,5 @@ func (s *search) judge(p *Point, matches []telemetry.Summary) {
 			p.waits = p.waits || slices.Contains(waiting, r.Figure)
 		}
 	}
-	p.Met = p.distance == 0
+	p.Met = p.Timeouts == 0 && p.Misses == nil
 }

@@ -106,8 +106,16 @@ func pick(row []*Point, good func(*Point) bool) *Point {
 	return row[i]
 }
 
+// nearest is the first point that misses hardly more than the best one. Where
+// a link has outages, more delay always helps a little, and is not worth it.
 func nearest(points []*Point) *Point {
-	return slices.MinFunc(points, func(a, b *Point) int { return cmp.Compare(a.distance, b.distance) })
+	const hardlyMore = 1.05
+	least := slices.MinFunc(points, func(a, b *Point) int {
+		return cmp.Or(cmp.Compare(a.Timeouts, b.Timeouts), cmp.Compare(a.distance, b.distance))
+	})
+	return points[slices.IndexFunc(points, func(p *Point) bool {
+		return p.Timeouts == least.Timeouts && p.distance <= least.distance*hardlyMore
+	})]
 }
 
 // choose gives the recommendation and the frontier. The frontier has each

@@ -161,10 +161,9 @@ func MeasureCosts(ctx context.Context, job *session.Job) (bool, error) {
 	if len(hosts) == 0 {
 		return false, nil
 	}
-	const warmup, measured, repeats = 300, 180, 3
+	const warmup, measured, repeats = 300, 120, 5
 	result, err := bench.Run(ctx, bench.Job{Game: job.Game, Script: job.Script(), Frames: warmup + measured, Warmup: warmup, Repeats: repeats})
-	// The best repeat is the one that other programs disturbed least.
-	best := result.Best
+	best := result.Undisturbed
 	fill := func(cost *impair.Duration, micros float64) {
 		*cost = cmp.Or(*cost, impair.Duration(time.Duration(micros*float64(time.Microsecond)).Round(time.Microsecond)))
 	}

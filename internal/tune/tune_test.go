@@ -110,3 +110,11 @@ func TestATraceIsPlayedWholeUpToALimit(t *testing.T) {
 		}
 	}
 }
+
+func TestAnOutageIsNotAnsweredWithLag(t *testing.T) {
+	r := request(t, Limits{none, 5, 80, none, nil}, "delay=20ms", "phase=start=2s,duration=3s,loss=100%")
+	result := fixtures.Must(Run(t.Context(), r))
+	if result.Met || result.Recommended.InputDelay > 0 || !strings.Contains(strings.Join(result.WhoPays, " "), "goes dark for up to 3.0 s") {
+		t.Errorf("%+v %q", result.Recommended, result.WhoPays)
+	}
+}
