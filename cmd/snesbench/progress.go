@@ -16,12 +16,12 @@ const progressRedraw = 100 * time.Millisecond
 type progress struct{ bar *progressbar.ProgressBar }
 
 // newProgress starts a bar that counts to total in the given unit, such as "frames".
-func newProgress(cmd *cobra.Command, label string, total int, unit string) progress {
+func newProgress(cmd *cobra.Command, label string, total int, unit string, more ...progressbar.Option) progress {
 	terminal, ok := cmd.ErrOrStderr().(*os.File)
 	if !ok || !term.IsTerminal(int(terminal.Fd())) {
 		return progress{}
 	}
-	return progress{progressbar.NewOptions(total,
+	return progress{progressbar.NewOptions(total, append([]progressbar.Option{
 		progressbar.OptionSetWriter(terminal),
 		progressbar.OptionSetDescription(label),
 		progressbar.OptionSetItsString(unit),
@@ -30,7 +30,7 @@ func newProgress(cmd *cobra.Command, label string, total int, unit string) progr
 		progressbar.OptionFullWidth(),
 		progressbar.OptionThrottle(progressRedraw),
 		progressbar.OptionClearOnFinish(),
-	)}
+	}, more...)...)}
 }
 
 // set moves the bar. A bar that cannot be drawn is no reason to stop the work.

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
 
 	"github.com/snesbench/snesbench/internal/figure"
@@ -72,10 +73,14 @@ func (f *sweepFlags) run(cmd *cobra.Command, path string) (err error) {
 	if err != nil {
 		return err
 	}
-	all := requireFlag{slices.Concat(plan.Recipe.Requirements, f.results.require.requirements)}
-	_, err = namedFigures(f.results.figures)
-	if err := cmp.Or(err, all.check(plan.Visual)); err != nil {
+	if _, err := namedFigures(f.results.figures); err != nil {
 		return err
+	}
+	requirements := slices.Concat(plan.Recipe.Requirements, f.results.require.requirements)
+	for _, r := range requirements {
+		if r.Figure.Visual && !plan.Visual {
+			return usageErrorf("the requirement %s needs visual = true in the recipe", r)
+		}
 	}
 	for _, warning := range plan.Warnings {
 		warnf(cmd, "%s", warning)
@@ -85,12 +90,10 @@ func (f *sweepFlags) run(cmd *cobra.Command, path string) (err error) {
 	}
 	o.Folder = cmp.Or(o.Folder, plan.DefaultFolder(o.Shard))
 	var bar progress
-	o.Begin = func(kept, left int) func(int) {
+	o.Begin = func(kept, left int) func(int, float64) {
 		fmt.Fprintf(cmd.ErrOrStderr(), "sweep folder: %s (%d runs kept, %d to play)\n", o.Folder, kept, left)
-		if bar = newProgress(cmd, "sweep", max(left, 1), "runs"); bar != (progress{}) {
-			return bar.set
-		}
-		return logProgress(cmd, left)
+		bar = newProgress(cmd, "sweep", max(left, 1), "runs", progressbar.OptionSetPredictTime(false))
+		return sweepProgress(cmd, bar, left)
 	}
 	folder, err := plan.Run(cmd.Context(), o)
 	bar.finish()
@@ -100,19 +103,28 @@ func (f *sweepFlags) run(cmd *cobra.Command, path string) (err error) {
 		}
 		return err
 	}
-	return f.results.print(cmd, folder, all.requirements, plan.Command)
+	return f.results.print(cmd, folder, requirements, plan.Command)
 }
 
-// logProgress stands in for the bar where standard error is a file, as on a cluster.
-func logProgress(cmd *cobra.Command, total int) func(done int) {
-	const every = 15 * time.Second
+// sweepProgress moves the bar or, where standard error is a file as on a cluster, writes a line now and then.
+func sweepProgress(cmd *cobra.Command, bar progress, total int) func(played int, share float64) {
+	every := 15 * time.Second
+	if bar.bar != nil {
+		every = time.Second
+	}
 	began := time.Now()
 	last := began
-	return func(done int) {
-		if time.Since(last) >= every {
-			last = time.Now()
-			left := last.Sub(began) / time.Duration(done) * time.Duration(total-done)
-			fmt.Fprintf(cmd.ErrOrStderr(), "%d of %d runs, about %s left\n", done, total, left.Round(time.Second))
+	return func(played int, share float64) {
+		bar.set(played)
+		if time.Since(last) < every || played == total {
+			return
+		}
+		last = time.Now()
+		left := time.Duration(float64(last.Sub(began)) * (1 - share) / share).Round(time.Second)
+		if bar.bar != nil {
+			bar.bar.Describe(fmt.Sprintf("sweep, about %s left", left))
+		} else {
+			fmt.Fprintf(cmd.ErrOrStderr(), "%d of %d runs, about %s left\n", played, total, left)
 		}
 	}
 }

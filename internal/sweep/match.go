@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -234,9 +235,22 @@ func (b *builder) setRest() error {
 		}
 		for _, value := range values {
 			if err := b.job.Spec.Set(key, value); err != nil {
-				return fmt.Errorf("%s = %q: %w", key, value, err)
+				return badValue(key, value, err)
 			}
 		}
 	}
 	return nil
+}
+
+// severalNumbers is an axis as people write one elsewhere: "1,2,4", "0-8", "0:8" or "1 2 4".
+var severalNumbers = regexp.MustCompile(`^\d[\d.]*[%a-z]*([-,;: ]+\d[\d.]*[%a-z]*)+$`)
+
+func badValue(key, value string, err error) error {
+	if !strings.HasPrefix(err.Error(), key+":") {
+		err = fmt.Errorf("%s: %w", key, err)
+	}
+	if severalNumbers.MatchString(value) {
+		return fmt.Errorf(`%w; write an axis as a list, [1, 2, 4], or as a range, "0..8 by 2"`, err)
+	}
+	return err
 }

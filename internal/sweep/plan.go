@@ -57,6 +57,9 @@ func Load(ctx context.Context, path string) (*Plan, error) {
 	}
 	p := &Plan{Recipe: r, files: library{folder: filepath.Dir(path)}}
 	p.Manifest = sweepdir.Manifest{Format: sweepdir.Format, About: r.About, Shard: sweepdir.Whole}
+	if p.Manifest.Netcode, err = probeNetcode(ctx, probes); err != nil {
+		return nil, err
+	}
 	if err = p.count(); err == nil {
 		err = p.survey(ctx)
 	}

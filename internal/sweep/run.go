@@ -25,8 +25,9 @@ type Options struct {
 	// Jobs is how many matches play at once, from 1 to MaxJobs.
 	Jobs int
 	// Begin, if set, is told how many runs the folder has and how many are to
-	// play. It returns what to tell each time that another has been played.
-	Begin func(kept, left int) (progress func(played int))
+	// play. It returns what to tell each time that another has been played,
+	// with a guess at the share of the work that is done.
+	Begin func(kept, left int) (progress func(played int, share float64))
 }
 
 // Run plays whatever of the plan the folder lacks.
@@ -41,7 +42,7 @@ func (p *Plan) Run(ctx context.Context, o Options) (_ *sweepdir.Folder, err erro
 
 	lost, written := w.Lost, w.Written()
 	left := len(lost) + o.Shard.Size(manifest.Runs) - written
-	progress := func(int) {}
+	progress := func(int, float64) {}
 	if o.Begin != nil {
 		progress = o.Begin(written-len(lost), left)
 	}
@@ -51,8 +52,18 @@ func (p *Plan) Run(ctx context.Context, o Options) (_ *sweepdir.Folder, err erro
 		}
 		return p.task(o.Shard.Index(written + n - len(lost)))
 	}
-	keep := func(n int, run *sweepdir.Run) error {
-		defer progress(n + 1)
+	var total, done float64
+	for n := range left {
+		t, err := next(n)
+		if err := cmp.Or(ctx.Err(), err); err != nil {
+			return nil, err
+		}
+		total += effort(t.job)
+	}
+	keep := func(n int, t *task) error {
+		run := &t.run
+		done += effort(t.job)
+		defer progress(n+1, done/total)
 		if n >= len(lost) {
 			return w.Append(run)
 		}
@@ -68,19 +79,19 @@ func (p *Plan) Run(ctx context.Context, o Options) (_ *sweepdir.Folder, err erro
 }
 
 // playInOrder plays count tasks at once, and hands them to keep in order.
-func (o Options) playInOrder(ctx context.Context, count int, next func(n int) (*task, error), keep func(n int, run *sweepdir.Run) error) error {
+func (o Options) playInOrder(ctx context.Context, count int, next func(n int) (*task, error), keep func(n int, t *task) error) error {
 	group, ctx := errgroup.WithContext(ctx)
-	// Each task has a channel, which gets its run or else is closed.
-	results := make(chan chan *sweepdir.Run, o.Jobs*aheadPerJob)
+	// Each task has a channel, which gets it once played or else is closed.
+	results := make(chan chan *task, o.Jobs*aheadPerJob)
 
 	group.Go(func() error {
 		n := 0
 		for result := range results {
-			run, played := <-result
+			t, played := <-result
 			if !played {
 				return nil // its own goroutine has the error
 			}
-			if err := keep(n, run); err != nil {
+			if err := keep(n, t); err != nil {
 				return err
 			}
 			n++
@@ -96,7 +107,7 @@ func (o Options) playInOrder(ctx context.Context, count int, next func(n int) (*
 				return err
 			}
 			t.job.Parallel = 2*count <= o.Jobs
-			result := make(chan *sweepdir.Run, 1)
+			result := make(chan *task, 1)
 			select {
 			case results <- result:
 			case <-ctx.Done():
@@ -107,7 +118,7 @@ func (o Options) playInOrder(ctx context.Context, count int, next func(n int) (*
 				defer func() { close(result); <-players }()
 				err := t.play(ctx, o.Folder)
 				if err == nil {
-					result <- &t.run
+					result <- t
 				}
 				return err
 			})

@@ -15,6 +15,7 @@ import (
 
 	"github.com/snesbench/snesbench/internal/figure"
 	"github.com/snesbench/snesbench/internal/fixtures"
+	"github.com/snesbench/snesbench/internal/sweep/recipe"
 	"github.com/snesbench/snesbench/internal/sweep/sweepdir"
 )
 
@@ -116,11 +117,11 @@ func TestResumingPlaysOnlyWhatIsNotWhole(t *testing.T) {
 			check(t, os.CopyFS(path, os.DirFS(whole.Path)))
 			check(t, os.Remove(filepath.Join(path, sweepdir.DigestsFile)))
 			check(t, os.WriteFile(filepath.Join(path, c.file), []byte(c.content), 0o666))
-			fixtures.Must(p.Run(t.Context(), Options{Folder: path, Shard: sweepdir.Whole, Jobs: 2, Begin: func(_, left int) func(int) {
+			fixtures.Must(p.Run(t.Context(), Options{Folder: path, Shard: sweepdir.Whole, Jobs: 2, Begin: func(_, left int) func(int, float64) {
 				if left != c.left {
 					t.Errorf("%d runs to play, want %d", left, c.left)
 				}
-				return func(int) {}
+				return func(int, float64) {}
 			}}))
 			sameFiles(t, path, whole.Path)
 		})
@@ -130,10 +131,10 @@ func TestResumingPlaysOnlyWhatIsNotWhole(t *testing.T) {
 func TestAnInterruptedMatchIsNoResult(t *testing.T) {
 	p, path := load(t, strings.Replace(small, "seeds = 3", "seeds = 100\nkeep = 'summaries'", 1)), t.TempDir()
 	ctx, cancel := context.WithCancel(t.Context())
-	_, err := p.Run(ctx, Options{Folder: path, Shard: sweepdir.Whole, Jobs: 2, Begin: func(int, int) func(int) {
+	_, err := p.Run(ctx, Options{Folder: path, Shard: sweepdir.Whole, Jobs: 2, Begin: func(int, int) func(int, float64) {
 		_, err := p.Run(ctx, Options{Folder: path, Shard: sweepdir.Whole, Jobs: 1})
 		refused(t, err, "another sweep is writing")
-		return func(int) { cancel() }
+		return func(int, float64) { cancel() }
 	}})
 	_, unfinished := Judge(fixtures.Must(sweepdir.Open(path)), nil)
 	if !errors.Is(err, context.Canceled) || !errors.Is(unfinished, sweepdir.ErrUnfinished) {
@@ -145,6 +146,10 @@ func TestAnInterruptedMatchIsNoResult(t *testing.T) {
 func TestOtherSweepsAreRefused(t *testing.T) {
 	p, other, revised := load(t, small), load(t, small+"loss = '3%'"), load(t, small)
 	revised.Manifest.Games[0].Revision++
+	rebuilt := load(t, small)
+	changed := maps.Clone(probes[1])
+	changed["prediction_limit"] = "7"
+	rebuilt.Manifest.Netcode = fixtures.Must(probeNetcode(t.Context(), []recipe.Settings{probes[0], changed}))
 	slice := func(p *Plan, number, of int) string {
 		return play(t, p, t.TempDir(), sweepdir.Shard{Number: number, Of: of}, 1).Path
 	}
@@ -158,6 +163,7 @@ func TestOtherSweepsAreRefused(t *testing.T) {
 		"in different ways":        {first, slice(p, 2, 3)},
 		"another recipe":           {first, slice(other, 2, 2)},
 		"another machine revision": {first, slice(revised, 2, 2)},
+		"another build":            {first, slice(rebuilt, 2, 2)},
 		"is unfinished":            {first, cut},
 		"one of them was changed":  {first, edited},
 		"not a sweep's folder":     {first, t.TempDir()},
@@ -168,7 +174,7 @@ func TestOtherSweepsAreRefused(t *testing.T) {
 			t.Errorf("%s: the merge began", want)
 		}
 	}
-	for want, p := range map[string]*Plan{"another recipe": other, "another machine revision": revised, "holds slice 1/2, not 2/2": p} {
+	for want, p := range map[string]*Plan{"another recipe": other, "another machine revision": revised, "another build": rebuilt, "holds slice 1/2, not 2/2": p} {
 		_, err := p.Run(t.Context(), Options{Folder: first, Shard: sweepdir.Shard{Number: 2, Of: 2}, Jobs: 1})
 		refused(t, err, want)
 	}
@@ -244,6 +250,8 @@ func TestBadMatchesAreRefusedBeforeAnyPlays(t *testing.T) {
 	for text, want := range map[string]string{
 		`input_dealy = 1`:                     `unknown setting "input_dealy"`,
 		`input_delay = [1, 900]`:              "with input_delay 900",
+		`input_delay = "0-3"`:                 "write an axis as a list",
+		`loss = "1%, 2%"`:                     "write an axis as a list",
 		`delay = 40`:                          "delay",
 		`duration = 90`:                       "duration",
 		`rom = "absent.sfc"`:                  "absent.sfc",
@@ -267,5 +275,16 @@ func TestOurRecipesLoad(t *testing.T) {
 	}
 	if want := 11*2*4*20 + 11; runs["reference"] != want {
 		t.Errorf("%v: want %d runs in the reference", runs, want)
+	}
+}
+
+func TestProgressWeighsARunByItsWork(t *testing.T) {
+	var shares []float64
+	p := load(t, "seeds = 1\nframes = 2\nkeep = 'summaries'\nsim = ['arena', 'snes']")
+	fixtures.Must(p.Run(t.Context(), Options{Folder: t.TempDir(), Shard: sweepdir.Whole, Jobs: 1, Begin: func(int, int) func(int, float64) {
+		return func(_ int, share float64) { shares = append(shares, share) }
+	}}))
+	if len(shares) != 2 || shares[0] > 0.01 || shares[1] != 1 {
+		t.Errorf("done after the arena and the SNES: %v", shares)
 	}
 }

@@ -1,6 +1,7 @@
 package recipe
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -9,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/snesbench/snesbench/profiles"
 )
@@ -166,16 +168,14 @@ func parseRange(word string) (_ span, isRange bool, err error) {
 		return span{}, false, nil
 	}
 	var s span
-	numbers := [3]*big.Rat{2: big.NewRat(1, 1)}
+	numbers, units := [3]*big.Rat{2: big.NewRat(1, 1)}, []string{parts[2], parts[4], parts[6]}
 	for i := range numbers {
-		digits, unit := parts[1+2*i], parts[2+2*i]
-		if digits != "" {
+		if digits := parts[1+2*i]; digits != "" {
 			numbers[i], _ = new(big.Rat).SetString(digits) // the syntax allows only decimals
 		}
-		if unit != "" && s.unit != "" && unit != s.unit {
-			return s, true, fmt.Errorf("the range %q mixes %s and %s: use one unit", word, s.unit, unit)
-		}
-		s.unit = max(s.unit, unit)
+	}
+	if s.unit, err = toOneUnit(numbers[:], units); err != nil {
+		return s, true, fmt.Errorf("the range %q %w", word, err)
 	}
 	s.first, s.step = numbers[0], numbers[2]
 	length := new(big.Rat).Sub(numbers[1], s.first)
@@ -187,6 +187,30 @@ func parseRange(word string) (_ span, isRange bool, err error) {
 	}
 	s.count = int(new(big.Int).Quo(length.Num(), length.Denom()).Int64()) + 1
 	return s, true, nil
+}
+
+// toOneUnit gives the unit that the numbers share. Times that each have their
+// own, as in "0s..1s by 250ms", are converted to the smallest.
+func toOneUnit(numbers []*big.Rat, units []string) (string, error) {
+	given := slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(units))), func(unit string) bool { return unit == "" })
+	if len(given) < 2 {
+		return cmp.Or(given...), nil
+	}
+	nanoseconds := func(unit string) int64 {
+		length, _ := time.ParseDuration("1" + unit) // 0 for what is no unit of time
+		return length.Nanoseconds()
+	}
+	smallest := slices.MinFunc(given, func(a, b string) int { return cmp.Compare(nanoseconds(a), nanoseconds(b)) })
+	if nanoseconds(smallest) == 0 || units[2] == "" {
+		return "", fmt.Errorf(`mixes %s and %s: use one unit, or give the step its own, as in "0s..1s by 250ms"`, given[0], given[1])
+	}
+	for i, unit := range units {
+		if unit == "" && numbers[i].Sign() != 0 {
+			return "", fmt.Errorf("mixes %s and %s: give each number its unit", given[0], given[1])
+		}
+		numbers[i].Mul(numbers[i], big.NewRat(nanoseconds(unit), nanoseconds(smallest)))
+	}
+	return smallest, nil
 }
 
 func (s span) at(i int) string {

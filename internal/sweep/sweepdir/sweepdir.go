@@ -20,7 +20,7 @@ const Format = 1
 // What a sweep's folder holds.
 const (
 	ManifestFile = "sweep.json"
-	// RecipeFile is the recipe as it was given.
+	// RecipeFile is the recipe as it was last given.
 	RecipeFile = "recipe.toml"
 	// RunsFile has a Run a line, in order. A run counts once its line is whole.
 	RunsFile = "runs.jsonl"
@@ -52,9 +52,11 @@ type Manifest struct {
 	Format int `json:"format"`
 	About
 	// Fingerprint is a SHA-256 of all that decides the runs, files included.
-	Fingerprint string            `json:"fingerprint"`
-	Games       []sim.Description `json:"games"`
-	Axes        []Axis            `json:"axes"`
+	Fingerprint string `json:"fingerprint"`
+	// Netcode is a digest of how the build played a few fixed matches.
+	Netcode string            `json:"netcode,omitempty"`
+	Games   []sim.Description `json:"games"`
+	Axes    []Axis            `json:"axes"`
 	// Figures are those that the recipe wants in its table.
 	Figures []string `json:"figures"`
 	// Cells and Runs count the whole sweep, even in a slice of it.

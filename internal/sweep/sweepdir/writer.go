@@ -1,6 +1,7 @@
 package sweepdir
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -61,9 +62,13 @@ func (f *Folder) has(file string) bool {
 	return err == nil
 }
 
+// claim keeps the latest recipe, since a merge takes its requirements from there.
 func (w *Writer) claim(recipe []byte) error {
-	if err := w.claimManifest(); err != nil || w.has(RecipeFile) {
+	if err := w.claimManifest(); err != nil {
 		return err
+	}
+	if kept, err := w.Recipe(); err == nil && bytes.Equal(kept, recipe) {
+		return nil
 	}
 	return w.writeWhole(RecipeFile, func(out io.Writer) error { _, err := out.Write(recipe); return err })
 }
@@ -96,10 +101,15 @@ func (w *Writer) claimManifest() error {
 
 // SameSweep says what another sweep has that makes it another, as in "another recipe".
 func (m Manifest) SameSweep(other Manifest) error {
-	if m.Fingerprint == other.Fingerprint && m.Runs == other.Runs && sameRevisions(m, other) == nil {
-		return nil
+	switch err := sameRevisions(m, other); {
+	case err != nil:
+		return err
+	case m.Netcode != other.Netcode:
+		return errors.New("another build of snesbench, whose netcode gives other results")
+	case m.Fingerprint != other.Fingerprint || m.Runs != other.Runs:
+		return errors.New("another recipe, or other contents of a file that it names")
 	}
-	return cmp.Or(sameRevisions(m, other), errors.New("another recipe, or other contents of a file that it names"))
+	return nil
 }
 
 func sameRevisions(a, b Manifest) error {
