@@ -113,13 +113,6 @@ func (f *tuneFlags) job(cmd *cobra.Command) (session.Job, error) {
 	if s.Frames == 0 {
 		return job, usageErrorf("a match of no frames has nothing to tune")
 	}
-	warnings := s.Warnings()
-	if job.Recording == nil && !cmd.Flags().Changed("frames") && !cmd.Flags().Changed("duration") {
-		warnings = append(warnings, tune.CoverTrace(s)...)
-	}
-	for _, warning := range warnings {
-		warnf(cmd, "%s: %s", s.Profile.Name, warning)
-	}
 	return job, nil
 }
 
@@ -130,6 +123,14 @@ func (f *tuneFlags) run(cmd *cobra.Command) (err error) {
 	}
 	if request.Job, err = f.job(cmd); err != nil {
 		return err
+	}
+	s := &request.Job.Spec
+	var warnings []string
+	if request.Job.Recording == nil && !cmd.Flags().Changed("frames") && !cmd.Flags().Changed("duration") {
+		request.TraceFrames, warnings = tune.CoverTrace(s)
+	}
+	for _, warning := range append(s.Warnings(), warnings...) {
+		warnf(cmd, "%s: %s", s.Profile.Name, warning)
 	}
 	measured := false
 	if f.costs.file == "" {
@@ -148,7 +149,7 @@ func (f *tuneFlags) run(cmd *cobra.Command) (err error) {
 	if err != nil {
 		return err
 	}
-	err = printResult(cmd, result, func(w io.Writer) { writeTuning(w, request.Job.Spec, result, measured) })
+	err = printResult(cmd, result, func(w io.Writer) { writeTuning(w, *s, result, measured) })
 	return cmp.Or(err, withStatus(statusCheckFailed, result.Failure()))
 }
 
@@ -162,11 +163,12 @@ func writeTuning(w io.Writer, s spec.Spec, r tune.Result, measured bool) {
 		verdict = "Nothing meets the limits. Nearest"
 	}
 	fmt.Fprintf(w, "%s: input delay %d, prediction limit %d\n", verdict, best.InputDelay, best.PredictionLimit)
-	if best.Timeouts > 0 {
-		fmt.Fprintf(w, "  %d of %d matches timed out\n", best.Timeouts, r.Seeds)
-	}
-	for _, miss := range best.Misses {
-		fmt.Fprintf(w, "  misses %s, with %v on the worst seed\n", miss.Requirement, miss.Worst)
+	writeMisses(w, best, r.Seeds)
+	if whole := r.WholeTrace; whole != nil && whole.Met {
+		fmt.Fprintf(w, "It also meets the limits over %d frames of the trace.\n", whole.Frames)
+	} else if whole != nil {
+		fmt.Fprintf(w, "But that is for the start of the trace. Over %d frames of it:\n", whole.Frames)
+		writeMisses(w, whole.Point, 1)
 	}
 	fmt.Fprintf(w, "\nWho pays:\n  %s\n\nThe frontier of lag against CPU (the worse peer's means, ± their 95%% intervals):\n", strings.Join(r.WhoPays, "\n  "))
 	writeFrontier(w, r)
@@ -176,6 +178,15 @@ func writeTuning(w io.Writer, s spec.Spec, r tune.Result, measured bool) {
 		fmt.Fprintf(w, "\nNot confirmed on %s: %s\n", r.Game.Title, outcomeLine(c.Summary))
 	}
 	fmt.Fprintf(w, "Gate it with:\n  %s\n", r.Command)
+}
+
+func writeMisses(w io.Writer, p *tune.Point, seeds int) {
+	if p.Timeouts > 0 {
+		fmt.Fprintf(w, "  %d of %d matches timed out\n", p.Timeouts, seeds)
+	}
+	for _, miss := range p.Misses {
+		fmt.Fprintf(w, "  misses %s, with %v on the worst seed\n", miss.Requirement, miss.Worst)
+	}
 }
 
 func writeTunedCosts(w io.Writer, costs [2]spec.Costs, measured bool) {

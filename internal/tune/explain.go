@@ -36,6 +36,11 @@ func whoPays(p *Point, s spec.Spec) []string {
 			i+1, seen, waits, of(cpuLoad), percent*heaviestTick(host, depth).Seconds()/tickSeconds(s.Rate)))
 	}
 	sentences = append(sentences, balance(p))
+	const usualLimit = 8
+	if depth := p.mean(deepest); p.Met && depth > usualLimit {
+		sentences = append(sentences, fmt.Sprintf("The deepest corrections rewrite %.0f ms of play: --max-rollback-depth trades them for input lag.",
+			depth*tickSeconds(s.Rate)*float64(time.Second/time.Millisecond)))
+	}
 	gap := s.Profile.Measure(s.Seed).RoundTrip.LongestGap.Seconds()
 	if p.waits && gap > float64(p.InputDelay+MaxLimit)*tickSeconds(s.Rate) {
 		sentences = append(sentences, fmt.Sprintf("The link goes dark for up to %.1f s, which no prediction hides: allow more stalls.", gap))

@@ -93,6 +93,14 @@ func (s *search) tryLimits(ctx context.Context, delay int) ([]*Point, error) {
 	return row, failure
 }
 
+// playThrough plays a point for longer than the search could afford, on one seed.
+func (s *search) playThrough(ctx context.Context, p *Point, frames int) (*WholeTrace, error) {
+	longer := *s
+	longer.arena.Spec.Frames, longer.seeds = frames, 1
+	played, err := longer.measure(ctx, p.InputDelay, p.PredictionLimit)
+	return &WholeTrace{frames, played}, err
+}
+
 // pick is a delay's lowest limit that is good, or the next if that is good too:
 // a frame to spare costs nothing until a match needs it.
 func pick(row []*Point, good func(*Point) bool) *Point {

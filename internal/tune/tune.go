@@ -33,14 +33,17 @@ const (
 	fewestSeeds, usualSeeds = 2, 10
 	// confirmFrames is how many frames of the real game each peer runs, re-runs included.
 	confirmFrames = 3000
-	// longestTrace is the most of a trace that is played unless the user asks for more.
-	longestTrace = 10 * time.Minute
+	// Unless the user asks for more, a search plays longestTrace of a trace, and
+	// its winner longestCheck.
+	longestTrace, longestCheck = 10 * time.Minute, 2 * time.Hour
 )
 
 // Request is a match to tune. Its input delay and prediction limit are ignored.
 type Request struct {
 	Job    session.Job
 	Limits Limits
+	// TraceFrames, if above the job's frames, is how long the winner is played once more.
+	TraceFrames int
 	// Seeds follow the job's own. With 0, longer matches get fewer.
 	Seeds int
 	// PreferCPU takes the least CPU within the limits, and not the least lag.
@@ -58,6 +61,8 @@ type Result struct {
 	Frontier     []*Point     `json:"frontier"`
 	WhoPays      []string     `json:"who_pays"`
 	Confirmation Confirmation `json:"confirmation"`
+	// WholeTrace is there if the search played only the start of a trace.
+	WholeTrace *WholeTrace `json:"whole_trace,omitempty"`
 	// Command plays the recommendation, gated on the limits.
 	Command string `json:"command"`
 
@@ -74,6 +79,12 @@ type Confirmation struct {
 	telemetry.Summary
 	// SameAsArena says that the outcome and every figure equal those of the same match on the arena.
 	SameAsArena bool `json:"same_as_arena"`
+}
+
+// WholeTrace is the recommendation played through a long trace, on one seed.
+type WholeTrace struct {
+	Frames int `json:"frames"`
+	*Point
 }
 
 // Run searches, chooses and confirms.
@@ -99,6 +110,11 @@ func Run(ctx context.Context, request Request) (Result, error) {
 	}
 	r.Recommended, r.Frontier = choose(rows, request.PreferCPU)
 	r.Met = r.Recommended.Met
+	if r.Met && request.TraceFrames > job.Spec.Frames {
+		if r.WholeTrace, err = s.playThrough(ctx, r.Recommended, request.TraceFrames); err != nil {
+			return Result{}, err
+		}
+	}
 	r.Recommended.apply(&job.Spec)
 	var gate []string
 	for _, requirement := range s.requirements {
@@ -139,6 +155,8 @@ func (r Result) Failure() error {
 		return fmt.Errorf("the real game desynced (%s): find out why with `snesbench verify`", c.Reason)
 	case !r.Met:
 		return errors.New("no setting meets the limits: the nearest is shown")
+	case r.WholeTrace != nil && !r.WholeTrace.Met:
+		return fmt.Errorf("the recommendation holds only for the start of the trace: search more of it with --frames %d", r.WholeTrace.Frames)
 	case !c.SameAsArena:
 		return errors.New("the real game's figures differ from the arena's: check the recommendation with the command shown")
 	}
@@ -177,18 +195,20 @@ func MeasureCosts(ctx context.Context, job *session.Job) (bool, error) {
 	return true, err
 }
 
-// CoverTrace lengthens a match to play all of its link's trace, if it has one.
-// It returns a warning if the trace is too long for that.
-func CoverTrace(s *spec.Spec) (warnings []string) {
+// CoverTrace lengthens a match to play all of its link's trace, if it has one,
+// or the start of a long one. It returns a Request's TraceFrames, and a warning
+// if even those fall short.
+func CoverTrace(s *spec.Spec) (traceFrames int, warnings []string) {
 	trace := s.Profile.Trace
 	if trace == nil {
-		return nil
+		return 0, nil
 	}
 	seconds := trace.Interval.Std().Seconds() * float64(len(trace.DelaysUS))
-	s.Frames = max(s.Frames, int(min(seconds, longestTrace.Seconds())/tickSeconds(s.Rate)))
-	if seconds > longestTrace.Seconds() {
-		return []string{fmt.Sprintf("the trace lasts %.0f s, and only its first %.0f are played: for all of it, give --duration %.0fs",
-			seconds, longestTrace.Seconds(), seconds)}
+	frames := func(most time.Duration) int { return int(min(seconds, most.Seconds()) / tickSeconds(s.Rate)) }
+	s.Frames = max(s.Frames, frames(longestTrace))
+	if seconds > longestCheck.Seconds() {
+		warnings = []string{fmt.Sprintf("the trace lasts %.0f s, and only its first %.0f are played: for all of it, give --duration %.0fs",
+			seconds, longestCheck.Seconds(), seconds)}
 	}
-	return nil
+	return frames(longestCheck), warnings
 }

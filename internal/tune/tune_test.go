@@ -102,11 +102,11 @@ func TestMeasuringKeepsTheCostsGiven(t *testing.T) {
 }
 
 func TestATraceIsPlayedWholeUpToALimit(t *testing.T) {
-	for probes, want := range map[int][2]int{5: {600, 0}, 100: {6009, 0}, 5000: {36059, 1}} {
+	for probes, want := range map[int][3]int{5: {600, 300, 0}, 100: {6009, 6009, 0}, 5000: {36059, 300494, 0}, 9000: {36059, 432711, 1}} {
 		s := request(t, Limits{}).Job.Spec
 		s.Profile.Trace = &impair.Trace{Interval: 1e9, DelaysUS: make([]int32, probes)}
-		if warnings := CoverTrace(&s); [2]int{s.Frames, len(warnings)} != want {
-			t.Errorf("%d probes: %d frames, %q", probes, s.Frames, warnings)
+		if whole, warnings := CoverTrace(&s); [3]int{s.Frames, whole, len(warnings)} != want {
+			t.Errorf("%d probes: %d of %d frames, %q", probes, s.Frames, whole, warnings)
 		}
 	}
 }
@@ -116,5 +116,16 @@ func TestAnOutageIsNotAnsweredWithLag(t *testing.T) {
 	result := fixtures.Must(Run(t.Context(), r))
 	if result.Met || result.Recommended.InputDelay > 0 || !strings.Contains(strings.Join(result.WhoPays, " "), "goes dark for up to 3.0 s") {
 		t.Errorf("%+v %q", result.Recommended, result.WhoPays)
+	}
+}
+
+func TestTroubleAfterTheSearchedPartIsReported(t *testing.T) {
+	r := request(t, Limits{none, 5, 80, none, nil}, "delay=20ms", "phase=start=12s,duration=3s,loss=100%")
+	for frames, holds := range map[int]bool{660: true, 1200: false} {
+		r.TraceFrames = frames
+		result := fixtures.Must(Run(t.Context(), r))
+		if !result.Met || result.WholeTrace.Met != holds || (result.Failure() == nil) != holds {
+			t.Errorf("%d frames: %+v, %v", frames, result.WholeTrace.Point, result.Failure())
+		}
 	}
 }
