@@ -1,16 +1,23 @@
 ; A load like a game's: each frame the SA-1 moves a swarm that chases a point
 ; steered by the pads, with its multiplier and divider, and draws it in a
 ; bitmap. It interrupts the console, which converts the bitmap on its way to VRAM.
+; The console polls I-RAM meanwhile; with DUET it works in the shared RAM instead.
 .include "cartridge.inc"
 .include "sa1.inc"
 .include "screen.inc"
-header "SA-1 SWARM", $23, $35, 5, 8, 0, 0, irq
+.ifdef DUET
+    header "SA-1 DUET", $23, $35, 5, 8, 0, 0, irq
+.else
+    header "SA-1 SWARM", $23, $35, 5, 8, 0, 0, irq
+.endif
 
 BEES = 300
 BITMAP = $400000    ; 128 by 128 pixels of 2 bits
 PIXELS = $600000
 BITMAP_SIZE = 4096
 BEE = $6000         ; in BW-RAM: x, y, and their speeds, in 1/256 of a pixel
+BEE_BANK = $402000  ; the same, for the console
+TRAIL = $404000
 BUFFER = $3600
 
 ; In I-RAM.
@@ -18,6 +25,7 @@ busy = $00
 pads = $02
 target = $06
 pixel = $0A
+sum = $3100         ; the console's
 ; In work RAM.
 frames = $00
 
@@ -31,8 +39,28 @@ reset:
     start_sa1 own_reset
     cli
 frame:
+.ifdef DUET
+    ldx #BEES * 8 - 4
+:   lda f:BEE_BANK + 2, x
+    and #$7F00
+    xba
+    clc
+    adc sum
+    sta sum
+    sta $0200, x
+    lsr
+    lsr
+    eor $0204, x
+    sta f:TRAIL, x
+    dex
+    dex
+    dex
+    dex
+    bpl :-
+.endif
+wait:
     lda $3000 + busy
-    bne frame
+    bne wait
     next_vblank
     poke24 SDA, BITMAP
     poke CDMA, $12
