@@ -45,8 +45,10 @@ func (b *bus) vblankLine() int32 { return int32(b.ppu.VBlankLine()) }
 func (b *bus) dmaPhase(h int32) int32 { return (int32(b.io.beam.lineStart) + h) & (dmaCycle - 1) }
 
 // nextNoticeable is the time of the next event other than refresh and the end of the line.
-func (b *bus) nextNoticeable() int32 {
-	return min(b.io.beam.hdmaSetupAt, b.io.beam.hdmaAt, b.io.joypad.stepAt, b.pollAt, b.chipAt)
+func (b *bus) nextNoticeable() int32 { return min(b.nextConsoleEvent(), b.chipAt) }
+
+func (b *bus) nextConsoleEvent() int32 {
+	return min(b.io.beam.hdmaSetupAt, b.io.beam.hdmaAt, b.io.joypad.stepAt, b.pollAt)
 }
 
 func (b *bus) schedule() {

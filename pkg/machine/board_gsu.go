@@ -47,6 +47,14 @@ func (g *gsuBoard) run(masterClocks int32)            { g.Run(masterClocks) }
 func (g *gsuBoard) runAhead(masterClocks int32) int32 { return g.RunAhead(masterClocks) }
 func (g *gsuBoard) line() (irq bool, steadyFor int32) { return g.Line() }
 func (g *gsuBoard) observe()                          {}
+func (g *gsuBoard) aloof(uint32, bool) bool           { return false }
+
+func (g *gsuBoard) watch(address uint32, wide bool) bool {
+	return isGSUPort(address) && g.Watch(uint16(address), wide)
+}
+
+func (g *gsuBoard) glimpse(at int32) (word uint16, quiet bool) { return g.Glimpse(at) }
+func (g *gsuBoard) stretch(uint32) []byte                      { return nil }
 
 func isGSUPort(address uint32) bool {
 	return inSystemArea(address) && uint16(address) >= gsu.FirstPort && uint16(address) <= gsu.LastPort

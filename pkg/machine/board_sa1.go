@@ -8,8 +8,8 @@ import (
 	"github.com/snesbench/snesbench/pkg/machine/internal/w65816"
 )
 
-// sa1Board is an SA-1 cartridge. The CPU reads ROM as plain memory, and RAM
-// too while the chip is idle.
+// sa1Board is an SA-1 cartridge. The CPU reads ROM as plain memory, and uses
+// RAM so too while the chip is dormant.
 type sa1Board struct {
 	*sa1.SA1
 	bus                *bus
@@ -42,6 +42,15 @@ func (s *sa1Board) run(masterClocks int32)            { s.Run(masterClocks) }
 func (s *sa1Board) runAhead(masterClocks int32) int32 { return s.RunAhead(masterClocks) }
 func (s *sa1Board) line() (irq bool, steadyFor int32) { return s.Line() }
 
+func (s *sa1Board) aloof(address uint32, write bool) bool { return s.Aloof(address, write) }
+
+func (s *sa1Board) watch(address uint32, _ bool) bool {
+	return s.Watch(address) && s.Contended(long(s.bus.cpu.PB, s.bus.cpu.PC))
+}
+
+func (s *sa1Board) glimpse(at int32) (word uint16, quiet bool) { return s.Glimpse(at) }
+func (s *sa1Board) stretch(address uint32) []byte              { return s.Converted(address) }
+
 // observe tells the chip which memory the CPU, or its DMA, is keeping busy.
 func (s *sa1Board) observe() {
 	const offCartridge = 0 // work RAM
@@ -57,22 +66,30 @@ func (s *sa1Board) observe() {
 }
 
 func (s *sa1Board) read(address uint32, open uint8) uint8 {
-	value, memory, isRAM := s.Read(address, open)
-	if memory != nil {
-		loans := &s.romLoans
-		if isRAM {
-			loans = &s.ramLoans
-		}
-		s.bus.lend(loans, address, memory, nil)
-	}
+	value := s.Read(address, open)
+	s.lend(address)
 	return value
 }
 
 func (s *sa1Board) write(address uint32, value uint8) {
 	banks := s.ROMBanks()
-	s.Write(address, value)
+	if s.Write(address, value); s.Dormant() {
+		s.lend(address)
+		return
+	}
 	s.ramLoans.Recall(&s.bus.cpu)
 	if s.ROMBanks() != banks {
 		s.romLoans.Recall(&s.bus.cpu)
+	}
+}
+
+func (s *sa1Board) lend(address uint32) {
+	if s.bus.cpu.Readable(address) != nil {
+		return
+	}
+	if read, write, lasting := s.Plain(address); lasting {
+		s.bus.lend(&s.romLoans, address, read, write)
+	} else if read != nil {
+		s.bus.lend(&s.ramLoans, address, read, write)
 	}
 }

@@ -15,12 +15,13 @@ type bus struct {
 	io ioState
 
 	// Derived from state, by loaded.
-	nextEvent  int32 // the earliest of the beam's events and the three below
-	pollAt     int32
-	chipAt     int32 // when the coprocessor must next be caught up
-	soundClock int32 // the time that the sound chips have reached
-	chipClock  int32 // and the coprocessor
-	mappedFast bool  // the MEMSEL that the page tables were built for
+	nextEvent   int32 // the earliest of the beam's events and the three below
+	pollAt      int32
+	chipAt      int32  // when the coprocessor must next be caught up
+	soundClock  int32  // the time that the sound chips have reached
+	chipClock   int32  // and the coprocessor
+	chipReadDue uint64 // when a loop that polls the coprocessor reads it next, from power-on
+	mappedFast  bool   // the MEMSEL that the page tables were built for
 
 	pads      [2]uint16
 	reference bool
@@ -131,6 +132,7 @@ func (b *bus) loaded() {
 	b.cpu.Loaded()
 	b.pollAt = b.nextPoll(b.cpu.Now)
 	if b.chip != nil {
+		b.chipReadDue = 0
 		b.planCoprocessor()
 	}
 	b.schedule()

@@ -117,7 +117,7 @@ func TestCheckCartridgesOnAnotherEmulator(t *testing.T) {
 	}
 }
 
-var busyCartridges = []string{"sa1-swarm", "gsu-zoom"}
+var busyCartridges = []string{"sa1-swarm", "sa1-duet", "gsu-zoom"}
 
 // After a misprediction and a rollback, a machine is where one that never guessed is.
 func TestBusyCoprocessorsRollBack(t *testing.T) {

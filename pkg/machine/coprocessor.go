@@ -19,6 +19,18 @@ type coprocessor interface {
 
 	read(address uint32, open uint8) uint8
 	write(address uint32, value uint8)
+	// aloof reports whether an access comes out the same with the chip not caught up.
+	aloof(address uint32, write bool) bool
+	// stretch is the bytes from address on that can be read with no effect
+	// until the CPU's next access, though their page cannot be lent.
+	stretch(address uint32) []byte
+
+	// watch picks a byte, or a wide pair, for glimpse. It refuses if a read of
+	// it, or observe, would have an effect.
+	watch(address uint32, wide bool) bool
+	// glimpse is what a read of the watched pair would give at a time within the
+	// next run, and runs that far. quiet is false once such a read would have an effect.
+	glimpse(at int32) (word uint16, quiet bool)
 
 	run(masterClocks int32)
 	// runAhead is run, but stops once the chip asks for an interrupt. It returns the clocks run.
@@ -103,13 +115,23 @@ func (b *bus) planCoprocessor() {
 }
 
 func (b *bus) readCoprocessor(address uint32) uint8 {
+	if !b.reference && b.chip.aloof(address, false) {
+		return b.chip.read(address, b.cpu.MDR)
+	}
 	b.runCoprocessor()
 	value := b.chip.read(address, b.cpu.MDR)
 	b.planCoprocessor()
+	if loop, found := b.findPollLoop(address); found && !b.reference {
+		value = b.skipPolls(&loop, address, value)
+	}
 	return value
 }
 
 func (b *bus) writeCoprocessor(address uint32, value uint8) {
+	if !b.reference && b.chip.aloof(address, true) {
+		b.chip.write(address, value)
+		return
+	}
 	b.runCoprocessor()
 	b.chip.write(address, value)
 	b.planCoprocessor()

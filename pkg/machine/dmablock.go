@@ -7,20 +7,24 @@ package machine
 // matter. Nothing else runs in that time to see them arrive early.
 func (b *bus) moveBlock(c *dmaChannel) uint16 {
 	address := long(c.bank, c.address)
-	source := b.cpu.Readable(address)
-	if source == nil || c.control&dmaToABus != 0 || c.stride() > 1 {
+	if c.control&dmaToABus != 0 || c.stride() > 1 {
 		return 0
 	}
-	start := int32(address % pageSize)
-	size := min((b.nextEvent-1-b.cpu.Now)/dmaCycle, int32(c.count-1)+1, pageSize-start) &^ 1
+	var source []byte
+	if memory := b.cpu.Readable(address); memory != nil {
+		source = memory[address%pageSize:]
+	} else if b.chip != nil {
+		source = b.chip.stretch(address)
+	}
+	size := min((b.nextEvent-1-b.cpu.Now)/dmaCycle, int32(c.count-1)+1, int32(len(source))) &^ 1
 	if size <= 0 {
 		return 0
 	}
-	data := source[start : start+size]
+	data := source[:size]
 	if c.stride() == 0 {
 		data = b.fill[:size]
 		for i := range data {
-			data[i] = source[start]
+			data[i] = source[0]
 		}
 	}
 	if !b.writeBlock(c, address, data) {

@@ -61,7 +61,6 @@ func randomSA1Driver(r *rand.Rand, entry uint16) program {
 }
 
 func randomSA1Program(r *rand.Rand, entry uint16) program {
-	const opDEX, opBNE = 0xca, 0xd0
 	p := program{}.poke(0x222a, 0xff).poke(0x220a, randomByte(r)).op(opCLI)
 	for range 1 + r.IntN(60) {
 		switch n := r.IntN(40); {
@@ -89,7 +88,7 @@ func randomSA1Program(r *rand.Rand, entry uint16) program {
 
 // randomGSUDriver copies a loop to work RAM, where it starts the chip and waits for it.
 func randomGSUDriver(r *rand.Rand, entry uint16) program {
-	const inWRAM, irqHandler, opAND, opBNE = 0x0200, 0x010c, 0x29, 0xd0
+	const inWRAM, irqHandler, opAND = 0x0200, 0x010c, 0x29
 	var loop program
 	for range 1 + r.IntN(4) {
 		loop = loop.poke(0x3030, 0).poke(0x3034, 0).poke(0x3037, randomByte(r)&0x20, randomByte(r), randomByte(r), randomByte(r)|0x18).

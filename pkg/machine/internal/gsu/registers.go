@@ -56,10 +56,9 @@ func (g *GSU) Read(address uint16) uint8 {
 	}
 	switch port | controlMirror {
 	case portSFR:
-		return uint8(bit(g.nonzero == 0)*sfrZero | bit(g.carry)*sfrCarry | bit(g.negative())*sfrSign |
-			bit(g.overflow)*sfrOverflow | bit(g.running)*sfrGo | bit(g.running && g.romReady > 0)*sfrReading)
+		return g.sfrLow(0)
 	case portSFRHigh:
-		value := g.prefix.alt&(alt1|alt2) | uint8(bit(g.prefix.with)*sfrHighWith|bit(g.irq)*sfrHighIRQ)
+		value := g.sfrHigh()
 		g.irq = false
 		return value
 	case portPBR:
@@ -76,6 +75,30 @@ func (g *GSU) Read(address uint16) uint8 {
 		return uint8(g.cbr >> 8)
 	}
 	return 0
+}
+
+func (g *GSU) sfrLow(at int32) uint8 {
+	return uint8(bit(g.nonzero == 0)*sfrZero | bit(g.carry)*sfrCarry | bit(g.negative())*sfrSign |
+		bit(g.overflow)*sfrOverflow | bit(g.running)*sfrGo | bit(g.running && g.romReady > at)*sfrReading)
+}
+
+func (g *GSU) sfrHigh() uint8 {
+	return g.prefix.alt&(alt1|alt2) | uint8(bit(g.prefix.with)*sfrHighWith|bit(g.irq)*sfrHighIRQ)
+}
+
+// Watch reports whether address is SFR, and the console's reads of it, of both
+// bytes if wide, have no effect.
+func (g *GSU) Watch(address uint16, wide bool) bool {
+	return address == FirstPort+portSFR && !(wide && g.irq)
+}
+
+// Glimpse runs part of the next Run, and gives SFR at that time. quiet is
+// false if a read of it could have an effect after all.
+func (g *GSU) Glimpse(at int32) (word uint16, quiet bool) {
+	if g.running && g.now < at {
+		g.execute(at)
+	}
+	return uint16(g.sfrHigh())<<8 | uint16(g.sfrLow(at)), !g.irqDelay.Pending()
 }
 
 // Write is the console's write to a port.

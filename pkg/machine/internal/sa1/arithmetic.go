@@ -44,8 +44,11 @@ func (m *arithmetic) calculate() {
 	case m.b == 0:
 		m.result, m.a = 0, 0
 	default: // the divisor and the remainder have no sign, so the quotient rounds down
-		remainder := modulo(a, int32(m.b))
-		m.result, m.a = uint64(remainder)<<16|uint64(uint16((a-remainder)/int32(m.b))), 0
+		quotient, remainder := a/int32(m.b), a%int32(m.b)
+		if remainder < 0 {
+			quotient, remainder = quotient-1, remainder+int32(m.b)
+		}
+		m.result, m.a = uint64(remainder)<<16|uint64(uint16(quotient)), 0
 	}
 	m.b = 0
 }

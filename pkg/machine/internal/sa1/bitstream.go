@@ -37,8 +37,8 @@ func (s *SA1) readBitStream(index uint16) uint8 {
 	value := uint8((uint16(s.readSource(at+1))<<8 | uint16(s.readSource(at))) >> b.bit)
 	if index == 1 && b.vbd&vbdAutoIncrement != 0 {
 		b.advance()
-		s.CPU.Disturb()
 	}
+	s.CPU.Disturb()
 	return value
 }
 

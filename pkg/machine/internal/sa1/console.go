@@ -1,30 +1,81 @@
 package sa1
 
+import "encoding/binary"
+
 // Read is a read by the console. open is what the bus held before.
-//
-// If plain is not nil, the console may go on reading that page directly: ROM
-// while ROMBanks stays the same, and RAM until its next write to the chip.
-func (s *SA1) Read(address uint32, open uint8) (value uint8, plain Page, isRAM bool) {
+func (s *SA1) Read(address uint32, open uint8) uint8 {
 	in, offset := s.decodeConsole(address)
-	if address/pageSize == vectorPage {
-		if value, ok := s.control.consoleVector(address); ok {
-			return value, nil, false
-		}
-		return s.rom[offset], nil, false
-	}
 	if in == inROM {
-		return s.rom[offset], s.page(in, offset), false
+		if vector, ok := s.control.consoleVector(address); ok {
+			return vector
+		}
+		return s.rom[offset]
 	}
 	s.irqDelay.Skip()
 	switch {
 	case in == inPorts && offset == portSFR:
-		return s.control.sfr(), nil, false
+		return s.control.sfr()
 	case in == inBWRAM && s.dma.converting:
-		return s.readConverted(offset), nil, false
-	case !s.dma.converting && s.idle():
-		plain = s.page(in, offset)
+		return s.readConverted(offset)
 	}
-	return s.peek(in, offset, open), plain, true
+	return s.peek(in, offset, open)
+}
+
+// Plain is the memory that the console may use directly for the page of
+// address, if any. A lasting page is good while ROMBanks stays the same, and
+// any other while the chip is Dormant.
+func (s *SA1) Plain(address uint32) (read, write Page, lasting bool) {
+	in, offset := s.decodeConsole(address)
+	switch {
+	case in == inROM && address/pageSize != vectorPage:
+		return s.page(in, offset), nil, true
+	case !s.Dormant() || s.dma.converting || in == inROM && s.control.scnt&(scntNMIVector|scntIRQVector) != 0:
+		return nil, nil, false
+	case !s.rest.uses[in]:
+		write = s.writablePage(in, offset, s.mapper.siwp)
+	}
+	return s.page(in, offset), write, false
+}
+
+// Aloof reports whether the chip and the console's access to address cannot
+// affect each other, so that the chip need not be caught up first.
+func (s *SA1) Aloof(address uint32, write bool) bool {
+	if address/pageSize == vectorPage {
+		return !write && uint16(address) < vectorNMI
+	}
+	if !s.Dormant() {
+		return false
+	}
+	in, offset := s.decodeConsole(address)
+	if write {
+		return in != inPorts && !s.rest.notices(in, offset)
+	}
+	return in != inBWRAM || !s.dma.converting || !s.dma.startsTile(offset)
+}
+
+// Watch picks the byte at address, and the next, for Glimpse. It reports
+// whether the console's reads of them have no effect.
+func (s *SA1) Watch(address uint32) bool {
+	in, offset := s.decodeConsole(address)
+	if memory := s.page(in, offset); memory != nil && offset%pageSize < pageSize-1 {
+		s.watched = (*[2]byte)(memory[offset%pageSize:])
+		return in == inIRAM || in == inBWRAM && !s.dma.converting
+	}
+	s.watched = nil
+	return in == inPorts && offset == portSFR
+}
+
+// Glimpse runs part of the next Run, and gives the watched bytes at that time.
+// quiet is false if a read of them could have an effect after all.
+func (s *SA1) Glimpse(at int32) (word uint16, quiet bool) {
+	if s.CPU.Now < at {
+		s.runTo(at)
+	}
+	quiet = !s.irqDelay.Pending() && !s.dma.converting
+	if s.watched == nil {
+		return uint16(s.control.sfr()) * 0x0101, quiet // the second byte is open bus
+	}
+	return binary.LittleEndian.Uint16(s.watched[:]), quiet
 }
 
 // Write is a write by the console.
@@ -40,7 +91,7 @@ func (s *SA1) Write(address uint32, value uint8) {
 // Line is the level of the interrupt line to the console, and how long it is
 // sure to stay so with the chip left alone.
 func (s *SA1) Line() (irq bool, steadyFor int32) {
-	return s.irqDelay.Line(s.requesting(), s.control.sie != 0 && !s.idle())
+	return s.irqDelay.Line(s.requesting(), s.control.sie != 0 && s.rest.phase != dormant)
 }
 
 func (s *SA1) requesting() bool { return s.control.consoleFlags&s.control.sie != 0 }
@@ -67,4 +118,10 @@ func (s *SA1) Contend(address uint32) {
 		s.loans.Recall(&s.CPU)
 		s.CPU.Disturb()
 	}
+}
+
+// Contended reports whether Contend(address) would change nothing.
+func (s *SA1) Contended(address uint32) bool {
+	in, _ := s.decodeConsole(address)
+	return in == s.contended
 }

@@ -2,6 +2,7 @@ package sa1
 
 import (
 	"encoding/binary"
+	"math/bits"
 
 	"github.com/snesbench/snesbench/pkg/machine/internal/cart"
 )
@@ -26,39 +27,71 @@ func (d *dma) writeCDMA(value uint8) {
 // planes is the number of bits a pixel, and so of bytes in a row of a tile.
 func (d *dma) planes() int { return int("\x08\x04\x02\x02"[d.cdma&cdmaDepth]) }
 
-// writePlanes stores a row of pixels in I-RAM as the PPU's tiles have it, with planes interleaved in pairs.
-func (s *SA1) writePlanes(offset int, pixels *[tileSize]byte) {
-	row := binary.LittleEndian.Uint64(pixels[:])
+func (d *dma) startsTile(offset int) bool { return offset&(d.planes()*tileSize-1) == 0 }
+
+// writePlanes stores a row of pixels, one to a byte, in I-RAM as the PPU's tiles have it.
+func (s *SA1) writePlanes(offset int, pixels uint64) {
 	for plane := range s.dma.planes() {
-		s.poke(inIRAM, offset+cart.PlaneOffset(plane), cart.Plane(row, plane))
+		at := (offset + cart.PlaneOffset(plane)) & (iramSize - 1)
+		if s.iram[at] = cart.Plane(pixels, plane); s.rest.notices(inIRAM, at) {
+			s.wake()
+		}
 	}
+}
+
+// unpack moves each of eight packed pixels to the low bits of a byte of its own.
+func unpack(packed uint64, planes int) uint64 {
+	switch planes {
+	case 2:
+		packed = packed&0x00FF | packed&0xFF00<<24
+		packed = (packed | packed<<12) & 0x000F000F000F000F
+		return packed | packed<<6
+	case 4:
+		packed = packed&0xFFFF | packed&0xFFFF0000<<16
+		packed = (packed | packed<<8) & 0x00FF00FF00FF00FF
+		return packed | packed<<4
+	}
+	return packed
 }
 
 // readConverted is conversion of type 1: the console reads a packed bitmap at
 // SDA as if it were tiles. The first byte of each tile converts it, into I-RAM at DDA.
 func (s *SA1) readConverted(offset int) uint8 {
 	d := &s.dma
-	planes := d.planes()
-	tileBytes := planes * tileSize
-	bitmap, buffer := int(d.source%bwramSpace), int(d.destination%iramSize)
-	if offset&(tileBytes-1) == 0 {
-		width := 1 << min(d.cdma>>cdmaWidthShift&cdmaWidthBits, maxWidthLog)
-		tile := (offset - bitmap) & (max(len(s.bwram), 1) - 1) / tileBytes
-		corner := bitmap + (tile/width*tileSize*width+tile%width)*planes
+	if d.startsTile(offset) && len(s.bwram) > 0 {
+		planes, bitmap, mask := d.planes(), int(d.source%bwramSpace), len(s.bwram)-1
+		widthLog := min(d.cdma>>cdmaWidthShift&cdmaWidthBits, maxWidthLog)
+		tile := (offset - bitmap) & mask >> bits.TrailingZeros(uint(planes*tileSize))
+		start := bitmap + (tile>>widthLog*tileSize<<widthLog+tile&(1<<widthLog-1))*planes
 		for y := range tileSize {
-			start := corner + y*width*planes
 			var packed uint64
-			for i := range planes {
-				packed |= uint64(s.peek(inBWRAM, start+i, 0)) << (8 * i)
+			for i := planes - 1; i >= 0; i-- {
+				packed = packed<<8 | uint64(s.bwram[(start+i)&mask])
 			}
-			var pixels [tileSize]byte
-			for x := range pixels {
-				pixels[x], packed = uint8(packed), packed>>planes
-			}
-			s.writePlanes(buffer+2*y, &pixels)
+			s.writePlanes(int(d.destination%iramSize)+2*y, unpack(packed, planes))
+			start += planes << widthLog
 		}
 	}
-	return s.iram[(buffer+offset&(tileBytes-1))%iramSize]
+	return s.restOfTile(offset)[0]
+}
+
+// restOfTile is the converted bytes from the one that stands for offset.
+func (s *SA1) restOfTile(offset int) []byte {
+	tileBytes := s.dma.planes() * tileSize
+	offset &= tileBytes - 1
+	from := (int(s.dma.destination%iramSize) + offset) % iramSize
+	return s.iram[from:min(from+tileBytes-offset, iramSize)]
+}
+
+// Converted is what the console would read from address to the end of a tile
+// that is already converted, if a Dormant chip leaves it as it is.
+func (s *SA1) Converted(address uint32) []byte {
+	if s.dma.converting && s.Dormant() {
+		if in, offset := s.decodeConsole(address); in == inBWRAM && !s.dma.startsTile(offset) {
+			return s.restOfTile(offset)
+		}
+	}
+	return nil
 }
 
 // writeBRF is conversion of type 2: each row of eight pixels goes, as its last
@@ -71,6 +104,6 @@ func (s *SA1) writeBRF(index uint16, value uint8) {
 	}
 	tileBytes, row := d.planes()*tileSize, int(d.row%(2*tileSize))
 	buffer := int(d.destination%iramSize) &^ (2*tileBytes - 1)
-	s.writePlanes(buffer+row/tileSize*tileBytes+row%tileSize*2, (*[tileSize]byte)(d.pixels[row%2*tileSize:]))
+	s.writePlanes(buffer+row/tileSize*tileBytes+row%tileSize*2, binary.LittleEndian.Uint64(d.pixels[row%2*tileSize:]))
 	d.row = uint8(row+1) % (2 * tileSize)
 }

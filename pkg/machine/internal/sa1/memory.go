@@ -30,7 +30,7 @@ const (
 	bwpaBits      = 0x0F
 	protectedUnit = 256
 
-	// The vectors of both processors can come from registers, so their page is never plain.
+	// The vectors of both processors can come from registers, so their page is not plain ROM.
 	vectorPage = 0x00F800 / pageSize
 )
 
@@ -122,8 +122,9 @@ func (s *SA1) poke(in area, offset int, value uint8) {
 		cell = &s.bwram[offset&(len(s.bwram)-1)]
 	}
 	if *cell != value {
-		*cell = value
-		s.CPU.Disturb()
+		if *cell = value; s.rest.notices(in, offset) {
+			s.wake()
+		}
 	}
 }
 
@@ -192,23 +193,38 @@ func (s *SA1) access(address uint32) (area, int) {
 	in, offset := s.decode(address)
 	cost := s.cost(in)
 	s.elapse(cost)
-	if s.CPU.Readable(address) != nil || address/pageSize == vectorPage {
-		return in, offset
-	}
-	if read := s.page(in, offset); read != nil {
-		var write Page
-		if in == inIRAM && s.mapper.ciwp == 0xFF || in == inBWRAM && !s.protected(offset&^(pageSize-1)) {
-			write = read
+	if read := s.page(in, offset); read != nil && s.CPU.Readable(address) == nil {
+		if address/pageSize == vectorPage {
+			read = s.withOwnVectors(read)
 		}
-		s.loans.Lend(&s.CPU, address, read, write, cost)
+		s.loans.Lend(&s.CPU, address, read, s.writablePage(in, offset, s.mapper.ciwp), cost)
 	}
 	return in, offset
 }
 
+// writablePage is page, if none of it is protected.
+func (s *SA1) writablePage(in area, offset int, iramEnables uint8) Page {
+	if in == inIRAM && iramEnables == 0xFF || in == inBWRAM && !s.protected(offset&^(pageSize-1)) {
+		return s.page(in, offset)
+	}
+	return nil
+}
+
+func (s *SA1) withOwnVectors(rom Page) Page {
+	s.vectors = *rom
+	for address := uint32(vectorNMI); address <= vectorEmulationIRQ+1; address++ {
+		if vector, ok := s.control.ownVector(address); ok {
+			s.vectors[address%pageSize] = vector
+		}
+	}
+	return &s.vectors
+}
+
 func (s *SA1) read(address uint32) uint8 {
-	if isPort(address) {
-		s.elapse(cycle)
-		return s.readPort(uint16(address))
+	s.trace(address)
+	if data, cost := s.CPU.ReadPage(address); data != nil {
+		s.elapse(cost)
+		return data[address%pageSize]
 	}
 	in, offset := s.access(address)
 	if vector, ok := s.control.ownVector(address); ok {
@@ -218,9 +234,10 @@ func (s *SA1) read(address uint32) uint8 {
 }
 
 func (s *SA1) write(address uint32, value uint8) {
-	if isPort(address) {
-		s.elapse(cycle)
-		s.writePort(uint16(address), value)
+	s.trace(address)
+	if data, cost := s.CPU.WritePage(address); data != nil {
+		s.elapse(cost)
+		data[address%pageSize] = value
 		return
 	}
 	in, offset := s.access(address)

@@ -67,7 +67,9 @@ func remap[R uint8 | bool](s *SA1, register *R, value R) {
 
 // writeConsolePort ignores the registers that belong to the chip's own processor.
 func (s *SA1) writeConsolePort(port uint16, value uint8) {
-	s.CPU.Disturb()
+	if s.wake(); port >= portCRV && port <= portCIV+1 {
+		s.loans.Recall(&s.CPU)
+	}
 	switch c := &s.control; port {
 	case portCCNT:
 		s.writeCCNT(value)
@@ -130,8 +132,6 @@ func (s *SA1) writePort(port uint16, value uint8) {
 		s.dma.writeDCNT(value)
 	case portDTC, portDTC + 1:
 		setByte(&s.dma.count, port-portDTC, value)
-	case portMCNT, portMA, portMA + 1, portMB, portMB + 1:
-		s.arithmetic.write(port, value)
 	case portVBD, portVDA, portVDA + 1, portVDA + 2:
 		s.bitStream.write(port, value)
 	default:

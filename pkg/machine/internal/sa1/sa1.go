@@ -48,6 +48,9 @@ type SA1 struct {
 	end          int32 // of the current Run
 	timerAt      int32 // the timer's next match
 	loans        w65816.Loans
+	rest         rest
+	watched      *[2]byte       // nil for SFR
+	vectors      [pageSize]byte // the processor's view of vectorPage, while that is lent
 
 	CPU w65816.CPU
 }
@@ -84,14 +87,25 @@ func (s *SA1) Reset() {
 // Loaded rebuilds what is derived from State and CPU.State after the owner has replaced them.
 func (s *SA1) Loaded() {
 	s.loans.Recall(&s.CPU)
+	s.wake()
 	s.CPU.Loaded()
 	s.planTimer()
 }
 
 // Run lets clocks master clocks pass.
 func (s *SA1) Run(clocks int32) {
+	s.runTo(clocks)
+	s.CPU.Rebase(s.end)
+	s.rebaseTimer(s.end)
+	s.irqDelay.Pass(s.end)
+	if s.rest.phase == awake && s.idle() && !s.reference {
+		s.settle()
+	}
+}
+
+func (s *SA1) runTo(end int32) {
 	cpu := &s.CPU
-	for s.end = clocks; cpu.Now < s.end; {
+	for s.end = end; cpu.Now < s.end; {
 		switch {
 		case s.dma.moving:
 			s.moveBytes()
@@ -103,9 +117,6 @@ func (s *SA1) Run(clocks int32) {
 			cpu.Run()
 		}
 	}
-	cpu.Rebase(s.end)
-	s.rebaseTimer(s.end)
-	s.irqDelay.Pass(s.end)
 }
 
 // RunAhead is Run, cut short if the chip asks the console for an interrupt. It returns the clocks that passed.
@@ -147,9 +158,9 @@ type cpuBus SA1
 
 func (b *cpuBus) Read(address uint32) uint8 {
 	s := (*SA1)(b)
-	if data, cost := s.CPU.ReadPage(address); data != nil {
-		s.elapse(cost)
-		s.CPU.MDR = data[address%pageSize]
+	if isPort(address) {
+		s.elapse(cycle)
+		s.CPU.MDR = s.readPort(uint16(address))
 	} else {
 		s.CPU.MDR = s.read(address)
 	}
@@ -159,11 +170,16 @@ func (b *cpuBus) Read(address uint32) uint8 {
 
 func (b *cpuBus) Write(address uint32, value uint8) {
 	s := (*SA1)(b)
-	if data, cost := s.CPU.WritePage(address); data != nil {
-		s.elapse(cost)
-		data[address%pageSize] = value
-	} else {
+	switch port := uint16(address); {
+	case !isPort(address):
 		s.write(address, value)
+	case port >= portMCNT && port <= portMB+1: // by far the busiest ports
+		s.elapse(cycle)
+		s.CPU.Disturb()
+		s.arithmetic.write(port, value)
+	default:
+		s.elapse(cycle)
+		s.writePort(port, value)
 	}
 	s.endCycle()
 }

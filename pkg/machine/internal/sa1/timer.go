@@ -33,7 +33,12 @@ func (s *SA1) timerShape() (line, period int32) {
 	return clock.LineClocks, clock.LineClocks * s.lines
 }
 
-func modulo(a, n int32) int32 { return (a%n + n) % n }
+func modulo(a, n int32) int32 {
+	if a %= n; a < 0 {
+		a += n
+	}
+	return a
+}
 
 // counters is the timer now. h is in master clocks.
 func (s *SA1) counters() (h, v int32) {

@@ -1,0 +1,164 @@
+package machine
+
+import (
+	"encoding/binary"
+	"fmt"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/snesbench/snesbench/internal/fixtures"
+	"github.com/snesbench/snesbench/pkg/machine/internal/cart"
+)
+
+// These tests aim random programs at the fast paths between the CPU and a
+// coprocessor. Each program folds what it sees, and when, into a running sum.
+
+const (
+	opADC, opASL, opCLC, opDEX, opBNE, opJSR, opRTS = 0x6d, 0x0a, 0x18, 0xca, 0xd0, 0x20, 0x60
+	opPHA, opPLA, opPHP, opREP, opSEP, opXCE        = 0x48, 0x68, 0x08, 0xc2, 0xe2, 0xfb
+	opLDAConstant, opLDXConstant, opTCD, opTCS      = 0xa9, 0xa2, 0x5b, 0x1b
+
+	chipEntry, sharedHandler = 0xe000, 0xf7e0 // the handler runs into the vectors' page
+	sum, resume, ticks       = 0x0100, 0x0102, 0x0104
+)
+
+func pick[T any](r *rand.Rand, choices ...T) T { return choices[r.IntN(len(choices))] }
+
+func (p program) native() program { return p.op(opCLC, opXCE, opREP, 0x30) }
+
+func (p program) store(address, value uint16) program {
+	return p.at(opLDAConstant, value).at(opSTA, address)
+}
+
+func (p program) fold() program { return p.at(opADC, sum).op(opASL).at(opADC, sum).at(opSTA, sum) }
+
+func (p program) delay(turns int) program {
+	return p.at(opLDXConstant, uint16(1+turns)).op(opDEX).back(opBNE, 1)
+}
+
+func startSA1(consoleIRQs byte) program {
+	return program{}.poke(0x2229, 0xff).poke(0x2226, 0x80).poke(0x2201, consoleIRQs).poke(0x2203, 0, chipEntry>>8).poke(0x2200, 0)
+}
+
+func sharingCartridge(board cart.Board, console, chip, handler program) *Cartridge {
+	rom := make([]byte, 32<<10)
+	copy(rom, console)
+	copy(rom[chipEntry-0x8000:], chip)
+	copy(rom[sharedHandler-0x8000:], handler)
+	binary.LittleEndian.PutUint16(rom[0x7fee:], sharedHandler)
+	binary.LittleEndian.PutUint16(rom[0x7ffc:], 0x8000)
+	return &Cartridge{&cart.Image{Board: board, ROM: rom, DumpSize: len(rom), RAMSize: 32 << 10}}
+}
+
+func eachSeed(t *testing.T, test func(t *testing.T, r *rand.Rand)) {
+	seeds := uint64(6)
+	if fixtures.Long() {
+		seeds = 300
+	}
+	for seed := range seeds {
+		t.Run(fmt.Sprint("seed=", seed), func(t *testing.T) {
+			t.Parallel()
+			test(t, rand.New(rand.NewPCG(seed, 0)))
+		})
+	}
+}
+
+func polledValue(r *rand.Rand) uint16 {
+	return pick[uint16](r, 0, 0, 1, 0x20, 0x20, 0x40, 0x80, 0x0100, 0x4000, 0x8020, 0xffff)
+}
+
+// randomPoll is any loop that findPollLoop knows, and some that it should refuse.
+func randomPoll(r *rand.Rand, address uint16) program {
+	const ora = 0x0d
+	narrow, low := pick[byte](r, 0, 0x10, 0x20, 0x30), pick[uint16](r, 0, 0, 1)
+	constant := func(p program, opcode byte) program {
+		if narrow&0x20 != 0 {
+			return p.op(opcode, byte(polledValue(r)))
+		}
+		return p.at(opcode, polledValue(r))
+	}
+	load := pick[byte](r, opcodeLDA, opcodeLDA, opcodeLDA, opcodeLDX, opcodeLDY, opcodeBIT, opcodeCMP, ora)
+	loop := pick(r, program{}.at(load, address), program{load - directForm, byte(address + low)})
+	if load&1 != 0 && r.IntN(3) == 0 {
+		loop = program{}.at(load+longForm, address).op(0x80)
+	}
+	if load == opcodeLDA || r.IntN(8) == 0 {
+		loop = pick(r, loop, constant(loop, opcodeANDConstant))
+		loop = pick(r, loop, constant(loop, opcodeBITConstant), constant(loop, opcodeCMPConstant))
+	}
+	branch := pick[byte](r, onZero, onZero, onNegative, onCarry, onOverflow) | branchPattern | pick[byte](r, 0, branchIfSet)
+	return program{}.at(opLDAConstant, address&0xff00-low).op(opTCD).at(opLDAConstant, polledValue(r)).
+		op(opSEP, narrow).op(loop.back(branch, len(loop))...).op(opPHP, opPHP, opREP, 0x30).fold().op(opPLA).fold()
+}
+
+// pollingConsole runs random polls. Its interrupt handler abandons one now and then, as many never end.
+func pollingConsole(r *rand.Rand, start program, prepare func() program, addresses ...uint16) (console, handler program) {
+	const opLDAStack, opJMPIndirect, opINCAbsolute = 0xa3, 0x6c, 0xee
+	console = start.poke(0x4207, randomByte(r), 0).poke(regNMITIMEN, enableHIRQ).native()
+	first := 0x8000 + uint16(len(console))
+	for len(console) < 0x3000 {
+		next := prepare().op(opCLI).op(randomPoll(r, pick(r, addresses...))...)
+		const storeSize = 6
+		console = console.store(resume, 0x8000+uint16(len(console)+storeSize+len(next))).op(next...)
+	}
+	abandon := program{}.at(opLDAConstant, 0x01ff).op(opTCS).at(opJMPIndirect, resume)
+	handler = program{opREP, 0x30, opPHA}.fold().op(opLDAStack, 3).fold().at(opLDA, regRDNMI).
+		at(opLDA, 0x3030).store(0x2201, 0xff80).at(opINCAbsolute, ticks).at(opLDA, ticks).at(opcodeANDConstant, 3)
+	return console.at(opJMPAbsolute, first), handler.op(opBNE, byte(len(abandon))).op(abandon...).op(opPLA, opRTI)
+}
+
+func TestRandomPollsOfTheSA1(t *testing.T) {
+	eachSeed(t, func(t *testing.T, r *rand.Rand) {
+		console, handler := pollingConsole(r, startSA1(0x80), func() program { return nil }, 0x3000, 0x3001, 0x6000, 0x2300)
+		chip := program{}.poke(0x222a, 0xff).native()
+		for len(chip) < 0x1000 {
+			chip = chip.delay(r.IntN(1<<r.IntN(7))).store(pick[uint16](r, 0, 0, 1, 0x6000, 0x6000, 0x2209), polledValue(r)&^0x40)
+		}
+		newModes(t, sharingCartridge(cart.SA1, console, chip.at(opJMPAbsolute, chipEntry+7), handler), Options{}).run(t, 3, 0, 0)
+	})
+}
+
+func TestRandomPollsOfTheSuperFX(t *testing.T) {
+	eachSeed(t, func(t *testing.T, r *rand.Rand) {
+		const with15, to13, addR1, alt1, incR1, loop, nop, stop = 0x2f, 0x1d, 0x51, 0x3d, 0xd1, 0x3c, 0x01, 0x00
+		start := program{}.poke(0x3100, with15, to13, alt1, addR1, incR1, loop, nop, stop, nop).poke(0x310f, nop).
+			poke(0x3037, pick[byte](r, 0, 0x80)).poke(0x3039, randomByte(r))
+		console, handler := pollingConsole(r, start, func() program {
+			return program{}.store(0x3018, uint16(1+r.IntN(200))).store(0x301e, 0)
+		}, 0x3030, 0x3030, 0x3030, 0x3031)
+		newModes(t, sharingCartridge(cart.GSU, console, nil, handler), Options{}).run(t, 3, 0, 0)
+	})
+}
+
+func TestRandomUseOfAnIdleSA1sRAM(t *testing.T) {
+	eachSeed(t, func(t *testing.T, r *rand.Rand) {
+		const opORA, opSTZ, cfr, hcr = 0x0d, 0x9c, 0x2301, 0x2302
+		cells := []uint16{0x3000, 0x3002, 0x3004, 0x37fe, 0x6000, 0x6002, 0x6802, 0x7000}
+		// The chip waits in one loop after another, each of which watches a few of the cells.
+		chip := program{}.poke(0x222a, 0xff).poke(0x2225, pick[byte](r, 0, 0, 0x80)).native().at(opLDAConstant, 0x07ff).op(opTCS)
+		first := chipEntry + uint16(len(chip))
+		for range 40 {
+			watched := []uint16{pick(r, cells...), pick(r, cells...)}
+			wait := pick(r, program{}, program{}.at(opJSR, sharedHandler), program{}.at(opLDA, cfr), program{}.store(pick(r, cells...), 0)).
+				at(opLDA, watched[0]).at(opORA, watched[1])
+			chip = chip.op(wait.back(opBEQ, len(wait))...).fold().at(opLDA, hcr).fold().at(opSTZ, watched[0]).at(opSTZ, watched[1])
+		}
+		console := startSA1(0).native()
+		for len(console) < 0x3000 {
+			switch n := r.IntN(40); {
+			case n < 1:
+				console = console.op(opSEP, 0x20).poke(pick[uint16](r, 0x2200, 0x2224), byte(r.IntN(2))).op(opREP, 0x20)
+			case n < 2:
+				console = console.op(opSEP, 0x20).poke(0x2229, pick[byte](r, 0xff, 0xff, 0xfe)).op(opREP, 0x20)
+			case n < 12:
+				console = console.delay(r.IntN(20))
+			case n < 22:
+				console = console.at(opLDA, pick(r, cells...)).fold()
+			default:
+				console = console.store(pick(r, cells...), pick[uint16](r, 0, 0, 0, 0x0100, 1))
+			}
+		}
+		console = console.op(opSEP, 0x30).at(opJMPAbsolute, 0x8000)
+		newModes(t, sharingCartridge(cart.SA1, console, chip.at(opJMPAbsolute, first), program{opRTS}), Options{}).run(t, 3, 0, 0)
+	})
+}
