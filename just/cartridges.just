@@ -13,7 +13,7 @@ cartridges-build out=cartridge_sources:
     }
     for name in console-checks gsu-checks gsu-zoom sa1-checks sa1-swarm; do build $name $name; done
     build sa1-swarm sa1-duet -D DUET
-    for board in 0 1 2 3 4 5; do build boards board$board-checks -D BOARD=$board; done
+    for board in 0 1 2 3 4 5 6; do build boards board$board-checks -D BOARD=$board; done
 
 # Check that the committed test cartridges are what their sources give.
 cartridges-check:

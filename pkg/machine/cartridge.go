@@ -37,7 +37,7 @@ func (c *Cartridge) Title() string { return c.image.Title }
 // Region is the television standard of the country in the header.
 func (c *Cartridge) Region() clock.Region { return c.image.Region }
 
-// Board is "LoROM", "HiROM", "ExHiROM", "SA-1" or "Super FX".
+// Board is "LoROM", "HiROM", "ExLoROM", "ExHiROM", "SA-1" or "Super FX".
 func (c *Cartridge) Board() string { return c.image.Board.String() }
 
 // RAMSize is the number of bytes of RAM on the cartridge.

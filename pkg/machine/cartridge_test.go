@@ -50,7 +50,7 @@ func testCartridge(t testing.TB, name string) *Cartridge {
 var checkCartridges = []struct{ name, board string }{
 	{"board0-checks", "LoROM"}, {"board1-checks", "LoROM"}, {"board2-checks", "LoROM"},
 	{"board3-checks", "HiROM"}, {"board4-checks", "ExHiROM"}, {"board5-checks", "HiROM"},
-	{"console-checks", "LoROM"}, {"gsu-checks", "Super FX"}, {"sa1-checks", "SA-1"},
+	{"board6-checks", "ExLoROM"}, {"console-checks", "LoROM"}, {"gsu-checks", "Super FX"}, {"sa1-checks", "SA-1"},
 }
 
 // readChecks finds the log that checks.inc describes. total is 0 until the cartridge has finished.

@@ -42,7 +42,8 @@ type Options struct {
 	Reference bool
 	// SoundHz is the rate of the sound chips' resonator; 0 means clock.SoundHz.
 	SoundHz int64
-	// SRAM is a battery save to start from. It may be shorter than the cartridge's RAM.
+	// SRAM is a battery save to start from. It may be shorter than the
+	// cartridge's RAM, or longer if the excess is only padding or repeats.
 	SRAM []byte
 }
 
@@ -66,12 +67,10 @@ func New(cartridge *Cartridge, options Options) (*Machine, error) {
 	if options.Region != nil {
 		b.region = *options.Region
 	}
-	if len(options.SRAM) > b.image.RAMSize {
-		return nil, fmt.Errorf("the battery save has %d bytes but the cartridge has %d of RAM: check that it belongs to this game",
-			len(options.SRAM), b.image.RAMSize)
+	var err error
+	if b.sram, err = b.image.NewRAM(options.SRAM); err != nil {
+		return nil, err
 	}
-	b.sram = make([]byte, b.image.RAMSize)
-	copy(b.sram, options.SRAM)
 	b.ppu = ppu.New(b.region, b.reference)
 	b.apu = apu.New(clock.Domain{MasterHz: b.region.MasterHz(), Hz: m.soundHz}, b.reference)
 	b.cpu.Init(b, clock.Fast)

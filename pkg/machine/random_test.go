@@ -11,7 +11,7 @@ import (
 	"github.com/snesbench/snesbench/pkg/machine/internal/cart"
 )
 
-var allBoards = []cart.Board{cart.LoROM, cart.HiROM, cart.ExHiROM, cart.SA1, cart.GSU}
+var allBoards = []cart.Board{cart.LoROM, cart.HiROM, cart.ExHiROM, cart.SA1, cart.GSU, cart.ExLoROM}
 
 // registerRange is a block of registers that random programs read and write.
 type registerRange struct{ first, count uint16 }

@@ -224,3 +224,20 @@ func TestEveryROMOfTheTableLoads(t *testing.T) {
 		}
 	}
 }
+
+func TestBatterySavesOfOtherSizes(t *testing.T) {
+	im, save := Image{RAMSize: 2 * kib}, noise(1, 2*kib)
+	for name, c := range map[string]struct{ file, want []byte }{
+		"none":             {nil, make([]byte, 2*kib)},
+		"exact":            {save, save},
+		"short":            {save[:kib], slices.Concat(save[:kib], make([]byte, kib))},
+		"padded":           {slices.Concat(save, bytes.Repeat([]byte{0xFF}, 30*kib)), save},
+		"mirrored":         {bytes.Repeat(save, 16), save},
+		"another game's":   {noise(2, 8*kib), nil},
+		"data in the tail": {slices.Concat(save, make([]byte, kib), []byte{1}), nil},
+	} {
+		if ram, err := im.NewRAM(c.file); !bytes.Equal(ram, c.want) || (err != nil) != (c.want == nil) {
+			t.Errorf("%s: %d bytes, %v", name, len(ram), err)
+		}
+	}
+}

@@ -37,7 +37,7 @@ const (
 // header is what the CPU would see at $FFB0-$FFFF if the dump were wired as layout.
 type header struct {
 	bytes  [headerSize]byte
-	layout Board // LoROM, HiROM or ExHiROM
+	layout Board // a board without a coprocessor
 	score  int
 }
 

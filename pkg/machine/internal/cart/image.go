@@ -33,11 +33,15 @@ const (
 	ExHiROM
 	SA1
 	GSU
+	ExLoROM // no game was sold on it, but translations and hacks grow into it
 )
+
+// halfBanks reports whether the board has 32 KiB of ROM in a bank.
+func (b Board) halfBanks() bool { return b == LoROM || b == ExLoROM }
 
 // String returns the board's usual name.
 func (b Board) String() string {
-	return [...]string{"LoROM", "HiROM", "ExHiROM", "SA-1", "Super FX"}[b]
+	return [...]string{"LoROM", "HiROM", "ExHiROM", "SA-1", "Super FX", "ExLoROM"}[b]
 }
 
 // Image is a loaded cartridge. Nothing changes it, so machines may share one.
@@ -53,7 +57,7 @@ type Image struct {
 var (
 	errEmpty    = errors.New("the file is empty")
 	errTooLarge = fmt.Errorf("the file is larger than %d MiB, which no SNES cartridge is", MaxROMSize/mib)
-	errNoHeader = errors.New("not a SNES ROM: there is no plausible header at $7FC0, $FFC0 or $40FFC0; " +
+	errNoHeader = errors.New("not a SNES ROM: there is no plausible header at $7FC0, $FFC0, $407FC0 or $40FFC0; " +
 		"give a whole .sfc or .smc file, or a .zip that holds one")
 )
 

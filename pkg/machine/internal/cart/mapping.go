@@ -20,7 +20,7 @@ const (
 	workRAMBank  = 0x7E
 )
 
-// Map decodes a 24-bit address for the LoROM, HiROM and ExHiROM boards. Within
+// Map decodes a 24-bit address for a board without a coprocessor. Within
 // an aligned page the area is constant and the offset linear, except that RAM
 // smaller than a page wraps.
 func (im *Image) Map(address uint32) (area Area, offset int) {
@@ -47,7 +47,7 @@ func (im *Image) ramOffset(address uint32) (offset int, ok bool) {
 	switch {
 	case im.RAMSize == 0:
 		return 0, false
-	case im.Board == LoROM:
+	case im.Board.halfBanks():
 		// The early boards give RAM the whole of banks $70-$7F, and some games
 		// use the upper half. Larger games need that half for ROM.
 		early := len(im.ROM) <= 2*mib && im.RAMSize <= 32*kib
@@ -60,14 +60,14 @@ func (im *Image) ramOffset(address uint32) (offset int, ok bool) {
 	return bank&0x1F<<13 | low&0x1FFF, inBanks && low >= 0x6000 && low < upperHalf
 }
 
-// romOffset is the address on the ROM's own pins. ExHiROM puts the
+// romOffset is the address on the ROM's own pins. The Ex boards put the
 // part past 4 MiB in banks $00-$7D.
 func romOffset(layout Board, address uint32) int {
 	offset := int(address) & (lowerROMSize - 1)
-	if layout == LoROM {
+	if layout.halfBanks() {
 		offset = int(address>>16&0x7F<<15 | address&0x7FFF)
 	}
-	if address&upperBanks == 0 && layout == ExHiROM {
+	if address&upperBanks == 0 && (layout == ExHiROM || layout == ExLoROM) {
 		offset += lowerROMSize
 	}
 	return offset

@@ -61,9 +61,11 @@ func bestHeader(dump []byte) header {
 		best = h
 	}
 	if len(dump) > lowerROMSize {
-		// These dumps often repeat the header at $FFC0, so a tie goes to the larger map.
-		if h := readHeader(dump, ExHiROM, sum); h.score >= best.score {
-			best = h
+		// These dumps often repeat the header in their first bank, so a tie goes to the larger map.
+		for _, layout := range []Board{ExLoROM, ExHiROM} {
+			if h := readHeader(dump, layout, sum); h.score >= best.score {
+				best = h
+			}
 		}
 	}
 	return best
@@ -134,7 +136,7 @@ func (h *header) matchesLayout() bool {
 	mode, valid := h.mapMode()
 	switch mode {
 	case modeLoROM, modeSDD1, modeSA1:
-		return valid && h.layout == LoROM
+		return valid && h.layout.halfBanks()
 	case modeHiROM, modeSPC7110:
 		return valid && h.layout == HiROM
 	}

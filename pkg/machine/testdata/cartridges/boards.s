@@ -59,6 +59,14 @@ reset:
     expect16 $610000 + TAG, 130, "which repeats"
     poke16 $B06000, $1234
     expect16 $A16000, $1234, "RAM"
+.elseif BOARD = 6
+    header "EXLOROM 64 MBIT", $30, $02, 3, 256, 128, 0, 0
+    expect16 $808000 + TAG, 0, "bank $80 starts the ROM"
+    expect16 $EF8000 + TAG, 111, "banks $80-$FF show the first 4 MiB"
+    expect16 $018000 + TAG, 129, "banks $00-$7D show the rest"
+    expect16 $410000 + TAG, 193, "in both halves from bank $40"
+    poke16 $700000, $1234
+    expect16 $F02000, $1234, "RAM"
 .else
     ; As some games have it: the title runs over the map mode.
     header "A TITLE THAT IS TOO L", 'O', $00, 0, 24, 1, 0, 0
