@@ -14,7 +14,7 @@ import (
 // it cannot take that for an option or a protocol.
 const (
 	finishedFile = "video"
-	framesFile   = "frames.nut"
+	framesFile   = "frames.mov"
 	paletteFile  = "palette.png"
 )
 
@@ -48,7 +48,7 @@ var formats = map[string]format{
 	// A GIF's palette needs every frame first. They wait on disk, not in ffmpeg's memory.
 	".gif": {
 		picture: strings.Fields("-vf palettegen -update 1 " + paletteFile),
-		file:    strings.Fields("-c:v qtrle -pix_fmt rgb24 -f nut " + framesFile),
+		file:    strings.Fields("-c:v qtrle -pix_fmt rgb24 -f mov " + framesFile),
 		then: strings.Fields("-i " + framesFile + " -i " + paletteFile +
 			" -lavfi paletteuse=dither=none:diff_mode=rectangle -f gif " + finishedFile),
 		maxFPS: 50,
