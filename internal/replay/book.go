@@ -16,7 +16,7 @@ const window = 4096
 type book struct {
 	peer      int
 	limit     int
-	repeats   bool // its guesses are the last input known, or nothing
+	guesses   guesser
 	shown     int
 	confirmed int
 	pages     [window]page
@@ -38,8 +38,7 @@ type Contradiction struct {
 }
 
 func newBook(s spec.Spec, peer int) *book {
-	predictor := s.Players[peer-1].Predictor
-	return &book{peer: peer, limit: s.PredictionLimit, repeats: predictor == "" || predictor == "repeat-last" || predictor == "neutral"}
+	return &book{peer: peer, limit: s.PredictionLimit, guesses: newGuesser(s, peer)}
 }
 
 func (b *book) at(frame int) *page { return &b.pages[frame%window] }
@@ -85,6 +84,7 @@ func (b *book) rollBack(r *telemetry.Record) error {
 	if r.Frame+len(r.Rerun) != b.shown || len(r.Rerun) >= window/2 {
 		return b.damaged("re-runs %d frames from frame %d, where %d are shown", len(r.Rerun), r.Frame, b.shown)
 	}
+	b.judgeGuesses(r)
 	for i, inputs := range r.Rerun {
 		frame := r.Frame + i
 		p := b.at(frame)
@@ -107,26 +107,9 @@ func (b *book) confirm(r *telemetry.Record) error {
 	case p.last != r.Inputs:
 		b.contradict(r.Frame, "peer %d confirms %s for frame %d, but ran it with %s", b.peer, words(r.Inputs), r.Frame, words(p.last))
 		p.last = r.Inputs
-	case p.first != r.Inputs && !b.couldGuess(r.Frame):
+	case p.first != r.Inputs && !b.couldGuess(r.Frame, p.first, p.depth, p.depth):
 		b.contradict(r.Frame, "peer %d showed frame %d with %s, which is neither true nor what it would guess", b.peer, r.Frame, words(p.first))
 	}
 	b.confirmed++
 	return nil
 }
-
-// couldGuess reports whether the peer can have shown a frame with the wrong
-// input that the log says. No checksum covers a guess that was rolled back.
-func (b *book) couldGuess(frame int) bool {
-	p, remote := b.at(frame), 2-b.peer
-	switch guess := p.first[remote]; {
-	case p.depth == 0:
-		return false
-	case guess == 0 || !b.repeats:
-		return true
-	default:
-		return frame >= p.depth && guess == b.at(frame - p.depth).last[remote]&^neverGuessed
-	}
-}
-
-// neverGuessed are the reset button and the power cycle.
-const neverGuessed = 0x0003

@@ -63,6 +63,9 @@ func isOtherRevision(err error) bool {
 // The source need only name the user's own files. Another ROM or machine revision
 // gives a *sim.MismatchError.
 func (l *Log) OpenGame(source sim.Source) (*sim.Game, error) {
+	if l.Spec.Game.Kind == sim.Arena && source.ROM != "" {
+		return nil, &RequestError{fmt.Sprintf("%s was played in the arena, which has no cartridge: leave out --rom", l.Path)}
+	}
 	folder := rundir.Log{Folder: filepath.Dir(l.Path)}
 	start, err := folder.Start(l.Spec.Game)
 	if err != nil {
