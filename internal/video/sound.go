@@ -8,9 +8,16 @@ import (
 
 const channels = 2
 
-// soundtrack keeps sound in step with the picture. A frame's samples vary by a
-// few, so they pass untouched until they are half a frame out. Then, as in a
-// stall, silence is added, or samples are dropped.
+const (
+	// wobble is how many samples a frame's sound may end early or late, untouched.
+	wobble = 16
+	// A frame's sound is stretched or squeezed by one sample in so many at most.
+	gentleness = 128
+)
+
+// soundtrack keeps sound in step with the picture. A slow drift, as from the
+// longer fields of interlace, is taken up by resampling. Sound that is half a
+// frame out, as in a stall, is padded with silence or cut.
 type soundtrack struct {
 	rate       clock.Rate
 	sampleRate int // 0 for no sound
@@ -31,11 +38,30 @@ func (s *soundtrack) next(played []int16) []int16 {
 	}
 	s.frames++
 	due, count := s.samplesIn(s.frames)-s.written, int64(len(played)/channels)
-	if slack := s.samplesIn(1) / 2; count < due-slack || count > due+slack {
+	drift, jump := due-count, s.samplesIn(1)/2
+	jumped := drift < -jump || drift > jump
+	if jumped {
 		count = due
+	} else if most := count / gentleness; drift < -wobble || drift > wobble {
+		count += min(max(drift, -most), most)
 	}
 	s.written += count
 	s.buffer = append(s.buffer[:0], make([]int16, channels*count)...)
-	copy(s.buffer, played)
+	if jumped || len(played) == len(s.buffer) {
+		copy(s.buffer, played)
+	} else {
+		resample(s.buffer, played)
+	}
 	return s.buffer
+}
+
+// resample interpolates linearly, and keeps the first and last samples.
+func resample(to, from []int16) {
+	steps, last := len(to)/channels-1, len(from)/channels-1
+	for i := range to {
+		place, channel := i/channels*last, i%channels
+		before, part := place/steps, place%steps
+		a, b := int(from[before*channels+channel]), int(from[min(before+1, last)*channels+channel])
+		to[i] = int16(a + (b-a)*part/steps)
+	}
 }
