@@ -1,9 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -18,12 +20,19 @@ func init() { register(newExportCommand) }
 
 var exportFormats = []string{string(export.CSV), string(export.Parquet), string(export.Tar), string(export.Elastic)}
 
+// exportEndings choose the format. The foreign ones would make a folder of CSV under a misleading name.
+var (
+	exportEndings  = map[string]export.Format{".zst": export.Tar, ".ndjson": export.Elastic, ".parquet": export.Parquet}
+	foreignEndings = []string{".tar", ".gz", ".tgz", ".zip", ".xlsx", ".xls", ".tsv", ".json", ".jsonl", ".html"}
+)
+
 func newExportCommand() *cobra.Command {
 	var options export.Options
 	cmd := &cobra.Command{
 		Use:   "export DIR...",
 		Short: "Write runs and sweeps as CSV, Parquet, a dataset or a bulk file",
-		Long: `Write runs, sweeps, the two folders of a real match, or folders of those as:
+		Long: `Write runs, sweeps, the two folders of a real match, datasets, or folders of
+those as:
 
   csv      summary.csv, a row a peer and run, safe to open in a spreadsheet
   parquet  typed tables of runs, peers, frames, rollbacks, checksums and more, joined by run_id
@@ -41,16 +50,15 @@ Host timings, saved states and ROMs are left out unless you ask for them.`,
 			}
 			set, err := runset.Find(cmd.Context(), paths)
 			if err != nil {
-				return err
+				return datasetStatus(err)
 			}
+			defer set.Close()
 			bar := newProgress(cmd, "export", set.Len(), "runs")
 			options.Progress = bar.set
 			result, err := export.Write(cmd.Context(), set, options)
 			bar.finish()
-			if _, damaged := errors.AsType[*dataset.MismatchError](err); damaged {
-				return withStatus(statusCheckFailed, err)
-			} else if err != nil {
-				return err
+			if err != nil {
+				return datasetStatus(err)
 			}
 			for _, warning := range result.Warnings {
 				warnf(cmd, "%s", warning)
@@ -73,19 +81,25 @@ Host timings, saved states and ROMs are left out unless you ask for them.`,
 	return cmd
 }
 
+// datasetStatus makes a file that is not what its digest says a failed check.
+func datasetStatus(err error) error {
+	if _, damaged := errors.AsType[*dataset.MismatchError](err); damaged {
+		return withStatus(statusCheckFailed, err)
+	}
+	return err
+}
+
 // settleExport fills in the defaults, and refuses a flag that the format would ignore.
 func settleExport(cmd *cobra.Command, options *export.Options) error {
 	options.Format = export.Format(strings.ToLower(string(options.Format)))
-	switch out := strings.ToLower(options.Out); {
-	case options.Format != "":
-	case strings.HasSuffix(out, ".tar.zst"):
-		options.Format = export.Tar
-	case strings.HasSuffix(out, ".ndjson"):
-		options.Format = export.Elastic
-	case strings.HasSuffix(out, ".parquet"):
-		options.Format = export.Parquet
-	default:
-		options.Format = export.CSV
+	ending := strings.ToLower(filepath.Ext(options.Out))
+	switch {
+	case options.Out == "-":
+		return usageErrorf("export writes files, not standard output: give --out a folder's name")
+	case options.Format == "" && slices.Contains(foreignEndings, ending):
+		return usageErrorf("export writes no %s file: end --out in .csv, .ndjson or .tar.zst, or give --format", ending)
+	case options.Format == "":
+		options.Format = cmp.Or(exportEndings[ending], export.CSV)
 	}
 	if !slices.Contains(exportFormats, string(options.Format)) {
 		return usageErrorf("unknown --format %q: use one of %s", options.Format, strings.Join(exportFormats, ", "))

@@ -19,8 +19,9 @@ func newPredictCommand() *cobra.Command {
 		Use:   "predict PATH...",
 		Short: "Score input predictors on movies and logs",
 		Long: `Score input predictors offline, by how many frames ahead they must guess. A path
-is a movie, an inputs file, a log, a run, a sweep or a folder of runs. Every
-predictor starts each recording knowing nothing, and is held against repeat-last.`,
+is a movie, an inputs file, a log, a run, a sweep, a dataset, or a folder of runs
+or movies. Every predictor starts each recording knowing nothing, and is held
+against repeat-last.`,
 		Example: `  snesbench predict match.bk2
   snesbench predict movies/*.lsmv runs --ahead 2,4,12 --each`,
 		Args: cobra.MinimumNArgs(1),
@@ -30,7 +31,7 @@ predictor starts each recording knowing nothing, and is held against repeat-last
 			}
 			result, err := predict.Run(cmd.Context(), paths, options)
 			if err != nil {
-				return err
+				return datasetStatus(err)
 			}
 			for _, warning := range result.Warnings {
 				warnf(cmd, "%s", warning)

@@ -17,10 +17,10 @@ func newReportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "report DIR...",
 		Short: "Draw runs and sweeps as one HTML page",
-		Long: `Draw runs, sweeps, the two folders of a real match, or folders of those as one
-HTML page that needs no network. A run gets its verdict, timeline and costs; a
-sweep its means with intervals, a heat map of delay against limit, and the
-frontier of lag against CPU.`,
+		Long: `Draw runs, sweeps, the two folders of a real match, datasets, or folders of those
+as one HTML page that needs no network. A run gets its verdict, timeline and
+costs; a sweep its means with intervals, a heat map of delay against limit, and
+the frontier of lag against CPU.`,
 		Example: `  snesbench report my-run
   snesbench report my-sweep host guest --out findings.html`,
 		Args: cobra.MinimumNArgs(1),
@@ -30,8 +30,9 @@ frontier of lag against CPU.`,
 			}
 			set, err := runset.Find(cmd.Context(), paths)
 			if err != nil {
-				return err
+				return datasetStatus(err)
 			}
+			defer set.Close()
 			page, err := report.Save(cmd.Context(), set, options)
 			if err != nil {
 				return err

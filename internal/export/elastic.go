@@ -20,6 +20,8 @@ const (
 	bulkSuffix  = ".ndjson"
 	mappingFile = "mapping.json"
 	idBytes     = 10
+	// typeField says which table a document is a row of.
+	typeField = "type"
 )
 
 // indexName is within what both engines allow, and needs no escaping in JSON or a URL.
@@ -44,7 +46,7 @@ func writeMapping(out io.Writer, tables []table) error {
 		Properties map[string]property `json:"properties"`
 	}
 	types := map[kind]string{text: "keyword", integer: "long", unsigned: "unsigned_long", decimal: "double", boolean: "boolean"}
-	properties := map[string]property{"type": {types[text]}}
+	properties := map[string]property{typeField: {types[text]}}
 	for _, t := range tables {
 		for _, c := range t.columns {
 			properties[c.name] = property{types[c.kind]}
@@ -87,7 +89,7 @@ func (e *exporter) writeBulk(out io.Writer, l *layout, run *runset.Run) error {
 	return l.eachRow(e.ctx, run, func(place int, row []cell) error {
 		t := &l.tables[place]
 		lines = strconv.AppendInt(append(lines[:0], action...), number, 10)
-		lines = append(append(append(lines, "\"}}\n"+`{"type":"`...), t.record...), '"')
+		lines = append(append(append(lines, "\"}}\n"+`{"`+typeField+`":"`...), t.record...), '"')
 		if place < firstEventTable {
 			lines = appendFields(lines, t.columns, row)
 		} else {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/snesbench/snesbench/internal/export/runset"
@@ -52,6 +53,8 @@ type summaries struct {
 	timings     bool
 }
 
+const finalPrefix = "final_"
+
 var (
 	runIDColumn = column{"run_id", text, "joins the tables"}
 	peerColumn  = column{"peer", integer, "1 or 2"}
@@ -62,7 +65,7 @@ func newSummaries(axes []sweepdir.Axis, timings bool) *summaries {
 	results := slices.Concat(outcomeFields(), figureFields())
 	for i, result := range results {
 		if slices.ContainsFunc(s.settings, func(f field[subject]) bool { return f.name == result.name }) {
-			results[i].name = "final_" + result.name
+			results[i].name = finalPrefix + result.name
 		}
 	}
 	s.runs = slices.Concat(s.settings, results)
@@ -109,13 +112,39 @@ func settingFields(axes []sweepdir.Axis) []field[subject] {
 		named("protocol", "default or backstep", func(s subject) string { return s.Protocol }),
 		newField("seed", unsigned, "fixes the bots and the link", func(s subject) cell { return unsignedCell(s.Seed) }),
 	}
+	taken := takenNames()
+	for _, f := range fields {
+		taken[f.name] = true
+	}
 	for _, axis := range axes {
-		name, k := notInColumnName.ReplaceAllString(axis.Name, "_"), kindOf(axis.Values)
-		if !slices.ContainsFunc(fields, func(f field[subject]) bool { return f.name == name }) {
-			fields = append(fields, newField(name, k, "an axis: the setting as given", func(s subject) cell { return parseCell(k, s.Axes[axis.Name]) }))
+		if slices.Contains([]string{"game", "profile", "protocol"}, axis.Name) {
+			continue
 		}
+		name, k := notInColumnName.ReplaceAllString(strings.ToLower(axis.Name), "_"), kindOf(axis.Values)
+		for taken[name] || strings.HasPrefix(name, "_") { // OpenSearch keeps such names for itself
+			name = "axis_" + name
+		}
+		taken[name] = true
+		fields = append(fields, newField(name, k, "an axis: the setting as given", func(s subject) cell { return parseCell(k, s.Axes[axis.Name]) }))
 	}
 	return fields
+}
+
+// takenNames are the columns that a recipe's own label must not displace. The
+// results that are settings too give way instead, and become final_NAME.
+func takenNames() map[string]bool {
+	columns := slices.Concat(columnsOf(outcomeFields()), columnsOf(figureFields()), columnsOf(hostFields()), columnsOf(timingFields()))
+	for _, events := range eventTables() {
+		columns = append(columns, columnsOf(events.fields)...)
+	}
+	taken := map[string]bool{typeField: true}
+	for _, c := range columns {
+		taken[c.name] = true
+	}
+	for _, name := range []string{"frames", "input_delay"} {
+		taken[name], taken[finalPrefix+name] = false, true
+	}
+	return taken
 }
 
 func outcomeFields() []field[subject] {

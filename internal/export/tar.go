@@ -34,6 +34,7 @@ type packer struct {
 	*exporter
 	archive  *dataset.Writer
 	manifest dataset.Manifest
+	source   *runset.Source
 	// stateless counts the runs that cannot be replayed without their start.
 	stateless int
 }
@@ -53,7 +54,7 @@ func (e *exporter) writeTar() (err error) {
 	}
 	defer func() { err = errors.Join(err, archive.Close()) }()
 	p := packer{exporter: e, archive: archive, manifest: dataset.Manifest{About: e.about(), Axes: e.set.Axes(), States: e.States, Timings: e.Timings}}
-	for _, step := range []func() error{p.addRecipes, p.addRuns, p.addROMs} {
+	for _, step := range []func() error{p.addRuns, p.addROMs} {
 		if err := step(); err != nil {
 			return err
 		}
@@ -67,7 +68,7 @@ func (e *exporter) writeTar() (err error) {
 	return archive.Finish(p.manifest)
 }
 
-// about takes what the options give, and the rest from the recipes.
+// about takes what the options give, and the rest from the recipes and datasets.
 func (e *exporter) about() sweepdir.About {
 	var titles, descriptions, authors, licences []string
 	add := func(list *[]string, values ...string) {
@@ -78,12 +79,10 @@ func (e *exporter) about() sweepdir.About {
 		}
 	}
 	for _, source := range e.set.Sources {
-		if sweep := source.Sweep; sweep != nil {
-			add(&titles, sweep.Title)
-			add(&descriptions, sweep.Description)
-			add(&authors, sweep.Authors...)
-			add(&licences, sweep.Licence)
-		}
+		add(&titles, source.About.Title)
+		add(&descriptions, source.About.Description)
+		add(&authors, source.About.Authors...)
+		add(&licences, source.About.Licence)
 	}
 	if len(e.Authors) > 0 {
 		authors = e.Authors
@@ -94,20 +93,17 @@ func (e *exporter) about() sweepdir.About {
 	}
 }
 
-func (p *packer) addRecipes() error {
-	for _, source := range p.set.Sources {
-		if source.Sweep == nil {
-			continue
+func (p *packer) startPart(source *runset.Source) (err error) {
+	part := dataset.Part{Name: source.Name, Sweep: source.Sweep}
+	if source.Sweep != nil {
+		if part.Recipe = sweepdir.RecipeFile; len(p.set.Sources) > 1 {
+			part.Recipe = path.Join("recipes", source.Name+path.Ext(part.Recipe))
 		}
-		name := sweepdir.RecipeFile
-		if len(p.set.Sources) > 1 {
-			name = path.Join("recipes", source.Name+path.Ext(name))
-		}
-		if err := p.archive.AddFile(name, filepath.Join(source.Sweep.Path, sweepdir.RecipeFile)); err != nil {
-			return err
-		}
+		err = p.archive.AddFile(part.Recipe, source.Recipe)
 	}
-	return nil
+	p.source = source
+	p.archive.StartPart(part)
+	return err
 }
 
 func (p *packer) addRuns() error {
@@ -126,6 +122,11 @@ func (p *packer) addRuns() error {
 }
 
 func (p *packer) addRun(run *runset.Run) error {
+	if run.Source != p.source {
+		if err := p.startPart(run.Source); err != nil {
+			return err
+		}
+	}
 	if !slices.ContainsFunc(p.manifest.Games, func(game sim.Description) bool { return game.Match(run.Game) == nil }) {
 		p.manifest.Games = append(p.manifest.Games, run.Game)
 	}

@@ -1,14 +1,17 @@
 package predict
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/snesbench/snesbench/internal/export/dataset"
 	"github.com/snesbench/snesbench/internal/export/runset"
 	"github.com/snesbench/snesbench/internal/input"
 	"github.com/snesbench/snesbench/internal/sweep/stats"
@@ -17,6 +20,8 @@ import (
 
 // Baseline is the predictor that the others are held against.
 const Baseline = "repeat-last"
+
+var movieEndings = []string{".bk2", ".lsmv", ".smv"}
 
 // Options say what to score.
 type Options struct {
@@ -84,8 +89,8 @@ type scorer struct {
 	repeats int
 }
 
-// Run scores movies, inputs files, logs, and folders of runs or sweeps. Each
-// player of each recording gets a fresh predictor.
+// Run scores movies, inputs files, logs, datasets, and folders of movies, runs or
+// sweeps. Each player of each recording gets a fresh predictor.
 func Run(ctx context.Context, paths []string, options Options) (Result, error) {
 	if err := options.Check(); err != nil {
 		return Result{}, err
@@ -117,20 +122,57 @@ func (s *scorer) warnf(format string, args ...any) {
 }
 
 func (s *scorer) addPath(path string) error {
-	if info, err := os.Stat(path); err != nil || !info.IsDir() {
+	info, err := os.Stat(path)
+	switch {
+	case err == nil && dataset.Is(path):
+		return s.addRuns(path)
+	case err != nil || !info.IsDir():
 		return s.addFile(path, path)
 	}
+	movies, err := s.addMovies(path)
+	if err != nil {
+		return err
+	}
+	if err = s.addRuns(path); !errors.Is(err, runset.ErrNone) {
+		return err
+	} else if movies == 0 {
+		return fmt.Errorf("%s holds no run, sweep or movie (%s): name inputs files one by one", path, strings.Join(movieEndings, ", "))
+	}
+	return nil
+}
+
+// addMovies goes on past one that it cannot read, since the user did not name it.
+func (s *scorer) addMovies(folder string) (found int, err error) {
+	err = fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() || !slices.Contains(movieEndings, strings.ToLower(filepath.Ext(name))) {
+			return cmp.Or(err, s.ctx.Err())
+		}
+		found++
+		path := filepath.Join(folder, name)
+		if err := s.addFile(path, path); err != nil && s.ctx.Err() == nil {
+			s.warnf("left out: %v", err)
+		}
+		return s.ctx.Err()
+	})
+	return found, err
+}
+
+func (s *scorer) addRuns(path string) error {
 	set, err := runset.Find(s.ctx, []string{path})
 	if err != nil {
-		return fmt.Errorf("%w, or the movies themselves", err)
+		return err
 	}
+	defer set.Close()
 	unlogged := 0
 	err = set.Each(s.ctx, func(run *runset.Run) error {
-		if len(run.Logs) == 0 {
+		switch {
+		case len(run.Logs) == 0:
 			unlogged++
 			return nil
+		case set.Len() == 1:
+			return s.addFile(path, run.Logs[0].Path)
 		}
-		return s.addFile(filepath.Dir(run.Logs[0].Path), run.Logs[0].Path)
+		return s.addFile(path+": "+run.ID, run.Logs[0].Path)
 	})
 	if unlogged > 0 {
 		s.warnf("%s kept no log of %d runs, and so none of their inputs", path, unlogged)

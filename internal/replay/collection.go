@@ -59,10 +59,13 @@ func isRun(path string) bool {
 
 // Close removes what was unpacked.
 func (c *Collection) Close() error {
-	if c.dataset == nil {
-		return nil
+	switch {
+	case c.dataset != nil:
+		return c.dataset.Close()
+	case c.set != nil:
+		return c.set.Close()
 	}
-	return c.dataset.Close()
+	return nil
 }
 
 // Len is the number of matches.

@@ -58,7 +58,7 @@ func intervalChart(f figure.Figure, rows []string, series int, at func(row, seri
 		return c.empty("None of these runs completed, so there is nothing to average.")
 	case high == 0:
 		return c.empty("This is zero in every one of these runs that completed.")
-	case !f.HigherIsBetter:
+	case !f.HigherIsBetter, low == high:
 		low = 0
 	}
 	scale(&p.X, low, high, 6, math.Pow10(-f.Decimals))

@@ -9,7 +9,6 @@ import (
 
 	"github.com/snesbench/snesbench/internal/export/runset"
 	"github.com/snesbench/snesbench/internal/figure"
-	"github.com/snesbench/snesbench/internal/sweep/stats"
 	"github.com/snesbench/snesbench/internal/sweep/sweepdir"
 )
 
@@ -18,14 +17,9 @@ const (
 	delayAxis   = "input_delay"
 	limitAxis   = "prediction_limit"
 
-	// maxCells bounds the settings that are held for drawing.
-	maxCells = 20_000
+	// openPanels is how many of a block's panels may all lie open.
+	openPanels = 3
 )
-
-type cell = *sweepdir.Cell
-
-// worse is the mean of each run's worse peer.
-func worse(c cell, f string) stats.Estimate { return c.Figures[f].Worse }
 
 // grid is a sweep's means.
 type grid struct {
@@ -40,34 +34,26 @@ func sweepSection(ctx context.Context, source *runset.Source) (section, error) {
 		shown = figures("fps", "stalls_per_minute", "resimulation_ratio", "right_input_pct")
 	}
 	needed := slices.Concat(sweep.Figures, []string{"fps", "stalls_per_minute", "resimulation_ratio", "right_input_pct", "input_lag_ms", "cpu_pct"})
-	g := grid{axes: sweep.Axes}
-	err := sweep.EachCell(figures(needed...), func(c cell) error {
-		if len(g.cells) < maxCells {
-			g.cells = append(g.cells, c)
-		}
-		return ctx.Err()
-	})
-	if err != nil {
-		return section{}, err
-	}
+	cells := cellFold{figures: figures(needed...)}
 	var ends endings
-	if err := source.Each(ctx, func(run *runset.Run) error { ends.add(run); return nil }); err != nil {
+	if err := source.Each(ctx, func(run *runset.Run) error { cells.add(run); ends.add(run); return nil }); err != nil {
 		return section{}, err
 	}
+	g := grid{axes: sweep.Axes, cells: cells.finish()}
 	var games []string
 	for _, game := range sweep.Games {
 		games = append(games, game.Title)
 	}
 	s := section{Kind: "Sweep", Title: cmp.Or(sweep.Title, source.Name), Lead: sweep.Description, Verdict: ends.verdict(), Facts: []fact{
-		{Label: "authors", Value: strings.Join(sweep.Authors, ", ")}, {Label: "licence", Value: sweep.Licence},
-		{Label: "games", Value: strings.Join(games, ", ")}, {Label: "settings", Value: fmt.Sprint(sweep.Cells)}, {Label: "runs", Value: fmt.Sprint(sweep.Runs)},
+		{Label: "authors", Value: strings.Join(source.About.Authors, ", ")}, {Label: "licence", Value: source.About.Licence},
+		{Label: "games", Value: strings.Join(games, ", ")}, {Label: "settings", Value: fmt.Sprint(cells.count)}, {Label: "runs", Value: fmt.Sprint(ends.runs)},
 	}}
 	s.Verdict.Lines = append(s.Verdict.Lines, "Means are of the completed runs, and take from each run the peer that did worse.")
-	if sweep.Cells > maxCells {
+	if cells.count > maxCells {
 		s.Verdict.Lines = append(s.Verdict.Lines, fmt.Sprintf("Only the first %d settings are drawn.", maxCells))
 	}
 	all := g.table(shown)
-	all.More = sweep.Cells - len(all.Rows)
+	all.More = cells.count - len(all.Rows)
 	s.Blocks = []block{g.sideBySide(shown), g.tunings(), {Title: "Every setting", Note: "Means with their 95% intervals.", Panels: []panel{{Table: all}}}}
 	return s, nil
 }
@@ -107,13 +93,26 @@ type group struct {
 	cells []cell
 }
 
-// groups never pools two settings into one mean: whatever else differs makes another group.
+// meanFPS counts a setting that never completed as zero.
+func (g group) meanFPS() (mean float64) {
+	for _, c := range g.cells {
+		mean += worse(c, "fps").Mean / float64(len(g.cells))
+	}
+	return mean
+}
+
+// groups never pools two settings into one mean: whatever else differs makes
+// another group. A label leaves out what all the cells share.
 func (g grid) groups(varying ...string) (groups []group) {
+	axes := slices.DeleteFunc(slices.Clone(g.axes), func(axis sweepdir.Axis) bool {
+		differs := func(c cell) bool { return c.Axes[axis.Name] != g.cells[0].Axes[axis.Name] }
+		return slices.Contains(varying, axis.Name) || !slices.ContainsFunc(g.cells, differs)
+	})
 	places := map[string]int{}
 	for _, c := range g.cells {
 		var words []string
-		for _, axis := range g.axes {
-			if value := c.Axes[axis.Name]; value != "" && len(axis.Values) > 1 && !slices.Contains(varying, axis.Name) {
+		for _, axis := range axes {
+			if value := c.Axes[axis.Name]; value != "" {
 				words = append(words, spoken(axis.Name)+" "+value)
 			}
 		}
@@ -148,7 +147,7 @@ func (g grid) rowAxis() sweepdir.Axis {
 }
 
 func (g grid) sideBySide(shown []figure.Figure) block {
-	const maxRows, maxPanels, seriesPerPanel = 40, 12, 4
+	const maxRows, maxPanels = 40, 12
 	axis := g.rowAxis()
 	b := block{Title: "Side by side, by " + spoken(axis.Name), Note: "A dot is a mean over the seeds, and its whisker the 95% interval, which is often narrower than the dot."}
 	var rows []string
@@ -157,34 +156,60 @@ func (g grid) sideBySide(shown []figure.Figure) block {
 			rows = append(rows, value)
 		}
 	}
-	groups := g.groups(axis.Name)
-	if len(rows) > maxRows || len(groups) > maxPanels*seriesPerPanel {
-		rows, groups = rows[:min(len(rows), maxRows)], groups[:min(len(groups), maxPanels*seriesPerPanel)]
-		b.Note += fmt.Sprintf(" The sweep is too large to draw whole: these are its first %d rows and %d series.", len(rows), len(groups))
+	cases := g.cases(axis.Name)
+	if len(rows) > maxRows || len(cases) > maxPanels {
+		b.Note += fmt.Sprintf(" The sweep is too large to draw whole: there is room for its first %d panels of %d rows.", maxPanels, maxRows)
 	}
-	for series := range slices.Chunk(groups, seriesPerPanel) {
+	rows, cases = rows[:min(len(rows), maxRows)], cases[:min(len(cases), maxPanels)]
+	for _, one := range cases {
+		series := grid{g.axes, one.cells}.groups(axis.Name)
 		p := intervalPanel(shown, axis.Name, rows, series)
-		if len(groups) > seriesPerPanel {
-			p.Title, p.Open = series[0].label, len(b.Panels) == 0
-			if len(series) > 1 {
-				p.Hint = fmt.Sprintf("and the next %d", len(series)-1)
-			}
+		if len(cases) > 1 {
+			// The case that plays most smoothly lies open.
+			smoother := func(other group) bool { return other.meanFPS() > one.meanFPS() }
+			opened := slices.ContainsFunc(b.Panels, func(p panel) bool { return p.Open })
+			p.Title, p.Open = cmp.Or(one.label, "the rest"), len(cases) <= openPanels || !opened && !slices.ContainsFunc(cases, smoother)
 		}
 		b.Panels = append(b.Panels, p)
 	}
 	return b
 }
 
+// cases splits the cells into the fewest panels whose series each have an ink:
+// those differ in every axis, in the tuning, or in one axis.
+func (g grid) cases(rowAxis string) []group {
+	var all []string
+	choices := [][]string{nil, {delayAxis, limitAxis}}
+	for _, axis := range g.axes {
+		all = append(all, axis.Name)
+		if axis.Name != rowAxis && len(axis.Values) > 1 {
+			choices = append(choices, []string{axis.Name})
+		}
+	}
+	choices[0] = all
+	best := g.groups(rowAxis)
+	for _, series := range choices {
+		cases := g.groups(append(series, rowAxis)...)
+		crowded := func(one group) bool { return len(grid{g.axes, one.cells}.groups(rowAxis)) > len(inks) }
+		if len(cases) < len(best) && !slices.ContainsFunc(cases, crowded) {
+			best = cases
+		}
+	}
+	return best
+}
+
 func intervalPanel(shown []figure.Figure, axis string, rows []string, series []group) (p panel) {
 	cells := make([]map[string]cell, len(series))
 	var labels []string
 	for i, one := range series {
-		cells[i], labels = map[string]cell{}, append(labels, cmp.Or(one.label, "all runs"))
+		cells[i], labels = map[string]cell{}, append(labels, cmp.Or(one.label, "the rest"))
 		for _, c := range one.cells {
 			cells[i][orDash(c.Axes[axis])] = c
 		}
 	}
-	p.Legend = legendOf(labels...)
+	if len(series) > 1 {
+		p.Legend = legendOf(labels...)
+	}
 	for _, f := range shown {
 		p.Charts = append(p.Charts, intervalChart(f, rows, len(series), func(row, s int) mark {
 			c, played := cells[s][rows[row]]

@@ -52,7 +52,7 @@ func (g grid) tunings() block {
 		cost := costFigure(one.cells)
 		frontier, best := frontierChart(one.cells, cost)
 		b.Panels = append(b.Panels, panel{
-			Title: one.label, Hint: best, Open: len(groups) <= 3 || one.label == telling.label,
+			Title: one.label, Hint: best, Open: len(groups) <= openPanels || one.label == telling.label,
 			Charts: []chart{heatMap(one.cells, figures("stalls_per_minute")[0], inks[1]), heatMap(one.cells, cost, inks[0]), frontier},
 		})
 	}
@@ -91,25 +91,29 @@ func heatMap(cells []cell, f figure.Figure, ink color.NRGBA) chart {
 	const halfTile, maxLabelledColumns, maxLabelledRows, maxSide = 0.48, 8, 14, 32
 	c := chart{Title: f.Heading(), Size: third(tuningHeight)}
 	limits, delays := settingsOf(cells, limitAxis), settingsOf(cells, delayAxis)
-	highest, completed := 0.0, false
+	lowest, highest := math.Inf(1), 0.0
 	for _, one := range cells {
-		mean := worse(one, f.Name)
-		highest, completed = max(highest, mean.Mean), completed || mean.N > 0
+		if mean := worse(one, f.Name); mean.N > 0 {
+			lowest, highest = min(lowest, mean.Mean), max(highest, mean.Mean)
+		}
 	}
 	switch {
-	case !completed:
+	case lowest > highest:
 		return c.empty("No run completed at any of these settings.")
 	case highest == 0:
 		return c.empty("This is zero at every one of these settings, in the runs that completed.")
 	case len(limits) > maxSide || len(delays) > maxSide:
 		return c.empty(fmt.Sprintf("There are more than %d values a side, too many to draw: see the table.", maxSide))
 	}
-	c.Note = "from white at 0 to darkest at " + f.Format(highest)
+	if f.Format(lowest) == f.Format(highest) {
+		lowest = 0
+	}
+	c.Note = fmt.Sprintf("from white at %s to darkest at %s", f.Format(lowest), f.Format(highest))
 	p, labels := newPlot("prediction limit", "input delay"), &plotter.Labels{}
 	for _, one := range cells {
 		x, y := float64(slices.Index(limits, setting(one, limitAxis))), float64(slices.Index(delays, setting(one, delayAxis)))
 		mean := worse(one, f.Name)
-		heat := mean.Mean / highest
+		heat := max(0, mean.Mean-lowest) / (highest - lowest)
 		tile, label, style := shade(ink, heat), strconv.FormatFloat(mean.Mean, 'f', tileDecimals(mean.Mean), 64), labelStyle(darkInk)
 		if mean.N == 0 {
 			tile, label = color.NRGBA{0xc4, 0xc9, 0xd4, 0xff}, ""

@@ -24,7 +24,7 @@ func sha256Of(in io.Reader) (string, error) {
 }
 
 // read opens a member, and nothing outside the dataset.
-func (d *Dataset) read(name string, use func(io.Reader) error) error {
+func (d *Dataset) read(name string, use func(*os.File) error) error {
 	file, err := os.OpenInRoot(d.folder, name)
 	if errors.Is(err, fs.ErrNotExist) {
 		return &MismatchError{name, "is missing"}
@@ -61,7 +61,7 @@ func (d *Dataset) checkList(ctx context.Context, list string, digest func(io.Rea
 			return &MismatchError{list, "has a line that is not a digest and a name"}
 		}
 		d.Files++
-		return d.read(name, func(file io.Reader) error {
+		return d.read(name, func(file *os.File) error {
 			switch got, err := digest(file); {
 			case err != nil:
 				return &MismatchError{name, "is unreadable: " + err.Error()}

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"path"
 	"path/filepath"
@@ -49,9 +50,22 @@ type Manifest struct {
 	Axes  []sweepdir.Axis   `json:"axes"`
 	Runs  int               `json:"runs"`
 	Logs  int               `json:"logs"`
+	Parts []Part            `json:"parts"`
 	// States and Timings say whether those were asked for.
 	States  bool `json:"states"`
 	Timings bool `json:"timings"`
+}
+
+// Part is a sweep, or a match outside any, whose runs are adjacent in RunsFile.
+type Part struct {
+	Name string `json:"name"`
+	// Start and End are offsets into RunsFile, in bytes.
+	Start int64 `json:"start"`
+	End   int64 `json:"end"`
+	Runs  int   `json:"runs"`
+	// A sweep has its own manifest, and the name of its recipe's file.
+	Sweep  *sweepdir.Manifest `json:"sweep,omitempty"`
+	Recipe string             `json:"recipe,omitempty"`
 }
 
 // Run is one match.
@@ -136,20 +150,32 @@ func (d *Dataset) Close() error { return os.RemoveAll(d.scratch) }
 // EachRun visits the runs in order. Their folders are ordinary run folders,
 // which last until Close.
 func (d *Dataset) EachRun(visit func(*Run) error) error {
-	return d.eachLine(RunsFile, func(line []byte) error {
+	return d.EachRunOf(Part{End: math.MaxInt64}, visit)
+}
+
+// EachRunOf is EachRun for one part.
+func (d *Dataset) EachRunOf(part Part, visit func(*Run) error) error {
+	return d.eachLineOf(RunsFile, part.Start, part.End, func(line []byte) error {
 		run := &Run{}
 		if err := json.Unmarshal(line, run); err != nil {
 			return fmt.Errorf("%s: %w", RunsFile, err)
 		}
 		for i, name := range run.Folders {
-			local, err := filepath.Localize(name)
-			if err != nil {
+			if run.Folders[i] = d.Path(name); run.Folders[i] == "" {
 				return &MismatchError{RunsFile, "names a folder outside the dataset"}
 			}
-			run.Folders[i] = filepath.Join(d.folder, local)
 		}
 		return visit(run)
 	})
+}
+
+// Path is where a member is on this host, or empty if the name leads outside the dataset.
+func (d *Dataset) Path(name string) string {
+	local, err := filepath.Localize(name)
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(d.folder, local)
 }
 
 // ROMName is where a dataset keeps the ROM with that SHA-256, if asked to.
@@ -157,11 +183,7 @@ func ROMName(sha256 string) string { return path.Join(romsFolder, sha256+".rom")
 
 // ROM is the path of the ROM with that SHA-256, or empty if the dataset lacks it.
 func (d *Dataset) ROM(sha256 string) string {
-	local, err := filepath.Localize(ROMName(path.Base(sha256)))
-	if err != nil {
-		return ""
-	}
-	local = filepath.Join(d.folder, local)
+	local := d.Path(ROMName(path.Base(sha256)))
 	if _, err := os.Stat(local); err != nil {
 		return ""
 	}
@@ -169,8 +191,12 @@ func (d *Dataset) ROM(sha256 string) string {
 }
 
 func (d *Dataset) eachLine(name string, visit func([]byte) error) error {
-	return d.read(name, func(file io.Reader) error {
-		lines := bufio.NewScanner(file)
+	return d.eachLineOf(name, 0, math.MaxInt64, visit)
+}
+
+func (d *Dataset) eachLineOf(name string, start, end int64, visit func([]byte) error) error {
+	return d.read(name, func(file *os.File) error {
+		lines := bufio.NewScanner(io.NewSectionReader(file, start, max(end-start, 0)))
 		lines.Buffer(nil, maxLineBytes)
 		for lines.Scan() {
 			if err := visit(lines.Bytes()); err != nil {

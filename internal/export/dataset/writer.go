@@ -27,6 +27,8 @@ type Writer struct {
 	spools              []*spool
 	runs, digests, sums *spool
 	runCount, logCount  int
+	runBytes            int64
+	parts               []Part
 }
 
 type spool struct {
@@ -83,10 +85,23 @@ func (w *Writer) AddLog(name, source string) (string, error) {
 	return w.addFile(name, source, w.digests, telemetry.Digest)
 }
 
-// AddRun lists a run.
+// StartPart begins the part that the next runs belong to. The writer does its counting.
+func (w *Writer) StartPart(part Part) {
+	part.Start, part.End, part.Runs = w.runBytes, w.runBytes, 0
+	w.parts = append(w.parts, part)
+}
+
+// AddRun lists a run of the latest part.
 func (w *Writer) AddRun(run *Run) error {
-	w.runCount++
-	return json.NewEncoder(w.runs).Encode(run)
+	line, err := json.Marshal(run)
+	if err != nil {
+		return err
+	}
+	n, err := w.runs.Write(append(line, '\n'))
+	w.runCount, w.runBytes = w.runCount+1, w.runBytes+int64(n)
+	part := &w.parts[len(w.parts)-1]
+	part.Runs, part.End = part.Runs+1, w.runBytes
+	return err
 }
 
 type digester = func(io.Reader) (string, error)
@@ -122,9 +137,9 @@ func (w *Writer) add(name string, content io.ReadSeeker, list *spool, digest dig
 // fixedTime is late enough that tar does not warn of it in any time zone.
 var fixedTime = time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC)
 
-// Finish completes the archive. It fills in the manifest's format and counts.
+// Finish completes the archive. It fills in the manifest's format, counts and parts.
 func (w *Writer) Finish(manifest Manifest) error {
-	manifest.Format, manifest.Runs, manifest.Logs = Format, w.runCount, w.logCount
+	manifest.Format, manifest.Runs, manifest.Logs, manifest.Parts = Format, w.runCount, w.logCount, w.parts
 	text, err := json.MarshalIndent(manifest, "", "  ")
 	if err != nil {
 		return err

@@ -29,7 +29,8 @@ type Run struct {
 	Axes map[string]string `json:"axes"`
 	session.Result
 	// Logs has none if a sweep kept only the summary, and two for a real match.
-	Logs []Log `json:"-"`
+	Logs   []Log   `json:"-"`
+	Source *Source `json:"-"`
 }
 
 // Log is a file of events.
@@ -149,30 +150,38 @@ func (s *Source) settings() map[string]string {
 
 // Each visits the source's runs in order.
 func (s *Source) Each(ctx context.Context, visit func(*Run) error) error {
-	if s.Sweep == nil {
-		run, err := s.match()
-		if err = errors.Join(err, ctx.Err()); err != nil {
-			return err
-		}
-		return visit(run)
-	}
-	return s.Sweep.EachRun(func(swept *sweepdir.Run) error {
+	named := func(run *Run) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		run := &Run{ID: swept.ID, Axes: swept.Axes, Result: swept.Result}
-		if !s.alone {
+		if run.Source = s; s.Sweep == nil {
+			run.ID = s.Name
+		} else if !s.alone {
 			run.ID = s.Name + "/" + run.ID
 		}
-		if folder := s.Sweep.RunFolder(swept); folder != "" {
-			run.Logs = []Log{{Path: filepath.Join(folder, rundir.Events), Folder: folder, Digest: swept.Digest}}
-		}
 		return visit(run)
-	})
+	}
+	switch {
+	case s.packed != nil:
+		return s.packed.each(named)
+	case s.folder != nil:
+		return s.folder.EachRun(func(swept *sweepdir.Run) error {
+			run := &Run{ID: swept.ID, Axes: swept.Axes, Result: swept.Result}
+			if folder := s.folder.RunFolder(swept); folder != "" {
+				run.Logs = []Log{{Path: filepath.Join(folder, rundir.Events), Folder: folder, Digest: swept.Digest}}
+			}
+			return named(run)
+		})
+	}
+	run, err := s.match()
+	if err != nil {
+		return err
+	}
+	return named(run)
 }
 
 func (s *Source) match() (*Run, error) {
-	run := &Run{ID: s.Name, Axes: s.settings()}
+	run := &Run{Axes: s.settings()}
 	for i, one := range s.sides {
 		summary, err := one.summary()
 		if err != nil {

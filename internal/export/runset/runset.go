@@ -1,5 +1,5 @@
 // Package runset finds the matches under the paths that a user names: run
-// folders, logs, sweeps, the two sides of a real match, and folders of those.
+// folders, logs, sweeps, the two sides of a real match, datasets, and folders of those.
 package runset
 
 import (
@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/snesbench/snesbench/internal/export/dataset"
 	"github.com/snesbench/snesbench/internal/rundir"
 	"github.com/snesbench/snesbench/internal/sweep/sweepdir"
 )
@@ -19,14 +20,18 @@ import (
 // maxDepth is how many levels of plain folders are searched: runs/TIME/PROFILE takes two.
 const maxDepth = 3
 
+// ErrNone says that a folder has nothing to find.
+var ErrNone = errors.New("holds no run or sweep")
+
 // Set is what was found. It holds a few names for each source, and nothing for
-// each run of a sweep.
+// each run of a sweep. It must be closed.
 type Set struct {
 	Sources  []*Source
 	Warnings []string
 
-	seen  map[string]bool
-	names map[string]bool
+	seen     map[string]bool
+	names    map[string]bool
+	datasets []*dataset.Dataset
 }
 
 // Source is a sweep or one match.
@@ -34,23 +39,32 @@ type Source struct {
 	// Name is unique in the Set, and safe as an element of a path.
 	Name string
 	// Sweep is nil for a match.
-	Sweep *sweepdir.Folder
+	Sweep *sweepdir.Manifest
+	// Recipe is the path of a sweep's.
+	Recipe string
+	// About credits the sweep, or the dataset that the source came in.
+	About sweepdir.About
 
-	sides []side
+	// Exactly one of these says where the runs are.
+	sides  []side
+	folder *sweepdir.Folder
+	packed *packedPart
+
 	// alone spares the ids of a sweep's runs its name.
 	alone bool
 }
 
-// Find searches the paths in order. What is named twice counts once.
+// Find searches the paths in order. What is named twice counts once. A dataset's
+// digests are checked, and a changed file gives a *dataset.MismatchError.
 func Find(ctx context.Context, paths []string) (*Set, error) {
 	s := &Set{seen: map[string]bool{}, names: map[string]bool{}}
 	for _, path := range paths {
 		found, err := s.search(ctx, path, maxDepth)
-		if err != nil {
-			return nil, err
+		if err == nil && !found {
+			err = fmt.Errorf("%s %w: name a folder that run, peer or sweep wrote, or a dataset", path, ErrNone)
 		}
-		if !found {
-			return nil, fmt.Errorf("%s holds no run or sweep: name a folder that run, peer or sweep wrote", path)
+		if err != nil {
+			return nil, errors.Join(err, s.Close())
 		}
 	}
 	s.joinSides()
@@ -58,6 +72,14 @@ func Find(ctx context.Context, paths []string) (*Set, error) {
 		source.Name, source.alone = s.unique(source.Name), len(s.Sources) == 1
 	}
 	return s, nil
+}
+
+// Close removes what was unpacked of datasets.
+func (s *Set) Close() (err error) {
+	for _, d := range s.datasets {
+		err = errors.Join(err, d.Close())
+	}
+	return err
 }
 
 func (s *Set) search(ctx context.Context, path string, depth int) (found bool, err error) {
@@ -68,8 +90,8 @@ func (s *Set) search(ctx context.Context, path string, depth int) (found bool, e
 	switch {
 	case err != nil:
 		return false, err
-	case !info.IsDir() && strings.HasSuffix(path, ".tar.zst"):
-		return false, fmt.Errorf("%s is a packed dataset: unpack it with `tar -xf`, and name the folder", path)
+	case dataset.Is(path):
+		return true, s.addDataset(ctx, path)
 	case !info.IsDir():
 		return true, s.addLog(path)
 	case sweepdir.Is(path):
@@ -121,11 +143,15 @@ func (s *Set) addSweep(path string) error {
 	if err != nil {
 		return err
 	}
-	if sweep.Shard != sweepdir.Whole {
-		s.warnf("%s is only slice %s of its sweep: `snesbench sweep merge` joins the slices", path, sweep.Shard)
-	}
-	s.Sources = append(s.Sources, &Source{Name: filepath.Base(absolute), Sweep: sweep})
+	s.add(path, &Source{Name: filepath.Base(absolute), Sweep: &sweep.Manifest, Recipe: sweep.RecipePath(), About: sweep.About, folder: sweep})
 	return nil
+}
+
+func (s *Set) add(path string, source *Source) {
+	if source.Sweep != nil && source.Sweep.Shard != sweepdir.Whole {
+		s.warnf("%s has only slice %s of its sweep: `snesbench sweep merge` joins the slices", path, source.Sweep.Shard)
+	}
+	s.Sources = append(s.Sources, source)
 }
 
 func (s *Set) addLog(path string) error {
@@ -144,7 +170,7 @@ func (s *Set) addLog(path string) error {
 	if one.Folder == "" {
 		name = strings.TrimSuffix(strings.TrimSuffix(filepath.Base(path), ".zst"), ".jsonl")
 	}
-	s.Sources = append(s.Sources, &Source{Name: name, sides: []side{one}})
+	s.add(path, &Source{Name: name, sides: []side{one}})
 	return nil
 }
 
@@ -156,7 +182,7 @@ func (s *Set) joinSides() {
 	}
 	waiting := map[seat][]*Source{}
 	s.Sources = slices.DeleteFunc(s.Sources, func(source *Source) bool {
-		if source.Sweep != nil || source.sides[0].Peer == 0 {
+		if source.sides == nil || source.sides[0].Peer == 0 {
 			return false
 		}
 		one := source.sides[0]
@@ -199,9 +225,12 @@ func (s *Set) warnf(format string, args ...any) {
 // Len is the number of runs.
 func (s *Set) Len() (runs int) {
 	for _, source := range s.Sources {
-		if source.Sweep != nil {
+		switch {
+		case source.packed != nil:
+			runs += source.packed.Runs
+		case source.folder != nil:
 			runs += source.Sweep.Shard.Size(source.Sweep.Runs)
-		} else {
+		default:
 			runs++
 		}
 	}
@@ -223,19 +252,26 @@ func (s *Set) Axes() []sweepdir.Axis {
 		}
 	}
 	for _, source := range s.Sources {
-		if source.Sweep != nil {
-			for _, axis := range source.Sweep.Axes {
-				for _, value := range axis.Values {
-					add(axis.Name, value)
-				}
+		for _, axis := range source.axes() {
+			for _, value := range axis.Values {
+				add(axis.Name, value)
 			}
-			continue
 		}
-		settings := source.settings()
-		for _, name := range settingNames {
-			if value, ok := settings[name]; ok {
-				add(name, value)
-			}
+	}
+	return axes
+}
+
+func (s *Source) axes() (axes []sweepdir.Axis) {
+	switch {
+	case s.packed != nil:
+		return s.packed.axes
+	case s.folder != nil:
+		return s.Sweep.Axes
+	}
+	settings := s.settings()
+	for _, name := range settingNames {
+		if value, ok := settings[name]; ok {
+			axes = append(axes, sweepdir.Axis{Name: name, Values: []string{value}})
 		}
 	}
 	return axes
