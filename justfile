@@ -5,6 +5,7 @@ default:
 import 'just/cores.just'
 import 'just/cartridges.just'
 import 'just/datasets.just'
+import 'just/export.just'
 import 'just/game.just'
 import 'just/lab.just'
 import 'just/links.just'
