@@ -103,7 +103,7 @@ func (f *sweepFlags) run(cmd *cobra.Command, path string) (err error) {
 		}
 		return err
 	}
-	return f.results.print(cmd, folder, requirements, plan.Command)
+	return f.results.show(cmd, folder, requirements, plan.Command)
 }
 
 // sweepProgress moves the bar or, where standard error is a file as on a cluster, writes a line now and then.
@@ -154,7 +154,7 @@ or machine revision is an error. The slices are left as they are.`,
 			if err != nil {
 				return err
 			}
-			return results.print(cmd, folder, slices.Concat(r.Requirements, results.require.requirements), nil)
+			return results.show(cmd, folder, slices.Concat(r.Requirements, results.require.requirements), nil)
 		},
 	}
 	cmd.Flags().StringVar(&out, "out", "", "write the whole sweep into `DIR`")
@@ -189,8 +189,8 @@ func namedFigures(names []string) (figures []figure.Figure, _ error) {
 	return figures, nil
 }
 
-// print shows a finished folder and fails as it does. command, if set, repeats a run.
-func (f *resultFlags) print(cmd *cobra.Command, folder *sweepdir.Folder, requirements []require.Requirement, command func(int) (string, error)) error {
+// show prints a finished folder and fails as it does. command, if set, repeats a run.
+func (f *resultFlags) show(cmd *cobra.Command, folder *sweepdir.Folder, requirements []require.Requirement, command func(int) (string, error)) error {
 	names := f.figures
 	if names == nil {
 		if names = folder.Figures; wantsJSON(cmd) {
