@@ -93,12 +93,12 @@ func Write(ctx context.Context, set *runset.Set, options Options) (Result, error
 }
 
 func (e *exporter) eachRun(write func(*runset.Run) error) error {
-	timed := false
+	timed := !e.Timings
 	err := e.set.Each(e.ctx, func(run *runset.Run) error {
 		if err := write(run); err != nil {
 			return err
 		}
-		timed = timed || !e.Timings || run.Timed()
+		timed = timed || run.Timed()
 		if e.result.Runs++; len(run.Logs) == 0 {
 			e.result.WithoutLog++
 		}

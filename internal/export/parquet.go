@@ -47,7 +47,7 @@ func parquetNode(c column) parquet.Node {
 }
 
 type parquetWriter struct {
-	out   *parquet.Writer
+	out   *parquet.GenericWriter[any]
 	batch []parquet.Row
 	rows  int
 }
@@ -59,7 +59,7 @@ func newParquetWriter(out io.Writer, t table) *parquetWriter {
 		group.Group[c.name] = node
 		group.fields = append(group.fields, parquet.Group{c.name: node}.Fields()...)
 	}
-	return &parquetWriter{batch: make([]parquet.Row, rowsPerBatch), out: parquet.NewWriter(out,
+	return &parquetWriter{batch: make([]parquet.Row, rowsPerBatch), out: parquet.NewGenericWriter[any](out,
 		parquet.NewSchema(t.name, group),
 		parquet.Compression(&parquet.Zstd),
 		parquet.PageBufferSize(pageBytes),

@@ -66,7 +66,7 @@ func (c chart) empty(reason string) chart {
 func (c chart) drawn(p *plot.Plot, margin vg.Length) chart {
 	const rim = 4
 	svg := vgsvg.New(vg.Length(c.Size.Width), vg.Length(c.Size.Height))
-	canvas := draw.Crop(draw.New(svg), 0, -rim, 0, -rim)
+	canvas := draw.Crop(draw.New(svg), rim, -rim, 0, -rim)
 	p.Draw(draw.Crop(canvas, max(0, margin-p.DataCanvas(canvas).Min.X), 0, 0, 0))
 	var file strings.Builder
 	_, _ = svg.WriteTo(&file) // a Builder cannot fail

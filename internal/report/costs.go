@@ -96,7 +96,7 @@ func frameTimeChart(rows []frameTime, tick time.Duration) chart {
 		}
 		label := fmt.Sprintf("%.1f µs", sum)
 		if tick > 0 {
-			label = fmt.Sprintf("%.2f%% of a tick", 100*sum*float64(time.Microsecond)/float64(tick))
+			label = fmt.Sprintf("%.3g%% of a tick", 100*sum*float64(time.Microsecond)/float64(tick))
 		}
 		addLabel(totals, plotter.XY{X: sum, Y: y}, label, style)
 		names, longest = append(names, row.label), max(longest, sum)

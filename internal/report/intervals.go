@@ -11,6 +11,9 @@ import (
 	"github.com/snesbench/snesbench/internal/sweep/stats"
 )
 
+// leastSpan keeps an axis from magnifying a difference that nobody would notice.
+const leastSpan = 0.05
+
 // mark is a mean with its interval. With no values it is absent or, if runs were played, failed.
 type mark struct {
 	stats.Estimate
@@ -42,8 +45,11 @@ func intervalChart(f figure.Figure, rows []string, series int, at func(row, seri
 				}
 				continue
 			}
-			// No figure is below zero, whatever a wide interval says.
+			// No figure is below zero, nor a share above the whole, whatever a wide interval says.
 			from, to := max(0, m.Mean-m.Margin), m.Mean+m.Margin
+			if f.Unit == "%" {
+				to = min(to, max(100, m.Mean))
+			}
 			if m.Margin > 0 {
 				whiskers = append(whiskers, line(plotter.XYs{{X: from, Y: y}, {X: to, Y: y}}, inks[s]))
 			}
@@ -58,8 +64,10 @@ func intervalChart(f figure.Figure, rows []string, series int, at func(row, seri
 		return c.empty("None of these runs completed, so there is nothing to average.")
 	case high == 0:
 		return c.empty("This is zero in every one of these runs that completed.")
-	case !f.HigherIsBetter, low == high:
+	case !f.HigherIsBetter:
 		low = 0
+	default:
+		low = min(low, high*(1-leastSpan))
 	}
 	scale(&p.X, low, high, 6, math.Pow10(-f.Decimals))
 	scaled := p.X

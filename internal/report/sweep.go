@@ -16,9 +16,6 @@ const (
 	profileAxis = "profile"
 	delayAxis   = "input_delay"
 	limitAxis   = "prediction_limit"
-
-	// openPanels is how many of a block's panels may all lie open.
-	openPanels = 3
 )
 
 // grid is a sweep's means.
@@ -38,6 +35,9 @@ func sweepSection(ctx context.Context, source *runset.Source) (section, error) {
 	var ends endings
 	if err := source.Each(ctx, func(run *runset.Run) error { cells.add(run); ends.add(run); return nil }); err != nil {
 		return section{}, err
+	}
+	if ends.runs == 0 {
+		return section{}, fmt.Errorf("%s has no runs to draw: it is an empty slice of its sweep", source.Name)
 	}
 	g := grid{axes: sweep.Axes, cells: cells.finish()}
 	var games []string
@@ -161,14 +161,11 @@ func (g grid) sideBySide(shown []figure.Figure) block {
 		b.Note += fmt.Sprintf(" The sweep is too large to draw whole: there is room for its first %d panels of %d rows.", maxPanels, maxRows)
 	}
 	rows, cases = rows[:min(len(rows), maxRows)], cases[:min(len(cases), maxPanels)]
+	smoothest := slices.MaxFunc(cases, func(a, b group) int { return cmp.Compare(a.meanFPS(), b.meanFPS()) })
 	for _, one := range cases {
-		series := grid{g.axes, one.cells}.groups(axis.Name)
-		p := intervalPanel(shown, axis.Name, rows, series)
+		p := intervalPanel(shown, axis.Name, rows, grid{g.axes, one.cells}.groups(axis.Name))
 		if len(cases) > 1 {
-			// The case that plays most smoothly lies open.
-			smoother := func(other group) bool { return other.meanFPS() > one.meanFPS() }
-			opened := slices.ContainsFunc(b.Panels, func(p panel) bool { return p.Open })
-			p.Title, p.Open = cmp.Or(one.label, "the rest"), len(cases) <= openPanels || !opened && !slices.ContainsFunc(cases, smoother)
+			p.Title, p.Open = cmp.Or(one.label, "the rest"), one.label == smoothest.label
 		}
 		b.Panels = append(b.Panels, p)
 	}

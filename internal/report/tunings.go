@@ -25,7 +25,7 @@ const (
 )
 
 func (g grid) tunings() block {
-	const maxPanels = 48
+	const maxPanels, openPanels = 48, 3
 	b := block{Title: "Input delay against prediction limit"}
 	groups := slices.DeleteFunc(g.groups(delayAxis, limitAxis), func(one group) bool { return len(one.cells) < 2 })
 	if len(groups) == 0 || !g.has(delayAxis) && !g.has(limitAxis) {
