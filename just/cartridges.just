@@ -28,3 +28,15 @@ cartridges-check:
 cartridges-against refrun core *options:
     SNESBENCH_REFRUN={{ quote(refrun) }} SNESBENCH_CORE={{ quote(core) }} SNESBENCH_CORE_OPTIONS={{ quote(options) }} \
         go test ./pkg/machine -count 1 -v -run TestCheckCartridgesOnAnotherEmulator
+
+# Time the busy SA-1 and Super FX cartridges against a libretro core.
+cartridges-speed core *args:
+    #!/usr/bin/env bash
+    set -euo pipefail
+    roms=$(mktemp -d)
+    trap 'rm -rf "$roms"' EXIT
+    for name in sa1-swarm sa1-duet gsu-zoom; do
+        cp {{ quote(cartridge_sources) }}/$name.sfc "$roms"
+        truncate -s 256K "$roms/$name.sfc" # the size that its header gives
+    done
+    {{ quote(just_executable()) }} --justfile {{ quote(justfile()) }} compare {{ quote(core) }} "$roms"/*.sfc --frames 700 --warmup 100 {{ args }}
