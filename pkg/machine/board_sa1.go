@@ -66,8 +66,10 @@ func (s *sa1Board) observe() {
 }
 
 func (s *sa1Board) read(address uint32, open uint8) uint8 {
-	value := s.Read(address, open)
-	s.lend(address)
+	value, isROM := s.Read(address, open)
+	if isROM || s.Dormant() {
+		s.lend(address)
+	}
 	return value
 }
 

@@ -121,7 +121,7 @@ func (b *bus) readCoprocessor(address uint32) uint8 {
 	b.runCoprocessor()
 	value := b.chip.read(address, b.cpu.MDR)
 	b.planCoprocessor()
-	if loop, found := b.findPollLoop(address); found && !b.reference {
+	if loop := (pollLoop{}); !b.reference && b.findPollLoop(&loop, address) {
 		value = b.skipPolls(&loop, address, value)
 	}
 	return value

@@ -33,13 +33,14 @@ const (
 // longestPoll is a bound on the bytes of a pollLoop, on either side of its load's end.
 const longestPoll = 8
 
-// findPollLoop reports whether the CPU, which is reading address, is at the first data byte of a pollLoop's load.
-func (b *bus) findPollLoop(address uint32) (loop pollLoop, found bool) {
+// findPollLoop reports whether the CPU, which is reading address, is at the first
+// data byte of a poll loop's load, and if so describes it in the empty loop.
+func (b *bus) findPollLoop(loop *pollLoop, address uint32) (found bool) {
 	cpu := &b.cpu
 	code, fetch := cpu.ReadPage(long(cpu.PB, cpu.PC))
 	after := int(cpu.PC % pageSize)
 	if code == nil || after < longestPoll || after >= pageSize-longestPoll {
-		return loop, false
+		return false
 	}
 	at := after
 	constant := func() uint16 {
@@ -62,7 +63,7 @@ func (b *bus) findPollLoop(address uint32) (loop pollLoop, found bool) {
 	start := end + int(int8(code[at+1]))
 	if size := after - start; loop.branch&branchBits != branchPattern || size < 2 || size > 4 ||
 		cpu.Emulation && start>>8 != end>>8 {
-		return loop, false
+		return false
 	}
 
 	loop.load, loop.period = code[start], int32(end-start)*fetch+clock.Fast
@@ -76,7 +77,7 @@ func (b *bus) findPollLoop(address uint32) (loop pollLoop, found bool) {
 		}
 	case 4:
 		if loop.load, source = loop.load-longForm, long(code[start+3], offset); loop.load&1 == 0 {
-			return loop, false // only A has long loads
+			return false // only A has long loads
 		}
 	}
 	switch loop.wide = !cpu.ShortM; loop.load {
@@ -87,7 +88,7 @@ func (b *bus) findPollLoop(address uint32) (loop pollLoop, found bool) {
 	case opcodeBIT, opcodeCMP:
 		found = at == after
 	}
-	return loop, found && source == address
+	return found && source == address
 }
 
 // decide is what a turn does with a loaded value, given the accumulator and

@@ -141,18 +141,15 @@ func (g *GSU) storeWord(address, value uint16) {
 // the console. The chip then waits, with the instruction not begun.
 func (g *GSU) blocked() bool {
 	op := g.decode(g.pipeline)
-	needs := op.buses()
-	if op == opPlot && g.plotWritesRAM() {
-		needs = scmrRAN
+	if op == opPlot && g.scmr&scmrRAN == 0 && g.plotWritesRAM() {
+		return true
 	}
-	for i := range op.length() {
-		switch {
-		case g.cached(g.r[regPC] + i):
-		case inRAM(g.pbr):
-			needs |= scmrRAN
-		default:
-			needs |= scmrRON
-		}
+	code := uint8(scmrRON)
+	if inRAM(g.pbr) {
+		code = scmrRAN
 	}
-	return needs&^g.scmr != 0
+	if pc := g.r[regPC]; g.scmr&code == 0 && (!g.cached(pc) || !g.cached(pc+op.length()-1)) {
+		return true
+	}
+	return op.buses()&^g.scmr != 0
 }

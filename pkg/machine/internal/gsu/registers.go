@@ -89,7 +89,7 @@ func (g *GSU) sfrHigh() uint8 {
 // Watch reports whether address is SFR, and the console's reads of it, of both
 // bytes if wide, have no effect.
 func (g *GSU) Watch(address uint16, wide bool) bool {
-	return address == FirstPort+portSFR && !(wide && g.irq)
+	return address == FirstPort+portSFR && (!wide || !g.irq)
 }
 
 // Glimpse runs part of the next Run, and gives SFR at that time. quiet is

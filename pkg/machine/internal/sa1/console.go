@@ -3,22 +3,22 @@ package sa1
 import "encoding/binary"
 
 // Read is a read by the console. open is what the bus held before.
-func (s *SA1) Read(address uint32, open uint8) uint8 {
+func (s *SA1) Read(address uint32, open uint8) (value uint8, isROM bool) {
 	in, offset := s.decodeConsole(address)
 	if in == inROM {
 		if vector, ok := s.control.consoleVector(address); ok {
-			return vector
+			return vector, true
 		}
-		return s.rom[offset]
+		return s.rom[offset], true
 	}
 	s.irqDelay.Skip()
 	switch {
 	case in == inPorts && offset == portSFR:
-		return s.control.sfr()
+		return s.control.sfr(), false
 	case in == inBWRAM && s.dma.converting:
-		return s.readConverted(offset)
+		return s.readConverted(offset), false
 	}
-	return s.peek(in, offset, open)
+	return s.peek(in, offset, open), false
 }
 
 // Plain is the memory that the console may use directly for the page of
