@@ -17,6 +17,7 @@ import (
 
 	"github.com/snesbench/snesbench/internal/fixtures"
 	"github.com/snesbench/snesbench/internal/sim/libretro/coretest"
+	"github.com/snesbench/snesbench/internal/sim/libretro/host"
 )
 
 func TestMain(m *testing.M) {
@@ -51,6 +52,9 @@ func TestScripts(t *testing.T) {
 			if name == "cores" {
 				_, err := coretest.Compiler()
 				return err == nil, nil
+			}
+			if name == "nocores" {
+				return !host.Supported, nil
 			}
 			return false, fmt.Errorf("unknown condition %q", name)
 		},
