@@ -14,19 +14,36 @@ import (
 	"github.com/snesbench/snesbench/pkg/telemetry"
 )
 
+// startLongRun returns once the match is under way.
+func startLongRun(t *testing.T, out string) *exec.Cmd {
+	t.Helper()
+	run := exec.CommandContext(t.Context(), "snesbench", "run", "--sim", "arena", "--profile", "combined", "--duration", "10h", "--out", out)
+	if err := run.Start(); err != nil {
+		t.Fatal(err)
+	}
+	const someFrames = 20_000 // bytes
+	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(5 * time.Millisecond) {
+		if info, err := os.Stat(filepath.Join(out, rundir.Events)); err == nil && info.Size() > someFrames {
+			break
+		}
+	}
+	return run
+}
+
+func TestASignalThatArrivesTwiceDoesNotKill(t *testing.T) {
+	run := startLongRun(t, t.TempDir())
+	for until := time.Now().Add(100 * time.Millisecond); time.Now().Before(until); time.Sleep(100 * time.Microsecond) {
+		_ = run.Process.Signal(syscall.SIGTERM)
+	}
+	if err := run.Wait(); run.ProcessState.ExitCode() != 130 {
+		t.Errorf("%v, want status 130", err)
+	}
+}
+
 func TestASignalLeavesALogThatSaysInterrupted(t *testing.T) {
 	for signal, want := range map[syscall.Signal]int{syscall.SIGINT: 130, syscall.SIGTERM: 130, syscall.SIGKILL: -1} {
 		out := t.TempDir()
-		run := exec.CommandContext(t.Context(), "snesbench", "run", "--sim", "arena", "--profile", "combined", "--duration", "10h", "--out", out)
-		if err := run.Start(); err != nil {
-			t.Fatal(err)
-		}
-		const someFrames = 20_000 // bytes
-		for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(5 * time.Millisecond) {
-			if info, err := os.Stat(filepath.Join(out, rundir.Events)); err == nil && info.Size() > someFrames {
-				break
-			}
-		}
+		run := startLongRun(t, out)
 		if err := run.Process.Signal(signal); err != nil {
 			t.Fatal(err)
 		}
