@@ -26,7 +26,7 @@ rollback cost, and say how deep a rollback fits in one display frame. The bots
 play unless --inputs is given. --frames includes the warm-up.`,
 		Example: `  snesbench bench
   snesbench bench --rom game.sfc --load-state fight.state --json > costs.json`,
-		Args: cobra.NoArgs,
+		Args: onlyFlags,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			s, err := flags.open(cmd)
 			if err != nil {

@@ -32,7 +32,7 @@ checksum of its final state. The pads are released unless --hold, --bots or
 		Example: `  snesbench play --bots --screenshot game.png --wav game.wav
   snesbench play --rom game.sfc --inputs menu.txt --save-state fight.state
   snesbench play --rom test.sfc --frames 300 --dump wram=wram.bin`,
-		Args: cobra.NoArgs,
+		Args: onlyFlags,
 		RunE: func(cmd *cobra.Command, _ []string) error { return f.run(cmd) },
 	}
 	f.add(cmd)

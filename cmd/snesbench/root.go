@@ -25,9 +25,10 @@ Exit status: 0 success; 1 failure; 2 wrong usage; 3 a desync, a mismatch or a
 failed check; 4 a match that did not finish; 130 interrupted.`,
 		Example: `  snesbench run --profile combined
   snesbench run --rom game.sfc --netem "delay 40ms 20ms loss 2%" --visual`,
-		Version:       currentVersion().String(),
-		SilenceErrors: true,
-		SilenceUsage:  true,
+		Version:           currentVersion().String(),
+		PersistentPreRunE: refuseEmptyFlags,
+		SilenceErrors:     true,
+		SilenceUsage:      true,
 	}
 	root.SetVersionTemplate("{{.Version}}\n")
 	root.PersistentFlags().Bool(jsonFlag, false, "print one JSON document on standard output")
@@ -58,7 +59,7 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) statu
 	case ctx.Err() != nil: // something else went wrong too, and must not be hidden
 		result = statusInterrupted
 	case !started: // cobra refused the flags or the arguments
-		result = statusUsage
+		result, err = statusUsage, plainUsage(err)
 	}
 	fmt.Fprintln(stderr, "snesbench:", err)
 	if result == statusUsage {

@@ -32,7 +32,7 @@ Exit status 3 means a desync or a breach of --require, and 4 a time-out.`,
   snesbench run --rom game.sfc --netem "delay 40ms 20ms loss 2%" --visual
   snesbench run --trace ping.txt --input-delay auto --require 'stalls<=5'
   snesbench run --sim arena --profile transcontinental --protocol backstep`,
-		Args: cobra.NoArgs,
+		Args: onlyFlags,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			jobs, err := flags.jobs(cmd)
 			if err != nil {

@@ -47,7 +47,7 @@ If nothing meets the limits, the nearest setting is shown, with exit status 3.`,
 		Example: `  snesbench tune --profile transcontinental --max-input-lag 50ms --max-stalls-per-minute 5
   snesbench tune --rom game.sfc --trace ping.txt --max-rollback-depth 4
   snesbench tune --netem "delay 60ms 10ms loss 1%" --costs handheld.json --max-cpu 40%`,
-		Args: cobra.NoArgs,
+		Args: onlyFlags,
 		RunE: func(cmd *cobra.Command, _ []string) error { return f.run(cmd) },
 	}
 	flags := cmd.Flags()

@@ -44,7 +44,7 @@ flags with which its matches stay in step.`,
   snesbench verify --rom game.sfc --write here.fingerprint
   snesbench verify --rom game.sfc --against here.fingerprint   # on another machine
   snesbench verify --frames 200 --inject-desync 'frame=100,field=wram.data[0x1234]'`,
-		Args: cobra.NoArgs,
+		Args: onlyFlags,
 		RunE: func(cmd *cobra.Command, _ []string) error { return f.run(cmd) },
 	}
 	f.add(cmd)
