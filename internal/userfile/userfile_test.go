@@ -40,13 +40,18 @@ func TestLimit(t *testing.T) {
 func TestTOMLErrorsGiveLineAndKey(t *testing.T) {
 	var into struct {
 		Table struct {
-			Count int `toml:"count"`
+			Count int      `toml:"count"`
+			Steps []string `toml:"steps"`
 		} `toml:"table"`
 	}
 	for text, want := range map[string]string{
-		"[table]\ncuont = 1":     `line 2: unknown key "table.cuont"`,
-		"[table]\ncount = 'one'": "line 2: table.count",
-		"\n\n[table":             "line 3",
+		"[table]\ncuont = 1":         `line 2: unknown key "table.cuont"`,
+		"[table]\ncount = 'one'":     "line 2: table.count: write a whole number, without quotes",
+		"[table]\nsteps = 'a'":       "line 2: table.steps: write a list in brackets",
+		"table = 3":                  "line 1: table: this key does not take that kind of value",
+		"[table]\ncount = 2%":        `line 2: cannot read "count = 2%"`,
+		"[table]\r\ncount = “2”\r\n": `line 2: cannot read "count = \u201c2\u201d"`,
+		"\n\n[table":                 "line 3",
 	} {
 		if err := ReadTOML(write(t, text), &into); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)
