@@ -1,6 +1,7 @@
 package impair
 
 import (
+	"bytes"
 	"cmp"
 	"encoding"
 	"fmt"
@@ -126,6 +127,9 @@ func ReadProfile(path string) (Profile, error) {
 	data, err := userfile.Read(path, userfile.MaxTOML)
 	if err != nil {
 		return Profile{}, err
+	}
+	if len(bytes.TrimSpace(data)) == 0 {
+		return Profile{}, fmt.Errorf("%s is empty: write the link's settings in it, such as delay = \"40ms\"", path)
 	}
 	p, err := ParseProfile(data)
 	if err != nil {

@@ -156,13 +156,16 @@ func TestWarnings(t *testing.T) {
 		return Profile{Trace: &Trace{Interval: interval, DelaysUS: delays}}
 	}
 	for want, p := range map[string]Profile{
-		"longest gap lasts 300ms": trace(100*ms, LostProbe, 5, LostProbe, LostProbe),
-		"too sparse":              trace(1000*ms, 5),
-		"outage at 1s lasts 2s":   {From2: Path{Phases: []Phase{{Start: 1000 * ms, Duration: 2000 * ms, Loss: new(Always)}}}},
-		"more than the delay":     Symmetric(Conditions{Jitter: ms}),
-		"correlated loss":         Symmetric(Conditions{Loss: Percent, LossCorrelation: Percent}),
-		"queue will fill":         Symmetric(Conditions{Rate: 9600}),
-		"peer 2's freeze":         {Peer2: Peer{FreezeFor: 300 * ms}},
+		"longest gap lasts 300ms":                                trace(100*ms, LostProbe, 5, LostProbe, LostProbe),
+		"first as long as the time-out of 250ms begins 400ms in": trace(100*ms, 5, LostProbe, 5, 5, LostProbe, LostProbe, LostProbe, 5, LostProbe, LostProbe, LostProbe, LostProbe, 5),
+		"begins 200ms in":                                        trace(100*ms, LostProbe, 5, LostProbe, LostProbe),
+		"never freezes":                                          {Peer1: Peer{FreezeEvery: 1000 * ms}},
+		"too sparse":                                             trace(1000*ms, 5),
+		"outage at 1s lasts 2s":                                  {From2: Path{Phases: []Phase{{Start: 1000 * ms, Duration: 2000 * ms, Loss: new(Always)}}}},
+		"more than the delay":                                    Symmetric(Conditions{Jitter: ms}),
+		"correlated loss":                                        Symmetric(Conditions{Loss: Percent, LossCorrelation: Percent}),
+		"queue will fill":                                        Symmetric(Conditions{Rate: 9600}),
+		"peer 2's freeze":                                        {Peer2: Peer{FreezeFor: 300 * ms}},
 	} {
 		if got := p.Warnings(250 * time.Millisecond); len(got) != 1 || !strings.Contains(got[0], want) {
 			t.Errorf("got %q, want one warning of %q", got, want)
@@ -203,4 +206,13 @@ func FuzzParseNetem(f *testing.F) {
 			usable(t, p)
 		}
 	})
+}
+
+func TestAnEmptyFileIsNotAPerfectLink(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "mine.toml")
+	if err := os.WriteFile(path, []byte("\r\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	_, err := ReadProfile(path)
+	wantError(t, path, err, "is empty")
 }

@@ -20,12 +20,15 @@ func (p Profile) Warnings(timeout time.Duration) []string {
 		}
 	}
 	endsMatch := func(what string, length time.Duration) {
-		warn(timeout > 0 && length >= timeout, "%s lasts %v, which the time-out of %v does not outlast: raise --timeout to play through it", what, rounded(length), timeout)
+		warn(timeout > 0 && length >= timeout, "%s lasts %v, and the time-out is %v: raise --timeout to play through it", what, rounded(length), timeout)
 	}
 	if t := p.Trace; t != nil {
 		all = append(all, t.Notes...)
 		recorded := t.Figures()
-		endsMatch("the trace's longest gap", max(recorded.LongestGap, t.gapAcrossLoop()))
+		start, found := t.firstGap(timeout)
+		warn(timeout > 0 && found,
+			"the trace's longest gap lasts %v, and the first as long as the time-out of %v begins %v in: raise --timeout for a match that gets so far",
+			rounded(max(recorded.LongestGap, t.gapAcrossLoop())), timeout, rounded(start))
 		endsMatch("the trace's longest delay", recorded.Max)
 		warn(t.Interval.Std() > sparseInterval,
 			"probes %v apart are too sparse to show the bursts that a match meets, and one lost probe replays as an outage that long: record with ping -D -i 0.02",
@@ -52,9 +55,24 @@ func (p Profile) Warnings(timeout time.Duration) []string {
 				"a rate of %v is less than a match sends, so the queue will fill: raise the rate or shorten the queue", c.Rate)
 		}
 	}
-	endsMatch("peer 1's freeze", p.Peer1.FreezeFor.Std())
-	endsMatch("peer 2's freeze", p.Peer2.FreezeFor.Std())
+	for i, peer := range []Peer{p.Peer1, p.Peer2} {
+		endsMatch(fmt.Sprintf("peer %d's freeze", i+1), peer.FreezeFor.Std())
+		warn(peer.FreezeEvery > 0 && peer.FreezeFor == 0, "a peer with freeze_every alone never freezes: give freeze_for too")
+	}
 	return all
+}
+
+// firstGap is when a run of losses of at least that length first begins.
+func (t *Trace) firstGap(length time.Duration) (start time.Duration, found bool) {
+	run := 0
+	for i := range 2 * len(t.DelaysUS) { // a gap may span the loop's end
+		if t.DelaysUS[i%len(t.DelaysUS)] != LostProbe {
+			run = 0
+		} else if run++; time.Duration(run)*t.Interval.Std() >= length {
+			return time.Duration(i+1-run) * t.Interval.Std(), true
+		}
+	}
+	return 0, false
 }
 
 // gapAcrossLoop joins the losses at the end of a trace to those at its start.
