@@ -3,6 +3,7 @@ package input
 import (
 	"bufio"
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"regexp"
@@ -21,6 +22,8 @@ func readText(source io.Reader) (*Recording, error) {
 	return &t.Recording, cmp.Or(t.unexplained, err)
 }
 
+var errNotText = errors.New("it is neither an inputs file, a run, nor a .bk2, .lsmv or .smv movie")
+
 // maxTitleLines is how far down a spreadsheet's heading may be.
 const maxTitleLines = 20
 
@@ -36,6 +39,10 @@ type textReader struct {
 
 func (t *textReader) readLine(line string) error {
 	t.lines++
+	if t.Len() == 0 && strings.ContainsRune(line, 0) {
+		t.unexplained = errNotText
+		return errNotText
+	}
 	words := splitWords(line)
 	if len(words) == 0 || strings.HasPrefix(line, "```") {
 		return nil
@@ -55,6 +62,9 @@ func (t *textReader) readLine(line string) error {
 		}
 	}
 	frame, err := parseFrame(line, words)
+	if err != nil && len(words) != len(frame) {
+		err = fmt.Errorf("%w; start a comment with #", err)
+	}
 	if err != nil && atTop && t.lines <= maxTitleLines {
 		t.unexplained = cmp.Or(t.unexplained, fmt.Errorf("line %d: %w", t.lines, err))
 		return nil
@@ -97,7 +107,7 @@ func ParseFrame(line string) ([2]uint16, error) { return parseFrame(line, splitW
 
 func parseFrame(line string, words []string) (frame [2]uint16, err error) {
 	if len(words) != len(frame) {
-		return frame, fmt.Errorf("%.40q is not two hex words, one for each player, such as 8000 0000; start a comment with #", line)
+		return frame, fmt.Errorf("%.40q is not two hex words, one for each player, such as 8000 0000", line)
 	}
 	for player, text := range words {
 		if frame[player], err = parseWord(text); err != nil {
@@ -122,7 +132,7 @@ func parseWord(text string) (uint16, error) {
 	digits := strings.TrimPrefix(strings.TrimPrefix(strings.ToLower(text), "0x"), "$")
 	value, err := strconv.ParseUint(digits, 16, 16)
 	if err != nil {
-		return 0, fmt.Errorf("%.40q is not a 16-bit hex word, such as 8000 or 0x8000; start a comment with #", text)
+		return 0, fmt.Errorf("%.40q is not a 16-bit hex word, such as 8000 or 0x8000", text)
 	}
 	word := uint16(value)
 	if word&^(padButtons|Reset|Power) != 0 {
