@@ -64,14 +64,8 @@ func (r *Recorder) Frame(inputs sim.Inputs) error {
 			return err
 		}
 	}
-	if r.crcs != nil {
-		picture, err := r.instance.Picture()
-		if err != nil {
-			return err
-		}
-		if _, err := fmt.Fprintf(r.crcs, "%08x\n", picture.CRC()); err != nil {
-			return err
-		}
+	if err := r.recordCRC(); err != nil {
+		return err
 	}
 	if r.sound == nil {
 		return nil
@@ -81,6 +75,18 @@ func (r *Recorder) Frame(inputs sim.Inputs) error {
 		return err
 	}
 	return r.sound.Add(samples)
+}
+
+func (r *Recorder) recordCRC() error {
+	if r.crcs == nil {
+		return nil
+	}
+	picture, err := r.instance.Picture()
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Fprintf(r.crcs, "%08x\n", picture.CRC())
+	return err
 }
 
 // Finish writes the outputs that describe the end. One that fails does not

@@ -1,20 +1,11 @@
 package playback
 
-import (
-	"fmt"
-	"time"
-)
+import "time"
 
 // Stall records a tick on which no frame was run: the picture stays up, in silence.
 func (r *Recorder) Stall(length time.Duration) error {
-	if r.crcs != nil {
-		picture, err := r.instance.Picture()
-		if err != nil {
-			return err
-		}
-		if _, err := fmt.Fprintf(r.crcs, "%08x\n", picture.CRC()); err != nil {
-			return err
-		}
+	if err := r.recordCRC(); err != nil {
+		return err
 	}
 	if r.sound == nil {
 		return nil
