@@ -36,6 +36,7 @@ failed check; 4 a match that did not finish; 130 interrupted.`,
 		root.AddCommand(newCommand())
 	}
 	addProfileFlag(root)
+	readPaddingAsDecimal(root)
 	return root
 }
 

@@ -1,8 +1,10 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -42,4 +44,28 @@ func plainUsage(err error) error {
 		return err
 	}
 	return fmt.Errorf("--%s cannot be given together", strings.ReplaceAll(match[1], " ", " and --"))
+}
+
+// readPaddingAsDecimal stops pflag from reading --seed 010 as octal.
+func readPaddingAsDecimal(cmd *cobra.Command) {
+	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
+		if slices.Contains([]string{"int", "int64", "uint64"}, flag.Value.Type()) {
+			flag.Value = decimalValue{flag.Value}
+		}
+	})
+	for _, child := range cmd.Commands() {
+		readPaddingAsDecimal(child)
+	}
+}
+
+type decimalValue struct{ pflag.Value }
+
+var padding = regexp.MustCompile(`^([+-]?)0+(\d)`)
+
+func (v decimalValue) Set(text string) error {
+	err := v.Value.Set(padding.ReplaceAllString(text, "$1$2"))
+	if err != nil {
+		return errors.New("it is not a whole number in range")
+	}
+	return nil
 }
