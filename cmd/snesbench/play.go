@@ -1,8 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -53,7 +55,7 @@ func (f *playFlags) run(cmd *cobra.Command) error {
 			return usageErrorf("--hold: %w", err)
 		}
 	}
-	outputs, err := f.output.outputs(f.game.source().ROM, f.inputs.path)
+	outputs, err := f.outputs()
 	if err != nil {
 		return err
 	}
@@ -74,6 +76,20 @@ func (f *playFlags) run(cmd *cobra.Command) error {
 		return err
 	}
 	return printPlayed(cmd, result)
+}
+
+// outputs refuses one that would replace a file that is read, unless it is a
+// later state or battery save in the place of the one loaded.
+func (f *playFlags) outputs() (playback.Outputs, error) {
+	source := f.game.source()
+	outputs, err := f.output.outputs(append([]string{source.ROM, source.Core.Path, f.inputs.path}, f.bots.names...)...)
+	if err != nil {
+		return outputs, err
+	}
+	notState, notSave := outputs, outputs
+	notState.State = ""
+	notSave.Dumps = slices.DeleteFunc(slices.Clone(outputs.Dumps), func(dump playback.Dump) bool { return dump.Memory == "sram" })
+	return outputs, cmp.Or(notState.Check(source.LoadState), notSave.Check(source.SRAM))
 }
 
 func printPlayed(cmd *cobra.Command, result playback.Result) error {
