@@ -49,7 +49,11 @@ func (g *gameFlags) open() (*sim.Game, error) {
 
 // completeWith offers a flag's values to the shell.
 func completeWith(cmd *cobra.Command, flag string, values ...string) {
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)))
+	directive := cobra.ShellCompDirectiveNoFileComp
+	if strings.Contains(cmd.Flag(flag).Usage, "NAME|FILE") {
+		directive = cobra.ShellCompDirectiveDefault
+	}
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, directive)))
 }
 
 // faultFlag is --inject-desync.
