@@ -24,7 +24,7 @@ type stage struct {
 	opened  []io.Closer
 }
 
-func (j *Job) playAndRecord(ctx context.Context, fold *telemetry.Summarizer, late *fork) (_ match.Result, err error) {
+func (j *Job) playAndRecord(ctx context.Context, fold *telemetry.Summarizer, seen *evidence) (_ match.Result, err error) {
 	s := stage{sink: fold}
 	defer func() {
 		// Only the first error counts, since a full disk fails every file.
@@ -50,7 +50,13 @@ func (j *Job) playAndRecord(ctx context.Context, fold *telemetry.Summarizer, lat
 		}
 	}
 	if j.WarnIfUnplayed {
-		options.Games[0] = takeLateFork(j.Spec, options.Games[0], s.peers[0], late)
+		options.Games[0] = takeLateFork(j.Spec, options.Games[0], s.peers[0], &seen.late)
+	}
+	// Other games' pictures cost more to fetch than screening them would save.
+	if j.WarnIfUnplayed && j.Spec.Game.Kind == sim.SNES {
+		for i, game := range options.Games {
+			options.Games[i] = seen.shown.watch(game, s.peers[i])
+		}
 	}
 	return match.Run(ctx, j.Spec.Config(), options)
 }

@@ -64,8 +64,8 @@ func Run(ctx context.Context, job Job) (Result, error) {
 		return Result{}, err
 	}
 	var fold telemetry.Summarizer
-	var late fork
-	ending, err := job.playAndRecord(ctx, &fold, &late)
+	var seen evidence
+	ending, err := job.playAndRecord(ctx, &fold, &seen)
 	if err != nil {
 		return Result{}, err
 	}
@@ -75,7 +75,7 @@ func Run(ctx context.Context, job Job) (Result, error) {
 		result.Requirements = require.Check(job.Requirements, result.Summary)
 	}
 	// The match stands, even if what follows it fails or is interrupted.
-	if err := job.review(ctx, ending, late, &result); err != nil && ctx.Err() == nil {
+	if err := job.review(ctx, ending, &seen, &result); err != nil && ctx.Err() == nil {
 		result.Warnings = append(result.Warnings, err.Error())
 	}
 	if job.Folder != "" {
@@ -106,7 +106,7 @@ func (j *Job) Script() playback.Script {
 }
 
 // review adds what takes another look at the game.
-func (j *Job) review(ctx context.Context, ending match.Result, late fork, result *Result) (err error) {
+func (j *Job) review(ctx context.Context, ending match.Result, seen *evidence, result *Result) (err error) {
 	switch {
 	case ending.Desync != nil && j.Folder != "":
 		result.Desync, err = desync.ExplainMatch(ctx, desync.Match{
@@ -120,7 +120,7 @@ func (j *Job) review(ctx context.Context, ending match.Result, late fork, result
 	case j.Spec.Fault != nil:
 		result.Warnings = append(result.Warnings, unnoticedWarning)
 	case j.WarnIfUnplayed:
-		played, err := j.inputsMattered(ctx, late)
+		played, err := j.inputsMattered(ctx, seen)
 		if err != nil {
 			return fmt.Errorf("cannot tell whether the inputs changed the game: %w", err)
 		}

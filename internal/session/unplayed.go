@@ -19,6 +19,12 @@ const (
 	closingFrames = 30
 )
 
+// evidence is what a match keeps in order to tell cheaply whether its inputs mattered.
+type evidence struct {
+	shown screening
+	late  fork
+}
+
 // fork is a confirmed state from which play is compared with no play. The zero
 // fork is the game's start.
 type fork struct {
@@ -61,9 +67,12 @@ func (f forkTaker) Run(ops []rollback.Op, sums []uint64) (_ []uint64, err error)
 // sounds. States would not tell: the pad registers are state, whether or not the
 // game heeds them. A game in play answers within a few frames of the late fork,
 // which saves going through its opening again.
-func (j *Job) inputsMattered(ctx context.Context, late fork) (bool, error) {
-	if late.state != nil {
-		if parted, err := j.partsFromIdle(ctx, late); parted || err != nil {
+func (j *Job) inputsMattered(ctx context.Context, seen *evidence) (bool, error) {
+	if seen.shown.differed.Load() {
+		return true, nil
+	}
+	if seen.late.state != nil {
+		if parted, err := j.partsFromIdle(ctx, seen.late); parted || err != nil {
 			return parted, err
 		}
 	}

@@ -9,7 +9,16 @@ import (
 )
 
 // Cartridge is a loaded ROM. It never changes, so any number of machines may share one.
-type Cartridge struct{ image *cart.Image }
+type Cartridge struct {
+	image  *cart.Image
+	sha256 [32]byte
+}
+
+func newCartridge(image *cart.Image) *Cartridge {
+	c := &Cartridge{image: image}
+	c.sha256 = sha256.Sum256(c.dump())
+	return c
+}
 
 // OpenCartridge loads the file at path, as ParseCartridge does.
 func OpenCartridge(path string) (*Cartridge, error) {
@@ -17,7 +26,7 @@ func OpenCartridge(path string) (*Cartridge, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Cartridge{image}, nil
+	return newCartridge(image), nil
 }
 
 // ParseCartridge loads a ROM of up to 16 MiB, with or without a copier's
@@ -28,7 +37,7 @@ func ParseCartridge(file []byte) (*Cartridge, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Cartridge{image}, nil
+	return newCartridge(image), nil
 }
 
 // Title is the name in the cartridge's header. It may be empty.
@@ -47,7 +56,7 @@ func (c *Cartridge) RAMSize() int { return c.image.RAMSize }
 func (c *Cartridge) ROM() []byte { return append([]byte(nil), c.dump()...) }
 
 // SHA256 is the hash of ROM, so it does not depend on how the file was kept.
-func (c *Cartridge) SHA256() [32]byte { return sha256.Sum256(c.dump()) }
+func (c *Cartridge) SHA256() [32]byte { return c.sha256 }
 
 // SHA1 is the hash of ROM by which movie files and ROM catalogues name a game.
 func (c *Cartridge) SHA1() [20]byte { return sha1.Sum(c.dump()) }

@@ -35,7 +35,7 @@ func (b *bus) coast(period int32) {
 // its vertical blank, nor can raise the timer's interrupt.
 func (b *bus) nextLineStartsQuietly() bool {
 	s, line := &b.io.interrupts, b.io.beam.line
-	if line+1 >= int32(b.region.Lines()) || line+1 >= b.vblankLine() && !(b.io.beam.frameEnded && s.inVBlank) {
+	if line+1 >= int32(b.region.Lines()) || line+1 >= b.vblankLine() && (!b.io.beam.frameEnded || !s.inVBlank) {
 		return false
 	}
 	return s.nmitimen&enableIRQ == 0 ||

@@ -55,7 +55,7 @@ func (p program) cartridge(handler program) *Cartridge {
 	binary.LittleEndian.PutUint16(rom[0x7ffa:], 0x8000+handlerAt)
 	binary.LittleEndian.PutUint16(rom[0x7ffc:], 0x8000)
 	binary.LittleEndian.PutUint16(rom[0x7ffe:], 0x8000+handlerAt)
-	return &Cartridge{&cart.Image{ROM: rom, DumpSize: len(rom)}}
+	return newCartridge(&cart.Image{ROM: rom, DumpSize: len(rom)})
 }
 
 // fataler is what testing.T and rapid.T have in common.

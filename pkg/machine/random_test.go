@@ -91,7 +91,7 @@ func randomCartridge(r *rand.Rand, board cart.Board) *Cartridge {
 	if boardRegisters[board] != nil {
 		startCoprocessor(r, board, bank)
 	}
-	return &Cartridge{image}
+	return newCartridge(image)
 }
 
 // Random cartridges never panic, always end their frames, and run the same in every mode.

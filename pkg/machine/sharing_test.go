@@ -47,7 +47,7 @@ func sharingCartridge(board cart.Board, console, chip, handler program) *Cartrid
 	copy(rom[sharedHandler-0x8000:], handler)
 	binary.LittleEndian.PutUint16(rom[0x7fee:], sharedHandler)
 	binary.LittleEndian.PutUint16(rom[0x7ffc:], 0x8000)
-	return &Cartridge{&cart.Image{Board: board, ROM: rom, DumpSize: len(rom), RAMSize: 32 << 10}}
+	return newCartridge(&cart.Image{Board: board, ROM: rom, DumpSize: len(rom), RAMSize: 32 << 10})
 }
 
 func eachSeed(t *testing.T, test func(t *testing.T, r *rand.Rand)) {

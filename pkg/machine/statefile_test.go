@@ -1,14 +1,21 @@
 package machine
 
 import (
+	"bytes"
 	"encoding/binary"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/klauspost/compress/zstd"
 	"github.com/zeebo/xxh3"
 
+	"github.com/snesbench/snesbench/game"
+	"github.com/snesbench/snesbench/internal/fixtures"
 	"github.com/snesbench/snesbench/pkg/clock"
+	"github.com/snesbench/snesbench/pkg/machine/internal/state"
 )
 
 func countingCartridge() *Cartridge {
@@ -52,6 +59,28 @@ func TestBadStateFilesAreRefusedByCause(t *testing.T) {
 	}
 	if m.Checksum() != before {
 		t.Error("a refused file changed the machine")
+	}
+}
+
+// The samples are never rewritten: a change to the state has to migrate them.
+func TestStoredStateFilesOpenWhole(t *testing.T) {
+	builtIn := fixtures.Must(ParseCartridge(game.ROM()))
+	for name, cartridge := range map[string]*Cartridge{
+		"game": builtIn, "sa1-swarm": testCartridge(t, "sa1-swarm"), "gsu-zoom": testCartridge(t, "gsu-zoom"),
+	} {
+		packed := fixtures.Must(os.ReadFile(filepath.Join("testdata", "format1", name+".state.zst")))
+		file := fixtures.Must(zstd.DecodeTo(nil, packed))
+		m := powerOn(t, cartridge, Options{})
+		if err := m.LoadStateFile(file); err != nil {
+			t.Fatalf("%s: %v", name, err)
+		}
+		_, stored, _ := parseStateFile(file)
+		_, loaded, _ := parseStateFile(stateFileOf(t, m))
+		for _, want := range stored {
+			if !slices.ContainsFunc(loaded, func(v state.Value) bool { return v.Name == want.Name && bytes.Equal(v.Data, want.Data) }) {
+				t.Errorf("%s: %s was lost", name, want.Name)
+			}
+		}
 	}
 }
 

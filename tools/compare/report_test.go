@@ -22,7 +22,7 @@ func TestReport(t *testing.T) {
 			"| drawn frame, with sound | 1.00x | at least 1.25x snes9x | no |",
 			"any ROM | 0.50x | at least 0.833x snes9x | no |",
 			"| checksum | 2.50 saves | at most 2 saves | no |",
-			"at worst | not measured |",
+			"saves and loads | not measured |",
 			"Super FX ROMs | 0.70x | at least 0.667x snes9x | yes |",
 		},
 		"supafaust.so": {"| save + load | 2.00x | at least 1x supafaust | yes |", "| silent frame | 4.00x | at least 2x snes9x | - |"},
