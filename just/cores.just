@@ -25,18 +25,19 @@ cores-nes out="pads.nes":
     ld65 -t none -o "{{out}}" "{{out}}.o"
     rm "{{out}}.o"
 
-# Times a SNES core's drawn frame under snesbench and under tools/refrun.c, in turns, and keeps each one's best (needs cc, zlib and jq).
-cores-overhead core rounds="10":
+# Times a SNES core's drawn frame against its round trip, and then against tools/refrun.c in turns (needs cc, zlib and jq).
+cores-overhead core rounds="25":
     #!/usr/bin/env sh
     set -eu
     work=$(mktemp -d)
     trap 'rm -rf "$work"' EXIT
+    SNESBENCH_CORE=$(realpath {{quote(core)}}) go test ./internal/sim/libretro -run '^$' -bench HostOverhead -benchtime 2000x
     cc -O2 -o "$work/refrun" tools/refrun.c -ldl -lz
     go build -o "$work/snesbench" ./cmd/snesbench
-    "$work/snesbench" play --bots --frames 600 --save-inputs "$work/inputs" > /dev/null
+    "$work/snesbench" play --bots --frames 120 --save-inputs "$work/inputs" > /dev/null
     for round in $(seq {{rounds}}); do
-        "$work/refrun" "{{core}}" game/*.sfc 600 inputs="$work/inputs" bench=300 | grep frame_us >> "$work/own"
-        "$work/snesbench" bench --core "{{core}}" --inputs "$work/inputs" --warmup 300 --repeats 1 --json >> "$work/hosted"
+        "$work/refrun" "{{core}}" game/*.sfc 120 inputs="$work/inputs" bench=60 | grep frame_us >> "$work/own"
+        "$work/snesbench" bench --core "{{core}}" --inputs "$work/inputs" --warmup 60 --repeats 1 --json >> "$work/hosted"
     done
     jq -rn --slurpfile own "$work/own" --slurpfile hosted "$work/hosted" \
         '[$own, $hosted | map(.frame_us) | min] | "own \(.[0]) us, hosted \(.[1]) us: \(.[1] / .[0] * 1000 - 1000 | round / 10)% more"'

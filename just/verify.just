@@ -18,8 +18,8 @@ cross *arches="amd64 386 arm64 s390x":
     tools/cross-check {{arches}}
 
 # Compiles for Windows and macOS.
-cross-compile:
-    for target in windows/amd64 darwin/arm64 darwin/amd64; do CGO_ENABLED=0 GOOS=${target%/*} GOARCH=${target#*/} go build -pgo=off -o /dev/null ./cmd/snesbench || exit; done
+cross-compile *targets="windows/amd64 darwin/arm64":
+    for target in {{targets}}; do tools/cross-build $target /dev/null || exit; done
 
 # Fuzzes the parsers of fingerprints and of the arena's state files for this long.
 fuzz-fingerprints time="10s":

@@ -96,6 +96,7 @@ func (p *process) connect(scratch string) (theirs []*os.File, err error) {
 		return theirs, err
 	}
 	theirs, p.undo = append(theirs, hostWrites), append(p.undo, replies.Close)
+	replies.Fd() // makes reads block, which wakes the caller sooner than Go's poller
 	p.pipe = host.NewPipe(replies, requests)
 	picture, err := os.Create(filepath.Join(scratch, ".picture"))
 	if err != nil {
