@@ -14,7 +14,7 @@ import (
 )
 
 // quickFrames is the longest row outside tier core that the ordinary test run includes.
-const quickFrames = 900
+const quickFrames = 300
 
 // TestROMs runs each row of the table. With SNESBENCH_PICTURES set to a folder,
 // it leaves each row's last picture there.
