@@ -108,6 +108,7 @@ func TestReadingOddLogs(t *testing.T) {
 		"PK\x03\x04 an archive":                  "not a log",
 		end:                                      "not a header",
 		`{"type":"header","seed":"","format":7}`: "has format 7",
+		`{"type":"header","format":"1"}`:         "format is not a whole number",
 		header + "{oops\n" + end:                 "line 2",
 		header + "{}\n" + end:                    "line 2: the record has no type",
 		header + end + "\n" + end:                "line 3 comes after the end",

@@ -61,8 +61,10 @@ func readHeader(lines *jsonl.Reader) (Header, []byte, error) {
 	var line headerLine
 	err = json.Unmarshal(text, &line)
 	switch {
-	case line.Type != headerType || line.Format < 1:
+	case line.Type != headerType:
 		return Header{}, nil, errors.New("not a log of events: its first line is not a header")
+	case line.Format < 1:
+		return Header{}, nil, errors.New("the header's format is not a whole number from 1 up: use the log as snesbench wrote it")
 	case line.Format > FormatVersion:
 		return Header{}, nil, &FormatError{line.Format}
 	case err != nil:
