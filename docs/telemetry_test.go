@@ -13,11 +13,11 @@ import (
 
 	"github.com/snesbench/snesbench/internal/figure"
 	"github.com/snesbench/snesbench/internal/fixtures"
-	"github.com/snesbench/snesbench/internal/rundir"
 	"github.com/snesbench/snesbench/internal/session"
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/internal/sim/games"
 	"github.com/snesbench/snesbench/internal/spec"
+	"github.com/snesbench/snesbench/internal/store/rundir"
 	"github.com/snesbench/snesbench/internal/udp"
 	"github.com/snesbench/snesbench/pkg/telemetry"
 )

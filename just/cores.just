@@ -3,8 +3,8 @@ cores-test:
     cc --version > /dev/null
     CGO_ENABLED=0 go test ./internal/sim/libretro/...
     CGO_ENABLED=0 go test ./internal/verify -run Core
-    CGO_ENABLED=0 go test ./cmd/snesbench -run Scripts/cores
-    CGO_ENABLED=0 go test -tags nocores ./cmd/snesbench -run Scripts/cores
+    CGO_ENABLED=0 go test ./internal/cli -run Scripts/cores
+    CGO_ENABLED=0 go test -tags nocores ./internal/cli -run Scripts/cores
 
 # Follows verify's advice on a real core, and requires a match over `combined` to agree: just cores-try CORE.so [ROM] (needs jq).
 [positional-arguments]

@@ -18,11 +18,11 @@ _sweep-binary:
 
 # Kill sweeps at many random moments, and require the folder of an undisturbed one (Linux).
 sweep-kill:
-    SNESBENCH_LONG=1 go test ./cmd/snesbench -count 1 -run SweepKilledAtRandomMoments -timeout 30m -v
+    SNESBENCH_LONG=1 go test ./internal/cli -count 1 -run SweepKilledAtRandomMoments -timeout 30m -v
 
 # Require 100,000 summary-only runs to fit in the memory of 1,000 (Linux).
 sweep-memory:
-    SNESBENCH_LONG=1 go test ./cmd/snesbench -count 1 -run SweepMemory -timeout 30m -v
+    SNESBENCH_LONG=1 go test ./internal/cli -count 1 -run SweepMemory -timeout 30m -v
 
 # Play a sweep in slices under GNU parallel; needs the package parallel.
 sweep-parallel: _sweep-binary

@@ -19,7 +19,7 @@ _export-binary:
 
 # Requires each format's memory to stay level as the matches get longer and more (Linux).
 export-memory:
-    SNESBENCH_LONG=1 go test ./cmd/snesbench -count 1 -run ExportMemory -timeout 30m -v
+    SNESBENCH_LONG=1 go test ./internal/cli -count 1 -run ExportMemory -timeout 30m -v
 
 # Opens the report of a run and of a sweep in headless Chromium, and leaves screenshots in build/report (needs chromium).
 report-browser: _export-binary

@@ -4,7 +4,7 @@ fuzz runs="500":
 
 # Show that the fuzzer finds each of three planted bugs, and that its commands repeat them.
 fuzz-planted:
-    go test -tags planted ./cmd/snesbench -run FuzzFindsPlantedBugs -v
+    go test -tags planted ./internal/cli -run FuzzFindsPlantedBugs -v
 
 # Play full-length matches on every profile against the offline checksum; the table's games need `just roms`.
 matches:
@@ -12,4 +12,4 @@ matches:
 
 # Play one-hour matches, and require each to stay under 100 MiB resident (Linux).
 hour:
-    SNESBENCH_LONG=1 go test ./cmd/snesbench -run AnHoursMatch -timeout 60m -v
+    SNESBENCH_LONG=1 go test ./internal/cli -run AnHoursMatch -timeout 60m -v

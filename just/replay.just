@@ -1,7 +1,7 @@
 # Replays the built-in game over every profile, checks videos, and holds an hour's log to a short one's memory (needs ffmpeg).
 replay-long:
     SNESBENCH_LONG=1 go test ./internal/replay ./internal/video
-    SNESBENCH_LONG=1 go test ./cmd/snesbench -run ReplayMemory -v
+    SNESBENCH_LONG=1 go test ./internal/cli -run ReplayMemory -v
 
 # Prints the user CPU time and peak memory of replaying a long match, and of its silent frames alone (needs GNU time).
 replay-hour duration="1h":

@@ -5,7 +5,7 @@ import (
 	"io"
 	"regexp"
 
-	"github.com/snesbench/snesbench/internal/export/runset"
+	"github.com/snesbench/snesbench/internal/store"
 )
 
 const summaryFile = "summary.csv"
@@ -31,7 +31,7 @@ func newSummaryWriter(out io.Writer, s *summaries) (*summaryWriter, error) {
 	return w, w.out.Write(names)
 }
 
-func (w *summaryWriter) add(run *runset.Run) error {
+func (w *summaryWriter) add(run *store.Run) error {
 	return w.eachPeer(run, func(row []cell) error {
 		line := make([]string, len(row))
 		for i, c := range row {

@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/snesbench/snesbench/internal/export/runset"
+	"github.com/snesbench/snesbench/internal/store"
 )
 
 // DefaultIndex is where the documents of a bulk file go unless Options say otherwise.
@@ -75,7 +75,7 @@ func appendFields(object []byte, columns []column, row []cell) []byte {
 }
 
 // writeBulk writes a run's documents. An index cannot join, so each event carries its run's settings.
-func (e *exporter) writeBulk(out io.Writer, l *layout, run *runset.Run) error {
+func (e *exporter) writeBulk(out io.Writer, l *layout, run *store.Run) error {
 	// Loading a run twice replaces its documents, and another run of the same name does not.
 	hash := sha256.New()
 	if err := json.NewEncoder(hash).Encode(run); err != nil {
@@ -119,5 +119,5 @@ func (e *exporter) writeElastic() error {
 	if err := writeMapping(mapping, l.tables); err != nil {
 		return err
 	}
-	return e.eachRun(func(run *runset.Run) error { return e.writeBulk(bulk, l, run) })
+	return e.eachRun(func(run *store.Run) error { return e.writeBulk(bulk, l, run) })
 }

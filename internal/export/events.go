@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"github.com/snesbench/snesbench/internal/export/runset"
-	"github.com/snesbench/snesbench/internal/rundir"
+	"github.com/snesbench/snesbench/internal/store"
+	"github.com/snesbench/snesbench/internal/store/rundir"
 	"github.com/snesbench/snesbench/pkg/telemetry"
 )
 
@@ -93,7 +93,7 @@ func newLayout(s *summaries) *layout {
 }
 
 // eachRow gives all of a run's rows, each valid during the call, with its table's place.
-func (l *layout) eachRow(ctx context.Context, run *runset.Run, write func(table int, row []cell) error) error {
+func (l *layout) eachRow(ctx context.Context, run *store.Run, write func(table int, row []cell) error) error {
 	row := appendCells(nil, l.runs, subject{Run: run})
 	if err := write(runsTable, row); err != nil {
 		return err

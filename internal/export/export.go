@@ -10,8 +10,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/snesbench/snesbench/internal/export/runset"
-	"github.com/snesbench/snesbench/internal/export/staged"
+	"github.com/snesbench/snesbench/internal/files"
+	"github.com/snesbench/snesbench/internal/store"
 )
 
 // Format is a kind of export.
@@ -57,25 +57,25 @@ type Result struct {
 	Format Format `json:"format"`
 	Runs   int    `json:"runs"`
 	// WithoutLog counts the runs of which a sweep kept only the summary.
-	WithoutLog int           `json:"runs_without_log"`
-	Files      []staged.File `json:"files"`
-	Warnings   []string      `json:"warnings,omitempty"`
+	WithoutLog int          `json:"runs_without_log"`
+	Files      []files.File `json:"files"`
+	Warnings   []string     `json:"warnings,omitempty"`
 }
 
 type exporter struct {
 	Options
 	ctx       context.Context
-	set       *runset.Set
+	set       *store.Set
 	summaries *summaries
-	files     *staged.Files
+	files     *files.Staged
 	result    Result
 }
 
 // Write exports the set. If it fails, it leaves no file behind and changes none.
-func Write(ctx context.Context, set *runset.Set, options Options) (Result, error) {
+func Write(ctx context.Context, set *store.Set, options Options) (Result, error) {
 	e := &exporter{
 		Options: options, ctx: ctx, set: set, summaries: newSummaries(set.Axes(), options.Timings),
-		files: &staged.Files{Replace: options.Force}, result: Result{Format: options.Format, Warnings: set.Warnings},
+		files: &files.Staged{Replace: options.Force}, result: Result{Format: options.Format, Warnings: set.Warnings},
 	}
 	write, ok := map[Format]func() error{CSV: e.writeCSV, Parquet: e.writeParquet, Tar: e.writeTar, Elastic: e.writeElastic}[e.Format]
 	if !ok || e.Out == "" {
@@ -92,9 +92,9 @@ func Write(ctx context.Context, set *runset.Set, options Options) (Result, error
 	return e.result, err
 }
 
-func (e *exporter) eachRun(write func(*runset.Run) error) error {
+func (e *exporter) eachRun(write func(*store.Run) error) error {
 	timed := !e.Timings
-	err := e.set.Each(e.ctx, func(run *runset.Run) error {
+	err := e.set.Each(e.ctx, func(run *store.Run) error {
 		if err := write(run); err != nil {
 			return err
 		}

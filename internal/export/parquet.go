@@ -10,7 +10,7 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 
-	"github.com/snesbench/snesbench/internal/export/runset"
+	"github.com/snesbench/snesbench/internal/store"
 )
 
 // A row group waits in memory, compressed, so its cells bound what an export needs.
@@ -114,7 +114,7 @@ func (e *exporter) writeParquet() error {
 			return err
 		}
 	}
-	err := e.eachRun(func(run *runset.Run) error {
+	err := e.eachRun(func(run *store.Run) error {
 		return l.eachRow(e.ctx, run, func(table int, row []cell) error { return writers[table].write(row) })
 	})
 	if err != nil {

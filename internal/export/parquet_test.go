@@ -7,12 +7,12 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 
-	"github.com/snesbench/snesbench/internal/export/runset"
 	"github.com/snesbench/snesbench/internal/fixtures"
+	"github.com/snesbench/snesbench/internal/store"
 )
 
 func TestParquetEventsAddUpToTheirPeersFigures(t *testing.T) {
-	set := fixtures.Must(runset.Find(t.Context(), []string{"testdata/v1.tar.zst"}))
+	set := fixtures.Must(store.Find(t.Context(), []string{"testdata/v1.tar.zst"}))
 	defer set.Close()
 	out := t.TempDir()
 	result := fixtures.Must(Write(t.Context(), set, Options{Format: Parquet, Out: out}))

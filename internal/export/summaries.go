@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/snesbench/snesbench/internal/export/runset"
 	"github.com/snesbench/snesbench/internal/figure"
-	"github.com/snesbench/snesbench/internal/sweep/sweepdir"
+	"github.com/snesbench/snesbench/internal/store"
+	"github.com/snesbench/snesbench/internal/store/sweepdir"
 	"github.com/snesbench/snesbench/pkg/telemetry"
 )
 
@@ -40,9 +40,9 @@ func appendCells[T any](row []cell, fields []field[T], from T) []cell {
 
 // subject is what a summary's row is about: a run, and one of its peers or both.
 type subject struct {
-	*runset.Run
+	*store.Run
 	peer *telemetry.PeerSummary
-	host runset.HostTime
+	host store.HostTime
 }
 
 // summaries lays out the table with a row a run and the one with a row a peer.
@@ -81,8 +81,8 @@ func (s *summaries) runsTable() table  { return table{"runs", "run", columnsOf(s
 func (s *summaries) peersTable() table { return table{"peers", "peer", columnsOf(s.peers)} }
 
 // eachPeer gives the run's rows of the peers table.
-func (s *summaries) eachPeer(run *runset.Run, write func([]cell) error) (err error) {
-	var hosts [2]runset.HostTime
+func (s *summaries) eachPeer(run *store.Run, write func([]cell) error) (err error) {
+	var hosts [2]store.HostTime
 	if s.timings {
 		if hosts, err = run.HostTimes(); err != nil {
 			return err
@@ -199,7 +199,7 @@ func figureFields() (fields []field[subject]) {
 }
 
 func hostFields() []field[subject] {
-	mean := func(name, work string, total func(runset.HostTime) time.Duration) field[subject] {
+	mean := func(name, work string, total func(store.HostTime) time.Duration) field[subject] {
 		return newField("host_"+name+"_us", decimal, "the host's time "+work+", for each frame shown (µs)", func(s subject) cell {
 			if s.host.Frames == 0 {
 				return cell{}
@@ -208,10 +208,10 @@ func hostFields() []field[subject] {
 		})
 	}
 	return []field[subject]{
-		mean("shown", "running it", func(t runset.HostTime) time.Duration { return t.Shown }),
-		mean("silent", "re-running frames", func(t runset.HostTime) time.Duration { return t.Silent }),
-		mean("save", "saving", func(t runset.HostTime) time.Duration { return t.Save }),
-		mean("load", "loading", func(t runset.HostTime) time.Duration { return t.Load }),
-		mean("checksum", "taking checksums", func(t runset.HostTime) time.Duration { return t.Checksum }),
+		mean("shown", "running it", func(t store.HostTime) time.Duration { return t.Shown }),
+		mean("silent", "re-running frames", func(t store.HostTime) time.Duration { return t.Silent }),
+		mean("save", "saving", func(t store.HostTime) time.Duration { return t.Save }),
+		mean("load", "loading", func(t store.HostTime) time.Duration { return t.Load }),
+		mean("checksum", "taking checksums", func(t store.HostTime) time.Duration { return t.Checksum }),
 	}
 }

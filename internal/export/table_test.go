@@ -6,7 +6,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/snesbench/snesbench/internal/sweep/sweepdir"
+	"github.com/snesbench/snesbench/internal/store/sweepdir"
 )
 
 func TestAnAxisTakesTheNarrowestKindThatKeepsItsValuesApart(t *testing.T) {

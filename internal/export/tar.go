@@ -12,13 +12,13 @@ import (
 	"strings"
 
 	"github.com/snesbench/snesbench/internal/desync"
-	"github.com/snesbench/snesbench/internal/export/dataset"
-	"github.com/snesbench/snesbench/internal/export/runset"
-	"github.com/snesbench/snesbench/internal/rundir"
+	"github.com/snesbench/snesbench/internal/files"
 	"github.com/snesbench/snesbench/internal/session"
 	"github.com/snesbench/snesbench/internal/sim"
-	"github.com/snesbench/snesbench/internal/sweep/sweepdir"
-	"github.com/snesbench/snesbench/internal/userfile"
+	"github.com/snesbench/snesbench/internal/store"
+	"github.com/snesbench/snesbench/internal/store/dataset"
+	"github.com/snesbench/snesbench/internal/store/rundir"
+	"github.com/snesbench/snesbench/internal/store/sweepdir"
 	"github.com/snesbench/snesbench/pkg/machine"
 	"github.com/snesbench/snesbench/pkg/telemetry"
 )
@@ -26,7 +26,7 @@ import (
 // ArchiveFile is the dataset's name when Options.Out is a folder.
 const ArchiveFile = "dataset.tar.zst"
 
-const maxROMBytes = 256 * userfile.MiB
+const maxROMBytes = 256 * files.MiB
 
 // packer fills a dataset. It adds files by name, and never copies a folder, so
 // that nothing else that lies beside a log can get in.
@@ -34,7 +34,7 @@ type packer struct {
 	*exporter
 	archive  *dataset.Writer
 	manifest dataset.Manifest
-	source   *runset.Source
+	source   *store.Source
 	// stateless counts the runs that cannot be replayed without their start.
 	stateless int
 }
@@ -93,7 +93,7 @@ func (e *exporter) about() sweepdir.About {
 	}
 }
 
-func (p *packer) startPart(source *runset.Source) (err error) {
+func (p *packer) startPart(source *store.Source) (err error) {
 	part := dataset.Part{Name: source.Name, Sweep: source.Sweep}
 	if source.Sweep != nil {
 		if part.Recipe = sweepdir.RecipeFile; len(p.set.Sources) > 1 {
@@ -115,13 +115,13 @@ func (p *packer) addRuns() error {
 	if err != nil {
 		return err
 	}
-	if err := p.eachRun(func(run *runset.Run) error { return errors.Join(p.addRun(run), summary.add(run)) }); err != nil {
+	if err := p.eachRun(func(run *store.Run) error { return errors.Join(p.addRun(run), summary.add(run)) }); err != nil {
 		return err
 	}
 	return summary.finish()
 }
 
-func (p *packer) addRun(run *runset.Run) error {
+func (p *packer) addRun(run *store.Run) error {
 	if run.Source != p.source {
 		if err := p.startPart(run.Source); err != nil {
 			return err
@@ -150,7 +150,7 @@ func (p *packer) addRun(run *runset.Run) error {
 	return p.archive.AddRun(&listed)
 }
 
-func (p *packer) addFolder(folder string, log runset.Log, result session.Result) error {
+func (p *packer) addFolder(folder string, log store.Log, result session.Result) error {
 	digest, err := p.archive.AddLog(path.Join(folder, rundir.Events), log.Path)
 	switch {
 	case errors.Is(err, telemetry.ErrTruncated):
@@ -202,7 +202,7 @@ func (p *packer) playedROM(file string) ([]byte, error) {
 		digest := sim.Digest(rom)
 		return slices.ContainsFunc(p.manifest.Games, func(game sim.Description) bool { return game.ROMSHA256 == digest })
 	}
-	rom, err := userfile.Read(file, maxROMBytes)
+	rom, err := files.Read(file, maxROMBytes)
 	if err != nil || played(rom) {
 		return rom, err
 	}

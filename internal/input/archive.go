@@ -9,12 +9,12 @@ import (
 	"path"
 	"strings"
 
-	"github.com/snesbench/snesbench/internal/userfile"
+	"github.com/snesbench/snesbench/internal/files"
 )
 
 var (
 	errSavestate = errors.New("the movie starts from another emulator's savestate, which cannot be loaded here: use one recorded from power-on")
-	errInflates  = fmt.Errorf("the archive inflates to more than the limit of %d MiB", maxBytes/userfile.MiB)
+	errInflates  = fmt.Errorf("the archive inflates to more than the limit of %d MiB", maxBytes/files.MiB)
 )
 
 const saveRAMWarning = "the movie starts with saved games in the cartridge, which are not loaded from it: give them with --sram"
@@ -85,7 +85,7 @@ func (a archive) eachLine(name string, visit func(line string) error) error {
 	member, err := a[name].Open()
 	if err == nil {
 		defer member.Close()
-		err = userfile.EachLine(member, visit)
+		err = files.EachLine(member, visit)
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", a[name].Name, err)

@@ -5,7 +5,7 @@ import (
 	"io"
 	"sync"
 
-	"github.com/snesbench/snesbench/internal/userfile"
+	"github.com/snesbench/snesbench/internal/files"
 )
 
 // Live is a pad that follows a stream: each line is one hex word, the buttons
@@ -24,7 +24,7 @@ func NewLive(source io.Reader) *Live {
 	l := &Live{done: make(chan struct{})}
 	go func() {
 		defer close(l.done)
-		err := userfile.EachLine(source, l.follow)
+		err := files.EachLine(source, l.follow)
 		l.mutex.Lock()
 		defer l.mutex.Unlock()
 		l.held, l.err = 0, err

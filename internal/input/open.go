@@ -8,11 +8,11 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/snesbench/snesbench/internal/userfile"
+	"github.com/snesbench/snesbench/internal/files"
 )
 
 // maxBytes bounds a file, and what an archive inflates to.
-const maxBytes = 256 * userfile.MiB
+const maxBytes = 256 * files.MiB
 
 // Open reads an inputs file, a movie, a run folder or a run's log. The contents
 // decide which, not the name.
@@ -24,7 +24,7 @@ func Open(path string) (*Recording, error) {
 		}
 		path = log
 	}
-	data, err := userfile.Read(path, maxBytes)
+	data, err := files.Read(path, maxBytes)
 	if err != nil {
 		return nil, err
 	}

@@ -12,13 +12,13 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/snesbench/snesbench/internal/userfile"
+	"github.com/snesbench/snesbench/internal/files"
 )
 
 // readText reads an inputs file: a line a frame, two hex words.
 func readText(source io.Reader) (*Recording, error) {
 	var t textReader
-	err := userfile.EachLine(source, t.readLine)
+	err := files.EachLine(source, t.readLine)
 	return &t.Recording, cmp.Or(t.unexplained, err)
 }
 

@@ -11,10 +11,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/snesbench/snesbench/internal/export/dataset"
-	"github.com/snesbench/snesbench/internal/export/runset"
+	"github.com/snesbench/snesbench/internal/figure"
 	"github.com/snesbench/snesbench/internal/input"
-	"github.com/snesbench/snesbench/internal/sweep/stats"
+	"github.com/snesbench/snesbench/internal/store"
+	"github.com/snesbench/snesbench/internal/store/dataset"
 	"github.com/snesbench/snesbench/pkg/rollback"
 )
 
@@ -63,12 +63,12 @@ type Recording struct {
 type Lead struct {
 	Predictor string `json:"predictor"`
 	// RollbacksPct is the change in rollbacks, of the baseline's.
-	RollbacksPct stats.Estimate `json:"rollbacks_change_pct"`
+	RollbacksPct figure.Estimate `json:"rollbacks_change_pct"`
 	// Wins and Losses count the recordings with fewer, and with more, rollbacks.
 	Wins   int `json:"wins"`
 	Losses int `json:"losses"`
 	// RightPoints is the change in RightPct at each distance.
-	RightPoints []stats.Estimate `json:"right_change_points"`
+	RightPoints []figure.Estimate `json:"right_change_points"`
 }
 
 // Result is all the scores.
@@ -133,7 +133,7 @@ func (s *scorer) addPath(path string) error {
 	if err != nil {
 		return err
 	}
-	if err = s.addRuns(path); !errors.Is(err, runset.ErrNone) {
+	if err = s.addRuns(path); !errors.Is(err, store.ErrNone) {
 		return err
 	} else if movies == 0 {
 		return fmt.Errorf("%s holds no run, sweep or movie (%s): name inputs files one by one", path, strings.Join(movieEndings, ", "))
@@ -158,13 +158,13 @@ func (s *scorer) addMovies(folder string) (found int, err error) {
 }
 
 func (s *scorer) addRuns(path string) error {
-	set, err := runset.Find(s.ctx, []string{path})
+	set, err := store.Find(s.ctx, []string{path})
 	if err != nil {
 		return err
 	}
 	defer set.Close()
 	unlogged := 0
-	err = set.Each(s.ctx, func(run *runset.Run) error {
+	err = set.Each(s.ctx, func(run *store.Run) error {
 		switch {
 		case len(run.Logs) == 0:
 			unlogged++
@@ -229,8 +229,8 @@ func (s *scorer) addRecording(recording Recording, frames [][2]uint16) error {
 // lead takes recordings, not frames, as its samples: one player's frames are far from independent.
 func (s *scorer) lead(predictor int) Lead {
 	lead := Lead{Predictor: s.Predictors[predictor]}
-	var rollbacks stats.Sample
-	right := make([]stats.Sample, len(s.Ahead))
+	var rollbacks figure.Sample
+	right := make([]figure.Sample, len(s.Ahead))
 	for _, recording := range s.Recordings {
 		own, base := recording.Scores[predictor], recording.Scores[0]
 		if base.Rollbacks > 0 {

@@ -7,11 +7,11 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/snesbench/snesbench/internal/export/dataset"
-	"github.com/snesbench/snesbench/internal/export/runset"
-	"github.com/snesbench/snesbench/internal/rundir"
 	"github.com/snesbench/snesbench/internal/session"
 	"github.com/snesbench/snesbench/internal/sim"
+	"github.com/snesbench/snesbench/internal/store"
+	"github.com/snesbench/snesbench/internal/store/dataset"
+	"github.com/snesbench/snesbench/internal/store/rundir"
 )
 
 // Collection is the matches under the paths that a user names: one run or log,
@@ -23,7 +23,7 @@ type Collection struct {
 
 	// Exactly one of these is set.
 	lone    string
-	set     *runset.Set
+	set     *store.Set
 	dataset *dataset.Dataset
 }
 
@@ -44,7 +44,7 @@ func Find(ctx context.Context, paths []string, source sim.Source) (_ *Collection
 	case len(paths) == 1 && isRun(paths[0]):
 		c.lone = paths[0]
 	default:
-		c.set, err = runset.Find(ctx, paths)
+		c.set, err = store.Find(ctx, paths)
 	}
 	return c, err
 }
@@ -86,7 +86,7 @@ func (c *Collection) each(ctx context.Context, visit func(entry) error) error {
 	if c.dataset != nil {
 		return c.dataset.EachRun(func(run *dataset.Run) error { return visit(entry{run.ID, run.Folders, run.Result}) })
 	}
-	return c.set.Each(ctx, func(run *runset.Run) error {
+	return c.set.Each(ctx, func(run *store.Run) error {
 		e := entry{id: run.ID, Result: run.Result}
 		for _, log := range run.Logs {
 			e.logs = append(e.logs, log.Path)

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/snesbench/snesbench/internal/rundir"
+	"github.com/snesbench/snesbench/internal/store/rundir"
 	"github.com/snesbench/snesbench/pkg/telemetry"
 )
 

@@ -3,9 +3,8 @@ package report
 import (
 	"maps"
 
-	"github.com/snesbench/snesbench/internal/export/runset"
 	"github.com/snesbench/snesbench/internal/figure"
-	"github.com/snesbench/snesbench/internal/sweep/stats"
+	"github.com/snesbench/snesbench/internal/store"
 	"github.com/snesbench/snesbench/pkg/telemetry"
 )
 
@@ -16,29 +15,29 @@ const maxCells = 20_000
 type means struct {
 	Axes                    map[string]string
 	Runs, Timeouts, Desyncs int
-	worse                   map[string]stats.Estimate
+	worse                   map[string]figure.Estimate
 }
 
 type cell = *means
 
 // worse is the mean of each completed run's worse peer.
-func worse(c cell, f string) stats.Estimate { return c.worse[f] }
+func worse(c cell, f string) figure.Estimate { return c.worse[f] }
 
 // cellFold gathers runs into cells, in which they are adjacent. It needs only
 // the runs, so it serves a dataset or a slice as well as a sweep's folder.
 type cellFold struct {
 	figures []figure.Figure
 	open    cell
-	samples []stats.Sample
+	samples []figure.Sample
 	kept    []cell
 	count   int
 }
 
-func (f *cellFold) add(run *runset.Run) {
+func (f *cellFold) add(run *store.Run) {
 	if f.open == nil || !maps.Equal(f.open.Axes, run.Axes) {
 		f.finish()
 		f.open = &means{Axes: run.Axes}
-		f.samples = make([]stats.Sample, len(f.figures))
+		f.samples = make([]figure.Sample, len(f.figures))
 		f.count++
 	}
 	switch f.open.Runs++; run.Outcome {
@@ -58,7 +57,7 @@ func (f *cellFold) add(run *runset.Run) {
 // finish closes the open cell, and gives those so far.
 func (f *cellFold) finish() []cell {
 	if f.open != nil && len(f.kept) < maxCells {
-		f.open.worse = map[string]stats.Estimate{}
+		f.open.worse = map[string]figure.Estimate{}
 		for i, one := range f.figures {
 			f.open.worse[one.Name] = f.samples[i].Estimate()
 		}

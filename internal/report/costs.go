@@ -7,7 +7,7 @@ import (
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/text"
 
-	"github.com/snesbench/snesbench/internal/export/runset"
+	"github.com/snesbench/snesbench/internal/store"
 	"github.com/snesbench/snesbench/pkg/impair"
 	"github.com/snesbench/snesbench/pkg/telemetry"
 )
@@ -50,7 +50,7 @@ type frameTime struct {
 }
 
 // frameTimes are those that the host measured and those that the cost model charged.
-func frameTimes(run *runset.Run, hosts [2]runset.HostTime, profile impair.Profile, t *timeline) (rows []frameTime) {
+func frameTimes(run *store.Run, hosts [2]store.HostTime, profile impair.Profile, t *timeline) (rows []frameTime) {
 	add := func(peer int, source string, frames int, totals [len(work)]time.Duration) {
 		if frames <= 0 || totals == [len(work)]time.Duration{} {
 			return

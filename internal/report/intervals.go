@@ -8,7 +8,6 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/snesbench/snesbench/internal/figure"
-	"github.com/snesbench/snesbench/internal/sweep/stats"
 )
 
 // leastSpan keeps an axis from magnifying a difference that nobody would notice.
@@ -16,7 +15,7 @@ const leastSpan = 0.05
 
 // mark is a mean with its interval. With no values it is absent or, if runs were played, failed.
 type mark struct {
-	stats.Estimate
+	figure.Estimate
 	failed bool
 }
 

@@ -9,7 +9,7 @@ import (
 	"html/template"
 	"io"
 
-	"github.com/snesbench/snesbench/internal/export/runset"
+	"github.com/snesbench/snesbench/internal/store"
 	"github.com/snesbench/snesbench/pkg/telemetry"
 )
 
@@ -94,9 +94,9 @@ func (t *table) add(row []string) {
 }
 
 // write draws the set. An empty title means one made from its contents.
-func write(ctx context.Context, out io.Writer, set *runset.Set, title string) error {
+func write(ctx context.Context, out io.Writer, set *store.Set, title string) error {
 	p := page{Title: title, Style: template.CSS(pageStyle), Version: telemetry.ThisBuild().Version, Warnings: set.Warnings}
-	var matches []*runset.Run
+	var matches []*store.Run
 	for _, source := range set.Sources {
 		if source.Sweep != nil {
 			s, err := sweepSection(ctx, source)
@@ -104,7 +104,7 @@ func write(ctx context.Context, out io.Writer, set *runset.Set, title string) er
 				return err
 			}
 			p.Sections = append(p.Sections, s)
-		} else if err := source.Each(ctx, func(run *runset.Run) error { matches = append(matches, run); return nil }); err != nil {
+		} else if err := source.Each(ctx, func(run *store.Run) error { matches = append(matches, run); return nil }); err != nil {
 			return err
 		}
 	}

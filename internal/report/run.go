@@ -7,10 +7,10 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/snesbench/snesbench/internal/export/runset"
 	"github.com/snesbench/snesbench/internal/figure"
-	"github.com/snesbench/snesbench/internal/rundir"
 	"github.com/snesbench/snesbench/internal/spec"
+	"github.com/snesbench/snesbench/internal/store"
+	"github.com/snesbench/snesbench/internal/store/rundir"
 	"github.com/snesbench/snesbench/pkg/impair"
 	"github.com/snesbench/snesbench/pkg/telemetry"
 )
@@ -25,7 +25,7 @@ func figures(names ...string) (found []figure.Figure) {
 	return found
 }
 
-func runSection(ctx context.Context, run *runset.Run) (section, error) {
+func runSection(ctx context.Context, run *store.Run) (section, error) {
 	t := newTimeline(run.DurationS)
 	if err := run.EachRecord(ctx, t); err != nil {
 		return section{}, err
@@ -64,7 +64,7 @@ func runSection(ctx context.Context, run *runset.Run) (section, error) {
 }
 
 // profileOf is zero for another program's log.
-func profileOf(one runset.Log) (impair.Profile, error) {
+func profileOf(one store.Log) (impair.Profile, error) {
 	log, err := rundir.Open(one.Path)
 	if err != nil {
 		return impair.Profile{}, err
@@ -77,7 +77,7 @@ func profileOf(one runset.Log) (impair.Profile, error) {
 	return s.Profile, err
 }
 
-func runVerdict(run *runset.Run) verdict {
+func runVerdict(run *store.Run) verdict {
 	frames := counted(run.Frames, "frame")
 	v := verdict{Mood: bad, Lines: []string{run.Reason}}
 	switch run.Outcome {
@@ -134,7 +134,7 @@ func peersTable(peers []telemetry.PeerSummary) *table {
 }
 
 // overviewSection sets single runs side by side.
-func overviewSection(runs []*runset.Run) section {
+func overviewSection(runs []*store.Run) section {
 	const maxRows = 40
 	shown := figures("fps", "stalls_per_minute", "resimulation_ratio", "right_input_pct", "rtt_ms", "max_rollback_depth")
 	t := &table{Words: 3, Head: []string{"run", "link", "outcome"}}
@@ -179,7 +179,7 @@ func overviewSection(runs []*runset.Run) section {
 // endings counts how runs ended.
 type endings struct{ runs, desyncs, unfinished, breaches int }
 
-func (e *endings) add(run *runset.Run) {
+func (e *endings) add(run *store.Run) {
 	switch e.runs++; {
 	case run.Outcome == telemetry.Desync:
 		e.desyncs++

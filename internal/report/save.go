@@ -6,8 +6,8 @@ import (
 	"io"
 	"os"
 
-	"github.com/snesbench/snesbench/internal/export/runset"
-	"github.com/snesbench/snesbench/internal/export/staged"
+	"github.com/snesbench/snesbench/internal/files"
+	"github.com/snesbench/snesbench/internal/store"
 )
 
 // generator is near the top of page.html.
@@ -21,19 +21,19 @@ type Options struct {
 }
 
 // Save writes the page whole or not at all.
-func Save(ctx context.Context, set *runset.Set, options Options) (staged.File, error) {
-	files := staged.Files{Replace: options.Force || isReport(options.Out)}
-	defer files.Discard()
-	out, err := files.Create(options.Out)
+func Save(ctx context.Context, set *store.Set, options Options) (files.File, error) {
+	staged := files.Staged{Replace: options.Force || isReport(options.Out)}
+	defer staged.Discard()
+	out, err := staged.Create(options.Out)
 	if err != nil {
-		return staged.File{}, err
+		return files.File{}, err
 	}
 	if err := write(ctx, out, set, options.Title); err != nil {
-		return staged.File{}, err
+		return files.File{}, err
 	}
-	written, err := files.Commit()
+	written, err := staged.Commit()
 	if err != nil {
-		return staged.File{}, err
+		return files.File{}, err
 	}
 	return written[0], nil
 }

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/snesbench/snesbench/internal/export/runset"
 	"github.com/snesbench/snesbench/internal/figure"
-	"github.com/snesbench/snesbench/internal/sweep/sweepdir"
+	"github.com/snesbench/snesbench/internal/store"
+	"github.com/snesbench/snesbench/internal/store/sweepdir"
 )
 
 const (
@@ -24,7 +24,7 @@ type grid struct {
 	cells []cell
 }
 
-func sweepSection(ctx context.Context, source *runset.Source) (section, error) {
+func sweepSection(ctx context.Context, source *store.Source) (section, error) {
 	sweep := source.Sweep
 	shown := figures(sweep.Figures...)
 	if len(shown) == 0 {
@@ -33,7 +33,7 @@ func sweepSection(ctx context.Context, source *runset.Source) (section, error) {
 	needed := slices.Concat(sweep.Figures, []string{"fps", "stalls_per_minute", "resimulation_ratio", "right_input_pct", "input_lag_ms", "cpu_pct"})
 	cells := cellFold{figures: figures(needed...)}
 	var ends endings
-	if err := source.Each(ctx, func(run *runset.Run) error { cells.add(run); ends.add(run); return nil }); err != nil {
+	if err := source.Each(ctx, func(run *store.Run) error { cells.add(run); ends.add(run); return nil }); err != nil {
 		return section{}, err
 	}
 	if ends.runs == 0 {

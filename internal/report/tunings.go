@@ -14,7 +14,6 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/snesbench/snesbench/internal/figure"
-	"github.com/snesbench/snesbench/internal/sweep/stats"
 )
 
 const (
@@ -177,7 +176,7 @@ func frontierOf(cells []cell, cost figure.Figure) (frontier, smooth, rough []cel
 			rough = append(rough, c)
 		}
 	}
-	return stats.Frontier(smooth, func(c cell) (float64, float64) { return tradeOff(c, cost) }), smooth, rough
+	return figure.Frontier(smooth, func(c cell) (float64, float64) { return tradeOff(c, cost) }), smooth, rough
 }
 
 func tradeOff(c cell, cost figure.Figure) (lag, cpu float64) {

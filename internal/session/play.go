@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/snesbench/snesbench/internal/desync"
-	"github.com/snesbench/snesbench/internal/rundir"
 	"github.com/snesbench/snesbench/internal/sim"
+	"github.com/snesbench/snesbench/internal/store/rundir"
 	"github.com/snesbench/snesbench/pkg/bot"
 	"github.com/snesbench/snesbench/pkg/match"
 	"github.com/snesbench/snesbench/pkg/rollback"

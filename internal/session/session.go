@@ -8,12 +8,12 @@ import (
 	"fmt"
 
 	"github.com/snesbench/snesbench/internal/desync"
+	"github.com/snesbench/snesbench/internal/figure"
 	"github.com/snesbench/snesbench/internal/input"
 	"github.com/snesbench/snesbench/internal/playback"
-	"github.com/snesbench/snesbench/internal/require"
-	"github.com/snesbench/snesbench/internal/rundir"
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/internal/spec"
+	"github.com/snesbench/snesbench/internal/store/rundir"
 	"github.com/snesbench/snesbench/pkg/match"
 	"github.com/snesbench/snesbench/pkg/telemetry"
 )
@@ -27,7 +27,7 @@ type Job struct {
 	Recording *input.Recording
 	// Origin lets a desync's explanation give the command that repeats it.
 	Origin       spec.Origin
-	Requirements []require.Requirement
+	Requirements []figure.Requirement
 
 	// Folder, if set, gets the summary, the game's start, a desync's states,
 	// and Events and Timings if those are asked for.
@@ -52,7 +52,7 @@ type Result struct {
 	Seed     uint64          `json:"seed"`
 	Game     sim.Description `json:"game"`
 	telemetry.Summary
-	Requirements []require.Verdict   `json:"requirements,omitempty"`
+	Requirements []figure.Verdict    `json:"requirements,omitempty"`
 	Warnings     []string            `json:"warnings,omitempty"`
 	Desync       *desync.Explanation `json:"desync,omitempty"`
 }
@@ -72,7 +72,7 @@ func Run(ctx context.Context, job Job) (Result, error) {
 	s := job.Spec
 	result := Result{Profile: s.Profile.Name, Protocol: s.Protocol, Seed: s.Seed, Game: s.Game, Summary: fold.Summary()}
 	if result.Outcome != telemetry.Interrupted {
-		result.Requirements = require.Check(job.Requirements, result.Summary)
+		result.Requirements = figure.Check(job.Requirements, result.Summary)
 	}
 	// The match stands, even if what follows it fails or is interrupted.
 	if err := job.review(ctx, ending, &seen, &result); err != nil && ctx.Err() == nil {

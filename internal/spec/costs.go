@@ -7,7 +7,7 @@ import (
 	"math"
 	"time"
 
-	"github.com/snesbench/snesbench/internal/userfile"
+	"github.com/snesbench/snesbench/internal/files"
 	"github.com/snesbench/snesbench/pkg/impair"
 )
 
@@ -26,7 +26,7 @@ const maxCostMicros = 10e6
 // ReadCosts reads what `bench --json` printed. Only frame_us is required; a
 // silent frame costs the same unless the file says otherwise.
 func ReadCosts(path string) (Costs, error) {
-	text, err := userfile.ReadText(path, userfile.MiB)
+	text, err := files.ReadText(path, files.MiB)
 	if err != nil {
 		return Costs{}, err
 	}

@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/snesbench/snesbench/internal/userfile"
+	"github.com/snesbench/snesbench/internal/files"
 	"github.com/snesbench/snesbench/pkg/impair"
 	"github.com/snesbench/snesbench/profiles"
 )
@@ -119,7 +119,7 @@ func (s *Spec) addPhase(text string) error {
 		}
 	}
 	var phase impair.Phase
-	if err := userfile.DecodeTOML([]byte(document.String()), &phase); err != nil {
+	if err := files.DecodeTOML([]byte(document.String()), &phase); err != nil {
 		return errors.New(lineNumber.ReplaceAllString(err.Error(), ""))
 	}
 	for _, path := range paths {

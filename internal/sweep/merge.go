@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/snesbench/snesbench/internal/sweep/sweepdir"
+	"github.com/snesbench/snesbench/internal/store/sweepdir"
 )
 
 // Merge joins every slice of a sweep into the folder that one machine would

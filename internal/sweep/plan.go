@@ -15,11 +15,11 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/snesbench/snesbench/internal/rundir"
 	"github.com/snesbench/snesbench/internal/session"
 	"github.com/snesbench/snesbench/internal/sim"
+	"github.com/snesbench/snesbench/internal/store/rundir"
+	"github.com/snesbench/snesbench/internal/store/sweepdir"
 	"github.com/snesbench/snesbench/internal/sweep/recipe"
-	"github.com/snesbench/snesbench/internal/sweep/sweepdir"
 )
 
 // Plan is a recipe with its files open and every cell checked. It makes runs on

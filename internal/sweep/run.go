@@ -9,7 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/snesbench/snesbench/internal/session"
-	"github.com/snesbench/snesbench/internal/sweep/sweepdir"
+	"github.com/snesbench/snesbench/internal/store/sweepdir"
 )
 
 // MaxJobs is the most matches that play at once.

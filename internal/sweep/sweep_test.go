@@ -15,8 +15,8 @@ import (
 
 	"github.com/snesbench/snesbench/internal/figure"
 	"github.com/snesbench/snesbench/internal/fixtures"
+	"github.com/snesbench/snesbench/internal/store/sweepdir"
 	"github.com/snesbench/snesbench/internal/sweep/recipe"
-	"github.com/snesbench/snesbench/internal/sweep/sweepdir"
 )
 
 const small = `

@@ -4,8 +4,8 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/snesbench/snesbench/internal/require"
-	"github.com/snesbench/snesbench/internal/sweep/sweepdir"
+	"github.com/snesbench/snesbench/internal/figure"
+	"github.com/snesbench/snesbench/internal/store/sweepdir"
 	"github.com/snesbench/snesbench/pkg/telemetry"
 )
 
@@ -37,7 +37,7 @@ type Failure struct {
 
 // Judge holds every run to the requirements. A time-out is a result like any
 // other, but where there are requirements it meets none.
-func Judge(folder *sweepdir.Folder, requirements []require.Requirement) (Verdict, error) {
+func Judge(folder *sweepdir.Folder, requirements []figure.Requirement) (Verdict, error) {
 	var v Verdict
 	for _, r := range requirements {
 		v.Requirements = append(v.Requirements, r.String())
@@ -47,7 +47,7 @@ func Judge(folder *sweepdir.Folder, requirements []require.Requirement) (Verdict
 		switch run.Outcome {
 		case telemetry.Completed:
 			v.Completed++
-			failure = require.Breaches(require.Check(requirements, run.Summary))
+			failure = figure.Breaches(figure.Check(requirements, run.Summary))
 		case telemetry.Desync:
 			v.Desyncs++
 		default:

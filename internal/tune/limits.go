@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/snesbench/snesbench/internal/figure"
-	"github.com/snesbench/snesbench/internal/require"
 	"github.com/snesbench/snesbench/pkg/clock"
 )
 
@@ -38,7 +37,7 @@ type Limits struct {
 	StallsPerMinute float64
 	CPUPct          float64
 	RollbackDepth   int
-	More            []require.Requirement
+	More            []figure.Requirement
 }
 
 // pace is the share of the frame rate that must be left, beside what stalls take.
@@ -46,18 +45,18 @@ const pace = 0.98
 
 // requirements adds one on the frame rate, unless the user gave one: a computer
 // that cannot fit a rollback in a frame slows the game without any stall.
-func (l Limits) requirements(rate clock.Rate) []require.Requirement {
-	list := slices.DeleteFunc([]require.Requirement{
+func (l Limits) requirements(rate clock.Rate) []figure.Requirement {
+	list := slices.DeleteFunc([]figure.Requirement{
 		{Figure: inputLag, Operator: "<=", Bound: l.InputLagMS},
 		{Figure: stallRate, Operator: "<=", Bound: l.StallsPerMinute},
 		{Figure: cpuLoad, Operator: "<=", Bound: l.CPUPct},
 		{Figure: deepest, Operator: "<=", Bound: float64(l.RollbackDepth)},
-	}, func(r require.Requirement) bool { return r.Bound < 0 })
+	}, func(r figure.Requirement) bool { return r.Bound < 0 })
 	const secondsPerMinute, tenths = 60, 10
 	least := pace/tickSeconds(rate) - l.StallsPerMinute/secondsPerMinute
-	given := slices.ContainsFunc(l.More, func(r require.Requirement) bool { return r.Figure == frameRate })
+	given := slices.ContainsFunc(l.More, func(r figure.Requirement) bool { return r.Figure == frameRate })
 	if !given && l.StallsPerMinute >= 0 && least > 0 {
-		list = append(list, require.Requirement{Figure: frameRate, Operator: ">=", Bound: math.Floor(least*tenths) / tenths})
+		list = append(list, figure.Requirement{Figure: frameRate, Operator: ">=", Bound: math.Floor(least*tenths) / tenths})
 	}
 	return append(list, l.More...)
 }
@@ -66,7 +65,7 @@ func tickSeconds(rate clock.Rate) float64 { return rate.Span(1).Seconds() }
 
 // excess says how far a value is from meeting a requirement, from 0 to 1, so
 // that no one limit outweighs the rest by its unit.
-func excess(r require.Requirement, value float64) float64 {
+func excess(r figure.Requirement, value float64) float64 {
 	if r.Allows(value) {
 		return 0
 	}

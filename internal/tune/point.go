@@ -8,7 +8,6 @@ import (
 	"github.com/snesbench/snesbench/internal/figure"
 	"github.com/snesbench/snesbench/internal/session"
 	"github.com/snesbench/snesbench/internal/spec"
-	"github.com/snesbench/snesbench/internal/sweep/stats"
 	"github.com/snesbench/snesbench/pkg/rollback"
 	"github.com/snesbench/snesbench/pkg/telemetry"
 )
@@ -23,8 +22,8 @@ type Point struct {
 	// Misses has each limit that some seed broke.
 	Misses []Miss `json:"misses,omitempty"`
 	// Figures are those of the worse peer of each match, and Peers those of each peer.
-	Figures map[string]stats.Estimate    `json:"figures"`
-	Peers   [2]map[string]stats.Estimate `json:"peers"`
+	Figures map[string]figure.Estimate    `json:"figures"`
+	Peers   [2]map[string]figure.Estimate `json:"peers"`
 
 	// distance is how far the point is from meeting the limits.
 	distance float64
@@ -69,10 +68,10 @@ func (s *search) measure(ctx context.Context, delay, limit int) (*Point, error) 
 }
 
 func (p *Point) average(matches []telemetry.Summary) {
-	p.Figures, p.Peers = map[string]stats.Estimate{}, [2]map[string]stats.Estimate{{}, {}}
+	p.Figures, p.Peers = map[string]figure.Estimate{}, [2]map[string]figure.Estimate{{}, {}}
 	for _, f := range reported {
-		var worse stats.Sample
-		var peers [2]stats.Sample
+		var worse figure.Sample
+		var peers [2]figure.Sample
 		for _, match := range matches {
 			value, _ := f.Worse(match)
 			worse.Add(value)

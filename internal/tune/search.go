@@ -10,9 +10,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/snesbench/snesbench/internal/require"
+	"github.com/snesbench/snesbench/internal/figure"
 	"github.com/snesbench/snesbench/internal/session"
-	"github.com/snesbench/snesbench/internal/sweep/stats"
 )
 
 // The search goes up to half a second of input delay, and as much of prediction.
@@ -24,7 +23,7 @@ const (
 // search plays the arena in the game's stead.
 type search struct {
 	arena        session.Job
-	requirements []require.Requirement
+	requirements []figure.Requirement
 	seeds        int
 	// delays is how many input delays are tried, from 0.
 	delays int
@@ -142,12 +141,12 @@ func choose(rows [][]*Point, preferCPU bool) (best *Point, frontier []*Point) {
 	if smooth == nil {
 		smooth = rough
 	}
-	frontier = stats.Frontier(smooth, lagAndWork)
+	frontier = figure.Frontier(smooth, lagAndWork)
 	switch {
 	case met == nil:
 		return nearest(slices.Concat(rows...)), frontier
 	case preferCPU:
-		cheapest := stats.Frontier(met, lagAndWork)
+		cheapest := figure.Frontier(met, lagAndWork)
 		return cheapest[len(cheapest)-1], frontier
 	}
 	return met[0], frontier

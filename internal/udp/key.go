@@ -12,7 +12,7 @@ import (
 	"runtime"
 	"strings"
 
-	"github.com/snesbench/snesbench/internal/userfile"
+	"github.com/snesbench/snesbench/internal/files"
 )
 
 // KeyVariable is the environment variable that may hold the key.
@@ -60,7 +60,7 @@ func ParseKey(text string) (Key, error) {
 
 // ReadKey reads a key file, and reports whether other users may read it too.
 func ReadKey(path string) (key Key, exposed bool, err error) {
-	text, err := userfile.ReadText(path, userfile.MiB)
+	text, err := files.ReadText(path, files.MiB)
 	if err != nil {
 		if _, notKey := ParseKey(path); notKey == nil {
 			// The usual error would quote the path, and so put the key in a log.

@@ -9,10 +9,10 @@ import (
 	"time"
 
 	"github.com/snesbench/snesbench/internal/desync"
-	"github.com/snesbench/snesbench/internal/require"
-	"github.com/snesbench/snesbench/internal/rundir"
+	"github.com/snesbench/snesbench/internal/figure"
 	"github.com/snesbench/snesbench/internal/session"
 	"github.com/snesbench/snesbench/internal/sim"
+	"github.com/snesbench/snesbench/internal/store/rundir"
 	"github.com/snesbench/snesbench/pkg/impair"
 	"github.com/snesbench/snesbench/pkg/rollback"
 	"github.com/snesbench/snesbench/pkg/telemetry"
@@ -121,7 +121,7 @@ func (j *Job) review(ctx context.Context, d *driver, result *Result) {
 		warn("%d datagrams could not be sent, the last because of: %v", result.Network.SendErrors, err)
 	}
 	if result.Outcome != telemetry.Interrupted {
-		result.Requirements = require.Check(j.Requirements, result.Summary)
+		result.Requirements = figure.Check(j.Requirements, result.Summary)
 	}
 	switch fault := j.Spec.Fault; {
 	case result.Outcome == telemetry.Desync:

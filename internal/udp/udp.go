@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"github.com/snesbench/snesbench/internal/input"
-	"github.com/snesbench/snesbench/internal/rundir"
 	"github.com/snesbench/snesbench/internal/session"
 	"github.com/snesbench/snesbench/internal/sim"
+	"github.com/snesbench/snesbench/internal/store/rundir"
 	"github.com/snesbench/snesbench/pkg/impair"
 	"github.com/snesbench/snesbench/pkg/rollback"
 )

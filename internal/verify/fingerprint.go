@@ -8,8 +8,8 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/snesbench/snesbench/internal/files"
 	"github.com/snesbench/snesbench/internal/sim"
-	"github.com/snesbench/snesbench/internal/userfile"
 	"github.com/snesbench/snesbench/pkg/telemetry"
 )
 
@@ -18,7 +18,7 @@ const (
 	fingerprintVersion = 1
 	// MaxFrames, about 4.6 hours, keeps a fingerprint within maxFingerprintBytes.
 	MaxFrames           = 1_000_000
-	maxFingerprintBytes = 256 * userfile.MiB
+	maxFingerprintBytes = 256 * files.MiB
 )
 
 // ErrNotFingerprint marks a file of another kind.
@@ -74,7 +74,7 @@ func (f *Fingerprint) WriteFile(path string) error {
 
 // ReadFingerprint opens a file that WriteFile made.
 func ReadFingerprint(path string) (*Fingerprint, error) {
-	file, err := userfile.Read(path, maxFingerprintBytes)
+	file, err := files.Read(path, maxFingerprintBytes)
 	if err != nil {
 		return nil, err
 	}

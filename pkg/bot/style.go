@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/snesbench/snesbench/internal/userfile"
+	"github.com/snesbench/snesbench/internal/files"
 )
 
 // Default names the style that plays unless another is asked for. It is the
@@ -63,7 +63,7 @@ func Named(name string) (Style, error) {
 		return Style{}, fmt.Errorf("unknown bot %q: use %s, or a TOML file", name, strings.Join(Names(), ", "))
 	}
 	var file styleFile
-	if err := userfile.DecodeTOML(text, &file); err != nil {
+	if err := files.DecodeTOML(text, &file); err != nil {
 		return Style{}, err
 	}
 	return file.style(lower)
@@ -75,7 +75,7 @@ func Load(nameOrFile string) (Style, error) {
 		return Named(nameOrFile)
 	}
 	var file styleFile
-	if err := userfile.ReadTOML(nameOrFile, &file); err != nil {
+	if err := files.ReadTOML(nameOrFile, &file); err != nil {
 		if errors.Is(err, fs.ErrNotExist) && filepath.Ext(nameOrFile) == "" {
 			return Named(nameOrFile)
 		}

@@ -13,7 +13,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"github.com/snesbench/snesbench/internal/userfile"
+	"github.com/snesbench/snesbench/internal/files"
 )
 
 // fileVersion is the newest version of the profile format. A file without one is version 1.
@@ -32,7 +32,7 @@ type profileFile struct {
 func ParseProfile(data []byte) (Profile, error) {
 	var shared profileFile
 	// Only the document as written can give the line of an unknown key.
-	misspelled := userfile.DecodeTOML(data, &shared)
+	misspelled := files.DecodeTOML(data, &shared)
 	if shared.Version > fileVersion {
 		return Profile{}, fmt.Errorf("the profile has format version %d, and this build reads up to %d: use a newer snesbench", shared.Version, fileVersion)
 	}
@@ -41,13 +41,13 @@ func ParseProfile(data []byte) (Profile, error) {
 		return Profile{}, err
 	}
 	shared = profileFile{}
-	if err := userfile.DecodeTOML(data, &shared); err != nil {
+	if err := files.DecodeTOML(data, &shared); err != nil {
 		return Profile{}, err
 	}
 	// A second pass lays the tables over the shared keys.
 	file := profileFile{Profile: Symmetric(shared.Conditions)}
 	file.Peer1, file.Peer2 = shared.Peer, shared.Peer
-	if err := userfile.DecodeTOML(data, &file); err != nil {
+	if err := files.DecodeTOML(data, &file); err != nil {
 		return Profile{}, err
 	}
 	p := file.Profile
@@ -61,7 +61,7 @@ func ParseProfile(data []byte) (Profile, error) {
 // its type, and so read delay = 40 as nanoseconds.
 func quoteQuantities(data []byte) ([]byte, error) {
 	var document map[string]any
-	if err := userfile.DecodeTOML(data, &document); err != nil {
+	if err := files.DecodeTOML(data, &document); err != nil {
 		return nil, err
 	}
 	if err := quoteTable(document, ""); err != nil {
@@ -124,7 +124,7 @@ func (p Profile) TOML() ([]byte, error) {
 
 // ReadProfile reads a profile file. One without a name takes the file's.
 func ReadProfile(path string) (Profile, error) {
-	data, err := userfile.Read(path, userfile.MaxTOML)
+	data, err := files.Read(path, files.MaxTOML)
 	if err != nil {
 		return Profile{}, err
 	}

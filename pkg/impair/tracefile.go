@@ -12,10 +12,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/snesbench/snesbench/internal/userfile"
+	"github.com/snesbench/snesbench/internal/files"
 )
 
-const maxTraceBytes = 256 * userfile.MiB
+const maxTraceBytes = 256 * files.MiB
 
 var errTooManyProbes = fmt.Errorf("the trace has more than the limit of %d probes: cut it", maxProbes)
 
@@ -29,7 +29,7 @@ type TraceOptions struct {
 
 // ReadTrace is ParseTrace on a file. The profile takes the file's name.
 func ReadTrace(path string, options TraceOptions) (Profile, error) {
-	data, err := userfile.Read(path, maxTraceBytes)
+	data, err := files.Read(path, maxTraceBytes)
 	if err != nil {
 		return Profile{}, err
 	}
@@ -62,7 +62,7 @@ func ParseTrace(data []byte, options TraceOptions) (Profile, error) {
 }
 
 func eachLine(data []byte, visit func(line string) error) error {
-	return userfile.EachLine(bytes.NewReader(data), visit)
+	return files.EachLine(bytes.NewReader(data), visit)
 }
 
 // recording is a trace as it is being read.

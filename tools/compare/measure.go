@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/snesbench/snesbench/internal/bench"
-	"github.com/snesbench/snesbench/internal/rundir"
+	"github.com/snesbench/snesbench/internal/store/rundir"
 )
 
 // rig is the two programs and how to run them.

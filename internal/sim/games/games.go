@@ -6,16 +6,16 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/snesbench/snesbench/internal/files"
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/internal/sim/arena"
 	"github.com/snesbench/snesbench/internal/sim/libretro"
 	"github.com/snesbench/snesbench/internal/sim/snes"
-	"github.com/snesbench/snesbench/internal/userfile"
 	"github.com/snesbench/snesbench/pkg/clock"
 )
 
 // maxStateBytes bounds a state or cartridge RAM file. A SNES state is under 1 MiB.
-const maxStateBytes = 64 * userfile.MiB
+const maxStateBytes = 64 * files.MiB
 
 // Validate rejects a source whose parts make no sense together.
 func Validate(source sim.Source) error {
@@ -150,7 +150,7 @@ func tryStart(game *sim.Game) error {
 
 // ReadState reads a state or cartridge RAM file of a plausible size.
 func ReadState(path string) ([]byte, error) {
-	data, err := userfile.Read(path, maxStateBytes)
+	data, err := files.Read(path, maxStateBytes)
 	if err == nil && len(data) == 0 {
 		err = fmt.Errorf("%s is empty", path)
 	}

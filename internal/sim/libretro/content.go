@@ -15,10 +15,10 @@ import (
 	"strings"
 
 	"github.com/snesbench/snesbench/game"
+	"github.com/snesbench/snesbench/internal/files"
 	"github.com/snesbench/snesbench/internal/input"
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/internal/sim/libretro/host"
-	"github.com/snesbench/snesbench/internal/userfile"
 	"github.com/snesbench/snesbench/pkg/clock"
 	"github.com/snesbench/snesbench/pkg/machine"
 )
@@ -26,7 +26,7 @@ import (
 const (
 	// maxContentBytes bounds content held in memory. A core that reads its own
 	// file has no limit.
-	maxContentBytes = 512 * userfile.MiB
+	maxContentBytes = 512 * files.MiB
 	copierHeader    = 512
 )
 
@@ -92,7 +92,7 @@ func readContent(rom string, byPath bool) (c content, err error) {
 	if byPath {
 		c.sha256, err = digestFile(rom)
 	} else {
-		c.data, err = userfile.Read(rom, maxContentBytes)
+		c.data, err = files.Read(rom, maxContentBytes)
 	}
 	return c, err
 }
@@ -112,7 +112,7 @@ func unzip(rom string, extensions []string) (content, error) {
 		return content{}, fmt.Errorf("%s holds %d files of type %s, not one: unpack it and name the game", rom, len(games), strings.Join(extensions, ", "))
 	}
 	if games[0].UncompressedSize64 > maxContentBytes {
-		return content{}, fmt.Errorf("%s holds more than the limit of %d MiB: unpack it and name the game", rom, maxContentBytes/userfile.MiB)
+		return content{}, fmt.Errorf("%s holds more than the limit of %d MiB: unpack it and name the game", rom, maxContentBytes/files.MiB)
 	}
 	member, err := games[0].Open()
 	if err != nil {

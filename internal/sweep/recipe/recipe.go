@@ -12,9 +12,8 @@ import (
 	"strings"
 
 	"github.com/snesbench/snesbench/internal/figure"
-	"github.com/snesbench/snesbench/internal/require"
-	"github.com/snesbench/snesbench/internal/sweep/sweepdir"
-	"github.com/snesbench/snesbench/internal/userfile"
+	"github.com/snesbench/snesbench/internal/files"
+	"github.com/snesbench/snesbench/internal/store/sweepdir"
 )
 
 // Format is the version of a recipe.
@@ -28,7 +27,7 @@ type Recipe struct {
 	Path string
 
 	Figures      []string
-	Requirements []require.Requirement
+	Requirements []figure.Requirement
 	Grids        []Grid
 }
 
@@ -37,7 +36,7 @@ type table = map[string]any
 
 // Read reads and checks a recipe, but opens none of the files that it names.
 func Read(path string) (*Recipe, error) {
-	text, err := userfile.Read(path, userfile.MaxTOML)
+	text, err := files.Read(path, files.MaxTOML)
 	if err != nil {
 		return nil, err
 	}
@@ -55,7 +54,7 @@ func (r *Recipe) Name() string {
 
 func (r *Recipe) parse() error {
 	var document table
-	if err := userfile.DecodeTOML(r.Text, &document); err != nil {
+	if err := files.DecodeTOML(r.Text, &document); err != nil {
 		return err
 	}
 	top, err := flatten(document)
@@ -111,7 +110,7 @@ func (r *Recipe) takeHeading(top table) (err error) {
 		r.Figures = append(r.Figures, f.Name)
 	}
 	for _, text := range lists["require"] {
-		requirement, err := require.Parse(text)
+		requirement, err := figure.ParseRequirement(text)
 		if err != nil {
 			return fmt.Errorf("require: %q: %w", text, err)
 		}

@@ -1,0 +1,55 @@
+package cli
+
+import (
+	"errors"
+	"io"
+	"math"
+
+	"github.com/spf13/cobra"
+
+	"github.com/snesbench/snesbench/internal/desync"
+	"github.com/snesbench/snesbench/internal/verify"
+)
+
+func init() { register(newDiffCommand) }
+
+func newDiffCommand() *cobra.Command {
+	var (
+		all  bool
+		core coreDiffFlags
+	)
+	cmd := &cobra.Command{
+		Use:   "diff {A B | --core FILE}",
+		Short: "Say where two states, runs or fingerprints differ",
+		Long: `Say where two state files, two runs (folders or logs) or two fingerprints differ:
+the first frame, the chip, the field or addresses and both values, as far as the
+files tell. The status is 0 if they agree and 3 if not.
+
+With --core, play a SNES core and the built-in machine on the same inputs, and say
+where their pictures and work RAM first differ.`,
+		Example: `  snesbench diff a.state b.state
+  snesbench diff host-run guest-run
+  snesbench diff --core snes9x_libretro.so --rom game.sfc --frames 600`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			limit := desync.ListedDifferences
+			if all {
+				limit = math.MaxInt
+			}
+			if core.chosen() {
+				return core.run(cmd, limit)
+			}
+			comparison, err := verify.Diff(cmd.Context(), args[0], args[1], limit)
+			if err != nil {
+				return mismatchStatus(err)
+			}
+			err = printResult(cmd, comparison, func(w io.Writer) { comparison.Write(w) })
+			if err != nil || comparison.Equal {
+				return err
+			}
+			return withStatus(statusCheckFailed, errors.New("they differ"))
+		},
+	}
+	cmd.Flags().BoolVar(&all, "all", false, "list every difference, however many")
+	core.add(cmd)
+	return cmd
+}

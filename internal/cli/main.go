@@ -1,0 +1,22 @@
+// Package cli is the command line, one file a command: flags in, text out.
+package cli
+
+import (
+	"context"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"github.com/snesbench/snesbench/internal/sim/libretro/host"
+)
+
+// Main runs the process's command line, and exits with its status.
+func Main() {
+	host.ServeIfAsked()
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	// The first signal asks for a tidy end, and a later one kills. But not at
+	// once: timeout(1) signals the process and then its group.
+	context.AfterFunc(ctx, func() { time.AfterFunc(time.Second, stop) })
+	os.Exit(int(execute(ctx, os.Args[1:], os.Stdout, os.Stderr)))
+}

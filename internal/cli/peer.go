@@ -1,0 +1,102 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/snesbench/snesbench/internal/udp"
+	"github.com/snesbench/snesbench/pkg/telemetry"
+)
+
+func init() { register(newPeerCommand) }
+
+func newPeerCommand() *cobra.Command {
+	var flags peerFlags
+	cmd := &cobra.Command{
+		Use:   "peer (--listen ADDR | --connect ADDR)",
+		Short: "Play one side of a match in real time over UDP",
+		Long: `Plays one side of a match against another snesbench, with the engine, packets and
+telemetry of run. One side listens and the other connects. Both need the same key
+(see keygen), game, length and shared settings; the handshake names any that differ.
+
+A profile impairs the packets that this side sends. With --inputs - the pad follows
+standard input: each line is one hex word, the buttons held from then on.
+
+Exit status 3 means a desync, a refusal or a breach of --require, and 4 that nobody
+answered or that the other side left.`,
+		Example: `  snesbench keygen match.key
+  snesbench peer --key-file match.key --listen :7000
+  snesbench peer --key-file match.key --connect 192.0.2.1 --profile combined
+  gamepad-bridge | snesbench peer --key-file match.key --connect 192.0.2.1 --inputs -`,
+		// Cobra's own message would quote a key that was given by mistake.
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) > 0 {
+				return errors.New("peer takes no arguments: give the address to --listen or --connect, and the key in a file")
+			}
+			return nil
+		},
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			defer flags.folder.discardUnused()
+			job, err := flags.job(cmd)
+			if err != nil {
+				return err
+			}
+			return runPeer(cmd, job)
+		},
+	}
+	flags.add(cmd)
+	return cmd
+}
+
+func runPeer(cmd *cobra.Command, job udp.Job) error {
+	var bar progress
+	job.Notify = func(line string) { fmt.Fprintln(cmd.ErrOrStderr(), line) }
+	started := false
+	job.Progress = func(frames int) {
+		if !started { // the wait for the other side is no part of the rate
+			bar, started = newProgress(cmd, "playing", job.Spec.Frames, "frames"), true
+		}
+		bar.set(frames)
+	}
+	result, err := udp.Run(cmd.Context(), job)
+	bar.finish()
+	if _, differ := errors.AsType[udp.Differences](err); differ {
+		return withStatus(statusCheckFailed, err)
+	} else if errors.Is(err, udp.ErrNobody) {
+		return withStatus(statusUnfinished, err)
+	} else if err != nil {
+		return err
+	}
+	for _, warning := range result.Warnings {
+		warnf(cmd, "%s", warning)
+	}
+	if wantsJSON(cmd) {
+		fmt.Fprintln(cmd.ErrOrStderr(), "run folder:", job.Folder)
+	}
+	if err := printResult(cmd, result, func(w io.Writer) { writePeer(w, result, job.Folder) }); err != nil {
+		return err
+	}
+	return verdictOf([]played{{result: result.Result}})
+}
+
+func writePeer(w io.Writer, result udp.Result, folder string) {
+	s := result.Config
+	fmt.Fprintf(w, "game      %s\nplayers   1: %s; 2: %s\n", s.Game, s.UDP.Inputs[0], s.UDP.Inputs[1])
+	fmt.Fprintf(w, "netcode   %s protocol, input delay %s, prediction limit %d\n", s.Protocol, s.Get("input-delay"), s.PredictionLimit)
+	fmt.Fprintf(w, "link      UDP to %s, sending through the profile %s\n\n", result.Network.Remote, s.Profile.Name)
+	writeFigures(w, result.Summary)
+	fmt.Fprintln(w)
+	if remote := result.Remote; remote != nil {
+		fmt.Fprintf(w, "the other peer at frame %d: %d rollbacks, %d stalls, round trip %.1f ms\n", remote.Frame, remote.Rollbacks, remote.Stalls, remote.RTTMS)
+	}
+	if result.Outcome == telemetry.Completed && !result.Compared {
+		fmt.Fprintf(w, "completed: %d frames, final checksum %s on this peer\n", result.Frames, result.FinalChecksum)
+	} else {
+		fmt.Fprintln(w, outcomeLine(result.Summary))
+	}
+	writeFindings(w, played{result: result.Result}, "")
+	fmt.Fprintf(w, "match %s, %.1f s; written to %s\n", result.MatchID, result.DurationS, folder)
+}

@@ -1,0 +1,150 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/snesbench/snesbench/internal/input"
+	"github.com/snesbench/snesbench/internal/store/rundir"
+	"github.com/snesbench/snesbench/internal/udp"
+)
+
+const (
+	defaultWait   = 2 * time.Minute
+	standardInput = "-"
+)
+
+type peerFlags struct {
+	listen, connect string
+	keyFile         string
+	player          int
+	wait            time.Duration
+	packets         bool
+
+	players playerFlags
+	links   linkFlags
+	match   matchFlags
+	fault   faultFlag
+	require requireFlag
+	folder  folderFlags
+}
+
+func (f *peerFlags) add(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringVar(&f.listen, "listen", "", fmt.Sprintf("wait for the other side on `ADDR`, such as :%d or 192.0.2.1 (default port %[1]d)", udp.DefaultPort))
+	flags.StringVar(&f.connect, "connect", "", "join the side that listens on `ADDR`, HOST or HOST:PORT")
+	cmd.MarkFlagsOneRequired("listen", "connect")
+	cmd.MarkFlagsMutuallyExclusive("listen", "connect")
+	flags.StringVar(&f.keyFile, "key-file", "", "the `FILE` that keygen wrote (default the key in $"+udp.KeyVariable+")")
+	flags.DurationVar(&f.wait, "wait", defaultWait, "give up if no match has begun after this `TIME`; 0 waits for ever")
+	flags.IntVar(&f.player, "player", 0, "play as player `N`, 1 or 2 (default 1 with --listen, 2 with --connect)")
+	f.players.add(cmd)
+	flags.Lookup("inputs").Usage += "; - is a live pad on standard input"
+	f.links.add(cmd)
+	flags.Lookup("profile").Usage = "impair outgoing packets by a profile's `NAME|FILE` (default " + defaultProfile + ", which does not)"
+	f.match.add(cmd)
+	f.fault.add(cmd)
+	flags.BoolVar(&f.packets, "packets", false, "log what the profile did to each packet sent")
+	f.require.add(cmd)
+	f.folder.add(cmd)
+}
+
+// job checks all that it can before it opens the socket, which comes last.
+func (f *peerFlags) job(cmd *cobra.Command) (job udp.Job, err error) {
+	hosting := cmd.Flags().Changed("listen")
+	address, err := udp.ParseAddress(cmp.Or(f.listen, f.connect))
+	job.Player, job.Wait = 2, f.wait
+	if cmd.Flags().Changed("player") {
+		job.Player = f.player
+	} else if hosting {
+		job.Player = 1
+	}
+	switch {
+	case err != nil:
+		return job, withStatus(statusUsage, err)
+	case !hosting && (address.Host == "" || address.Port == 0):
+		return job, usageErrorf("--connect needs the host and the port that it listens on, as in 192.0.2.1:%d", udp.DefaultPort)
+	case job.Player != 1 && job.Player != 2:
+		return job, usageErrorf("--player is 1 or 2")
+	case f.wait < 0:
+		return job, usageErrorf("--wait cannot be negative")
+	}
+	if job.Key, err = f.key(cmd); err != nil {
+		return job, err
+	}
+	if err := f.describeMatch(cmd, &job); err != nil {
+		return job, err
+	}
+	if err := f.claimFolder(&job); err != nil {
+		return job, err
+	}
+	if hosting {
+		job.Conn, err = udp.Listen(address)
+	} else {
+		job.Conn, job.Host, err = udp.Dial(address)
+	}
+	return job, err
+}
+
+func (f *peerFlags) key(cmd *cobra.Command) (udp.Key, error) {
+	if f.keyFile != "" {
+		key, exposed, err := udp.ReadKey(f.keyFile)
+		if exposed {
+			warnf(cmd, "other users of this machine can read the key file: chmod 600 it")
+		}
+		return key, err
+	}
+	text := os.Getenv(udp.KeyVariable)
+	if text == "" {
+		return udp.Key{}, usageErrorf("a key is needed: make one with `snesbench keygen FILE`, and give both sides --key-file FILE or $%s", udp.KeyVariable)
+	}
+	key, err := udp.ParseKey(text)
+	if err != nil {
+		return key, fmt.Errorf("$%s: %w", udp.KeyVariable, err)
+	}
+	return key, nil
+}
+
+func (f *peerFlags) describeMatch(cmd *cobra.Command, job *udp.Job) error {
+	links, err := f.links.links()
+	if err := cmp.Or(f.require.check(false), err); err != nil {
+		return err
+	}
+	if len(links) > 1 {
+		return usageErrorf("a peer takes one --profile, not %d", len(links))
+	}
+	if inputs := &f.players.inputs; inputs.path == standardInput {
+		if inputs.offset != 0 {
+			return usageErrorf("--input-offset does not apply to a live pad")
+		}
+		inputs.path, job.Live = "", input.NewLive(cmd.InOrStdin())
+	}
+	if job.Job, err = f.players.job(cmd); err != nil {
+		return err
+	}
+	s := &job.Spec
+	s.Fault, s.Packets, job.Requirements = f.fault.fault, f.packets, f.require.requirements
+	if err := cmp.Or(f.links.apply(links[0], s), f.match.apply(s), withStatus(statusUsage, s.Validate())); err != nil {
+		return err
+	}
+	for _, warning := range s.Profile.Warnings(s.Config().Timeout) {
+		warnf(cmd, "%s: %s", s.Profile.Name, warning)
+	}
+	return nil
+}
+
+// claimFolder finds a bad --out now, and not when the other side has joined.
+func (f *peerFlags) claimFolder(job *udp.Job) (err error) {
+	if job.Folder, err = f.folder.path(fmt.Sprintf("peer%d", job.Player)); err != nil {
+		return err
+	}
+	if job.Force = f.folder.force; !job.Force {
+		err = rundir.CheckFree(job.Folder)
+	}
+	return cmp.Or(err, os.MkdirAll(job.Folder, 0o777))
+}

@@ -1,0 +1,99 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/snesbench/snesbench/internal/input"
+	"github.com/snesbench/snesbench/internal/playback"
+	"github.com/snesbench/snesbench/internal/sim"
+)
+
+func init() { register(newPlayCommand) }
+
+type playFlags struct {
+	soloFlags
+	output    outputFlags
+	hold      string
+	useBots   bool
+	reference bool
+}
+
+func newPlayCommand() *cobra.Command {
+	var f playFlags
+	cmd := &cobra.Command{
+		Use:   "play",
+		Short: "Run one machine, with no network",
+		Long: `Run one machine, with no network, as fast as the host allows, and print the
+checksum of its final state. The pads are released unless --hold, --bots or
+--inputs is given.`,
+		Example: `  snesbench play --bots --screenshot game.png --wav game.wav
+  snesbench play --rom game.sfc --inputs menu.txt --save-state fight.state
+  snesbench play --rom test.sfc --frames 300 --dump wram=wram.bin`,
+		Args: onlyFlags,
+		RunE: func(cmd *cobra.Command, _ []string) error { return f.run(cmd) },
+	}
+	f.add(cmd)
+	f.output.add(cmd)
+	cmd.Flags().StringVar(&f.hold, "hold", "", "hold two hex words, `P1,P2`, throughout")
+	cmd.Flags().BoolVar(&f.useBots, "bots", false, "let the bots play, as they do in run")
+	cmd.Flags().BoolVar(&f.reference, "reference", false, "use the machine's slow reference mode, which must give the same results")
+	cmd.MarkFlagsMutuallyExclusive("hold", "bots", "inputs")
+	cmd.MarkFlagsMutuallyExclusive("hold", "bot")
+	return cmd
+}
+
+func (f *playFlags) run(cmd *cobra.Command) error {
+	var held sim.Inputs
+	if cmd.Flags().Changed("hold") {
+		var err error
+		if held, err = input.ParseFrame(f.hold); err != nil {
+			return usageErrorf("--hold: %w", err)
+		}
+	}
+	outputs, err := f.outputs()
+	if err != nil {
+		return err
+	}
+	s, err := f.open(cmd)
+	if err != nil {
+		return err
+	}
+	if !f.useBots && f.bots.names == nil && f.inputs.path == "" {
+		s.script = playback.Hold(held)
+	}
+	bar := newProgress(cmd, "play", s.frames, "frames")
+	result, err := playback.Play(cmd.Context(), playback.Job{
+		Game: s.game, Options: sim.Options{Reference: f.reference},
+		Script: s.script, Frames: s.frames, Outputs: outputs, Progress: bar.set,
+	})
+	bar.finish()
+	if err != nil {
+		return err
+	}
+	return printPlayed(cmd, result)
+}
+
+// outputs refuses one that would replace a file that is read, unless it is a
+// later state or battery save in the place of the one loaded.
+func (f *playFlags) outputs() (playback.Outputs, error) {
+	source := f.game.source()
+	outputs, err := f.output.outputs(append([]string{source.ROM, source.Core.Path, f.inputs.path}, f.bots.names...)...)
+	if err != nil {
+		return outputs, err
+	}
+	notState, notSave := outputs, outputs
+	notState.State = ""
+	notSave.Dumps = slices.DeleteFunc(slices.Clone(outputs.Dumps), func(dump playback.Dump) bool { return dump.Memory == "sram" })
+	return outputs, cmp.Or(notState.Check(source.LoadState), notSave.Check(source.SRAM))
+}
+
+func printPlayed(cmd *cobra.Command, result playback.Result) error {
+	return printResult(cmd, result, func(w io.Writer) {
+		fmt.Fprintf(w, "%s: %d frames, final checksum %s\n", result.Game, result.Frames, result.FinalChecksum)
+	})
+}

@@ -1,0 +1,122 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/snesbench/snesbench/internal/figure"
+	"github.com/snesbench/snesbench/internal/session"
+	"github.com/snesbench/snesbench/pkg/telemetry"
+)
+
+func init() { register(newRunCommand) }
+
+func newRunCommand() *cobra.Command {
+	var flags runFlags
+	cmd := &cobra.Command{
+		Use:   "run",
+		Short: "Play a rollback match between two peers over a simulated link",
+		Long: `Two complete machines, each with its own player and rollback engine, play a match
+in virtual time over a link with delay, jitter and loss. The same flags always give
+the same events. The run folder gets a log of them, the host's timings and a summary.
+
+Exit status 3 means a desync or a breach of --require, and 4 a time-out.`,
+		Example: `  snesbench run --profile combined
+  snesbench run --sim arena --profile all --duration 90s
+  snesbench run --rom game.sfc --netem "delay 40ms 20ms loss 2%" --visual
+  snesbench run --trace ping.txt --input-delay auto --require 'stalls<=5'
+  snesbench run --sim arena --profile transcontinental --protocol backstep`,
+		Args: onlyFlags,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			jobs, err := flags.jobs(cmd)
+			if err != nil {
+				return err
+			}
+			defer flags.folder.discardUnused()
+			return runJobs(cmd, jobs)
+		},
+	}
+	flags.add(cmd)
+	return cmd
+}
+
+// played is a job that has run.
+type played struct {
+	job    session.Job
+	result session.Result
+	took   time.Duration
+}
+
+func runJobs(cmd *cobra.Command, jobs []session.Job) error {
+	var runs []played
+	var warned []string
+	for i, job := range jobs {
+		// Every link plays the same confirmed match.
+		job.WarnIfUnplayed = !slices.ContainsFunc(runs, func(r played) bool { return r.result.Outcome == telemetry.Completed })
+		run, err := runJob(cmd, job)
+		if err != nil {
+			return err
+		}
+		for _, warning := range run.result.Warnings {
+			if !slices.Contains(warned, warning) {
+				warnf(cmd, "%s", warning)
+				warned = append(warned, warning)
+			}
+		}
+		runs = append(runs, run)
+		if cmd.Context().Err() != nil && i+1 < len(jobs) {
+			return cmp.Or(printRuns(cmd, runs, true), errInterrupted)
+		}
+	}
+	return cmp.Or(printRuns(cmd, runs, len(jobs) > 1), verdictOf(runs))
+}
+
+func runJob(cmd *cobra.Command, job session.Job) (played, error) {
+	bar := newProgress(cmd, job.Spec.Profile.Name, job.Spec.Frames, "frames")
+	defer bar.finish()
+	job.Progress = bar.set
+	began := time.Now()
+	result, err := session.Run(cmd.Context(), job)
+	return played{job, result, time.Since(began)}, err
+}
+
+func printRuns(cmd *cobra.Command, runs []played, several bool) error {
+	results := make([]session.Result, len(runs))
+	for i, run := range runs {
+		results[i] = run.result
+		if wantsJSON(cmd) {
+			fmt.Fprintln(cmd.ErrOrStderr(), "run folder:", run.job.Folder)
+		}
+	}
+	if several {
+		return printResult(cmd, results, func(w io.Writer) { writeRuns(w, runs) })
+	}
+	return printResult(cmd, results[0], func(w io.Writer) { writeRun(w, runs[0]) })
+}
+
+// verdictOf names all that went wrong, with the status of the gravest: a
+// desync, then a time-out, then a breach.
+func verdictOf(runs []played) error {
+	var desyncs, unfinished, breaches []error
+	for _, run := range runs {
+		named := func(err error) error {
+			if err == nil || len(runs) == 1 {
+				return err
+			}
+			return fmt.Errorf("%s: %w", run.result.Profile, err)
+		}
+		if err := named(outcomeError(run.result.Outcome, run.result.Reason)); run.result.Outcome == telemetry.Desync {
+			desyncs = append(desyncs, err)
+		} else {
+			unfinished = append(unfinished, err)
+		}
+		breaches = append(breaches, named(withStatus(statusCheckFailed, figure.Breaches(run.result.Requirements))))
+	}
+	return errors.Join(slices.Concat(desyncs, unfinished, breaches)...)
+}

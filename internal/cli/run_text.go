@@ -1,0 +1,184 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/snesbench/snesbench/internal/figure"
+	"github.com/snesbench/snesbench/internal/spec"
+	"github.com/snesbench/snesbench/pkg/telemetry"
+)
+
+var (
+	// onlyInJSON are the figures that would crowd a table.
+	onlyInJSON = []string{
+		"frames_shown", "stalls_per_minute", "predicted_frames", "mean_prediction_depth", "input_delay", "packets_sent",
+		"bytes_sent", "packets_received", "packets_lost", "saves", "loads", "busy_ns", "wrong_frames",
+	}
+	// onlyIfAny are shown when they are not zero.
+	onlyIfAny = []string{"cpu_pct", "packets_duplicate", "packets_rejected"}
+	// compared are the figures, with short headings, by which several runs are set side by side.
+	compared = [][2]string{
+		{"fps", "fps"}, {"stalls", "stalls"}, {"longest_freeze_ms", "freeze ms"}, {"rollbacks", "rollbacks"},
+		{"max_rollback_depth", "deepest"}, {"resimulation_ratio", "re-sim"}, {"right_input_pct", "right %"},
+		{"input_lag_ms", "lag ms"}, {"rtt_ms", "rtt ms"}, {"loss_pct", "loss %"}, {"wrong_frames_pct", "wrong frames %"},
+	}
+)
+
+// writeRun shows one match.
+func writeRun(w io.Writer, run played) {
+	s := run.job.Spec
+	writeSetUp(w, s)
+	fmt.Fprintf(w, "link      %s: %s\n\n", s.Profile.Name, s.Profile.Measure(s.Seed))
+	writeFigures(w, run.result.Summary)
+	fmt.Fprintf(w, "\n%s\n", outcomeLine(run.result.Summary))
+	writeFindings(w, run, "")
+	writeFooter(w, run.job.Folder, run.result.DurationS, run.took)
+}
+
+// writeRuns sets several matches side by side.
+func writeRuns(w io.Writer, runs []played) {
+	writeSetUp(w, runs[0].job.Spec)
+	fmt.Fprintln(w)
+	heading := []string{"profile", "outcome", "peer"}
+	var figures []figure.Figure
+	for _, column := range compared {
+		if f, err := figure.Named(column[0]); err == nil && (!f.Visual || runs[0].job.Spec.Visual) {
+			figures, heading = append(figures, f), append(heading, column[1])
+		}
+	}
+	t := table{textColumns: 2}
+	t.add(heading...)
+	for _, run := range runs {
+		row := []string{run.result.Profile, string(run.result.Outcome)}
+		for _, peer := range run.result.Peers {
+			row = append(row, strconv.Itoa(peer.Peer))
+			for _, f := range figures {
+				value, _ := f.Of(&peer)
+				row = append(row, f.Format(value))
+			}
+			t.add(row...)
+			row = []string{"", ""}
+		}
+	}
+	t.write(w)
+	fmt.Fprintln(w)
+
+	var lines []string
+	var seconds float64
+	var took time.Duration
+	for _, run := range runs {
+		line := outcomeLine(run.result.Summary)
+		if run.result.Outcome != telemetry.Completed {
+			line = run.result.Profile + ": " + line
+		}
+		if !slices.Contains(lines, line) {
+			lines = append(lines, line)
+			fmt.Fprintln(w, line)
+		}
+		writeFindings(w, run, run.result.Profile+": ")
+		seconds, took = seconds+run.result.DurationS, took+run.took
+	}
+	writeFooter(w, filepath.Dir(runs[0].job.Folder), seconds, took)
+}
+
+func writeSetUp(w io.Writer, s spec.Spec) {
+	players := "recorded inputs"
+	if s.Inputs == nil {
+		players = "bot " + s.Get("bot")
+	}
+	fmt.Fprintf(w, "game      %s, %s, seed %d\n", s.Game, players, s.Seed)
+	fmt.Fprintf(w, "netcode   %s protocol, input delay %s, prediction limit %d\n", s.Protocol, s.Get("input-delay"), s.PredictionLimit)
+}
+
+// writeFigures gives a column to each peer of a summary.
+func writeFigures(w io.Writer, summary telemetry.Summary) {
+	t := table{textColumns: 1}
+	heading := []string{""}
+	for _, peer := range summary.Peers {
+		heading = append(heading, fmt.Sprintf("peer %d", peer.Peer))
+	}
+	t.add(heading...)
+	for _, f := range figure.All() {
+		worst, peer := f.Worse(summary)
+		if peer == 0 || slices.Contains(onlyInJSON, f.Name) || worst == 0 && slices.Contains(onlyIfAny, f.Name) {
+			continue
+		}
+		row := []string{f.Heading()}
+		for _, peer := range summary.Peers {
+			value, _ := f.Of(&peer)
+			row = append(row, f.Format(value))
+		}
+		t.add(row...)
+	}
+	t.write(w)
+	writeDepths(w, summary.Peers)
+}
+
+// writeDepths draws the histogram of rollback depths.
+func writeDepths(w io.Writer, peers []telemetry.PeerSummary) {
+	const maxRows, barWidth = 12, 20
+	deepest := 0
+	for _, peer := range peers {
+		deepest = max(deepest, peer.MaxRollbackDepth)
+	}
+	if deepest == 0 {
+		return
+	}
+	span := (deepest + maxRows - 1) / maxRows
+	rows, tallest := make([][2]int, (deepest+span-1)/span), 1
+	for i, peer := range peers {
+		for depth := 1; depth < len(peer.RollbackDepths); depth++ {
+			count := &rows[(depth-1)/span][i]
+			*count += peer.RollbackDepths[depth]
+			tallest = max(tallest, *count)
+		}
+	}
+	t, heading := table{}, []string{"rollback depth"}
+	for _, peer := range peers {
+		heading = append(heading, fmt.Sprintf("peer %d", peer.Peer), "")
+	}
+	t.add(heading...)
+	for i, counts := range rows {
+		row := []string{strconv.Itoa(i*span + 1)}
+		if span > 1 {
+			row[0] += "-" + strconv.Itoa((i+1)*span)
+		}
+		for _, count := range counts[:len(peers)] {
+			bar := strings.Repeat("#", (count*barWidth+tallest-1)/tallest)
+			row = append(row, strconv.Itoa(count), fmt.Sprintf("%-*s", barWidth, bar))
+		}
+		t.add(row...)
+	}
+	fmt.Fprintln(w)
+	t.write(w)
+}
+
+func outcomeLine(summary telemetry.Summary) string {
+	switch summary.Outcome {
+	case telemetry.Completed:
+		return fmt.Sprintf("completed: %d frames, final checksum %s on both peers", summary.Frames, summary.FinalChecksum)
+	case telemetry.Interrupted:
+		return fmt.Sprintf("interrupted after %d frames", summary.Frames)
+	}
+	return fmt.Sprintf("%s after %d frames: %s", summary.Outcome, summary.Frames, summary.Reason)
+}
+
+func writeFindings(w io.Writer, run played, prefix string) {
+	if run.result.Desync != nil {
+		run.result.Desync.Write(w)
+	}
+	for _, verdict := range run.result.Requirements {
+		fmt.Fprintf(w, "%s%s\n", prefix, verdict)
+	}
+}
+
+func writeFooter(w io.Writer, folder string, seconds float64, took time.Duration) {
+	took = max(took, time.Millisecond)
+	fmt.Fprintf(w, "%.1f s of play took %.2f s (%.1fx real time); written to %s\n", seconds, took.Seconds(), seconds/took.Seconds(), folder)
+}

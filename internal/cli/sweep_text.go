@@ -1,0 +1,185 @@
+package cli
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/snesbench/snesbench/internal/figure"
+	"github.com/snesbench/snesbench/internal/store/sweepdir"
+	"github.com/snesbench/snesbench/internal/sweep"
+)
+
+// cellsPerPage bounds the memory of a table, whose columns are as wide as their widest cell.
+const cellsPerPage = 200
+
+func printSweepPlan(cmd *cobra.Command, m sweepdir.Manifest) error {
+	return printResult(cmd, m, func(w io.Writer) {
+		fmt.Fprintf(w, "%s: %d settings, %d runs\n", m.Title, m.Cells, m.Runs)
+		t := table{textColumns: 2}
+		for _, axis := range m.Axes {
+			t.add(axis.Name, strings.Join(axis.Values, " | "))
+		}
+		t.write(w)
+	})
+}
+
+// printSweep streams, so that a sweep of any size prints in the same memory.
+func printSweep(cmd *cobra.Command, folder *sweepdir.Folder, figures []figure.Figure, verdict sweep.Verdict) error {
+	out := bufio.NewWriter(cmd.OutOrStdout())
+	write := writeSweepText
+	if wantsJSON(cmd) {
+		write = writeSweepJSON
+	}
+	return cmp.Or(write(out, folder, figures, verdict), out.Flush())
+}
+
+func writeSweepJSON(w io.Writer, folder *sweepdir.Folder, figures []figure.Figure, verdict sweep.Verdict) error {
+	head, err := json.Marshal(struct {
+		sweepdir.Manifest
+		sweep.Verdict
+	}{folder.Manifest, verdict})
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(w, "%s,\"means\":[\n", bytes.TrimSuffix(head, []byte("}")))
+	if folder.Shard == sweepdir.Whole {
+		encoder := json.NewEncoder(w)
+		err = folder.EachCell(figures, func(cell *sweepdir.Cell) error {
+			if cell.Cell > 0 {
+				fmt.Fprint(w, ",")
+			}
+			return encoder.Encode(cell)
+		})
+	}
+	fmt.Fprintln(w, "]}")
+	return err
+}
+
+func writeSweepText(w io.Writer, folder *sweepdir.Folder, figures []figure.Figure, v sweep.Verdict) error {
+	fmt.Fprintf(w, "%s\n\n", folder.Title)
+	if folder.Shard == sweepdir.Whole {
+		if err := writeMeans(w, folder, figures, v.Desyncs > 0); err != nil {
+			return err
+		}
+	} else {
+		fmt.Fprintf(w, "Slice %s of %d runs. For the means, join the slices with `snesbench sweep merge`.\n", folder.Shard, folder.Runs)
+	}
+	fmt.Fprintf(w, "%d runs: %d completed, %d timed out, %d desynced\n", folder.Shard.Size(folder.Runs), v.Completed, v.Timeouts, v.Desyncs)
+	if len(v.Requirements) > 0 && v.Failed == 0 {
+		fmt.Fprintf(w, "every run meets %s\n", strings.Join(v.Requirements, ", "))
+	}
+	fmt.Fprintf(w, "digest %s\n", v.Digest)
+	return nil
+}
+
+func writeMeans(w io.Writer, folder *sweepdir.Folder, figures []figure.Figure, desyncs bool) error {
+	page := meansPage{axes: folder.Axes, figures: figures, desyncs: desyncs}
+	fmt.Fprint(w, "Means of the worse peer over the completed runs, ± their 95% intervals:\n\n")
+	err := folder.EachCell(figures, func(cell *sweepdir.Cell) error {
+		if len(page.cells) == cellsPerPage {
+			page.flush(w)
+		}
+		page.cells = append(page.cells, cell)
+		return nil
+	})
+	page.flush(w)
+	return err
+}
+
+// meansPage is the cells of one table.
+type meansPage struct {
+	axes    []sweepdir.Axis
+	figures []figure.Figure
+	desyncs bool
+	cells   []*sweepdir.Cell
+	// baseline is the latest cell that others are compared with.
+	baseline *sweepdir.Cell
+}
+
+func (p *meansPage) flush(w io.Writer) {
+	var axes, figures []string
+	for _, axis := range p.axes {
+		axes = append(axes, axis.Name)
+	}
+	for _, f := range p.figures {
+		figures = append(figures, f.Name)
+	}
+	counts := []string{"runs", "timeouts"}
+	if p.desyncs {
+		counts = append(counts, "desyncs")
+	}
+	means, changes := table{textColumns: len(axes)}, table{textColumns: len(axes) + 1}
+	means.add(slices.Concat(axes, counts, figures)...)
+	changes.add(slices.Concat(axes, []string{"against", "pairs"}, figures)...)
+	for _, cell := range p.cells {
+		values := make([]string, len(axes))
+		for i, name := range axes {
+			values[i] = cmp.Or(cell.Axes[name], "-")
+		}
+		numbers := []string{strconv.Itoa(cell.Runs), strconv.Itoa(cell.Timeouts), strconv.Itoa(cell.Desyncs)}
+		means.add(slices.Concat(values, numbers[:len(counts)], p.meansOf(cell))...)
+		if cell.Baseline == cell.Cell {
+			p.baseline = cell
+		} else {
+			changes.add(slices.Concat(values, p.changesOf(cell))...)
+		}
+	}
+	means.write(w)
+	if len(changes.rows) > 1 {
+		fmt.Fprint(w, "\nDifferences on the same seeds; * marks an interval that excludes zero:\n\n")
+		changes.write(w)
+	}
+	fmt.Fprintln(w)
+	p.cells = nil
+}
+
+// meanDecimals gives the mean of a whole number a decimal.
+func meanDecimals(f figure.Figure) int { return max(f.Decimals, 1) }
+
+func (p *meansPage) meansOf(cell *sweepdir.Cell) (row []string) {
+	for _, f := range p.figures {
+		row = append(row, cell.Figures[f.Name].Worse.Format(meanDecimals(f)))
+	}
+	return row
+}
+
+func (p *meansPage) changesOf(cell *sweepdir.Cell) []string {
+	var against, row []string
+	for _, axis := range p.axes {
+		if theirs := p.baseline.Axes[axis.Name]; theirs != cell.Axes[axis.Name] {
+			against = append(against, cmp.Or(theirs, "-"))
+		}
+	}
+	pairs := 0
+	for _, f := range p.figures {
+		change := cell.Figures[f.Name].Change
+		sign, mark := "", " "
+		if change.Mean > 0 {
+			sign = "+"
+		}
+		if change.ExcludesZero() {
+			mark = "*"
+		}
+		pairs, row = max(pairs, change.N), append(row, sign+change.Format(meanDecimals(f))+mark)
+	}
+	return append([]string{strings.Join(against, " "), strconv.Itoa(pairs)}, row...)
+}
+
+func describeRun(axes []sweepdir.Axis, run sweep.Failure) string {
+	var text strings.Builder
+	for _, axis := range axes {
+		if value := run.Axes[axis.Name]; value != "" {
+			fmt.Fprintf(&text, "%s %s, ", axis.Name, value)
+		}
+	}
+	return fmt.Sprintf("%sseed %d", &text, run.Seed)
+}

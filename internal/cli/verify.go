@@ -1,0 +1,218 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/snesbench/snesbench/internal/playback"
+	"github.com/snesbench/snesbench/internal/sim"
+	"github.com/snesbench/snesbench/internal/sim/games"
+	"github.com/snesbench/snesbench/internal/verify"
+)
+
+func init() { register(newVerifyCommand) }
+
+type verifyFlags struct {
+	soloFlags
+	inject                         faultFlag
+	checks                         []string
+	write, against, saveState, out string
+	child                          bool
+}
+
+func newVerifyCommand() *cobra.Command {
+	var f verifyFlags
+	cmd := &cobra.Command{
+		Use:   "verify",
+		Short: "Check that a game is deterministic, here and across machines",
+		Long: `Play a game with the bots or --inputs, and check that every frame's state is the
+same in a second process, without picture and sound, in reference mode, after a
+rollback and in a fresh machine. A built-in game is also held against its golden
+fingerprint. A failed check is explained, and gives status 3.
+
+With --core, find what makes the core differ, in which bytes of its state, and the
+flags with which its matches stay in step.`,
+		Example: `  snesbench verify
+  snesbench verify --rom game.sfc --write here.fingerprint
+  snesbench verify --rom game.sfc --against here.fingerprint   # on another machine
+  snesbench verify --frames 200 --inject-desync 'frame=100,field=wram.data[0x1234]'`,
+		Args: onlyFlags,
+		RunE: func(cmd *cobra.Command, _ []string) error { return f.run(cmd) },
+	}
+	f.add(cmd)
+	f.inject.add(cmd)
+	flags := cmd.Flags()
+	flags.StringSliceVar(&f.checks, "check", nil, "make only these `CHECKS`: "+strings.Join(verify.CheckNames(), ", ")+", and saving for a core")
+	flags.StringVar(&f.write, "write", "", "save the run's fingerprint in `FILE`")
+	flags.StringVar(&f.against, "against", "", "repeat the run of the fingerprint in `FILE`, and compare")
+	flags.StringVar(&f.saveState, "save-state", "", "with --against, compare nothing and write the state after --frames to `FILE`")
+	flags.StringVar(&f.out, "out", "", "leave the states of a failed check in `DIR` (default a new folder under runs/)")
+	flags.BoolVar(&f.child, "child", false, "be the second process")
+	flags.Lookup("child").Hidden = true
+	completeWith(cmd, "check", verify.CheckNames()...)
+	for _, recorded := range []string{"inputs", "input-offset", "bot", "seed", "check"} {
+		cmd.MarkFlagsMutuallyExclusive("against", recorded)
+	}
+	cmd.MarkFlagsMutuallyExclusive("write", "save-state")
+	return cmd
+}
+
+func (f *verifyFlags) run(cmd *cobra.Command) error {
+	if f.child {
+		return verify.Serve(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout())
+	}
+	if f.saveState != "" && f.against == "" {
+		return usageErrorf("--save-state needs --against; otherwise use play --save-state")
+	}
+	source := f.game.source()
+	if path := cmp.Or(f.write, f.saveState); path != "" {
+		if err := playback.CheckPaths([]string{path}, source.ROM, source.Core.Path, source.LoadState, source.SRAM, f.inputs.path, f.against); err != nil {
+			return err
+		}
+	}
+	if f.against != "" {
+		return f.runAgainst(cmd)
+	}
+	s, err := f.open(cmd)
+	if err != nil {
+		return err
+	}
+	if s.frames < 1 || s.frames > verify.MaxFrames {
+		return usageErrorf("verify plays from 1 to %d frames, not %d; give --frames", verify.MaxFrames, s.frames)
+	}
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	job := verify.Job{
+		Game: s.game, Seed: f.bots.seed, Inputs: s.script.List(s.frames), Checks: f.checks, Fault: f.inject.fault,
+		Child: []string{self, "verify", "--child"}, Folder: f.folder, Repeat: givenArgs(cmd, "check", "write", "out"),
+	}
+	return f.report(cmd, job, job.Steps(), func(job verify.Job) (verify.Report, error) { return verify.Run(cmd.Context(), job) })
+}
+
+func (f *verifyFlags) runAgainst(cmd *cobra.Command) error {
+	theirs, err := verify.ReadFingerprint(f.against)
+	if err != nil {
+		return err
+	}
+	game, err := games.Reopen(theirs.Game, f.game.source(), theirs.Start)
+	if err != nil {
+		return mismatchStatus(err)
+	}
+	inputs := theirs.Script()
+	frames, err := f.length.frames(game, len(inputs))
+	if err != nil {
+		return err
+	}
+	if frames > len(inputs) {
+		return usageErrorf("the fingerprint has only %d frames", len(inputs))
+	}
+	job := verify.Job{
+		Game: game, Seed: theirs.Seed, Inputs: inputs[:frames], Fault: f.inject.fault,
+		Repeat: givenArgs(cmd, "frames", "duration", "write", "out", "inject-desync"),
+	}
+	if f.saveState != "" {
+		result, err := verify.SaveState(cmd.Context(), job, f.saveState)
+		if err != nil {
+			return err
+		}
+		return printPlayed(cmd, result)
+	}
+	return f.report(cmd, job, frames, func(job verify.Job) (verify.Report, error) { return verify.Against(cmd.Context(), job, theirs) })
+}
+
+// report runs a job, printing each check as it ends.
+func (f *verifyFlags) report(cmd *cobra.Command, job verify.Job, steps int, run func(verify.Job) (verify.Report, error)) error {
+	if err := job.Validate(); err != nil {
+		return withStatus(statusUsage, err)
+	}
+	bar := newProgress(cmd, "verify", steps, "frames")
+	job.Progress = bar.set
+	if !wantsJSON(cmd) {
+		job.Checked = func(check verify.Check) {
+			if bar.bar != nil {
+				_ = bar.bar.Clear()
+			}
+			writeCheck(cmd.OutOrStdout(), check)
+		}
+	}
+	report, err := run(job)
+	bar.finish()
+	if err == nil && f.write != "" {
+		err = report.Fingerprint.WriteFile(f.write)
+	}
+	if err != nil {
+		return err
+	}
+	err = printResult(cmd, report, func(w io.Writer) {
+		fmt.Fprintf(w, "%s: %d frames, final checksum %s\n", report.Game, report.Frames, report.FinalChecksum)
+		if report.Advice != nil {
+			report.Advice.Write(w)
+		}
+	})
+	if err != nil || report.Passed {
+		return err
+	}
+	return withStatus(statusCheckFailed, fmt.Errorf("failed: %s", strings.Join(report.Failures(), ", ")))
+}
+
+func writeCheck(w io.Writer, check verify.Check) {
+	mark := map[verify.Verdict]string{verify.Passed: "ok", verify.Failed: "FAIL", verify.Skipped: "skip"}[check.Verdict]
+	fmt.Fprintf(w, "%-4s  %-9s  %s\n", mark, check.Name, check.Claim)
+	if check.Explanation != nil {
+		fmt.Fprintln(w)
+		check.Explanation.Write(w)
+		fmt.Fprintln(w)
+	}
+}
+
+func (f *verifyFlags) folder() (string, error) {
+	if f.out != "" {
+		return f.out, nil
+	}
+	if err := os.MkdirAll("runs", 0o777); err != nil {
+		return "", err
+	}
+	return os.MkdirTemp("runs", "verify-")
+}
+
+// mismatchStatus gives "another ROM" and "another revision" the status of a mismatch.
+func mismatchStatus(err error) error {
+	if _, ok := errors.AsType[*sim.MismatchError](err); ok {
+		return withStatus(statusCheckFailed, err)
+	}
+	return err
+}
+
+// givenArgs is the command as it was given, less the named flags and those that
+// only shape its output.
+func givenArgs(cmd *cobra.Command, omit ...string) []string {
+	args := []string{cmd.Name()}
+	omit = append(omit, jsonFlag, "cpuprofile")
+	cmd.Flags().Visit(func(flag *pflag.Flag) {
+		if slices.Contains(omit, flag.Name) {
+			return
+		}
+		values := []string{flag.Value.String()}
+		if list, ok := flag.Value.(interface{ GetSlice() []string }); ok {
+			values = list.GetSlice()
+		}
+		for _, value := range values {
+			if flag.NoOptDefVal != "" {
+				args = append(args, "--"+flag.Name+"="+value)
+			} else {
+				args = append(args, "--"+flag.Name, value)
+			}
+		}
+	})
+	return args
+}

@@ -1,0 +1,68 @@
+package figure
+
+import (
+	"math"
+	"strconv"
+
+	"gonum.org/v1/gonum/stat/distuv"
+)
+
+const confidence = 0.95
+
+// Sample gathers values in constant memory, by Welford's method. The zero
+// Sample is empty.
+type Sample struct {
+	n             int
+	mean, squares float64
+}
+
+// Add takes one more value.
+func (s *Sample) Add(value float64) {
+	s.n++
+	step := value - s.mean
+	s.mean += step / float64(s.n)
+	// The conversion forbids a fused multiply-add, which only some CPUs have.
+	s.squares += float64(step * (value - s.mean))
+}
+
+// Estimate is a mean of N values. Its 95% interval is Mean ± Margin, by
+// Student's t. A Margin needs two values, and a Mean one.
+type Estimate struct {
+	N      int     `json:"n"`
+	Mean   float64 `json:"mean"`
+	Margin float64 `json:"margin"`
+}
+
+// Estimate is rounded to six decimals, past which hosts may differ.
+func (s *Sample) Estimate() Estimate {
+	e := Estimate{N: s.n, Mean: round(s.mean)}
+	if s.squares > 0 {
+		n := float64(s.n)
+		t := distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile((1 + confidence) / 2)
+		e.Margin = round(t * math.Sqrt(s.squares/(n-1)/n))
+	}
+	return e
+}
+
+func round(value float64) float64 {
+	const million = 1e6
+	if value = math.Round(value*million) / million; value == 0 {
+		return 0 // and never -0
+	}
+	return value
+}
+
+// ExcludesZero reports whether the interval lies wholly on one side of zero.
+func (e Estimate) ExcludesZero() bool { return e.N > 1 && math.Abs(e.Mean) > e.Margin }
+
+// Format writes "59.9 ±0.2", the mean alone for one value, and "-" for none.
+func (e Estimate) Format(decimals int) string {
+	text := func(value float64) string { return strconv.FormatFloat(value, 'f', decimals, 64) }
+	switch e.N {
+	case 0:
+		return "-"
+	case 1:
+		return text(e.Mean)
+	}
+	return text(e.Mean) + " ±" + text(e.Margin)
+}

@@ -1,0 +1,288 @@
+// Package store finds the matches under the paths that a user names: run
+// folders, logs, sweeps, the two sides of a real match, datasets, and folders of those.
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/snesbench/snesbench/internal/store/dataset"
+	"github.com/snesbench/snesbench/internal/store/rundir"
+	"github.com/snesbench/snesbench/internal/store/sweepdir"
+)
+
+// maxDepth is how many levels of plain folders are searched: runs/TIME/PROFILE takes two.
+const maxDepth = 3
+
+// ErrNone says that a folder has nothing to find.
+var ErrNone = errors.New("holds no run or sweep")
+
+// Set is what was found. It holds a few names for each source, and nothing for
+// each run of a sweep. It must be closed.
+type Set struct {
+	Sources  []*Source
+	Warnings []string
+
+	seen     map[string]bool
+	names    map[string]bool
+	datasets []*dataset.Dataset
+}
+
+// Source is a sweep or one match.
+type Source struct {
+	// Name is unique in the Set, and safe as an element of a path.
+	Name string
+	// Sweep is nil for a match.
+	Sweep *sweepdir.Manifest
+	// Recipe is the path of a sweep's.
+	Recipe string
+	// About credits the sweep, or the dataset that the source came in.
+	About sweepdir.About
+
+	// Exactly one of these says where the runs are.
+	sides  []side
+	folder *sweepdir.Folder
+	packed *packedPart
+
+	// alone spares the ids of a sweep's runs its name.
+	alone bool
+}
+
+// Find searches the paths in order. What is named twice counts once. A dataset's
+// digests are checked, and a changed file gives a *dataset.MismatchError.
+func Find(ctx context.Context, paths []string) (*Set, error) {
+	s := &Set{seen: map[string]bool{}, names: map[string]bool{}}
+	for _, path := range paths {
+		found, err := s.search(ctx, path, maxDepth)
+		if err == nil && !found {
+			err = fmt.Errorf("%s %w: name a folder that run, peer or sweep wrote, or a dataset", path, ErrNone)
+		}
+		if err != nil {
+			return nil, errors.Join(err, s.Close())
+		}
+	}
+	s.joinSides()
+	for _, source := range s.Sources {
+		source.Name, source.alone = s.unique(source.Name), len(s.Sources) == 1
+	}
+	return s, nil
+}
+
+// Close removes what was unpacked of datasets.
+func (s *Set) Close() (err error) {
+	for _, d := range s.datasets {
+		err = errors.Join(err, d.Close())
+	}
+	return err
+}
+
+func (s *Set) search(ctx context.Context, path string, depth int) (found bool, err error) {
+	if err := ctx.Err(); err != nil {
+		return false, err
+	}
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return false, err
+	case dataset.Is(path):
+		return true, s.addDataset(ctx, path)
+	case !info.IsDir():
+		return true, s.addLog(path)
+	case sweepdir.Is(path):
+		return true, s.addSweep(path)
+	case exists(filepath.Join(path, rundir.Events)):
+		return true, s.addLog(filepath.Join(path, rundir.Events))
+	case depth == 0:
+		return false, nil
+	}
+	entries, err := os.ReadDir(path)
+	if err != nil {
+		return false, err
+	}
+	for _, entry := range entries {
+		child := filepath.Join(path, entry.Name())
+		if info, err := os.Stat(child); err != nil || !info.IsDir() {
+			continue
+		}
+		below, err := s.search(ctx, child, depth-1)
+		if err != nil {
+			return false, err
+		}
+		found = found || below
+	}
+	return found, nil
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return !errors.Is(err, fs.ErrNotExist)
+}
+
+// firstVisit also gives the absolute path, whose last elements name a source.
+func (s *Set) firstVisit(path string) (absolute string, first bool, err error) {
+	if absolute, err = filepath.Abs(path); err != nil {
+		return "", false, err
+	}
+	target, err := filepath.EvalSymlinks(absolute)
+	first, s.seen[target] = !s.seen[target], true
+	return absolute, first, err
+}
+
+func (s *Set) addSweep(path string) error {
+	absolute, first, err := s.firstVisit(path)
+	if err != nil || !first {
+		return err
+	}
+	sweep, err := sweepdir.Open(path)
+	if err != nil {
+		return err
+	}
+	s.add(path, &Source{Name: filepath.Base(absolute), Sweep: &sweep.Manifest, Recipe: sweep.RecipePath(), About: sweep.About, folder: sweep})
+	return nil
+}
+
+func (s *Set) add(path string, source *Source) {
+	if source.Sweep != nil && source.Sweep.Shard != sweepdir.Whole {
+		s.warnf("%s has only slice %s of its sweep: `snesbench sweep merge` joins the slices", path, source.Sweep.Shard)
+	}
+	s.Sources = append(s.Sources, source)
+}
+
+func (s *Set) addLog(path string) error {
+	absolute, first, err := s.firstVisit(path)
+	if err != nil || !first {
+		return err
+	}
+	one, err := readSide(path)
+	if err != nil {
+		return err
+	}
+	if one.Folder != "" && !exists(filepath.Join(one.Folder, rundir.Summary)) {
+		s.warnf("%s has no %s, so its run may not have ended: its figures are those of the log so far", one.Folder, rundir.Summary)
+	}
+	name := filepath.Base(filepath.Dir(absolute))
+	if one.Folder == "" {
+		name = strings.TrimSuffix(strings.TrimSuffix(filepath.Base(path), ".zst"), ".jsonl")
+	}
+	s.add(path, &Source{Name: name, sides: []side{one}})
+	return nil
+}
+
+// joinSides makes one source of each side of a real match and the first later side that fits it.
+func (s *Set) joinSides() {
+	type seat struct {
+		match string
+		peer  int
+	}
+	waiting := map[seat][]*Source{}
+	s.Sources = slices.DeleteFunc(s.Sources, func(source *Source) bool {
+		if source.sides == nil || source.sides[0].Peer == 0 {
+			return false
+		}
+		one := source.sides[0]
+		own, other := seat{one.match, one.Peer}, seat{one.match, 3 - one.Peer}
+		if len(waiting[other]) == 0 {
+			waiting[own] = append(waiting[own], source)
+			return false
+		}
+		first := waiting[other][0]
+		waiting[other] = waiting[other][1:]
+		if one.Peer == 1 {
+			first.Name, first.sides = source.Name+"+"+first.Name, []side{one, first.sides[0]}
+		} else {
+			first.Name, first.sides = first.Name+"+"+source.Name, []side{first.sides[0], one}
+		}
+		return true
+	})
+	for _, source := range s.Sources {
+		if len(source.sides) == 1 && source.sides[0].Peer != 0 {
+			s.warnf("%s is only peer %d's side of a match: name the other side's folder too", source.sides[0].Path, source.sides[0].Peer)
+		}
+	}
+}
+
+// unique ignores letter case, as some file systems do.
+func (s *Set) unique(label string) string {
+	stem := rundir.SafeName(label)
+	name := stem
+	for n := 2; s.names[strings.ToLower(name)]; n++ {
+		name = fmt.Sprintf("%s-%d", stem, n)
+	}
+	s.names[strings.ToLower(name)] = true
+	return name
+}
+
+func (s *Set) warnf(format string, args ...any) {
+	s.Warnings = append(s.Warnings, fmt.Sprintf(format, args...))
+}
+
+// Len is the number of runs.
+func (s *Set) Len() (runs int) {
+	for _, source := range s.Sources {
+		switch {
+		case source.packed != nil:
+			runs += source.packed.Runs
+		case source.folder != nil:
+			runs += source.Sweep.Shard.Size(source.Sweep.Runs)
+		default:
+			runs++
+		}
+	}
+	return runs
+}
+
+// Axes are those of the sweeps and, if there are other matches, their main
+// settings, each with every value that it takes.
+func (s *Set) Axes() []sweepdir.Axis {
+	var axes []sweepdir.Axis
+	known := map[[2]string]bool{}
+	add := func(name, value string) {
+		i := slices.IndexFunc(axes, func(axis sweepdir.Axis) bool { return axis.Name == name })
+		if i < 0 {
+			i, axes = len(axes), append(axes, sweepdir.Axis{Name: name})
+		}
+		if key := [2]string{name, value}; !known[key] {
+			known[key], axes[i].Values = true, append(axes[i].Values, value)
+		}
+	}
+	for _, source := range s.Sources {
+		for _, axis := range source.axes() {
+			for _, value := range axis.Values {
+				add(axis.Name, value)
+			}
+		}
+	}
+	return axes
+}
+
+func (s *Source) axes() (axes []sweepdir.Axis) {
+	switch {
+	case s.packed != nil:
+		return s.packed.axes
+	case s.folder != nil:
+		return s.Sweep.Axes
+	}
+	settings := s.settings()
+	for _, name := range settingNames {
+		if value, ok := settings[name]; ok {
+			axes = append(axes, sweepdir.Axis{Name: name, Values: []string{value}})
+		}
+	}
+	return axes
+}
+
+// Each visits every run in order, one in memory at a time.
+func (s *Set) Each(ctx context.Context, visit func(*Run) error) error {
+	for _, source := range s.Sources {
+		if err := source.Each(ctx, visit); err != nil {
+			return err
+		}
+	}
+	return nil
+}

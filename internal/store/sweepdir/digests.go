@@ -1,0 +1,84 @@
+package sweepdir
+
+import (
+	"bufio"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/snesbench/snesbench/internal/store/rundir"
+	"github.com/snesbench/snesbench/pkg/telemetry"
+)
+
+// DigestLog is the digest of a run folder's log.
+func DigestLog(runFolder string) (string, error) {
+	file, err := os.Open(filepath.Join(runFolder, rundir.Events))
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	return telemetry.Digest(file)
+}
+
+// CheckLog fails unless a run's folder, if it has one, is whole and has its digest.
+func (f *Folder) CheckLog(run *Run) error {
+	folder := f.RunFolder(run)
+	if folder == "" {
+		return nil
+	}
+	digest, _ := DigestLog(folder) // a log that cannot be read has no digest
+	summary, _ := os.ReadFile(filepath.Join(folder, rundir.Summary))
+	if digest != run.Digest || !json.Valid(summary) {
+		return fmt.Errorf("%s is missing or %w: repeat the command that began the sweep, which plays that run again", folder, ErrDamaged)
+	}
+	return nil
+}
+
+// Digest is the SHA-256 of RunsFile. It covers every summary and the digest of every log.
+func (f *Folder) Digest() (string, error) { return digestFile(f.name(RunsFile)) }
+
+func digestFile(path string) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	hash := sha256.New()
+	_, err = io.Copy(hash, file)
+	return hex.EncodeToString(hash.Sum(nil)), err
+}
+
+// writeDigests gives a line to each log, and the last to RunsFile.
+func (f *Folder) writeDigests(to io.Writer) error {
+	out := bufio.NewWriter(to)
+	err := f.EachRun(func(run *Run) error {
+		if run.Digest != "" {
+			fmt.Fprintf(out, "%s  %s\n", run.Digest, run.ID)
+		}
+		return nil
+	})
+	digest, digestErr := f.Digest()
+	fmt.Fprintf(out, "%s  %s\n", digest, RunsFile)
+	return errors.Join(err, digestErr, out.Flush())
+}
+
+// CheckDigests fails unless the sweep is finished and RunsFile is what it was then.
+func (f *Folder) CheckDigests() error {
+	hash := sha256.New()
+	if err := f.writeDigests(hash); err != nil {
+		return err
+	}
+	if !f.has(DigestsFile) {
+		return f.unfinished(f.Shard.Size(f.Runs))
+	}
+	stored, err := digestFile(f.name(DigestsFile))
+	if err == nil && stored != hex.EncodeToString(hash.Sum(nil)) {
+		err = fmt.Errorf("%s does not match %s: one of them was changed; remove both, and repeat the command that began the sweep", f.name(RunsFile), DigestsFile)
+	}
+	return err
+}
