@@ -1,5 +1,8 @@
 // Package apu is the console's sound unit: the SPC700 with its timers and
-// ports, the DSP, and their RAM, on a clock of their own. See docs/sound.md.
+// ports, the DSP, and their RAM, on a clock of their own.
+//
+// cycle.go is the model, which reference mode runs. The files named fast_*.go reach
+// the same state with less work. See docs/internals/sound.md.
 package apu
 
 import (
@@ -11,6 +14,9 @@ import (
 
 // ticksPerCycle is the resonator's ticks in a cycle of the SPC700.
 const ticksPerCycle = 24
+
+// resetSP is the stack pointer after a reset, just below the registers.
+const resetSP = 0xEF
 
 // State is all the state of the sound unit. It is whole after EndFrame.
 type State struct {
@@ -26,9 +32,9 @@ type State struct {
 	test       uint8             `state:"test"`
 	control    uint8             `state:"control"`
 	dspAddress uint8             `state:"dspaddr"`
-	fromCPU    [4]uint8          `state:"from_cpu"`
-	toCPU      [4]uint8          `state:"to_cpu"`
-	aux        [2]uint8          `state:"auxio"`
+	fromCPU    [portCount]uint8  `state:"from_cpu"`
+	toCPU      [portCount]uint8  `state:"to_cpu"`
+	aux        [auxCount]uint8   `state:"auxio"`
 	prescaler  uint8             `state:"prescaler,max=127"`
 	timers     [timerCount]timer `state:"timers"`
 }
@@ -39,18 +45,9 @@ type APU struct {
 
 	cycles    clock.Domain // master clocks to SPC700 cycles
 	reference bool
-	// now is the SPC700's time, in cycles since everything was last up to date.
-	now       int
-	timerTime int            // the time that the timers have reached
-	outlook   spc700.Outlook // of the deferred instruction, if any
-	sprinter  spc700.Sprinter
+	dsp       *dsp.DSP
 
-	// What a polling loop may be waiting for, and when it last looked.
-	timerReads [timerCount]int
-	endxRead   int
-	endxSeen   uint8
-
-	dsp *dsp.DSP
+	fastPath
 	ram aram.Memory
 }
 
@@ -58,9 +55,8 @@ type APU struct {
 // clock. In reference mode every part runs on every cycle.
 func New(domain clock.Domain, reference bool) *APU {
 	a := &APU{cycles: clock.Domain{MasterHz: domain.MasterHz * ticksPerCycle, Hz: domain.Hz}, reference: reference}
-	a.ram.Bytes, a.ram.ROM = &a.State.ram, ipl
-	a.sprinter = spc700.Sprinter{CPU: &a.State.cpu, RAM: &a.ram, Bus: (*sprintBus)(a)}
-	a.ram.Mark(aram.WatchRegisters, regTEST, 1, true)
+	a.ram.Bytes = &a.State.ram
+	a.initFastPath()
 	a.dsp = dsp.New(&a.State.dsp, &a.ram)
 	a.Power()
 	return a
@@ -77,9 +73,9 @@ func (a *APU) Power() {
 func (a *APU) Reset() {
 	a.EndFrame()
 	s := &a.State
-	s.cpu = spc700.CPU{Registers: spc700.Registers{PC: aram.ROMStart, SP: 0xEF, PSW: spc700.FlagZ}}
+	s.cpu = spc700.CPU{Registers: spc700.Registers{PC: aram.ROMStart, SP: resetSP, PSW: spc700.FlagZ}}
 	s.test, s.control, s.dspAddress, s.prescaler = testNormal, controlROM, 0, 0
-	s.fromCPU, s.toCPU, s.aux, s.timers = [4]uint8{}, [4]uint8{}, [2]uint8{}, [timerCount]timer{}
+	s.fromCPU, s.toCPU, s.aux, s.timers = [portCount]uint8{}, [portCount]uint8{}, [auxCount]uint8{}, [timerCount]timer{}
 	a.dsp.Reset()
 	a.Loaded()
 }
@@ -100,24 +96,14 @@ func (a *APU) BeginFrame(audible bool) {
 	a.dsp.BeginFrame(audible)
 }
 
-// EndFrame brings the DSP and the timers up to date, which makes State whole.
+// EndFrame leaves no work pending, which makes State whole.
 func (a *APU) EndFrame() {
-	a.runOwed(false)
+	if a.reference {
+		a.runCycles()
+		return
+	}
+	a.runFast(false)
 	a.settle()
-}
-
-func (a *APU) settle() {
-	a.runTimers()
-	a.dsp.Settle(a.now)
-	a.restartClock()
-}
-
-func (a *APU) restartClock() {
-	a.outlook = spc700.Outlook{}
-	a.sprinter.Latch = a.State.dspAddress
-	a.now, a.timerTime, a.endxRead, a.timerReads = 0, 0, 0, [timerCount]int{}
-	a.ram.Forget()
-	a.sprinter.Disturb()
 }
 
 // Samples is the sound from BeginFrame to EndFrame, left and right in turn.
@@ -127,26 +113,28 @@ func (a *APU) Samples() []int16 { return a.dsp.Samples() }
 func (a *APU) RAM() []byte { return a.State.ram[:] }
 
 // ReadPort is the main CPU's read of port n, 0 to 3.
-func (a *APU) ReadPort(n int) uint8 { return a.State.toCPU[n&3] }
+func (a *APU) ReadPort(n int) uint8 { return a.State.toCPU[n&(portCount-1)] }
 
 // WritePort is the main CPU's write to port n, 0 to 3.
 func (a *APU) WritePort(n int, value uint8) {
-	s := &a.State
-	if s.fromCPU[n&3] == value {
+	port := &a.State.fromCPU[n&(portCount-1)]
+	if *port == value {
 		return
 	}
-	if a.hasReached(a.outlook.Reads - 1) {
-		a.runOwed(false)
+	if a.reference {
 		a.finishPortRead()
+	} else {
+		a.finishPortReadFast()
 	}
-	s.fromCPU[n&3] = value
-	a.sprinter.Disturb()
+	*port = value
 }
 
 // Run lets time pass.
 func (a *APU) Run(masterClocks int) {
 	a.State.fraction += int64(masterClocks) * a.cycles.Hz
-	if a.hasReached(a.outlook.Writes) {
-		a.runOwed(true)
+	if a.reference {
+		a.runCycles()
+	} else if a.hasReached(a.deferred.Writes) {
+		a.runFast(true)
 	}
 }

@@ -130,7 +130,7 @@ func TestSteadyToneAndItsEcho(t *testing.T) {
 	}
 	inBothModes(t, program, func(t *testing.T, a *APU) {
 		copy(a.RAM()[directory:], []uint8{0, sampleStart >> 8, 0, sampleStart >> 8})
-		copy(a.RAM()[sampleStart:], append([]uint8{0xC3}, bytes.Repeat([]uint8{0x44}, 8)...)) // 0x4000, looped
+		copy(a.RAM()[sampleStart:], append([]uint8{0xC3}, bytes.Repeat([]uint8{0x44}, 8)...)) // 0x4000, skipIdleLoop
 		a.BeginFrame(true)
 		a.Run(2 * 32 * 100)
 		a.EndFrame()
@@ -149,7 +149,7 @@ func TestOneLongRunEqualsFrames(t *testing.T) {
 	ram, program := d.ram(), d.driver()
 	whole, framed := start(ram, program, false), start(ram, program, false)
 	const frames = 5
-	if frames*frameClocks/21 < 3*aram.Span {
+	if frames*frameClocks/21 < 3*aram.MaxLag {
 		t.Fatal("the run is too short to restart the clock")
 	}
 	whole.Run(frames * frameClocks)

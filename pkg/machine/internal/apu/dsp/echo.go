@@ -13,116 +13,93 @@ const (
 	stepWriteRight
 )
 
+// The echo's buffer is a ring in RAM, with an entry for each sample.
 const (
-	echoEntrySize = 4
-	echoUnit      = 2048 // bytes for each count of EDL
+	echoSampleSize = 2
+	echoEntrySize  = 2 * echoSampleSize
+	echoUnit       = 2048 // bytes for each count of EDL
 )
 
-// runEcho runs the voices and then the echo, up to until.
-func (d *DSP) runEcho(until int) {
-	if d.echoTime >= until {
-		return
-	}
-	d.runVoices(allVoices, until)
-	for d.echoTime < until {
-		if step := d.echoTime % steps; step < stepReadLeft {
-			d.echoTime = min(d.echoTime+stepReadLeft-step, until)
-			continue
-		}
-		if d.echoTime%steps == stepReadLeft && until-d.echoTime > steps && d.runSteadyEcho(until) {
-			continue
-		}
-		d.echoStep(d.echoTime)
-		d.echoTime++
-	}
-}
+// tapBits is the fraction of a filter tap. The history is halved, so 128 would be unity.
+const tapBits = volumeBits - 1
 
-func (d *DSP) echoStep(time int) {
+// The filter's taps are spread over four steps. These are the first taps of the last three.
+const tapAtReadRight, tapAtFilter, tapAtFilterEnd, lastTap = 1, 3, 6, firTaps - 1
+
+func (d *DSP) echoStep(step int) {
 	e := &d.echo
-	switch time % steps {
+	switch step {
 	case stepReadLeft:
-		copy(e.history[:], e.history[1:])
-		e.address, e.filtered = uint16(e.esa)<<8+e.offset, stereo{}
-		e.history[firTaps-1] = stereo{left: d.readEcho(e.address, time)}
-		d.addTaps(0, 1)
+		d.readLeft(d.readWord(e.nextAddress()))
 	case stepReadRight:
-		e.history[firTaps-1][right] = d.readEcho(e.address+2, time)
-		d.addTaps(1, 3)
+		d.readRight(d.readWord(e.address + echoSampleSize))
 	case stepFilter:
-		d.addTaps(3, 6)
+		d.addTaps(tapAtFilter, tapAtFilterEnd)
 	case stepFilterEnd:
-		d.addTaps(6, 7)
+		d.addTaps(tapAtFilterEnd, lastTap)
 		for side := range e.filtered { // only the last tap saturates
-			e.filtered[side] = add(e.filtered[side], d.tap(firTaps-1, side)) &^ 1
+			e.filtered[side] = add(e.filtered[side], d.tap(lastTap, side)) &^ 1
 		}
 	case stepMixLeft:
-		e.mainLeft = d.mainOutput(left, slot(time))
-		for side := range e.feedback {
-			e.feedback[side] = add(d.mix(d.control.eon, side, slot(time)), scale(e.filtered[side], d.regs[regEFB])) &^ 1
-		}
+		panned := d.voiceOutputs()
+		d.mixLeft(&panned)
 	case stepMixRight:
-		d.emit(stereo{e.mainLeft, d.mainOutput(right, slot(time))})
-		e.mainLeft, e.filtered = 0, stereo{}
+		panned := d.voiceOutputs()
+		d.emit(d.mixRight(&panned))
 	case stepPrepareWrite:
 		e.readOnly = d.regs[regFLG]&flgEchoReadOnly != 0
 	case stepWriteLeft:
-		e.esa = d.regs[regESA]
-		if e.offset == 0 {
-			e.edl = d.regs[regEDL] & 0xF
-		}
-		if e.offset += echoEntrySize; e.offset >= uint16(e.edl)*echoUnit {
-			e.offset = 0
-		}
+		d.advanceRing()
 		d.writeEcho(e.address, e.feedback[left])
 		e.readOnly = d.regs[regFLG]&flgEchoReadOnly != 0
 	case stepWriteRight:
-		d.writeEcho(e.address+2, e.feedback[right])
+		d.writeEcho(e.address+echoSampleSize, e.feedback[right])
 		e.address, e.feedback = 0, stereo{}
 	}
 }
 
-func (d *DSP) tap(tap, side int) int16 {
-	return int16(int32(d.echo.history[tap][side]) * int32(int8(d.regs[tap<<4|regFIR])) >> 6)
+// nextAddress is the entry that the coming sample reads and then writes.
+func (e *echo) nextAddress() uint16 { return uint16(e.esa)*pageSize + e.offset }
+
+// halved is a word of the ring as the filter's history keeps it.
+func halved(stored uint16) int16 { return int16(stored) >> 1 }
+
+func (s *State) readLeft(stored uint16) {
+	e := &s.echo
+	copy(e.history[:], e.history[1:])
+	e.address, e.filtered = e.nextAddress(), stereo{}
+	e.history[lastTap] = stereo{left: halved(stored)}
+	s.addTaps(0, tapAtReadRight)
 }
 
-func (d *DSP) addTaps(from, to int) {
+func (s *State) readRight(stored uint16) {
+	s.echo.history[lastTap][right] = halved(stored)
+	s.addTaps(tapAtReadRight, tapAtFilter)
+}
+
+func (s *State) tap(tap, side int) int16 {
+	return int16(int32(s.echo.history[tap][side]) * int32(int8(s.regs[tap*rowSize|regFIR])) >> tapBits)
+}
+
+func (s *State) addTaps(from, to int) {
 	for tap := from; tap < to; tap++ {
-		d.echo.filtered[left] += d.tap(tap, left)
-		d.echo.filtered[right] += d.tap(tap, right)
+		s.echo.filtered[left] += s.tap(tap, left)
+		s.echo.filtered[right] += s.tap(tap, right)
 	}
 }
 
-// mix adds up a set of voices, saturating after each.
-func (d *DSP) mix(set uint8, side int, slot uint) (sum int16) {
-	for n := range voices {
-		if set>>n&1 != 0 {
-			sum = add(sum, d.panned[n][slot][side])
-		}
+// advanceRing moves on by an entry. A new EDL counts only at the ring's start.
+func (s *State) advanceRing() {
+	e := &s.echo
+	e.esa = s.regs[regESA]
+	if e.offset == 0 {
+		e.edl = s.regs[regEDL] & edlBits
 	}
-	return sum
-}
-
-func (d *DSP) mainOutput(side int, slot uint) int16 {
-	return add(scale(d.mix(allVoices, side, slot), d.regs[regMVOLL+side<<4]),
-		scale(d.echo.filtered[side], d.regs[regEVOLL+side<<4]))
-}
-
-func (d *DSP) emit(sample stereo) {
-	if d.regs[regFLG]&flgMute != 0 {
-		sample = stereo{}
-	}
-	if d.audible && len(d.samples) < cap(d.samples) {
-		d.samples = append(d.samples, sample[left], sample[right])
+	if e.offset += echoEntrySize; e.offset >= uint16(e.edl)*echoUnit {
+		e.offset = 0
 	}
 }
 
-func (d *DSP) readEcho(address uint16, time int) int16 {
-	time -= d.origin
-	return (int16(d.ram.At(address, time)) | int16(d.ram.At(address+1, time))<<8) >> 1
-}
-
-// writeEcho goes round the journal: everyone who touches a guarded byte first
-// brings the echo up to date, so nobody can ask for its past.
 func (d *DSP) writeEcho(address uint16, sample int16) {
 	if !d.echo.readOnly {
 		d.ram.Bytes[address], d.ram.Bytes[address+1] = uint8(sample), uint8(sample>>8)

@@ -1,8 +1,13 @@
 package dsp
 
 const (
-	maxLevel = 0x7FF
-	bend     = 0x600 // where the bent increase slows
+	levelBits = 11
+	maxLevel  = 1<<levelBits - 1
+	// coarseLevelShift leaves the seven bits of a level that ENVX shows and GAIN sets.
+	coarseLevelShift = 4
+	// sustainShift leaves the three bits that are compared with the sustain level.
+	sustainShift = 8
+	bend         = 0x600 // where the bent increase slows
 )
 
 // The phases of an envelope.
@@ -13,11 +18,14 @@ const (
 	sustain
 )
 
+// How far a level moves at a time.
 const (
-	adsrEnabled = 0x80 // in ADSR1
-	gainSlides  = 0x80 // in GAIN
-	fastestRate = 31
+	linearStep  = 32
+	bentStep    = 8
+	instantStep = 1024 // the fastest attack
 	releaseStep = 8
+	// An exponential step takes off about a 256th.
+	exponentialShift = 8
 )
 
 // The modes of GAIN, in its top three bits.
@@ -39,37 +47,36 @@ type envelope struct {
 // propose works out the next level and the rate at whose ticks it is taken. The
 // phase moves on by the proposed level, taken or not. The phase is not release.
 func (e *envelope) propose(adsr1, adsr2, gain uint8) (level uint16, rate uint8) {
-	const slowStep, bentStep, instantStep = 32, 8, 1024
-	next, sustainLevel := int(e.level), gain>>5
+	next, sustainLevel := int(e.level), gain>>gainModeShift
 	switch {
-	case adsr1&adsrEnabled != 0:
-		sustainLevel = adsr2 >> 5
+	case adsr1&adsr1Enabled != 0:
+		sustainLevel = adsr2 >> adsr2SustainShift
 		switch {
 		case e.phase == sustain:
-			next, rate = exponential(next), adsr2&0x1F
+			next, rate = exponential(next), adsr2&adsr2SustainRate
 		case e.phase == decay:
 			next, rate = exponential(next), decayRate(adsr1)
-		case adsr1&0xF == 0xF:
+		case adsr1&adsr1Attack == adsr1Attack:
 			next, rate = next+instantStep, fastestRate
 		default:
-			next, rate = next+slowStep, adsr1&0xF*2+1
+			next, rate = next+linearStep, attackRate(adsr1)
 		}
 	case gain&gainSlides == 0:
-		next, rate = int(gain)<<4, fastestRate
+		next, rate = int(gain)<<coarseLevelShift, fastestRate
 	default:
-		rate = gain & 0x1F
-		switch mode := gain >> 5; {
+		rate = gain & gainRate
+		switch mode := gain >> gainModeShift; {
 		case mode == linearDecrease:
-			next -= slowStep
+			next -= linearStep
 		case mode == exponentialDecrease:
 			next = exponential(next)
 		case mode == bentIncrease && e.pastBend:
 			next += bentStep
 		default:
-			next += slowStep
+			next += linearStep
 		}
 	}
-	if e.phase == decay && next>>8 == int(sustainLevel) {
+	if e.phase == decay && next>>sustainShift == int(sustainLevel) {
 		e.phase = sustain
 	}
 	e.pastBend = uint(next) >= bend
@@ -82,15 +89,21 @@ func (e *envelope) propose(adsr1, adsr2, gain uint8) (level uint16, rate uint8) 
 	return uint16(next), rate
 }
 
-func decayRate(adsr1 uint8) uint8 { return adsr1>>4&7*2 + 16 }
+// The attack has the odd rates, and the decay the even ones of the faster half.
+func attackRate(adsr1 uint8) uint8 { return adsr1&adsr1Attack*2 + 1 }
+func decayRate(adsr1 uint8) uint8  { return adsr1&adsr1Decay>>adsr1DecayShift*2 + rateCount/2 }
 
-func exponential(level int) int { return level - 1 - (level-1)>>8 }
+func exponential(level int) int { return level - 1 - (level-1)>>exponentialShift }
 
 // advance runs the envelope for one sample.
 func (e *envelope) advance(adsr1, adsr2, gain uint8, counter uint16) {
 	if e.phase == release {
 		e.level -= min(e.level, releaseStep)
-	} else if level, rate := e.propose(adsr1, adsr2, gain); untilTick(rate, counter) == 0 {
+	} else if level, rate := e.propose(adsr1, adsr2, gain); ticks(rate, counter) {
 		e.level = level
 	}
+}
+
+func applyLevel(sample int16, level uint16) int16 {
+	return int16(int32(sample)*int32(level)>>levelBits) &^ 1
 }

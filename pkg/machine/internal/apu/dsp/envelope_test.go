@@ -11,17 +11,21 @@ func TestRatesTickAtTheirPeriods(t *testing.T) {
 	periods := [32]int{never, 2048, 1536, 1280, 1024, 768, 640, 512, 384, 320, 256, 192, 160, 128, 96, 80,
 		64, 48, 40, 32, 24, 20, 16, 12, 10, 8, 6, 5, 4, 3, 2, 1}
 	for number, period := range periods {
-		ticks := 0
+		count := 0
 		for counter := range uint16(counterPeriod) {
-			if untilTick(uint8(number), counter) == 0 {
-				ticks++
+			due := ticks(uint8(number), counter)
+			if due {
+				count++
+			}
+			if wait := untilTick(uint8(number), counter); due != (wait == 0) {
+				t.Fatalf("rate %d at %d: ticks is %v, but the next tick is in %d", number, counter, due, wait)
 			}
 			if untilTick(uint8(number), counter) != untilTick(uint8(number), counter+counterPeriod) {
 				t.Fatalf("rate %d is not periodic at %d", number, counter)
 			}
 		}
-		if ticks != counterPeriod/period {
-			t.Errorf("rate %d ticks %d times, want %d", number, ticks, counterPeriod/period)
+		if count != counterPeriod/period {
+			t.Errorf("rate %d ticks %d times, want %d", number, count, counterPeriod/period)
 		}
 	}
 }

@@ -1,5 +1,29 @@
 package dsp
 
+// A voice's output lies between its decoded samples, and is a weighted sum of four.
+const (
+	gaussTaps  = 4
+	weightBits = 11 // the fraction of a weight
+	// weightShift drops the bits of a position that are too fine for the table.
+	weightShift = positionBits - 8
+)
+
+// weights holds the four taps of gauss for each fraction of a position.
+var weights = func() (table [256][gaussTaps]int16) {
+	for i := range table {
+		table[i] = [gaussTaps]int16{gauss[255-i], gauss[511-i], gauss[256+i], gauss[i]}
+	}
+	return table
+}()
+
+// interpolate weighs four samples. The sum of the first three wraps.
+func interpolate(samples *[gaussTaps]int16, position uint32) int16 {
+	w := &weights[uint8(position>>weightShift)]
+	sum := int16(int32(w[0])*int32(samples[0])>>weightBits + int32(w[1])*int32(samples[1])>>weightBits +
+		int32(w[2])*int32(samples[2])>>weightBits)
+	return clamp16(int32(sum)+int32(w[3])*int32(samples[3])>>weightBits) &^ 1
+}
+
 // gauss is the interpolation table in the DSP's ROM, as fullsnes lists it.
 var gauss = [512]int16{
 	0x000, 0x000, 0x000, 0x000, 0x000, 0x000, 0x000, 0x000, 0x000, 0x000, 0x000, 0x000, 0x000, 0x000, 0x000, 0x000,

@@ -2,51 +2,9 @@ package dsp
 
 import "math"
 
-// The registers of a voice, at 16 times its number.
-const (
-	regVOLL   = 0x0
-	regVOLR   = 0x1
-	regPITCHL = 0x2
-	regPITCHH = 0x3
-	regSRCN   = 0x4
-	regADSR1  = 0x5
-	regADSR2  = 0x6
-	regGAIN   = 0x7
-	regENVX   = 0x8
-	regOUTX   = 0x9
-	regFIR    = 0xF // not the voice's, but laid out alike: one for each tap
-)
-
-// The global registers.
-const (
-	regMVOLL = 0x0C
-	regMVOLR = 0x1C
-	regEVOLL = 0x2C
-	regEVOLR = 0x3C
-	regKON   = 0x4C
-	regKOFF  = 0x5C
-	regFLG   = 0x6C
-	regENDX  = 0x7C
-	regEFB   = 0x0D
-	regPMON  = 0x2D
-	regNON   = 0x3D
-	regEON   = 0x4D
-	regDIR   = 0x5D
-	regESA   = 0x6D
-	regEDL   = 0x7D
-)
-
-// The fields of FLG.
-const (
-	flgNoiseRate    = 0x1F
-	flgEchoReadOnly = 0x20
-	flgMute         = 0x40
-	flgReset        = 0x80
-)
-
 const (
 	voices    = 8
-	registers = 128
+	allVoices = 1<<voices - 1
 	firTaps   = 8
 	// steps is the number of steps, one for each SPC700 cycle, in a sample.
 	steps = 32
@@ -71,7 +29,7 @@ type State struct {
 
 type voice struct {
 	// decoded holds the last twelve BRR samples, oldest first, doubled.
-	decoded [12]int16 `state:"decoded"`
+	decoded [ringSamples]int16 `state:"decoded"`
 	// oldest is the third of the chip's own ring of twelve that decoded starts at.
 	oldest uint8 `state:"oldest,max=2"`
 	// position is the place in decoded, with 12 bits of fraction.
@@ -129,7 +87,13 @@ type echo struct {
 
 func clamp16(v int32) int16 { return int16(max(min(v, math.MaxInt16), math.MinInt16)) }
 
-// scale applies a signed volume of which 128 would be unity.
-func scale(sample int16, volume uint8) int16 { return int16(int32(sample) * int32(int8(volume)) >> 7) }
+func word(low, high uint8) uint16 { return uint16(high)<<8 | uint16(low) }
+
+// volumeBits is the fraction of a signed volume: 128 would be unity.
+const volumeBits = 7
+
+func scale(sample int16, volume uint8) int16 {
+	return int16(int32(sample) * int32(int8(volume)) >> volumeBits)
+}
 
 func add(a, b int16) int16 { return clamp16(int32(a) + int32(b)) }

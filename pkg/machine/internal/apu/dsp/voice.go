@@ -1,169 +1,106 @@
 package dsp
 
-// The stages that a voice goes through for each sample, in order.
-const (
-	stageSource = iota
-	stageDirectory
-	stagePitch
-	stageHeader
-	stageSample
-	stageDecode
-	stageRight
-	stageOutput
-	stageENDX
-	stageOUTX
-	stageENVX
-	stages
-)
-
 // keyOnDelay is how many samples a voice takes to start.
 const keyOnDelay = 5
 
-// stageSteps gives the step of each stage of each voice, after the access chart
-// in fullsnes. A sample's stages span less than 32 steps.
-var stageSteps = func() (table [voices][stages]int) {
-	for n := range table {
-		for stage, offset := range [stages]int{-7, -3, -2, -2, -2, -1, 0, 1, 2, 3, 4} {
-			table[n][stage] = (3*n + offset + steps) % steps
+// An entry of the sample directory is the address of a sound's start, then of its loop.
+const (
+	directoryEntrySize = 4
+	loopPointer        = 2
+)
+
+// voiceStage runs one stage of voice n. schedule.go says at which step each is due.
+func (d *DSP) voiceStage(n uint, stage int) {
+	v, c, regs, ram, bit := &d.voices[n], &d.control, d.voiceRegs(n), d.ram.Bytes, uint8(1)<<n
+	switch stage {
+	case stageSource:
+		v.latchSource(regs)
+	case stageDirectory:
+		v.latchPointer(regs, d.readWord(v.pointerAddress(c.dir)))
+	case stagePitch:
+		v.latchPitch(regs)
+	case stageHeader:
+		v.latchHeader(ram[v.block], ram[v.groupAddress()])
+	case stageSample:
+		if c.modulates(n) {
+			v.modulate(d.voices[n-1].output)
 		}
+		d.makeSample(n, noiseSample(c.noise), c.counter)
+	case stageDecode:
+		if v.looped = false; v.needsGroup() {
+			v.decode(ram[v.groupAddress()+1])
+		}
+		v.move()
+		v.pan(left, regs)
+	case stageRight:
+		v.pan(right, regs)
+		v.prepareENDX(d.regs[regENDX]&bit != 0)
+	case stageOutput:
+		v.prepareOUTX()
+	case stageENDX:
+		v.storeENDX(&d.regs[regENDX], bit)
+		v.prepareENVX()
+	case stageOUTX:
+		v.storeOUTX(regs)
+	case stageENVX:
+		v.storeENVX(regs)
 	}
-	// The echo takes the end of the sample, so the first voices start before it.
-	copy(table[0][:], []int{17, 21, 22, 25})
-	table[1][stageSource] = 20
-	return table
-}()
+}
 
-// A cue is a stage and the steps to wait for it.
-type cue struct{ stage, wait uint8 }
+func (v *voice) latchSource(regs *voiceRegs) { v.srcn = regs[regSRCN] }
 
-// cues gives each voice's first stage at or after each step, and gaps the steps
-// from each stage to the next.
-var cues, gaps = func() (cues [voices][steps]cue, gaps [voices][stages]uint8) {
-	for n, at := range stageSteps {
-		for step := range steps {
-			best := cue{wait: steps}
-			for stage := range at {
-				if wait := uint8((at[stage] - step + steps) % steps); wait < best.wait {
-					best = cue{uint8(stage), wait}
-				}
-			}
-			cues[n][step] = best
-		}
-		for stage := range at {
-			gaps[n][stage] = uint8((at[(stage+1)%stages] - at[stage] + steps) % steps)
-		}
+func directoryEntry(dir, srcn uint8) uint16 {
+	return uint16(dir)*pageSize + uint16(srcn)*directoryEntrySize
+}
+
+// pointerAddress is where the directory says what follows the voice's last
+// block: the start of a new note, or else the loop.
+func (v *voice) pointerAddress(dir uint8) uint16 {
+	if v.starting == 0 {
+		return directoryEntry(dir, v.srcn) + loopPointer
 	}
-	return cues, gaps
-}()
+	return directoryEntry(dir, v.srcn)
+}
 
-// runStages runs a voice's stages before until.
-func (d *DSP) runStages(n uint, until int) {
+func (v *voice) latchPointer(regs *voiceRegs, pointer uint16) {
+	v.nextBlock, v.adsr1, v.pitch = pointer, regs[regADSR1], uint16(regs[regPITCHL])
+}
+
+func (v *voice) latchPitch(regs *voiceRegs) { v.pitch += word(0, regs[regPITCHH]&pitchHighBits) }
+
+// groupAddress is the first of the two bytes that hold the voice's next group.
+func (v *voice) groupAddress() uint16 { return v.block + headerSize + groupSize*uint16(v.group) }
+
+func (v *voice) latchHeader(header, nibbles uint8) { v.header, v.nibbles = header, nibbles }
+
+// modulate bends the pitch by the top 11 bits of another voice's output, taken
+// as a fraction from -1 to 1.
+func (v *voice) modulate(output int16) {
+	const droppedBits, fractionBits = 5, 10
+	v.pitch += uint16(int32(output>>droppedBits) * int32(v.pitch) >> fractionBits)
+}
+
+// makeSample makes a voice's output, then follows the keys and runs the envelope.
+func (s *State) makeSample(n uint, noise int16, counter uint16) {
 	n %= voices
-	if d.voiceTime[n] >= until {
-		return
-	}
-	first := cues[n][uint(d.voiceTime[n])%steps]
-	time, stage := d.voiceTime[n]+int(first.wait), first.stage
-	// Whatever a stage asks of other units lies before it, so this voice is ready for them.
-	d.voiceTime[n] = until
-	v, regs, bit := &d.voices[n], d.voiceRegs(n), uint8(1)<<n
-	for time < until {
-		switch stage {
-		case stageSource:
-			if until-time > bulkThreshold {
-				time += steps * d.runSteadyVoice(n, time, until)
-			}
-			v.srcn = regs[regSRCN]
-		case stageDirectory:
-			entry := d.directoryEntry(v.srcn)
-			if v.starting == 0 {
-				entry += loopPointer
-			}
-			v.nextBlock = uint16(d.fetch(entry, time)) | uint16(d.fetch(entry+1, time))<<8
-			v.adsr1, v.pitch = regs[regADSR1], uint16(regs[regPITCHL])
-		case stagePitch:
-			v.pitch += uint16(regs[regPITCHH]&0x3F) << 8
-		case stageHeader:
-			v.header, v.nibbles = d.fetch(v.block, time), d.fetch(v.groupAddress(), time)
-		case stageSample:
-			d.sample(n, time)
-		case stageDecode:
-			d.decode(v, time)
-			v.panned[left] = scale(v.output, regs[regVOLL])
-			d.panned[n][slot(time)][left] = v.panned[left]
-		case stageRight:
-			v.panned[right] = scale(v.output, regs[regVOLR])
-			d.panned[n][slot(time)][right] = v.panned[right]
-			v.ended = (d.regs[regENDX]&bit != 0 || v.looped) && v.starting != keyOnDelay
-		case stageOutput:
-			v.outx = uint8(v.output >> 8)
-		case stageENDX:
-			d.regs[regENDX] &^= bit
-			if v.ended {
-				d.regs[regENDX] |= bit
-			}
-			v.envx = v.level
-		case stageOUTX:
-			regs[regOUTX] = v.outx
-		default:
-			regs[regENVX] = v.envx
-			time, stage = time+int(gaps[n][stageENVX]), stageSource
-			continue
-		}
-		time += int(gaps[n][stage])
-		stage++
-	}
-	d.voiceTime[n] = time
-}
-
-func (d *DSP) voiceRegs(n uint) *[16]uint8 { return (*[16]uint8)(d.regs[n%voices*16:]) }
-
-// loopPointer is where a directory entry keeps the loop's address, after the start's.
-const loopPointer = 2
-
-func (d *DSP) directoryEntry(srcn uint8) uint16 { return uint16(d.control.dir)<<8 + uint16(srcn)*4 }
-
-func (v *voice) groupAddress() uint16 { return v.block + 1 + 2*uint16(v.group) }
-
-// fetch reads RAM for a voice as it is at a step.
-func (d *DSP) fetch(address uint16, time int) uint8 {
-	if d.ram.Quiet(address) {
-		return d.ram.Bytes[address]
-	}
-	return d.fetchContended(address, time)
-}
-
-func (d *DSP) fetchContended(address uint16, time int) uint8 {
-	if d.MayWrite(address) {
-		d.runEcho(time)
-	}
-	return d.ram.At(address, time-d.origin)
-}
-
-// sample makes a voice's output, then follows the keys and runs the envelope.
-func (d *DSP) sample(n uint, time int) {
-	v, c, bit, now := &d.voices[n], &d.control, uint8(1)<<n, slot(time)
-	if n > 0 && c.pmon&bit != 0 {
-		d.runVoice(n-1, time)
-		v.pitch += uint16(int32(d.outputs[n-1][now]>>5) * int32(v.pitch) >> 10)
-	}
+	v, c, bit := &s.voices[n], &s.control, uint8(1)<<n
 	if v.starting > 0 {
 		v.start()
 	}
 
 	v.output = 0
 	if level := v.envelope.level; c.non&bit != 0 {
-		v.output = applyLevel(d.noises[now], level)
+		v.output = applyLevel(noise, level)
 	} else if level != 0 {
-		v.output = applyLevel(interpolate((*[4]int16)(v.decoded[v.position>>12&7:]), uint32(v.position)), level)
+		first := v.position & maxPosition >> positionBits
+		v.output = applyLevel(interpolate((*[gaussTaps]int16)(v.decoded[first:]), uint32(v.position)), level)
 	}
-	d.outputs[n][now] = v.output
-	v.level = uint8(v.envelope.level >> 4)
+	v.level = uint8(v.envelope.level >> coarseLevelShift)
 
-	if d.regs[regFLG]&flgReset != 0 || silences(v.header) {
+	if s.regs[regFLG]&flgReset != 0 || silences(v.header) {
 		v.envelope.phase, v.envelope.level = release, 0
 	}
-	if pollsKeys(d.counter(now)) {
+	if pollsKeys(counter) {
 		if c.koff&bit != 0 {
 			v.envelope.phase = release
 		}
@@ -172,8 +109,8 @@ func (d *DSP) sample(n uint, time int) {
 		}
 	}
 	if v.starting == 0 {
-		regs := d.voiceRegs(n)
-		v.envelope.advance(v.adsr1, regs[regADSR2], regs[regGAIN], d.counter(now))
+		regs := s.voiceRegs(n)
+		v.envelope.advance(v.adsr1, regs[regADSR2], regs[regGAIN], counter)
 	}
 }
 
@@ -190,25 +127,45 @@ func (v *voice) start() {
 	v.starting--
 	v.envelope.level, v.envelope.pastBend = 0, false
 	v.position, v.pitch = 0, 0
-	if v.starting&3 != 0 {
+	if v.starting > 0 && v.starting <= ringGroups {
 		v.position = groupPosition
 	}
 }
 
-// decode takes the next group if the voice needs it, and moves on by the pitch.
-func (d *DSP) decode(v *voice, time int) {
-	v.looped = false
-	if v.position >= groupPosition {
-		nibbles := uint16(v.nibbles)<<8 | uint16(d.fetch(v.groupAddress()+1, time))
-		*(*[8]int16)(v.decoded[:]) = [8]int16(v.decoded[groupSamples:])
-		decodeGroup((*[6]int16)(v.decoded[6:]), v.header, nibbles)
-		v.oldest = (v.oldest + 1) % ringGroups
-		if v.group = (v.group + 1) % blockGroups; v.group == 0 {
-			v.block += blockSize
-			if v.header&headerEnd != 0 {
-				v.block, v.looped = v.nextBlock, true
-			}
+func (v *voice) needsGroup() bool { return v.position >= groupPosition }
+
+// decode takes the next group, whose first byte was read with the header.
+func (v *voice) decode(secondByte uint8) {
+	const kept = ringSamples - groupSamples
+	*(*[kept]int16)(v.decoded[:]) = [kept]int16(v.decoded[groupSamples:])
+	decodeGroup((*groupWindow)(v.decoded[kept-filterHistory:]), v.header, word(secondByte, v.nibbles))
+	v.oldest = (v.oldest + 1) % ringGroups
+	if v.group = (v.group + 1) % blockGroups; v.group == 0 {
+		v.block += blockSize
+		if v.header&headerEnd != 0 {
+			v.block, v.looped = v.nextBlock, true
 		}
 	}
+}
+
+// move goes on through the decoded samples by the pitch.
+func (v *voice) move() {
 	v.position = uint16(min(uint32(v.position%groupPosition)+uint32(v.pitch), maxPosition))
 }
+
+func (v *voice) pan(side int, regs *voiceRegs) { v.panned[side] = scale(v.output, regs[regVOLL+side]) }
+
+// Each status register is prepared at one stage and stored two stages later.
+
+func (v *voice) prepareENDX(wasSet bool) { v.ended = (wasSet || v.looped) && v.starting != keyOnDelay }
+func (v *voice) prepareOUTX()            { v.outx = uint8(v.output >> 8) }
+func (v *voice) prepareENVX()            { v.envx = v.level }
+
+func (v *voice) storeENDX(endx *uint8, bit uint8) {
+	if *endx &^= bit; v.ended {
+		*endx |= bit
+	}
+}
+
+func (v *voice) storeOUTX(regs *voiceRegs) { regs[regOUTX] = v.outx }
+func (v *voice) storeENVX(regs *voiceRegs) { regs[regENVX] = v.envx }

@@ -98,7 +98,7 @@ func (c *CPU) mul() {
 func (c *CPU) div() {
 	dividend, divisor := int(word(c.A, c.Y)), int(c.X)
 	c.set(FlagV, c.Y >= c.X)
-	c.set(FlagH, c.Y&0xF >= c.X&0xF)
+	c.set(FlagH, c.Y&lowNibble >= c.X&lowNibble)
 	if excess := dividend - divisor<<9; excess < 0 {
 		c.A, c.Y = uint8(dividend/divisor), uint8(dividend%divisor)
 	} else {
@@ -107,24 +107,32 @@ func (c *CPU) div() {
 	c.test(c.A)
 }
 
+// The constants of decimal adjustment.
+const (
+	lowNibble  = 0x0F
+	maxDigit   = 9
+	maxDecimal = 0x99
+	decimalGap = 6 // from ten to the next nibble
+)
+
 func (c *CPU) daa() {
-	if c.PSW&FlagC != 0 || c.A > 0x99 {
-		c.A += 0x60
+	if c.PSW&FlagC != 0 || c.A > maxDecimal {
+		c.A += decimalGap << 4
 		c.PSW |= FlagC
 	}
-	if c.PSW&FlagH != 0 || c.A&0xF > 9 {
-		c.A += 6
+	if c.PSW&FlagH != 0 || c.A&lowNibble > maxDigit {
+		c.A += decimalGap
 	}
 	c.test(c.A)
 }
 
 func (c *CPU) das() {
-	if c.PSW&FlagC == 0 || c.A > 0x99 {
-		c.A -= 0x60
+	if c.PSW&FlagC == 0 || c.A > maxDecimal {
+		c.A -= decimalGap << 4
 		c.PSW &^= FlagC
 	}
-	if c.PSW&FlagH == 0 || c.A&0xF > 9 {
-		c.A -= 6
+	if c.PSW&FlagH == 0 || c.A&lowNibble > maxDigit {
+		c.A -= decimalGap
 	}
 	c.test(c.A)
 }

@@ -1,5 +1,6 @@
-// Package spc700 is the sound processor's core. It runs one bus cycle at a
-// time, so it can stop anywhere, or whole instructions where that is the same.
+// Package spc700 is the sound processor's core. The model runs one bus cycle at a
+// time, so it can stop anywhere. The files named fast_*.go run whole instructions
+// where that gives the same result.
 package spc700
 
 // The bits of PSW.
@@ -95,12 +96,16 @@ func (c *CPU) Halted() bool {
 	return c.step == 1 && (c.opcode == opcodeSLEEP || c.opcode == opcodeSTOP)
 }
 
-const stackPage = 0x100
+const (
+	stackPage = 0x100
+	// pageShift moves FlagP to bit 8 of an address.
+	pageShift = 3
+)
 
 func (c *CPU) cycle() *cycle { return &programs[c.opcode][c.step%maxCycles] }
 func (c *CPU) finish()       { c.progress = progress{} }
 
 // direct is the address of a byte of the direct page, which P selects.
-func (c *CPU) direct(offset uint8) uint16 { return uint16(c.PSW&FlagP)<<3 | uint16(offset) }
+func (c *CPU) direct(offset uint8) uint16 { return uint16(c.PSW&FlagP)<<pageShift | uint16(offset) }
 
 func word(low, high uint8) uint16 { return uint16(high)<<8 | uint16(low) }

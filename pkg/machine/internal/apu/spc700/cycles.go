@@ -67,6 +67,10 @@ func branch(c *CPU, _ uint8)       { c.PC += uint16(int8(c.operand)) }
 func keepLowDirect(c *CPU, in uint8) { c.data = in; nextDirect(c, 0) }
 func keepLow(c *CPU, in uint8)       { c.data = in; c.address++ }
 
+// The second operand byte of a one-bit instruction holds the top of a 13-bit
+// address and the bit's number.
+const bitAddressHigh, bitNumberShift = 0x1F, 5
+
 // The addressing modes: the cycles that leave the operand's address in c.address.
 var (
 	direct    = program{fetch(toDirect)}
@@ -83,7 +87,7 @@ var (
 	indirectYStore = direct.and(read(keepLowDirect), read(toAbsolute), idle(addY))
 	// absoluteBit also leaves the bit's number in c.operand.
 	absoluteBit = program{fetch(keepData), fetch(func(c *CPU, in uint8) {
-		c.address, c.operand = word(c.data, in&0x1F), in>>5
+		c.address, c.operand = word(c.data, in&bitAddressHigh), in>>bitNumberShift
 	})}
 )
 

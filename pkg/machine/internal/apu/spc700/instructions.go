@@ -86,6 +86,9 @@ func jump(c *CPU, _ uint8) { c.PC = c.address }
 // firstVector serves TCALL 0 and BRK; the other TCALLs count down from it.
 const firstVector = 0xFFDE
 
+// callPage is the page that PCALL jumps into.
+const callPage = 0xFF
+
 func tableCall(n uint16) program {
 	return program{peek(nil), idle(nil), pushPCH, pushPCL,
 		idle(func(c *CPU, _ uint8) { c.address = firstVector - 2*n }), read(keepLow), read(toPC)}

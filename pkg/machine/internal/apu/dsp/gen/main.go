@@ -1,5 +1,6 @@
-// Command gen writes the AVX2 twins of the DSP's passes. Each takes pointers and
-// a count above zero that is a whole number of vectors. passes.go says what they do.
+// Command gen writes the AVX2 twins of the DSP's kernels. Each takes pointers and
+// a count above zero that is a whole number of vectors. fast_kernels.go says what
+// they do.
 package main
 
 import (

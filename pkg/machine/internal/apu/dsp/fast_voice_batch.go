@@ -1,20 +1,22 @@
 package dsp
 
-// Steady voices. Within one call of runVoice the registers and latches stand
-// still. So unless a key, a modulator or a write to its sample is in play, a
-// voice's samples follow from three separate passes: decode every group that the
-// pitch will reach, run the envelope from tick to tick, then interpolate.
+// Voices in batches. Within one call of runVoice the registers and latches keep
+// their values. So unless a key, a modulator or a write to its sound is in play, a
+// voice's three jobs do not affect each other, and it is exact to do each for many
+// samples before the next: decode every group that the pitch will reach, run the
+// envelope from tick to tick, then interpolate. Interpolation is left out when
+// the output goes nowhere.
 //
-// The passes leave the stage latches and ENVX and OUTX stale. The last whole
-// sample of every call therefore goes through the stages, which rewrite them all.
+// A batch leaves the stages' latches, ENVX and OUTX stale. The last whole sample
+// of every call therefore goes through the stages, which rewrite them all.
 
 // longestSample is at least the steps from a sample's first stage to its last.
 const longestSample = 20
 
-// bulkThreshold is the steps that must remain for a steady run to be worth starting.
-const bulkThreshold = longestSample + 2*steps
+// batchThreshold is the steps that must remain for a batch to be worth starting.
+const batchThreshold = longestSample + 2*steps
 
-// scratch is the working space of the steady runs.
+// scratch is the working space of the batches.
 type scratch struct {
 	// decoded is a voice's twelve samples and those that follow. A slot takes at most four.
 	decoded  [groupSamples * slots]int16
@@ -24,8 +26,8 @@ type scratch struct {
 	mixed    [slots]stereo
 }
 
-// runSteadyVoice runs as many whole samples from time as it can, and returns the number.
-func (d *DSP) runSteadyVoice(n uint, time, until int) int {
+// runVoiceBatch runs as many whole samples from time as it can, and returns the number.
+func (d *DSP) runVoiceBatch(n uint, time, until int) int {
 	v, c, regs, bit := &d.voices[n], &d.control, d.voiceRegs(n), uint8(1)<<n
 	released := v.envelope.phase == release
 	ended := released && v.envelope.level == 0
@@ -33,7 +35,7 @@ func (d *DSP) runSteadyVoice(n uint, time, until int) int {
 		return 0
 	}
 	position, pitch := uint32(v.position), d.pitch(n)
-	count := d.decodeRun(n, pitch, (until-time-longestSample-1)/steps, ended)
+	count := d.decodeBatch(n, pitch, (until-time-longestSample-1)/steps, ended)
 	if count == 0 {
 		return 0
 	}
@@ -62,20 +64,16 @@ func (d *DSP) runSteadyVoice(n uint, time, until int) int {
 
 // followsItsPitch reports whether a voice moves by its pitch register and nothing else.
 func (d *DSP) followsItsPitch(n uint) bool {
-	return d.voices[n].starting == 0 && (d.control.kon|d.control.pmon&^1)>>n&1 == 0
+	return d.voices[n].starting == 0 && (d.control.kon|d.control.pmon&pmonVoices)>>n&1 == 0
 }
 
 func (d *DSP) pitch(n uint) uint32 {
 	regs := d.voiceRegs(n)
-	return uint32(regs[regPITCHH]&0x3F)<<8 | uint32(regs[regPITCHL])
+	return uint32(word(regs[regPITCHL], regs[regPITCHH]&pitchHighBits))
 }
 
 func (d *DSP) loopEntry(n uint) uint16 {
-	return d.directoryEntry(d.voiceRegs(n)[regSRCN]) + loopPointer
-}
-
-func (d *DSP) readAddress(at uint16) uint16 {
-	return uint16(d.ram.Bytes[at]) | uint16(d.ram.Bytes[at+1])<<8
+	return directoryEntry(d.control.dir, d.voiceRegs(n)[regSRCN]) + loopPointer
 }
 
 // isHeard reports whether a voice's output goes anywhere: to the speakers, into
@@ -84,10 +82,10 @@ func (d *DSP) isHeard(bit uint8) bool {
 	return d.audible || d.control.pmon>>1&bit != 0 || d.control.eon&bit != 0 && d.regs[regFLG]&flgEchoReadOnly == 0
 }
 
-// decodeRun decodes into scratch what a voice needs for count samples, and moves
+// decodeBatch decodes into scratch what a voice needs for count samples, and moves
 // it on by them. It stops short of a block that needs the stages, and returns
 // the number of samples done.
-func (d *DSP) decodeRun(n uint, pitch uint32, count int, ended bool) int {
+func (d *DSP) decodeBatch(n uint, pitch uint32, count int, ended bool) int {
 	v, decoded, ram := &d.voices[n], &d.scratch.decoded, d.ram.Bytes
 	position := uint32(v.position)
 	wanted := int((position + uint32(count-1)*pitch) / groupPosition)
@@ -96,21 +94,21 @@ func (d *DSP) decodeRun(n uint, pitch uint32, count int, ended bool) int {
 		return count
 	}
 	entry := d.loopEntry(n)
-	if !d.isPlain(v.block, entry, ended) {
+	if !d.canBatch(v.block, entry, ended) {
 		return 0
 	}
-	*(*[12]int16)(decoded[:]) = v.decoded
+	*(*[ringSamples]int16)(decoded[:]) = v.decoded
 	groups := 0
 	for groups < wanted {
 		// The two samples that the filter starts from, and room for a block.
-		samples := (*[2 + blockSamples]int16)(decoded[len(v.decoded)-2+groups*groupSamples:])
+		samples := (*blockWindow)(decoded[ringSamples-filterHistory+groups*groupSamples:])
 		block := (*[blockSize]uint8)(ram[v.block:])
 		taken := 1
 		if v.group == 0 {
 			d.blocks.decode(samples, block, v.block)
 			taken = min(blockGroups, wanted-groups)
 		} else {
-			decodeGroup((*[6]int16)(samples[:]), block[0], nibblesOf(block, v.group))
+			decodeGroup((*groupWindow)(samples[:]), block[0], nibblesOf(block, v.group))
 		}
 		groups += taken
 		if v.group = (v.group + uint8(taken)) % blockGroups; v.group != 0 {
@@ -118,10 +116,10 @@ func (d *DSP) decodeRun(n uint, pitch uint32, count int, ended bool) int {
 		}
 		v.block += blockSize
 		if block[0]&headerEnd != 0 {
-			v.block = d.readAddress(entry)
+			v.block = d.readWord(entry)
 			d.regs[regENDX] |= 1 << n
 		}
-		if !d.isPlain(v.block, entry, ended) {
+		if !d.canBatch(v.block, entry, ended) {
 			// End with the sample that decoded the last group.
 			count = 1
 			if reach := uint32(groups) * groupPosition; reach > position {
@@ -130,23 +128,23 @@ func (d *DSP) decodeRun(n uint, pitch uint32, count int, ended bool) int {
 			break
 		}
 	}
-	v.decoded = [12]int16(decoded[groups*groupSamples:])
+	v.decoded = [ringSamples]int16(decoded[groups*groupSamples:])
 	v.oldest = uint8((uint(v.oldest) + uint(groups)) % ringGroups)
 	v.position = uint16(position + uint32(count)*pitch - uint32(groups)*groupPosition)
 	return count
 }
 
-// isPlain reports whether a block reads the same at every time of the run, does
+// canBatch reports whether a block reads the same at every time of the batch, does
 // not wrap round RAM, and does not cut off a voice that has not ended.
-func (d *DSP) isPlain(block, loopEntry uint16, ended bool) bool {
+func (d *DSP) canBatch(block, loopEntry uint16, ended bool) bool {
 	last, header := block+blockSize-1, d.ram.Bytes[block]
-	return last > block && d.ram.Quiet(block) && d.ram.Quiet(last) &&
-		(header&headerEnd == 0 || d.ram.Quiet(loopEntry) && (ended || !silences(header)))
+	return last > block && d.ram.Stable(block) && d.ram.Stable(last) &&
+		(header&headerEnd == 0 || d.ram.Stable(loopEntry) && (ended || !silences(header)))
 }
 
 func nibblesOf(block *[blockSize]uint8, group uint8) uint16 {
 	group %= blockGroups
-	return uint16(block[1+2*group])<<8 | uint16(block[2+2*group])
+	return word(block[headerSize+groupSize*group+1], block[headerSize+groupSize*group])
 }
 
 func fill[T any](s []T, value T) {

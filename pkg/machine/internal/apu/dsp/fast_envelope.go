@@ -1,9 +1,13 @@
 package dsp
 
+// Envelopes from tick to tick. While the registers keep their values, what a
+// sample does to an envelope depends only on the envelope and on whether its rate
+// ticks. So a sample that changes nothing is repeated exactly until the rate's next
+// tick, or for ever if the tick would change nothing either.
+
 // run advances an envelope by count samples, and records the level that each
-// starts with unless levels is nil. A sample that changes nothing is repeated
-// until the rate's next tick, or for ever if the tick would change nothing either.
-func (e *envelope) run(regs *[16]uint8, counter uint16, count int, levels []uint16) {
+// starts with unless levels is nil.
+func (e *envelope) run(regs *voiceRegs, counter uint16, count int, levels []uint16) {
 	if e.phase == release {
 		for i := range levels {
 			levels[i] = uint16(max(int(e.level)-i*releaseStep, 0))
@@ -13,7 +17,7 @@ func (e *envelope) run(regs *[16]uint8, counter uint16, count int, levels []uint
 	}
 	adsr1, adsr2, gain := regs[regADSR1], regs[regADSR2], regs[regGAIN]
 	for i := 0; i < count; {
-		if e.phase >= decay && adsr1&adsrEnabled != 0 {
+		if e.phase >= decay && adsr1&adsr1Enabled != 0 {
 			if i = e.runExponential(adsr1, adsr2, counter, i, count, levels); i == count {
 				return
 			}
@@ -40,14 +44,14 @@ func (e *envelope) run(regs *[16]uint8, counter uint16, count int, levels []uint
 // runExponential is run for ADSR's decay and sustain, where notes spend their time.
 // It goes from sample i to count, or to the sample in which the decay ends.
 func (e *envelope) runExponential(adsr1, adsr2 uint8, counter uint16, i, count int, levels []uint16) int {
-	rate, sustainLevel := adsr2&0x1F, -1
+	rate, sustainLevel := adsr2&adsr2SustainRate, -1
 	if e.phase == decay {
-		rate, sustainLevel = decayRate(adsr1), int(adsr2>>5)
+		rate, sustainLevel = decayRate(adsr1), int(adsr2>>adsr2SustainShift)
 	}
-	level, period := int(e.level), int(rates[rate%32].period)
+	level, period := int(e.level), int(rates[rate%rateCount].period)
 	for end := i + untilTick(rate, counter+counterPeriod-uint16(i)) + 1; i < count; end += period {
 		next := exponential(level)
-		if next>>8 == sustainLevel {
+		if next>>sustainShift == sustainLevel {
 			break
 		}
 		if level == 0 {

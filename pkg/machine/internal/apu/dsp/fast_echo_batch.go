@@ -2,23 +2,27 @@ package dsp
 
 import "github.com/snesbench/snesbench/pkg/machine/internal/apu/aram"
 
-// The steady echo. With its registers standing still, and until the ring wraps,
-// no sample reads what another writes. So a run is done in passes: read, filter,
-// write, mix. A pass whose result goes nowhere is left out: an echo that is not
-// heard and does not feed back needs only its last eight reads.
+// The echo in batches. While its registers keep their values, and until the ring
+// wraps, no sample reads what another writes. So it is exact to do one job for
+// many samples before the next: read, filter, write, mix. A job whose result goes
+// nowhere is left out: an echo that is not heard and does not feed back needs
+// only its last eight reads.
 
-// runSteadyEcho runs whole samples from stepReadLeft, and reports whether it could.
-func (d *DSP) runSteadyEcho(until int) bool {
+// echoSteps is the steps from the echo's first in a sample to just after its last.
+const echoSteps = stepWriteRight - stepReadLeft + 1
+
+// runEchoBatch runs whole samples from stepReadLeft, and reports whether it could.
+func (d *DSP) runEchoBatch(until int) bool {
 	e := &d.echo
 	if e.esa != d.regs[regESA] || e.offset%echoEntrySize != 0 {
 		return false
 	}
 	e.readOnly = d.regs[regFLG]&flgEchoReadOnly != 0
 	if e.offset == 0 {
-		e.edl = d.regs[regEDL] & 0xF
+		e.edl = d.regs[regEDL] & edlBits
 	}
-	address, size := uint16(e.esa)<<8+e.offset, int(e.edl)*echoUnit
-	count := (until - d.echoTime + steps - (stepWriteRight - stepReadLeft + 1)) / steps
+	address, size := e.nextAddress(), int(e.edl)*echoUnit
+	count := (until - d.echoTime + steps - echoSteps) / steps
 	stride := 0 // a ring of size zero is one entry
 	if size != 0 || e.offset != 0 {
 		stride = echoEntrySize
@@ -35,11 +39,11 @@ func (d *DSP) runSteadyEcho(until int) bool {
 	case stride == 0 && !e.readOnly:
 		d.runShortEcho(address, input, filtered, heard || feedsBack)
 	case heard || feedsBack:
-		d.readRun(input[firTaps-1:], address, stride, 0)
+		d.readBatch(input[firTaps-1:], address, stride, 0)
 		taps := d.taps()
 		filter(filtered, input, &taps)
 	default:
-		d.readRun(input[firTaps-1:], address, stride, max(count-firTaps, 0))
+		d.readBatch(input[firTaps-1:], address, stride, max(count-firTaps, 0))
 	}
 	// Where filtered was not worked out, it meets a volume of zero.
 	if mixed := d.scratch.mixed[:count]; stride != 0 && !e.readOnly {
@@ -47,7 +51,7 @@ func (d *DSP) runSteadyEcho(until int) bool {
 		feedBack(d.ram.Bytes[address:][:count*stride], mixed, filtered, d.regs[regEFB])
 	}
 	if d.audible {
-		d.emitRun(first, filtered)
+		d.emitBatch(first, filtered)
 	}
 
 	e.history = [firTaps]stereo(input[count-1:])
@@ -55,27 +59,27 @@ func (d *DSP) runSteadyEcho(until int) bool {
 	if e.offset += uint16(count * stride); int(e.offset) >= size {
 		e.offset = 0
 	}
-	d.echoTime += (count-1)*steps + stepWriteRight - stepReadLeft + 1
+	d.echoTime += (count-1)*steps + echoSteps
 	return true
 }
 
 func (d *DSP) taps() (taps [firTaps]int16) {
 	for i := range taps {
-		taps[i] = int16(int8(d.regs[i<<4|regFIR]))
+		taps[i] = int16(int8(d.regs[i*rowSize|regFIR]))
 	}
 	return taps
 }
 
-// readRun reads the ring into input[from:]. While the echo writes, the guard has
+// readBatch reads the ring into input[from:]. While the echo writes, watchEcho has
 // kept the SPC700 from changing the ring behind its back.
-func (d *DSP) readRun(input []stereo, address uint16, stride, from int) {
+func (d *DSP) readBatch(input []stereo, address uint16, stride, from int) {
 	input, address = input[from:], address+uint16(from*stride)
 	size := max(len(input)*stride, echoEntrySize)
 	switch {
 	case d.echo.readOnly && d.ram.Changed(address, size):
 		for i := range input {
 			at, time := address+uint16(i*stride), d.echoTime+(from+i)*steps
-			input[i] = stereo{d.readEcho(at, time), d.readEcho(at+2, time+1)}
+			input[i] = stereo{halved(d.ringWordAt(at, time)), halved(d.ringWordAt(at+echoSampleSize, time+1))}
 		}
 	case stride == 0:
 		readRing(input[:1], d.ram.Bytes[address:][:size])
@@ -104,7 +108,7 @@ func (d *DSP) runShortEcho(address uint16, input, filtered []stereo, filters boo
 	}
 }
 
-func (d *DSP) emitRun(first uint, filtered []stereo) {
+func (d *DSP) emitBatch(first uint, filtered []stereo) {
 	count := min(len(filtered), (cap(d.samples)-len(d.samples))/2)
 	d.samples = d.samples[:len(d.samples)+2*count]
 	out, mixed := d.samples[len(d.samples)-2*count:], d.scratch.mixed[:count]

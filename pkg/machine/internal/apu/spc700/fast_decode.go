@@ -1,6 +1,9 @@
 package spc700
 
-// An instruction is an opcode as Sprint sees it. The timing is taken from the
+// The fast path's table of opcodes. The numbers are those of opcodes.go, which
+// gives their mnemonics.
+
+// An instruction is an opcode as FastPath sees it. The timing is taken from the
 // opcode's cycles, so the two interpreters cannot disagree about it.
 type instruction struct {
 	mode   mode
@@ -16,7 +19,7 @@ type instruction struct {
 type mode uint8
 
 const (
-	modeStep mode = iota // rare: left to the cycle interpreter
+	modeByCycles mode = iota // rare: left to the cycle interpreter
 	modeImplied
 	modeImmediate
 	modeTarget // two bytes that are not read through
@@ -144,7 +147,8 @@ func decodeAll() {
 		}
 	}
 	// MOV d,d alone among the stores reads something other than its target.
-	instructions[0xFA].readAt = 0
+	const opcodeMOVDirectDirect = 0xFA
+	instructions[opcodeMOVDirectDirect].readAt = 0
 }
 
 func (in *instruction) operandIsLastRead() bool {
@@ -159,7 +163,7 @@ func decodeMasked(opcode int, m mode, o op, arg, want uint8) {
 
 func decodeRows() {
 	for n, o := range [8]op{opOR, opAND, opEOR, opCMP, opADC, opSBC, opStoreA, opLoadA} {
-		row, bit := n<<5, uint8(1)<<n
+		row, bit := n<<rowShift, uint8(1)<<n
 		for i, m := range []mode{modeDirect, modeAbsolute, modePointerX, modeIndirectX} {
 			decodeAs(row+0x04+i, m, o)
 		}

@@ -31,19 +31,19 @@ func (r *recorder) Write(address uint16, value uint8, time int) {
 	r.ram[address] = value
 }
 
-func (*recorder) SteadyUntil(_, now, _ int) int { return now }
+func (*recorder) UnchangedUntil(_, now, _ int) int { return now }
 
-// TestSprintEqualsCycles runs each opcode both ways with all data watched, and
+// TestFastPathEqualsCycles runs each opcode both ways with all data watched, and
 // compares the registers, the length, and the time of every data access.
-func TestSprintEqualsCycles(t *testing.T) {
+func TestFastPathEqualsCycles(t *testing.T) {
 	const pc, codeLine = 0x8000, 0x8000 >> aram.LineBits
 	random := rand.New(rand.NewPCG(1, 2))
-	stepped, sprinted := new(recorder), new(recorder)
+	stepped, fast := new(recorder), new(recorder)
 	for i := range stepped.ram {
 		stepped.ram[i] = uint8(random.Uint32())
 	}
-	sprinted.ram = stepped.ram
-	memory := &aram.Memory{Bytes: &sprinted.ram}
+	fast.ram = stepped.ram
+	memory := &aram.Memory{Bytes: &fast.ram}
 	isWatched := func(address uint16) bool { return memory.Watch[address>>aram.LineBits] != 0 }
 	memory.Mark(aram.WatchEcho, 0, aram.Size, true)
 	memory.Watch[codeLine], memory.Watch[codeLine+1] = 0, 0
@@ -56,35 +56,35 @@ func TestSprintEqualsCycles(t *testing.T) {
 			start := Registers{pc, uint8(bits), uint8(bits >> 8), uint8(bits >> 16), uint8(bits >> 24), uint8(bits >> 32)}
 			code := []uint8{uint8(opcode), uint8(bits >> 40), uint8(bits >> 48)}
 			copy(stepped.ram[pc:], code)
-			copy(sprinted.ram[pc:], code)
-			stepped.seen, sprinted.seen = nil, nil
-			memory.Forget()
+			copy(fast.ram[pc:], code)
+			stepped.seen, fast.seen = nil, nil
+			memory.ClearJournal()
 
 			got, want := CPU{Registers: start}, CPU{Registers: start}
-			// A branch not taken leaves time over, so what follows it must not sprint.
+			// A branch not taken leaves time over, so what follows it must not run.
 			if in.op >= opBranch && in.op <= opDBNZY {
 				next := pc + 2
 				if in.mode != modeImmediate {
 					next++
 				}
-				stepped.ram[next], sprinted.ram[next] = opcodeSTOP, opcodeSTOP
+				stepped.ram[next], fast.ram[next] = opcodeSTOP, opcodeSTOP
 			}
-			length, _ := (&Sprinter{CPU: &got, RAM: memory, Bus: sprinted}).Run(0, int(in.cycles))
+			length, _ := (&FastPath{CPU: &got, RAM: memory, Bus: fast}).Run(0, int(in.cycles))
 			if length == 0 {
 				continue
 			}
 			ran++
 			time := stepInstruction(&want, stepped)
 			wantSeen := slices.DeleteFunc(stepped.seen, func(a access) bool { return !isWatched(a.address) })
-			if got != want || length != time || !slices.Equal(sprinted.seen, wantSeen) {
-				t.Fatalf("% x from %+v:\n got %+v %d %v\nwant %+v %d %v", code, start, got, length, sprinted.seen, want, time, wantSeen)
+			if got != want || length != time || !slices.Equal(fast.seen, wantSeen) {
+				t.Fatalf("% x from %+v:\n got %+v %d %v\nwant %+v %d %v", code, start, got, length, fast.seen, want, time, wantSeen)
 			}
 		}
-		if ran == 0 && in.mode != modeStep {
-			t.Errorf("opcode %02x never sprinted", opcode)
+		if ran == 0 && in.mode != modeByCycles {
+			t.Errorf("opcode %02x never took the fast path", opcode)
 		}
 	}
-	if stepped.ram != sprinted.ram {
+	if stepped.ram != fast.ram {
 		t.Error("RAM differs")
 	}
 }

@@ -14,14 +14,14 @@ func loud(r *rand.Rand) int16 {
 	return [...]int16{math.MinInt16, math.MaxInt16, int16(r.Uint32()), int16(r.Uint32())}[r.IntN(4)]
 }
 
-func requireEqual[T comparable](t *rapid.T, pass string, got, want []T) {
+func requireEqual[T comparable](t *rapid.T, kernel string, got, want []T) {
 	if !slices.Equal(got, want) {
-		t.Fatalf("%s\n got %v\nwant %v", pass, got, want)
+		t.Fatalf("%s\n got %v\nwant %v", kernel, got, want)
 	}
 }
 
-// TestPassesEqualPlainGo holds the assembly, on hosts that use it, to its twins.
-func TestPassesEqualPlainGo(t *testing.T) {
+// TestKernelsEqualPlainGo holds the assembly, on hosts that use it, to its twins.
+func TestKernelsEqualPlainGo(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		r := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
 		count := rapid.IntRange(1, 760).Draw(t, "count")

@@ -6,53 +6,65 @@ import (
 	"github.com/snesbench/snesbench/pkg/machine/internal/apu/aram"
 )
 
-// The sprint runs whole instructions, and is exact for these reasons. It starts
+// The fast path runs whole instructions, and is exact for these reasons. It starts
 // one only if all its cycles fit before the end, so the main CPU cannot act in
-// between. A read of plain RAM has no effect, so when it happens is of no
-// account and a dummy read can go. Every other access carries the time of its
-// own cycle. Anything else is left to the cycle interpreter.
+// between. A read of plain RAM has no effect, so its time does not matter and a
+// dummy read can be left out. Every other access carries the time of its own
+// cycle. Anything else is left to the cycle interpreter.
 
 // Bus serves the addresses that are not plain RAM. A time is a cycle's end.
 type Bus interface {
 	Read(address uint16, time int) uint8
 	Write(address uint16, value uint8, time int)
-	// SteadyUntil is the last time, from now to end, at which the reads made after
-	// since would still give what they gave, if nothing disturbs the sprinter.
-	SteadyUntil(since, now, end int) int
+	// UnchangedUntil is the last time, from now to end, at which the reads made after
+	// since would still give what they gave, short of a call to InvalidateIdleLoop.
+	UnchangedUntil(since, now, end int) int
 }
 
-// Sprinter runs a CPU by whole instructions while every cycle has the same length.
-type Sprinter struct {
+// FastPath runs a CPU by whole instructions while every cycle has the same length.
+// The line of the registers must be watched in RAM.
+type FastPath struct {
 	CPU *CPU
 	RAM *aram.Memory
 	Bus Bus
-	loops
+	idleLoops
 }
 
-// An Outlook gives the earliest times at which an instruction can read data and
+// NextAccess gives the earliest times at which an instruction can read data and
 // write it: the ends of those cycles, or of its last. The zero value promises nothing.
-type Outlook struct{ Reads, Writes int }
+type NextAccess struct{ Reads, Writes int }
 
 // regTEST is the register that can change the length of a cycle.
 const regTEST = 0xF0
 
+// The cycles, counted from 1, of the accesses that are not timed from an instruction's end.
+const (
+	sourceReadCycle    = 3 // the source of an instruction with two direct operands
+	dbnzWriteCycle     = 4
+	callPushCycle      = 5 // the first push of CALL
+	shortCallPushCycle = 4 // and of PCALL and TCALL
+)
+
+// takenBranchCycles is what taking a branch adds.
+const takenBranchCycles = 2
+
 // Run runs from now, between instructions, until an instruction does not fit
 // before end or needs the cycle interpreter. It returns the time reached and, in
 // the first case, what is known of the instruction that is left.
-func (s *Sprinter) Run(now, end int) (int, Outlook) {
-	c, m := s.CPU, s.RAM
+func (f *FastPath) Run(now, end int) (int, NextAccess) {
+	c, m := f.CPU, f.RAM
 	ram := m.Bytes
 	for pc := c.PC; ; {
 		var code uint32
 		if at := int(pc); at < aram.ROMStart && binary.LittleEndian.Uint16(m.Watch[at>>aram.LineBits:]) == 0 {
 			code = binary.LittleEndian.Uint32(ram[at:])
-		} else if code = s.fetchWatched(pc); code == notFetched {
-			return now, Outlook{}
+		} else if code = f.fetchWatched(pc); code == notFetched {
+			return now, NextAccess{}
 		}
 		in, first, second := &instructions[uint8(code)], uint8(code>>8), uint8(code>>16)
 		done := now + int(in.cycles)
 		if done > end {
-			return now, Outlook{now + int(in.firstRead), now + int(in.firstWrite)}
+			return now, NextAccess{now + int(in.firstRead), now + int(in.firstWrite)}
 		}
 
 		// value is the operand; first becomes the source byte of a second operand.
@@ -69,8 +81,8 @@ func (s *Sprinter) Run(now, end int) (int, Outlook) {
 		case modeTarget:
 			pc += 3
 			goto execute
-		case modeStep:
-			return now, Outlook{}
+		case modeByCycles:
+			return now, NextAccess{}
 		case modeDirect:
 			pc += 2
 			address = c.direct(first)
@@ -100,7 +112,7 @@ func (s *Sprinter) Run(now, end int) (int, Outlook) {
 			}
 			low, high := c.direct(first), c.direct(first+1)
 			if m.Watch[low>>aram.LineBits]|m.Watch[high>>aram.LineBits] != 0 {
-				return now, Outlook{}
+				return now, NextAccess{}
 			}
 			address = word(ram[low], ram[high]) + index
 		case modeDirectImmediate:
@@ -109,19 +121,19 @@ func (s *Sprinter) Run(now, end int) (int, Outlook) {
 		case modeDirectDirect:
 			pc += 3
 			if address = c.direct(second); address != regTEST {
-				first = s.load(c.direct(first), now+3)
+				first = f.load(c.direct(first), now+sourceReadCycle)
 			}
 		case modeAbsoluteBit:
 			pc += 3
-			address = word(first, second&0x1F)
+			address = word(first, second&bitAddressHigh)
 		}
 		value = ram[address]
 		if m.Watch[address>>aram.LineBits] != 0 {
 			if address == regTEST {
-				return now, Outlook{}
+				return now, NextAccess{}
 			}
 			if in.readAt != 0 {
-				value = s.Bus.Read(address, now+int(in.readAt))
+				value = f.Bus.Read(address, now+int(in.readAt))
 			}
 		}
 
@@ -214,11 +226,11 @@ func (s *Sprinter) Run(now, end int) (int, Outlook) {
 			goto store
 		case opTestBits:
 			c.test(c.A - value)
-			s.load(address, done-1)
+			f.load(address, done-1)
 			value = value&^c.A | c.A&in.want
 			goto store
 		case opLoadCarry:
-			c.PSW = c.PSW&^FlagC | value>>(second>>5)&FlagC
+			c.PSW = c.PSW&^FlagC | value>>(second>>bitNumberShift)&FlagC
 		case opLoadStepping:
 			c.A = c.test(value)
 			c.X++
@@ -251,34 +263,34 @@ func (s *Sprinter) Run(now, end int) (int, Outlook) {
 		case opDIV:
 			c.div()
 		case opLoadWord:
-			c.movw(value, s.load(c.direct(first+1), done))
+			c.movw(value, f.load(c.direct(first+1), done))
 		case opADDW:
-			c.addw(value, s.load(c.direct(first+1), done))
+			c.addw(value, f.load(c.direct(first+1), done))
 		case opSUBW:
-			c.subw(value, s.load(c.direct(first+1), done))
+			c.subw(value, f.load(c.direct(first+1), done))
 		case opCMPW:
-			c.cmpw(value, s.load(c.direct(first+1), done))
+			c.cmpw(value, f.load(c.direct(first+1), done))
 		case opStoreWord, opStepWord:
 			if address+1 == regTEST {
-				return now, Outlook{}
+				return now, NextAccess{}
 			}
-			s.writeWord(in, first, value, done)
+			f.writeWord(in, first, value, done)
 		case opPushA:
-			s.push(c.A, done-1)
+			f.push(c.A, done-1)
 		case opPushX:
-			s.push(c.X, done-1)
+			f.push(c.X, done-1)
 		case opPushY:
-			s.push(c.Y, done-1)
+			f.push(c.Y, done-1)
 		case opPushPSW:
-			s.push(c.PSW, done-1)
+			f.push(c.PSW, done-1)
 		case opPullA:
-			c.A = s.pull(done)
+			c.A = f.pull(done)
 		case opPullX:
-			c.X = s.pull(done)
+			c.X = f.pull(done)
 		case opPullY:
-			c.Y = s.pull(done)
+			c.Y = f.pull(done)
 		case opPullPSW:
-			c.PSW = s.pull(done)
+			c.PSW = f.pull(done)
 		case opBranch:
 			taken = c.PSW&in.arg == in.want
 			goto branch
@@ -291,8 +303,8 @@ func (s *Sprinter) Run(now, end int) (int, Outlook) {
 			pc++
 			goto branch
 		case opDBNZ: // the write may change the offset, which is fetched after it
-			s.store(address, value-1, now+4)
-			taken, first = value != 1, s.load(pc, now+5)
+			f.store(address, value-1, now+dbnzWriteCycle)
+			taken, first = value != 1, f.load(pc, now+dbnzWriteCycle+1)
 			pc++
 			goto branch
 		case opDBNZY:
@@ -301,29 +313,29 @@ func (s *Sprinter) Run(now, end int) (int, Outlook) {
 			goto branch
 		case opJump:
 			if c.PC = word(first, second); c.PC < pc {
-				done = s.looped(done, end)
+				done = f.skipIdleLoop(done, end)
 			}
 			pc = c.PC
 		case opJumpIndirect:
-			pc = word(value, s.load(address+1, done))
+			pc = word(value, f.load(address+1, done))
 		case opCall:
-			s.pushWord(pc, now+5)
+			f.pushWord(pc, now+callPushCycle)
 			pc = word(first, second)
 		case opPageCall:
-			s.pushWord(pc, now+4)
-			pc = word(first, 0xFF)
+			f.pushWord(pc, now+shortCallPushCycle)
+			pc = word(first, callPage)
 		case opTableCall:
-			s.pushWord(pc, now+4)
-			pc = s.loadWord(firstVector-uint16(in.arg), done-1)
+			f.pushWord(pc, now+shortCallPushCycle)
+			pc = f.loadWord(firstVector-uint16(in.arg), done-1)
 		case opReturn:
-			pc = s.pullWord(done - 1)
+			pc = f.pullWord(done - 1)
 		}
 		c.PC, now = pc, done
 		continue
 
 	store:
 		if m.Watch[address>>aram.LineBits] != 0 {
-			s.Bus.Write(address, value, done)
+			f.Bus.Write(address, value, done)
 		} else {
 			m.Write(address, value, done)
 		}
@@ -332,12 +344,12 @@ func (s *Sprinter) Run(now, end int) (int, Outlook) {
 
 	branch:
 		if !taken {
-			c.PC, now = pc, done-2
+			c.PC, now = pc, done-takenBranchCycles
 			continue
 		}
 		pc += uint16(int8(first))
 		if c.PC, now = pc, done; int8(first) < 0 {
-			now = s.looped(now, end)
+			now = f.skipIdleLoop(now, end)
 		}
 	}
 }

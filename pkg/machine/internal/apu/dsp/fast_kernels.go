@@ -2,13 +2,13 @@ package dsp
 
 import "encoding/binary"
 
-// The passes of the steady runs in plain Go. Each handles as many samples as its
-// first slice of samples holds.
+// The inner loops of the batches, in plain Go. Each applies the arithmetic of one
+// stage of the model to as many samples as its first slice of samples holds.
 
 // resampleGo interpolates decoded from position on, and applies the envelope.
 func resampleGo(outputs []int16, levels []uint16, decoded *[groupSamples * slots]int16, position, pitch uint32) {
 	for i, level := range levels[:len(outputs)] {
-		outputs[i] = applyLevel(interpolate((*[4]int16)(decoded[position>>12:]), position), level)
+		outputs[i] = applyLevel(interpolate((*[gaussTaps]int16)(decoded[position>>positionBits:]), position), level)
 		position += pitch
 	}
 }
@@ -35,23 +35,22 @@ func mixVoicesGo(mixed []stereo, panned *[voices][slots]stereo, first uint, set 
 func readRingGo(input []stereo, ring []uint8) {
 	for i := range input {
 		entry := binary.LittleEndian.Uint32(ring[i*echoEntrySize:])
-		input[i] = stereo{int16(entry) >> 1, int16(entry>>16) >> 1}
+		input[i] = stereo{halved(uint16(entry)), halved(uint16(entry >> 16))}
 	}
 }
 
 // filterGo applies the FIR filter. input is firTaps-1 longer than filtered.
 func filterGo(filtered, input []stereo, taps *[firTaps]int16) {
-	const last = firTaps - 1
 	for i := range filtered {
 		window := (*[firTaps]stereo)(input[i:])
 		var l, r int32
-		for tap := range last {
-			l += int32(window[tap][left]) * int32(taps[tap]) >> 6
-			r += int32(window[tap][right]) * int32(taps[tap]) >> 6
+		for tap := range lastTap {
+			l += int32(window[tap][left]) * int32(taps[tap]) >> tapBits
+			r += int32(window[tap][right]) * int32(taps[tap]) >> tapBits
 		}
 		filtered[i] = stereo{
-			add(int16(l), int16(int32(window[last][left])*int32(taps[last])>>6)) &^ 1,
-			add(int16(r), int16(int32(window[last][right])*int32(taps[last])>>6)) &^ 1,
+			add(int16(l), int16(int32(window[lastTap][left])*int32(taps[lastTap])>>tapBits)) &^ 1,
+			add(int16(r), int16(int32(window[lastTap][right])*int32(taps[lastTap])>>tapBits)) &^ 1,
 		}
 	}
 }

@@ -4,9 +4,12 @@ package dsp
 
 import "golang.org/x/sys/cpu"
 
-//go:generate go run -C gen . -out ../avx2_amd64.s
+//go:generate go run -C gen . -out ../fast_avx2_amd64.s
 
-// The passes in AVX2. Those that write only scratch or later slots, which are
+// The kernels in AVX2. They are exact because they do the same integer arithmetic
+// as their Go twins, which TestKernelsEqualPlainGo checks.
+//
+// Those that write only scratch or later slots, which are
 // written again before anyone reads them, round their length up to whole vectors.
 // Those that touch RAM or the output leave the remainder to plain Go.
 
@@ -26,7 +29,7 @@ func resample(outputs []int16, levels []uint16, decoded *[groupSamples * slots]i
 		return
 	}
 	outputs = pad(outputs, monoLanes)
-	_ = decoded[(position+uint32(len(outputs))*pitch)>>12+groupSamples]
+	_ = decoded[(position+uint32(len(outputs))*pitch)>>positionBits+groupSamples]
 	resampleAVX2(&outputs[0], &levels[:len(outputs)][0], &decoded[0], &weights, position, pitch, len(outputs))
 }
 
