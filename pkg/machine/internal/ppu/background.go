@@ -8,35 +8,21 @@ const (
 	subScreen
 )
 
+// heldColumns is room for a screen of columns at any scroll.
+const heldColumns = scrollMask/8 + columns
+
 // background is one background's pixels on the current line, by column.
 type background struct {
 	pixels [2][8 + len(kernel.Span{})]uint16 // by screen
 	fine   int                               // pixels of the first column that are off the screen
 	split  bool                              // the subscreen's pixels are its own
 	empty  bool                              // every pixel is transparent, whatever pixels holds
-	strip
-}
 
-// fetchLine fetches a whole line during which no register changed. It can skip
-// the backgrounds that are not shown, because it is too late to turn them on.
-func (r *renderer) fetchLine() {
-	s := r.s
-	formats, wide, perTile := &backgroundFormats[s.mode()], s.wideTiles(), s.offsetPerTile()
-	for bg := range r.backgrounds {
-		b := &r.backgrounds[bg]
-		if formats[bg].planes == 0 || r.needed>>bg&1 == 0 {
-			b.empty = true
-			continue
-		}
-		row := 0
-		if perTile {
-			b.reusePerTile(s, bg)
-		} else {
-			row = b.reuse(s, bg)
-		}
-		b.split = wide
-		b.empty = !r.decode(b, int(formats[bg].planes), row, 0, (width+b.fine+7)/8)
-	}
+	// The tiles that the pixels come from. A column has two in modes 5 and 6.
+	slivers    [2 * heldColumns]kernel.Sliver
+	attributes [2 * heldColumns]uint8 // the top six bits of their entries, for direct colour
+	origin     int                    // the column at the screen's left edge
+	tileCache
 }
 
 // fetchColumns fetches part of a line, for both screens and whether or not the
@@ -56,6 +42,25 @@ func (r *renderer) fetchColumns(bg, from, to int) {
 	r.decode(b, planes, 0, from, to)
 	if !s.wideTiles() {
 		copy(sub, main)
+	}
+}
+
+// readColumns reads the tilemap for some columns of the screen.
+func (b *background) readColumns(s *State, bg, from, to int) {
+	b.forgetTiles()
+	b.origin = 0
+	var t tilemap
+	t.load(s, bg)
+	for column := from; column < to; column++ {
+		x, y := t.columnOrigin(s, column)
+		b.readColumn(s, &t, column, x, y)
+	}
+}
+
+func (b *background) readColumn(s *State, t *tilemap, column, x, y int) {
+	for at := column << t.wide; at < (column+1)<<t.wide; at, x = at+1, x+8 {
+		entry := t.entry(s, x, y)
+		b.slivers[at], b.attributes[at] = t.sliver(entry, x, y), uint8(entry>>entryPaletteShift)
 	}
 }
 

@@ -21,22 +21,8 @@ type compositor struct {
 
 var transparent kernel.Span
 
-// neededLayers is the layers that can reach the picture.
-func (s *State) neededLayers() uint8 {
-	switch {
-	case !s.rendering() || s.inidisp&inidispBrightness == 0:
-		return 0
-	case s.hires() || s.cgwsel&cgwselSubscreen != 0 && s.cgadsub&(cgadsubBackdrop|layerBits) != 0:
-		return (s.tm | s.ts) & layerBits
-	}
-	return s.tm & layerBits
-}
-
-// compose draws pixels x0 to x1 of the line.
-//
-// Window runs: the windows cut a line into at most five runs, within which
-// nothing but the layers' pixels varies, so no pixel is tested against a window.
-// Runs go from left to right, so a kernel may spill past the end of one.
+// compose draws pixels x0 to x1 of the line, in runs that share a zone of the
+// windows. Runs go from left to right, so a kernel may spill past the end of one.
 func (r *renderer) compose(x0, x1 int) {
 	s := r.s
 	row, hires := int(s.line)-1, s.hires()
@@ -180,14 +166,15 @@ func (s *State) colourMath(math *kernel.Math, z zone, present uint8) {
 	half, useOther := s.cgadsub&cgadsubHalf != 0 && !z.black(), s.cgwsel&cgwselSubscreen != 0
 	math.Fixed, math.Black, math.Half, math.UseOther = s.coldata, z.black(), half, useOther
 	math.Subtract, math.Sources = s.cgadsub&cgadsubSubtract != 0, 0
-	// Adding or subtracting black changes nothing, and games often leave that on.
-	addsNothing := s.coldata == 0 && (useOther && z.sub()&present == 0 || !useOther && !half)
-	if z&zoneNoMath == 0 && !addsNothing {
+	if z&zoneNoMath == 0 && !s.addsNothing(useOther, half, z.sub()&present) {
 		layers := s.cgadsub & z.main() & present
 		math.Sources = layers&^(1<<obj)<<sourceBG1 | layers>>obj<<sourceMathOBJ |
 			bitIf(s.cgadsub&cgadsubBackdrop != 0, 1<<sourceBackdrop)
 	}
 }
+
+// The channels of a colour index under direct colour. Each becomes the top of its five bits.
+const directRed, directGreen, directBlue = 0x07, 0x38, 0xC0
 
 // applyDirectColour recolours BG1's pixels: the index is BBGGGRRR, and the
 // tile's palette number adds one lower bit to each channel.
@@ -198,7 +185,7 @@ func (r *renderer) applyDirectColour(colours, front *kernel.Span, x0, x1 int) {
 		if kernel.Source(pixel) != sourceBG1 {
 			continue
 		}
-		colours[x] = pixel&0x07<<2 | pixel&0x38<<4 | pixel&0xC0<<7
+		colours[x] = pixel&directRed<<2 | pixel&directGreen<<4 | pixel&directBlue<<7
 		if s.mode() != 7 {
 			from := x
 			if s.mosaicOn(bg1) {

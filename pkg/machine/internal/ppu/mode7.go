@@ -2,7 +2,15 @@ package ppu
 
 import "github.com/snesbench/snesbench/pkg/machine/internal/ppu/kernel"
 
-const extBGPriority = 0x80
+const (
+	extBGPriority = 0x80
+	// mode7Dropped is the bits of a product that the hardware drops.
+	mode7Dropped = 0x3F
+	// mode7Sign is the sign of the difference between a scroll and the centre.
+	mode7Sign = 0x2000
+	// mode7Last is the last pixel and the last line, from which the flips count back.
+	mode7Last = 255
+)
 
 // inMode7 reports whether a background exists in mode 7.
 func (s *State) inMode7(bg int) bool { return bg == bg1 || bg == bg2 && s.setini&setiniExtBG != 0 }
@@ -15,16 +23,16 @@ func (s *State) mode7Ray() kernel.Ray {
 	dx, dy := clipMode7(int32(s.m7ofs[0])-centreX), clipMode7(int32(s.m7ofs[1])-centreY)
 	y := int32(s.backgroundLine(bg1)) // BG1's mosaic bit rules both backgrounds vertically
 	if s.m7sel&m7selFlipY != 0 {
-		y = 255 - y
+		y = mode7Last - y
 	}
 	ray := kernel.Ray{
-		X:     a*dx&^63 + b*dy&^63 + b*y&^63 + centreX<<8,
-		Y:     c*dx&^63 + d*dy&^63 + d*y&^63 + centreY<<8,
+		X:     a*dx&^mode7Dropped + b*dy&^mode7Dropped + b*y&^mode7Dropped + centreX<<kernel.RayFractionBits,
+		Y:     c*dx&^mode7Dropped + d*dy&^mode7Dropped + d*y&^mode7Dropped + centreY<<kernel.RayFractionBits,
 		StepX: a,
 		StepY: c,
 	}
 	if s.m7sel&m7selFlipX != 0 {
-		ray.X, ray.Y, ray.StepX, ray.StepY = ray.X+255*a, ray.Y+255*c, -a, -c
+		ray.X, ray.Y, ray.StepX, ray.StepY = ray.X+mode7Last*a, ray.Y+mode7Last*c, -a, -c
 	}
 	switch s.m7sel & (m7selBounded | m7selTile0) {
 	case m7selBounded:
@@ -37,7 +45,7 @@ func (s *State) mode7Ray() kernel.Ray {
 
 // clipMode7 keeps ten bits and the sign of a 14-bit difference.
 func clipMode7(v int32) int32 {
-	if v&0x2000 != 0 {
+	if v&mode7Sign != 0 {
 		return v | ^scrollMask
 	}
 	return v & scrollMask

@@ -7,7 +7,7 @@ const oamAddressMask = 0x3FF
 
 var vramSteps = [4]uint16{1, 32, 128, 128}
 
-func (s *State) vramRemap() uint8 { return s.vmain >> 2 & 3 }
+func (s *State) vramRemap() uint8 { return s.vmain & vmainRemap >> vmainRemapShift }
 
 // vramAddress is VMADD after remapping, which rotates its low 8, 9 or 10 bits left by 3.
 func (s *State) vramAddress() uint16 {
@@ -33,7 +33,7 @@ func (s *State) readVRAM(half uint8) uint8 {
 	v := uint8(s.vramLatch >> (8 * half))
 	if s.stepsOn(half) {
 		s.prefetchVRAM()
-		s.vmadd += vramSteps[s.vmain&3]
+		s.vmadd += vramSteps[s.vmain&vmainStep]
 	}
 	return v
 }
@@ -44,10 +44,10 @@ func (p *PPU) writeVRAM(half, v uint8) {
 	s := &p.State
 	if !s.rendering() {
 		s.vram[s.vramAddress()<<1|uint16(half)] = v
-		p.renderer.stripsValid = false
+		p.renderer.vramChanged()
 	}
 	if s.stepsOn(half) {
-		s.vmadd += vramSteps[s.vmain&3]
+		s.vmadd += vramSteps[s.vmain&vmainStep]
 	}
 }
 
@@ -67,7 +67,7 @@ func (p *PPU) readOAM(h int) uint8 {
 	s := &p.State
 	p.beforeSpriteChange(h) // the address chooses the first sprite
 	if s.rendering() {
-		v := s.oam[4*p.spriteInUse(h)]
+		v := s.oam[oamEntrySize*p.spriteInUse(h)]
 		s.nextOAMByte()
 		return v
 	}
@@ -80,14 +80,14 @@ func (p *PPU) writeOAM(v uint8, h int) {
 	s := &p.State
 	p.beforeSpriteChange(h)
 	if s.rendering() {
-		s.oam[oamHighTable+p.spriteInUse(h)/4] = v
+		s.oam[oamHighTable+p.spriteInUse(h)/spritesPerHighByte] = v
 		if s.nextOAMByte()&1 == 0 {
 			s.oamLatch = v
 		}
 	} else {
 		s.storeOAM(v)
 	}
-	p.sprites.valid = false
+	p.sprites.invalidate()
 }
 
 // storeOAM commits the low table a word at a time, and the high table at once.
@@ -120,7 +120,7 @@ func (p *PPU) readCGRAM(h int) uint8 {
 		return uint8(colour)
 	}
 	s.cgadd++
-	return s.ppu2Bus&0x80 | uint8(colour>>8)
+	return s.ppu2Bus&cgdataOpenBus | uint8(colour>>8)
 }
 
 func (p *PPU) writeCGRAM(v uint8, h int) {
@@ -134,10 +134,6 @@ func (p *PPU) writeCGRAM(v uint8, h int) {
 	s.cgram[2*int(index)], s.cgram[2*int(index)+1] = s.cgramLatch, v&(colourMask>>8)
 	s.cgadd++
 	if p.drawing {
-		// The renderer has its own copy, so it still draws the past in the old colour.
-		if s.rendering() {
-			p.renderer.advance(h)
-		}
-		p.renderer.palette.Set(index, s.colour(index))
+		p.colourChanged(index, h)
 	}
 }

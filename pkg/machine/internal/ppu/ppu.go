@@ -2,6 +2,9 @@
 // registers, ports and flags, which always run, and a renderer, which only reads
 // them and runs only in frames that are drawn. The machine owns the beam and
 // passes in h, the master clocks since the start of the line.
+//
+// The files named fast_*.go save work and change no result. See
+// docs/internals/picture.md.
 package ppu
 
 import (
@@ -15,17 +18,18 @@ type PPU struct {
 
 	region    clock.Region
 	reference bool
-	sprites   spriteIndex
+	sprites   spriteUnit
 	drawFrame bool // the frame in progress is to be drawn
 	drawing   bool // and the beam is in it: past line 0, before vertical blank
 	renderer  renderer
 }
 
-// New returns a PPU that is powered on. In reference mode it skips no work that
-// the fast mode proves needless, and uses no assembly.
+// New returns a PPU that is powered on. In reference mode it draws before every
+// write, scans OAM for every line, and uses no assembly.
 func New(region clock.Region, reference bool) *PPU {
 	p := &PPU{region: region, reference: reference}
 	p.renderer.s, p.renderer.sprites = &p.State, &p.sprites
+	p.sprites.reference = reference
 	p.renderer.screen.init()
 	if !reference {
 		p.renderer.kernels = kernel.Fastest()
@@ -44,12 +48,12 @@ func (p *PPU) Power() {
 func (p *PPU) Reset() {
 	p.beforeSpriteChange(0)
 	p.State.inidisp, p.State.setini = inidispBlank, 0
-	p.sprites.valid = false
+	p.sprites.invalidate()
 }
 
 // Loaded must be called after State has been changed from outside.
 func (p *PPU) Loaded() {
-	p.sprites.valid = false
+	p.sprites.invalidate()
 	p.drawing = false
 }
 

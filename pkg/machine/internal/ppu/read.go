@@ -6,14 +6,8 @@ const (
 	ppu1Version = 1
 	ppu2Version = 3
 
-	stat77OpenBus   = 0x10
-	stat77RangeOver = 0x40
-	stat77TimeOver  = 0x80
-
-	stat78PAL     = 0x10
-	stat78OpenBus = 0x20
-	stat78Latched = 0x40
-	stat78Field   = 0x80
+	// counterMask is the nine bits of OPHCT and OPVCT.
+	counterMask = 0x1FF
 )
 
 // Read returns register $2100+reg at clock h. Each chip remembers the last byte
@@ -74,7 +68,7 @@ func (p *PPU) readSTAT78() uint8 {
 // Latch copies the beam's position at clock h to OPHCT and OPVCT.
 func (p *PPU) Latch(h int) {
 	s := &p.State
-	s.ophct, s.opvct, s.latched = uint16(dotAt(h, int(s.lineClocks)))&0x1FF, s.line, true
+	s.ophct, s.opvct, s.latched = uint16(dotAt(h, int(s.lineClocks)))&counterMask, s.line, true
 }
 
 // SetLatchPin follows bit 7 of $4201. While it is low, STAT78's latch flag stays set.

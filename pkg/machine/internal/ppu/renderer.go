@@ -4,11 +4,11 @@ import "github.com/snesbench/snesbench/pkg/machine/internal/ppu/kernel"
 
 // renderer draws the picture, and never writes to State. It follows the
 // hardware's three activities along a line: fetching backgrounds, composing
-// pixels, and fetching the next line's sprites. It is told to advance only when
-// a register is about to change, so it usually does a whole line in one step.
+// pixels, and fetching the next line's sprites. It can advance by any number of
+// clocks at once.
 type renderer struct {
 	s       *State
-	sprites *spriteIndex
+	sprites *spriteUnit
 	kernels kernel.Set
 
 	// How far the line has got.
@@ -19,7 +19,7 @@ type renderer struct {
 	slivers []kernel.PlacedSliver // to be fetched for the next line
 	obsel   uint8                 // under which their addresses were worked out
 
-	stripsValid bool // VRAM is as it was when the backgrounds' strips were made
+	tilesValid  bool // VRAM is as it was when the backgrounds' tiles were cached
 	palette     kernel.Palette
 	windows     windowTable
 	backgrounds [4]background
@@ -45,7 +45,7 @@ func (l *spriteLine) clear() {
 
 func (r *renderer) startPicture() {
 	s := r.s
-	r.stripsValid = false
+	r.vramChanged()
 	for i := range len(s.cgram) / 2 {
 		r.palette.Set(uint8(i), s.colour(uint8(i)))
 	}
@@ -81,16 +81,11 @@ func (r *renderer) advancePixels(h int) {
 			r.backgrounds[bg].fine = r.s.fineScroll(bg)
 		}
 	}
-	if !r.stripsValid {
-		for bg := range r.backgrounds {
-			r.backgrounds[bg].key = noStrip
-		}
-		r.stripsValid = true
-	}
+	r.dropStaleTiles()
 	switch {
 	case !r.s.rendering(): // VRAM is the program's; the columns are made up when the blank ends
 	case r.columns == [4]int{} && x == width:
-		r.fetchLine()
+		r.fetchLine() // the same as below, faster
 	default:
 		for bg, from := range r.columns {
 			if to := eventsBefore(h, int(mapFetchClock[r.s.mode()][bg]), columnClocks, columns); to > from {

@@ -7,13 +7,25 @@ const (
 	maxLineSprites = 32
 	maxLineSlivers = 34
 
-	attrNameTable = 0x01
-	attrFlipX     = 0x40
-	attrFlipY     = 0x80
+	// The bytes of an entry in OAM's low table.
+	oamX, oamY, oamTile, oamAttributes, oamEntrySize = 0, 1, 2, 3, 4
+	// A byte of the high table has two bits for each of four sprites.
+	spritesPerHighByte       = 4
+	highNegativeX, highLarge = 0x01, 0x02
 
-	nameTableBytes = 0x2000
+	attrNameTable     = 0x01
+	attrPaletteShift  = 1
+	attrPriorityShift = 4
+	attrFlipX         = 0x40
+	attrFlipY         = 0x80
+
+	// A name table is 16 rows of 16 tiles, and a large sprite wraps round within it.
+	tileRowBits, tileColumnBits = 0xF0, 0x0F
+	spriteTileBytes             = 8 * kernel.SpritePlanes
+	nameTableBytes              = 256 * spriteTileBytes
 
 	firstSpriteColour = 128
+	spritePaletteSize = 1 << kernel.SpritePlanes
 	firstMathPalette  = 4
 )
 
@@ -36,12 +48,28 @@ type sprite struct {
 
 // spriteSizes is the small and the large size now in force.
 func (s *State) spriteSizes() [2]spriteSize {
-	sizes := spriteSizes[s.obsel>>5]
+	sizes := spriteSizes[s.obsel>>obselSizeShift]
 	if s.setini&setiniObjInterlace != 0 && sizes[0].width == 16 {
 		sizes[0].height = 16 // interlace makes the 16x32 sprites square
 	}
 	return sizes
 }
+
+func (s *State) spriteHighBits(n uint) uint8 {
+	return s.oam[oamHighTable+n/spritesPerHighByte] >> (n % spritesPerHighByte * 2)
+}
+
+func (s *State) spriteX(n uint) int {
+	return int(s.oam[oamEntrySize*n+oamX]) - int(s.spriteHighBits(n)&highNegativeX)*width
+}
+
+func (s *State) spriteY(n uint) uint8 { return s.oam[oamEntrySize*n+oamY] }
+
+// spriteIsLarge is 1 for a large sprite and 0 for a small one.
+func (s *State) spriteIsLarge(n uint) uint8 { return s.spriteHighBits(n) / highLarge & 1 }
+
+// spriteSquash is 1 when interlace halves the lines that a sprite covers.
+func (s *State) spriteSquash() uint8 { return s.setini / setiniObjInterlace & 1 }
 
 // place sets a sprite's position, and returns how many slivers it has on a line.
 func (sp *sprite) place(x int, y, spriteWidth uint8) int16 {
@@ -58,8 +86,8 @@ func (s *State) firstSprite(line int) int {
 	if !s.oamPriority {
 		return 0
 	}
-	first := int(s.oamAddress / 4)
-	if s.oamAddress&3 == 3 { // anomie: at a record's last byte, the line is added
+	first := int(s.oamAddress / oamEntrySize)
+	if s.oamAddress%oamEntrySize == oamAttributes { // anomie: at a record's last byte, the line is added
 		first += line
 	}
 	return first % spriteCount
@@ -79,9 +107,9 @@ func (s *State) spriteRow(sp *sprite, attr uint8, line int) uint8 {
 
 // nameTable is the byte address of the first or the second table of sprite tiles.
 func nameTable(obsel uint8, second bool) uint16 {
-	address := uint16(obsel&7) << 14
+	address := uint16(obsel&obselNameBase) * 2 * nameTableBytes
 	if second {
-		address += uint16(obsel>>3&3+1) * nameTableBytes
+		address += uint16(obsel&obselNameSelect>>obselNameSelectShift+1) * nameTableBytes
 	}
 	return address
 }
@@ -97,18 +125,18 @@ func moveNameTables(slivers []kernel.PlacedSliver, from, to uint8) {
 
 // appendSlivers adds the visible columns of sprite n, from left to right.
 func (s *State) appendSlivers(list []kernel.PlacedSliver, n uint8, sp *sprite, line int) []kernel.PlacedSliver {
-	at := 4 * int(n%spriteCount)
-	tile, attr := s.oam[at+2], s.oam[at+3]
+	at := oamEntrySize * int(n%spriteCount)
+	tile, attr := s.oam[at+oamTile], s.oam[at+oamAttributes]
 	row := s.spriteRow(sp, attr, line)
 
-	rowAddress := nameTable(s.obsel, attr&attrNameTable != 0) + uint16((tile+row>>3<<4)&0xF0)<<5 + uint16(row&7)*2
+	rowAddress := nameTable(s.obsel, attr&attrNameTable != 0) + uint16((tile+row>>3<<4)&tileRowBits)*spriteTileBytes + uint16(row&7)*2
 
-	palette := attr >> 1 & 7
+	palette := attr >> attrPaletteShift & 7
 	source := uint16(sourceOBJ)
 	if palette >= firstMathPalette {
 		source = sourceMathOBJ
 	}
-	tag := pixelTag(spriteDepths[attr>>4&3], source) | uint16(firstSpriteColour+palette<<4)
+	tag := pixelTag(spriteDepths[attr>>attrPriorityShift&3], source) | uint16(firstSpriteColour+palette*spritePaletteSize)
 	var mirror uint8
 	if attr&attrFlipX != 0 {
 		tag |= kernel.Mirrored
@@ -119,7 +147,7 @@ func (s *State) appendSlivers(list []kernel.PlacedSliver, n uint8, sp *sprite, l
 		if sp.x == -width {
 			x = -8 // fetched, but off the screen
 		}
-		address := rowAddress + uint16((tile+(column^mirror))&15)<<5
+		address := rowAddress + uint16((tile+(column^mirror))&tileColumnBits)*spriteTileBytes
 		list = append(list, kernel.PlacedSliver{
 			Sliver: kernel.Sliver{Address: address, Tag: tag},
 			X:      uint32(x + kernel.SpriteMargin),

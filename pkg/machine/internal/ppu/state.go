@@ -78,42 +78,10 @@ type State struct {
 }
 
 const (
-	oamHighTable = 512
-	oamSize      = oamHighTable + 32
-	colourMask   = 0x7FFF
-)
-
-// Register bits.
-const (
-	inidispBlank      = 0x80
-	inidispBrightness = 0x0F
-
-	bgmodeBG3OnTop  = 0x08
-	bgmodeLargeBG1  = 0x10
-	mosaicLayerBits = 0x0F
-
-	bgscWide = 0x01
-	bgscTall = 0x02
-
-	m7selFlipX   = 0x01
-	m7selFlipY   = 0x02
-	m7selTile0   = 0x40
-	m7selBounded = 0x80
-
-	cgwselDirect    = 0x01
-	cgwselSubscreen = 0x02
-
-	cgadsubBackdrop = 0x20
-	cgadsubHalf     = 0x40
-	cgadsubSubtract = 0x80
-
-	setiniInterlace    = 0x01
-	setiniObjInterlace = 0x02
-	setiniOverscan     = 0x04
-	setiniPseudoHires  = 0x08
-	setiniExtBG        = 0x40
-
-	vmainStepOnHigh = 0x80
+	oamHighTable    = 512
+	oamSize         = oamHighTable + 32
+	vramAddressMask = 0x7FFF // of a word
+	colourMask      = 0x7FFF
 )
 
 // Layers, numbered as the bits of TM, TS and CGADSUB and the nibbles of the
@@ -130,8 +98,8 @@ const (
 )
 
 func (s *State) forcedBlank() bool { return s.inidisp&inidispBlank != 0 }
-func (s *State) mode() uint8       { return s.bgmode & 7 }
-func (s *State) mosaicSize() int   { return int(s.mosaic>>4) + 1 }
+func (s *State) mode() uint8       { return s.bgmode & bgmodeMode }
+func (s *State) mosaicSize() int   { return int(s.mosaic>>mosaicSizeShift) + 1 }
 
 func (s *State) mosaicOn(bg int) bool { return s.mosaic>>bg&1 != 0 }
 
@@ -153,7 +121,7 @@ func (s *State) rendering() bool { return !s.forcedBlank() && int(s.line) < s.vb
 
 // word reads VRAM at a word address.
 func (s *State) word(address uint16) uint16 {
-	at := 2 * int(address&0x7FFF)
+	at := 2 * int(address&vramAddressMask)
 	return binary.LittleEndian.Uint16(s.vram[at : at+2])
 }
 

@@ -14,6 +14,12 @@ const (
 	offsetVertical = 0x8000 // mode 4 only
 )
 
+// A tilemap is made of one, two or four square screens.
+const (
+	screenTiles = 32
+	screenWords = screenTiles * screenTiles
+)
+
 // mapShape locates the entries of a background's tilemap.
 type mapShape struct {
 	base           uint16 // word address
@@ -22,9 +28,8 @@ type mapShape struct {
 }
 
 func (s *State) mapShape(bg int) mapShape {
-	const screenWords = 32 * 32
 	sc := s.bgsc[bg&3]
-	m := mapShape{base: uint16(sc&^3) << 8, xShift: 3, yShift: 3}
+	m := mapShape{base: uint16(sc&^(bgscWide|bgscTall)) << 8, xShift: 3, yShift: 3}
 	if sc&bgscWide != 0 {
 		m.right = screenWords
 	}
@@ -43,8 +48,13 @@ func (s *State) mapShape(bg int) mapShape {
 // entry is the tilemap entry that covers a pixel of the background.
 func (m *mapShape) entry(s *State, x, y int) uint16 {
 	column, row := uint16(x>>(m.xShift&7)), uint16(y>>(m.yShift&7))
-	return s.word(m.base + row&31<<5 + row>>5&1*m.below + column&31 + column>>5&1*m.right)
+	return s.word(m.base + row%screenTiles*screenTiles + row/screenTiles&1*m.below + column%screenTiles + column/screenTiles&1*m.right)
 }
+
+const (
+	bgnbaUnitBytes = 0x2000
+	mode0Colours   = 32 // eight palettes of four
+)
 
 // tilemap is the registers of one background in modes 0-6, decoded for a line.
 type tilemap struct {
@@ -69,7 +79,7 @@ func (t *tilemap) load(s *State, bg int) bool {
 		format.depths[1] = bg3OnTopDepth
 	}
 	t.mapShape, t.bg, t.planes, t.line = s.mapShape(bg), bg, int(format.planes), s.backgroundLine(bg)
-	t.characters = uint16(s.bgnba[bg>>1&1]>>(bg&1*4)) << 13
+	t.characters = uint16(s.bgnba[bg>>1&1]>>(bg&1*4)) * bgnbaUnitBytes
 	t.wide = bitIf(s.wideTiles(), 1)
 	if s.offsetPerTile() {
 		t.offsets = s.mapShape(bg3)
@@ -78,7 +88,7 @@ func (t *tilemap) load(s *State, bg int) bool {
 	for priority, depth := range format.depths {
 		t.tags[priority] = pixelTag(depth, uint16(sourceBG1+bg))
 		if s.mode() == 0 {
-			t.tags[priority] |= uint16(32 * bg) // each background has its own palettes
+			t.tags[priority] |= uint16(mode0Colours * bg) // each background has its own palettes
 		}
 	}
 	return true
@@ -145,34 +155,4 @@ func (t *tilemap) sliver(entry uint16, x, y int) kernel.Sliver {
 	tileY := uint16(y) ^ -(entry / entryFlipY)
 	tile := entry + tileX>>3&uint16(t.xShift-3) + tileY>>3&uint16(t.yShift-3)<<4
 	return kernel.Sliver{Address: t.characters + tile&entryTile*uint16(8*t.planes) + tileY&7*2, Tag: tag}
-}
-
-// readRow is entry and sliver for a run of columns from (x, y), with all that
-// they have in common worked out once.
-func (t *tilemap) readRow(s *State, slivers []kernel.Sliver, attributes []uint8, x, y int) {
-	tileBytes := uint16(8 * t.planes)
-	tall, wide := uint16(t.yShift-3), uint16(t.xShift-3)
-	var inTile [8]uint16 // byte offsets, by the half of a wide tile and the two flips
-	for flipY := range uint16(2) {
-		tileY := uint16(y) ^ -flipY
-		left := tileY>>3&tall<<4*tileBytes + tileY&7*2
-		right, at := left+wide*tileBytes, 2*flipY
-		inTile[at], inTile[at+1], inTile[at+4], inTile[at+5] = left, right, right, left
-	}
-	tags := [4]uint16{t.tags[0], t.tags[1], t.tags[0] | kernel.Mirrored, t.tags[1] | kernel.Mirrored}
-	row := uint16(y >> (t.yShift & 7))
-	rowAddress := t.base + row&31<<5 + row>>5&1*t.below
-	wrap, eighth := (entryTile+1)*tileBytes-1, uint16(x>>3)
-	attributes = attributes[:len(slivers)]
-	for i := range slivers {
-		column := eighth >> (wide & 1)
-		entry := s.word(rowAddress + column&31 + column>>5&1*t.right)
-		attribute := entry >> entryPaletteShift
-		slivers[i] = kernel.Sliver{
-			Address: t.characters + (entry*tileBytes+inTile[eighth&1<<2|attribute>>4])&wrap,
-			Tag:     tags[attribute>>3&3] + attribute&7*t.paletteStep,
-		}
-		attributes[i] = uint8(attribute)
-		eighth++
-	}
 }

@@ -1,12 +1,11 @@
 package ppu
 
-const scrollMask = 0x3FF
+import "github.com/snesbench/snesbench/pkg/machine/internal/ppu/kernel"
+
+// A scroll has ten bits, of which the lowest three are within a tile.
+const scrollMask, fineScrollMask = 0x3FF, 0x07
 
 // Write stores v in register $2100+reg at clock h.
-//
-// Drawing on change: the renderer is brought up to h only before a write that
-// changes something that it reads. Any other write cannot alter a pixel, so it
-// does not matter on which side of it the pixel is drawn.
 func (p *PPU) Write(reg, v uint8, h int) {
 	s := &p.State
 	if p.reference {
@@ -18,15 +17,16 @@ func (p *PPU) Write(reg, v uint8, h int) {
 	case regOBSEL:
 		if v != s.obsel {
 			p.beforeSpriteChange(h)
-			s.obsel, p.sprites.valid = v, false
+			s.obsel = v
+			p.sprites.invalidate()
 		}
 	case regOAMADDL:
 		p.beforeSpriteChange(h)
-		s.oamadd = s.oamadd&0x100 | uint16(v)
+		s.oamadd = s.oamadd&0xFF00 | uint16(v)
 		s.reloadOAMAddress()
 	case regOAMADDH:
 		p.beforeSpriteChange(h)
-		s.oamadd, s.oamPriority = uint16(v&1)<<8|s.oamadd&0xFF, v&0x80 != 0
+		s.oamadd, s.oamPriority = uint16(v&oamaddhTable)<<8|s.oamadd&0xFF, v&oamaddhPriority != 0
 		s.reloadOAMAddress()
 	case regOAMDATA:
 		p.writeOAM(v, h)
@@ -91,7 +91,8 @@ func (p *PPU) Write(reg, v uint8, h int) {
 	case regSETINI:
 		if v != s.setini {
 			p.beforeSpriteChange(h)
-			s.setini, p.sprites.valid = v, false
+			s.setini = v
+			p.sprites.invalidate()
 		}
 	}
 }
@@ -101,29 +102,6 @@ func (p *PPU) draw(h int) {
 	if p.drawing {
 		p.renderer.advance(h)
 	}
-}
-
-func (p *PPU) setByte(register *uint8, v uint8, h int) {
-	if p.drawing && *register != v {
-		p.renderer.advance(h)
-	}
-	*register = v
-}
-
-func (p *PPU) setWord(register *uint16, v uint16, h int) {
-	if p.drawing && *register != v {
-		p.renderer.advance(h)
-	}
-	*register = v
-}
-
-// setMode7 leaves the renderer alone in the other modes, where games use the
-// matrix as a multiplier.
-func (p *PPU) setMode7(register *int16, v int16, h int) {
-	if p.drawing && p.State.mode() == 7 && *register != v {
-		p.renderer.advance(h)
-	}
-	*register = v
 }
 
 func (p *PPU) writeINIDISP(v uint8, h int) {
@@ -154,7 +132,7 @@ func (p *PPU) writeMOSAIC(v uint8, h int) {
 // scroll writes load, and the rest of the low byte from PPU1's.
 func (p *PPU) writeHOFS(bg, v uint8, h int) {
 	s := &p.State
-	p.setWord(&s.hofs[bg&3], (uint16(v)<<8|uint16(s.scrollLatch&^7|s.hofsLatch&7))&scrollMask, h)
+	p.setWord(&s.hofs[bg&3], (uint16(v)<<8|uint16(s.scrollLatch&^fineScrollMask|s.hofsLatch&fineScrollMask))&scrollMask, h)
 	s.scrollLatch, s.hofsLatch = v, v
 }
 
@@ -166,8 +144,8 @@ func (p *PPU) writeVOFS(bg, v uint8, h int) {
 
 // writeCOLDATA sets the channels that bits 5-7 choose to the intensity in bits 0-4.
 func (p *PPU) writeCOLDATA(v uint8, h int) {
-	chosen := uint16(v>>5&1) | uint16(v>>6&1)<<5 | uint16(v>>7)<<10
-	p.setWord(&p.State.coldata, p.State.coldata&^(chosen*31)|chosen*uint16(v&31), h)
+	chosen := uint16(v/coldataRed&1) | uint16(v/coldataGreen&1)<<kernel.GreenShift | uint16(v/coldataBlue)<<kernel.BlueShift
+	p.setWord(&p.State.coldata, p.State.coldata&^(chosen*kernel.ChannelMask)|chosen*uint16(v&coldataIntensity), h)
 }
 
 // mode7Word joins v to the last byte written to any mode 7 register.

@@ -4,12 +4,15 @@ package kernel
 
 import "golang.org/x/sys/cpu"
 
-//go:generate go run -C gen . -out ../avx2_amd64.s
+//go:generate go run -C gen . -out ../fast_avx2_amd64.s
 
 const assembly = true
 
 var haveAVX2 = cpu.X86.HasAVX2
 
+// The kernels in AVX2. They are exact because they do the same integer arithmetic
+// as their Go twins, which TestAssemblyEqualsGo checks.
+//
 // The assembly checks no bounds, so these wrappers do.
 
 // inLine reports whether there are any pixels from x0 to x1, which must be on the line.
@@ -53,7 +56,7 @@ func traceFast(dst *Span, vram *VRAM, ray *Ray, tag uint16, x0, x1 int) {
 	if !inLine(x0, x1) {
 		return
 	}
-	const beyondField = ^(1<<18 - 1)
+	const beyondField = ^(1<<(fieldBits+RayFractionBits) - 1)
 	var noTile, noPixel int32
 	if ray.Outside != Wrap {
 		noTile = beyondField

@@ -1,6 +1,6 @@
-// Package kernel holds the renderer's inner loops, each in plain Go and, on
-// amd64, in AVX2 that gives the same pixels. The purego build tag leaves the
-// assembly out.
+// Package kernel holds the renderer's inner loops. tiles.go, mode7.go and
+// colour.go have them in plain Go, and the files named fast_* in AVX2 that gives
+// the same pixels. The purego build tag leaves the assembly out.
 //
 // A layer's pixel is one word: depth in bits 12-15, source in bits 8-10, and
 // CGRAM index in bits 0-7. Transparent is zero. So the frontmost of several

@@ -1,5 +1,5 @@
 // Command gen writes the kernel package's AVX2 assembly. It is a module of its
-// own so that avo is no dependency of snesbench. Run it with `just picture-asm`.
+// own so that avo is no dependency of snesbench. Run it with `go generate`.
 package main
 
 import (

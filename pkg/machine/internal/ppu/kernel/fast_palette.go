@@ -4,7 +4,8 @@ package kernel
 //
 // A byte shuffle looks up 32 indexes at once, but only in a table of 16. So each
 // half of the palette is kept as 8 rows of 16 in which every row holds its XOR
-// with the row before: a colour is the XOR of its column down to its own row.
+// with the row before: a colour is the XOR of its column down to its own row,
+// exactly, since every row before it cancels. The Go kernel reads colours directly.
 type Palette struct {
 	colours [256]uint16
 	steps   [2][256]byte // the low bytes, then the high

@@ -1,8 +1,8 @@
 package ppu
 
-// Block writes. During a blank the PPU reads none of its memories and finds no
-// sprites, so nothing can tell when within the blank a byte arrived, and a DMA
-// may deliver all its bytes at once. The caller keeps a block inside the blank.
+// Block writes. During a blank, a DMA may deliver all its bytes at once. This is
+// exact because the PPU then reads none of its memories and finds no sprites, so
+// nothing can tell when a byte arrived. The caller keeps a block inside the blank.
 
 // WriteVRAMBlock writes data, of even length, alternately to $2118 and $2119.
 // It does nothing and returns false outside forced and vertical blank.
@@ -11,13 +11,13 @@ func (p *PPU) WriteVRAMBlock(data []byte) bool {
 	if s.rendering() {
 		return false
 	}
-	if s.stepsOn(1) && s.vramRemap() == 0 && vramSteps[s.vmain&3] == 1 {
+	if s.stepsOn(1) && s.vramRemap() == 0 && vramSteps[s.vmain&vmainStep] == 1 {
 		for len(data) >= 2 {
 			n := copy(s.vram[s.vmadd<<1:], data[:len(data)&^1])
 			s.vmadd += uint16(n / 2)
 			data = data[n:]
 		}
-		p.renderer.stripsValid = false
+		p.renderer.vramChanged()
 	}
 	for i, v := range data {
 		p.writeVRAM(uint8(i&1), v)
@@ -55,7 +55,7 @@ func (p *PPU) writeOAMBlock(data []byte) bool {
 		return false // the blank began in this line, whose sprites are still to be counted
 	}
 	p.settleSpriteFlags(0)
-	p.sprites.valid = false
+	p.sprites.invalidate()
 	if s.oamAddress&1 == 0 && s.oamAddress < oamHighTable && len(data) >= 2 {
 		n := copy(s.oam[s.oamAddress:oamHighTable], data[:len(data)&^1])
 		s.oamAddress += uint16(n)

@@ -2,9 +2,9 @@ package ppu
 
 import "github.com/snesbench/snesbench/pkg/machine/internal/ppu/kernel"
 
-// Addresses on demand. A program that touches OAM or CGRAM during rendering
-// reaches the entry that the PPU is using. These functions work that out from
-// State alone, never from the renderer, so a silent frame gets the same answer.
+// A program that touches OAM or CGRAM during rendering reaches the entry that the
+// PPU is using. These functions work that out when it is asked for, from State
+// alone and never from the renderer, so a silent frame gets the same answer.
 
 // spriteInUse is the sprite that the PPU addresses at clock h.
 func (p *PPU) spriteInUse(h int) int {
