@@ -70,9 +70,8 @@ func (u *spriteUnit) rebuild(s *State) {
 }
 
 // knownEmpty reports whether the index shows that a line has no sprites.
-func (u *spriteUnit) knownEmpty(s *State, line int) bool {
-	u.refresh(s)
-	return u.slivers[uint8(line)] == 0 && !u.reference
+func (u *spriteUnit) knownEmpty(line int) bool {
+	return u.valid && u.slivers[uint8(line)] == 0 && !u.reference
 }
 
 // scan is scanOAM, from the index.

@@ -1,7 +1,8 @@
 package ppu
 
 // The ports to VRAM, OAM and CGRAM. While the PPU renders it drives their address
-// lines itself, so an access is lost (VRAM) or lands elsewhere (OAM, CGRAM).
+// lines itself, so an access lands elsewhere (OAM, CGRAM) or is lost (VRAM: a
+// write does nothing and a read fetches zero, but the address still steps).
 
 const oamAddressMask = 0x3FF
 

@@ -76,7 +76,7 @@ func (r *renderer) advance(h int) {
 func (r *renderer) advancePixels(h int) {
 	x := eventsBefore(h, firstPixel, dotClocks, width)
 	r.needed = r.s.neededLayers()
-	if r.x == 0 {
+	if r.x == 0 { // the first pixel fixes the fine scroll for the line
 		for bg := range r.backgrounds {
 			r.backgrounds[bg].fine = r.s.fineScroll(bg)
 		}

@@ -75,7 +75,7 @@ type sliverList [maxLineSlivers + 8]kernel.PlacedSliver
 // fetchOrder lists the slivers that a line has time for. The fetch starts from
 // the last sprite found, so it is the topmost sprites that drop out.
 func (u *spriteUnit) fetchOrder(s *State, line int, slots spriteSet, room *sliverList) []kernel.PlacedSliver {
-	if u.knownEmpty(s, line) {
+	if u.knownEmpty(line) {
 		return nil
 	}
 	var scan lineScan

@@ -18,8 +18,8 @@ const (
 	headerLoop        = 0x02
 	headerFilterShift = 2
 	headerFilter      = 0x03 << headerFilterShift
-	headerRangeShift  = 4
-	maxRange          = 12
+	headerAmountShift = 4 // how far the block's nibbles are shifted left
+	maxAmount         = 12
 )
 
 // A voice keeps its last three groups in a ring, and a position among them.
@@ -41,14 +41,14 @@ type groupWindow = [filterHistory + groupSamples]int16
 // silences reports whether a header ends its sound without a loop.
 func silences(header uint8) bool { return header&(headerEnd|headerLoop) == headerEnd }
 
-// nibbleValues holds each nibble at each range. Ranges past 12 keep only the sign.
+// nibbleValues holds each nibble at each shift amount. Those past 12 keep only the sign.
 var nibbleValues = func() (values [16][16]int16) {
 	for shift := range values {
 		for nibble := range values[shift] {
 			signed := int(int8(nibble<<4) >> 4)
 			values[shift][nibble] = int16(signed << shift >> 1)
-			if shift > maxRange {
-				values[shift][nibble] = int16(signed >> 3 << maxRange >> 1)
+			if shift > maxAmount {
+				values[shift][nibble] = int16(signed >> 3 << maxAmount >> 1)
 			}
 		}
 	}
@@ -58,7 +58,7 @@ var nibbleValues = func() (values [16][16]int16) {
 // decodeGroup decodes four nibbles into the end of samples. The filters weigh the
 // last sample and the one before it as fullsnes lists, rounding as the chip does.
 func decodeGroup(samples *groupWindow, header uint8, nibbles uint16) {
-	values, filter := &nibbleValues[header>>headerRangeShift], header&headerFilter>>headerFilterShift
+	values, filter := &nibbleValues[header>>headerAmountShift], header&headerFilter>>headerFilterShift
 	older, last := int32(samples[0])>>1, int32(samples[1])
 	for i := filterHistory; i < len(samples); i++ {
 		sum := int32(values[nibbles>>12])

@@ -1,6 +1,6 @@
 // Package dsp is the S-DSP, exact to each of the 32 steps of a sample.
 //
-// The model is Step, Read and Write, and reference mode calls nothing else. The
+// The model is Step, Read and Write, and reference mode runs nothing else. The
 // files named fast_*.go reach the same state with less work.
 package dsp
 
