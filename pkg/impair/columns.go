@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/snesbench/snesbench/pkg/impair/internal/decimal"
 )
 
 // columns is the layout of a table. An absent column has index -1.
@@ -102,7 +104,7 @@ func parseHeader(line, next string) (*columns, error) {
 		// A title may mention latency too, but does not share a separator with a row of figures.
 		cell := cells[c.delay]
 		fits := separator != ' ' && separator != 0 && len(cells) == c.count &&
-			(unitOf(cell) != 0 || slices.ContainsFunc(cells, func(cell string) bool { return decimal.MatchString(cell) }))
+			(unitOf(cell) != 0 || slices.ContainsFunc(cells, func(cell string) bool { return decimal.Valid(cell) }))
 		if !fits && (!looksLikeDelay(cell) || cell == "") {
 			continue
 		}

@@ -8,6 +8,9 @@ import (
 	"github.com/snesbench/snesbench/pkg/clock"
 )
 
+// noReply is the delay of a lost packet.
+const noReply time.Duration = -1
+
 // Figures describe a series of packets or probes.
 type Figures struct {
 	Samples int
@@ -61,7 +64,7 @@ func (p Profile) Measure(seed uint64) Measurement {
 			trips[i] = noReply
 		}
 	}
-	return Measurement{figures(trips, trafficInterval), figures(delays[0], trafficInterval), figures(delays[1], trafficInterval)}
+	return Measurement{figures(trips, trafficInterval, 0), figures(delays[0], trafficInterval, 0), figures(delays[1], trafficInterval, 0)}
 }
 
 func (p Profile) measuredSpan() time.Duration {
@@ -105,12 +108,12 @@ func (t *Trace) Figures() Figures {
 	for i, microseconds := range t.DelaysUS {
 		delays[i] = max(noReply, time.Duration(microseconds)*time.Microsecond)
 	}
-	return figures(delays, t.Interval.Std())
+	return figures(delays, t.Interval.Std(), t.Waits)
 }
 
-// figures sorts delays in place.
-func figures(delays []time.Duration, interval time.Duration) Figures {
-	f := Figures{Samples: len(delays)}
+// figures sorts delays in place. Of those lost, waits take time but are no samples.
+func figures(delays []time.Duration, interval time.Duration, waits int) Figures {
+	f := Figures{Samples: len(delays) - waits}
 	lost, bursts, run := 0, 0, 0
 	for _, delay := range delays {
 		if delay != noReply {
@@ -123,8 +126,8 @@ func figures(delays []time.Duration, interval time.Duration) Figures {
 		lost, run = lost+1, run+1
 		f.LongestGap = max(f.LongestGap, time.Duration(run)*interval)
 	}
-	if lost > 0 {
-		f.Loss, f.MeanBurst = Chance(lost)*Always/Chance(len(delays)), Packets(lost)*Packet/Packets(bursts)
+	if samplesLost := lost - waits; samplesLost > 0 && bursts > 0 {
+		f.Loss, f.MeanBurst = Chance(samplesLost)*Always/Chance(f.Samples), Packets(samplesLost)*Packet/Packets(bursts)
 	}
 	slices.Sort(delays)
 	if arrived := delays[lost:]; len(arrived) > 0 {

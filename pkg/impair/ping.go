@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/snesbench/snesbench/pkg/impair/internal/decimal"
 )
 
 var errNotPing = errors.New("not the output of ping")
@@ -116,7 +118,7 @@ func readReply(line string) (delay time.Duration, stamp int64, err error) {
 	if found == nil {
 		return noReply, unstamped, nil
 	}
-	nanoseconds, ok := parseScaled(strings.Replace(found[2], ",", ".", 1), int64(time.Millisecond))
+	nanoseconds, ok := decimal.Scaled(strings.Replace(found[2], ",", ".", 1), int64(time.Millisecond))
 	if !ok {
 		return 0, 0, fmt.Errorf("%.40s ms is not a possible round trip", found[2])
 	}
@@ -126,7 +128,7 @@ func readReply(line string) (delay time.Duration, stamp int64, err error) {
 	stamp = unstamped
 	if prefix := pingStamp.FindStringSubmatch(line); prefix != nil {
 		var isEpoch bool
-		if stamp, isEpoch = parseScaled(prefix[1], int64(time.Second)); !isEpoch {
+		if stamp, isEpoch = decimal.Scaled(prefix[1], int64(time.Second)); !isEpoch {
 			stamp = parseStamp(strings.ToUpper(prefix[1]))
 		}
 		if stamp != unstamped {

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"time"
 	"unicode"
+
+	"github.com/snesbench/snesbench/pkg/impair/internal/decimal"
 )
 
 // maxTitleLines is how far down a file its first row may be.
@@ -151,7 +153,7 @@ func (t *tableReader) readDelay(cell string) (time.Duration, error) {
 		return noReply, nil
 	}
 	number, unit, ok := splitUnit(text)
-	nanoseconds, isNumber := parseScaled(number, cmp.Or(unit, t.columns.delayUnit, int64(time.Millisecond)))
+	nanoseconds, isNumber := decimal.Scaled(number, cmp.Or(unit, t.columns.delayUnit, int64(time.Millisecond)))
 	if !ok || !isNumber {
 		return 0, fmt.Errorf("%.40q is not a delay: write a number, or lost for a probe that got no answer", cell)
 	}
@@ -183,7 +185,7 @@ func splitUnit(text string) (number string, unit int64, ok bool) {
 func looksLikeDelay(cell string) bool {
 	text := compact(cell)
 	number, _, ok := splitUnit(text)
-	return slices.Contains(lostCells, text) || ok && decimal.MatchString(number)
+	return slices.Contains(lostCells, text) || ok && decimal.Valid(number)
 }
 
 // readTime reads a timestamp. One that is not understood only leaves the interval unknown.
@@ -192,7 +194,7 @@ func (t *tableReader) readTime(cell string) int64 {
 		return unstamped
 	}
 	number := strings.Replace(cell, ",", ".", 1)
-	whole, isNumber := parseScaled(number, 1)
+	whole, isNumber := decimal.Scaled(number, 1)
 	if !isNumber {
 		return parseStamp(cell)
 	}
@@ -207,7 +209,7 @@ func (t *tableReader) readTime(cell string) int64 {
 			t.notef("the time column has no unit and is read as seconds: if it is not, head it time_ms or give --trace-interval")
 		}
 	}
-	if nanoseconds, ok := parseScaled(number, unit); ok {
+	if nanoseconds, ok := decimal.Scaled(number, unit); ok {
 		return nanoseconds
 	}
 	return unstamped

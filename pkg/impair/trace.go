@@ -2,6 +2,7 @@ package impair
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"time"
 
@@ -19,12 +20,27 @@ type Trace struct {
 	OneWay bool `json:"one_way,omitempty" toml:"one_way,omitempty"`
 	// DelaysUS holds each probe's delay in microseconds, or LostProbe.
 	DelaysUS []int32 `json:"delays_us" toml:"delays_us"`
+	// OutboundUS, if the recording tells the directions apart, holds for each
+	// probe the part of its round trip that it took from peer 1 to peer 2. For a
+	// lost probe it holds LostOutbound, LostReturning or, if unknown, LostProbe.
+	OutboundUS []int32 `json:"outbound_us,omitempty" toml:"outbound_us,omitempty"`
+	// Waits is how many of the lost entries of DelaysUS are not probes, but
+	// intervals that the recorder spent waiting for a lost probe's answer.
+	Waits int `json:"waits,omitempty" toml:"waits,omitempty"`
 	// Notes says what had to be assumed in reading the recording.
 	Notes []string `json:"notes,omitempty" toml:"notes,omitempty"`
+	// Reading says which columns, units and host of the recording were used. It
+	// describes a file and not the link, so profiles and logs leave it out.
+	Reading string `json:"-" toml:"-"`
 }
 
-// LostProbe marks a probe that got no answer.
-const LostProbe = -1
+// The marks of a probe that got no answer.
+const (
+	LostProbe = -1
+	// LostOutbound and LostReturning occur only in Trace.OutboundUS.
+	LostOutbound  = -2
+	LostReturning = -3
+)
 
 const (
 	maxProbes   = 10_000_000
@@ -36,18 +52,41 @@ func (t *Trace) validate() error {
 	if t == nil {
 		return nil
 	}
-	answered := false
+	lost := 0
 	for i, delay := range t.DelaysUS {
 		if delay < LostProbe || int64(delay) > maxProbeUS {
 			return fmt.Errorf("trace: probe %d takes %d us, but must take from 0 to %v", i+1, delay, maxDelay)
 		}
-		answered = answered || delay != LostProbe
+		if delay == LostProbe {
+			lost++
+		}
 	}
 	return cmp.Or(
-		forbid(!answered, "no probe of the trace was answered, so it has no delay to replay"),
+		forbid(lost == len(t.DelaysUS), "no probe of the trace was answered, so it has no delay to replay"),
 		within("the trace's length", len(t.DelaysUS), 1, maxProbes),
 		within("the trace's interval", t.Interval, minInterval, maxDelay),
+		within("the trace's waits", t.Waits, 0, max(0, lost-1)),
+		t.validateOutbound(),
 	)
+}
+
+func (t *Trace) validateOutbound() error {
+	if len(t.OutboundUS) == 0 {
+		return nil
+	}
+	if t.OneWay || len(t.OutboundUS) != len(t.DelaysUS) {
+		return errors.New("trace: outbound_us needs round trips in delays_us, and as many")
+	}
+	for i, outbound := range t.OutboundUS {
+		low, high := int32(0), t.DelaysUS[i]
+		if high == LostProbe {
+			low = LostReturning
+		}
+		if outbound < low || outbound > high {
+			return fmt.Errorf("trace: outbound_us of probe %d is %d, but must be from %d to %d", i+1, outbound, low, high)
+		}
+	}
+	return nil
 }
 
 // tracePlayer replays a trace, if there is one, for one direction.
@@ -72,16 +111,43 @@ func (p *tracePlayer) at(now clock.Time) (delay Duration, lost bool) {
 	if answered != index {
 		// One draw for a whole run of losses keeps an outage an outage.
 		sinceAnswer := (index - answered + len(t.DelaysUS)) % len(t.DelaysUS)
-		if victim := p.victims.At(probe - uint64(sinceAnswer)); t.OneWay || victim.Intn(2)+1 == p.from {
+		victim := p.victims.At(probe - uint64(sinceAnswer))
+		if t.OneWay || cmp.Or(t.recordedLoser(index), victim.Intn(2)+1) == p.from {
 			return 0, true
 		}
 	}
 	// The direction that a lost probe spares keeps the last delay measured.
-	delay = Duration(t.DelaysUS[answered]) * Duration(time.Microsecond)
-	if !t.OneWay {
-		delay /= 2
+	return t.share(answered, p.from), false
+}
+
+// recordedLoser is the peer whose packets a lost probe drops, or zero if the
+// recording does not say.
+func (t *Trace) recordedLoser(index int) int {
+	if len(t.OutboundUS) == 0 {
+		return 0
 	}
-	return delay, false
+	switch t.OutboundUS[index] {
+	case LostOutbound:
+		return 1
+	case LostReturning:
+		return 2
+	}
+	return 0
+}
+
+// share is the part of an answered probe's delay that a peer's packets meet.
+func (t *Trace) share(index, from int) Duration {
+	const microsecond = Duration(time.Microsecond)
+	whole := Duration(t.DelaysUS[index]) * microsecond
+	switch {
+	case t.OneWay:
+		return whole
+	case len(t.OutboundUS) == 0:
+		return whole / 2
+	case from == 1:
+		return Duration(t.OutboundUS[index]) * microsecond
+	}
+	return whole - Duration(t.OutboundUS[index])*microsecond
 }
 
 func (p *tracePlayer) lastAnswered(index int) int {

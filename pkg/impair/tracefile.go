@@ -113,9 +113,6 @@ func (r *recording) record(index int64, delay time.Duration, stamp int64) error 
 	return nil
 }
 
-// noReply is the delay of a lost probe.
-const noReply time.Duration = -1
-
 // interval settles the time between probes. The median step leaves out the
 // pauses between the runs of one file.
 func (r *recording) interval(given time.Duration) time.Duration {

@@ -2,13 +2,13 @@ package impair
 
 import (
 	"fmt"
-	"math"
 	"math/big"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/snesbench/snesbench/pkg/impair/internal/decimal"
 )
 
 // Duration is a time.Duration that files spell with a unit, such as "40ms".
@@ -50,7 +50,7 @@ func (c Chance) MarshalText() ([]byte, error) { return []byte(c.String()), nil }
 // since a bare 0.5 could mean a half or a two-hundredth.
 func (c *Chance) UnmarshalText(text []byte) error {
 	number, signed := strings.CutSuffix(compact(string(text)), "%")
-	value, ok := parseScaled(number, int64(Percent))
+	value, ok := decimal.Scaled(number, int64(Percent))
 	if !ok || !signed && value != 0 {
 		return fmt.Errorf(`%q is not a percentage: write it like "2%%" or "0.5%%"`, text)
 	}
@@ -71,7 +71,7 @@ func (p Packets) MarshalText() ([]byte, error) { return []byte(p.String()), nil 
 
 // UnmarshalText implements encoding.TextUnmarshaler.
 func (p *Packets) UnmarshalText(text []byte) error {
-	value, ok := parseScaled(compact(string(text)), int64(Packet))
+	value, ok := decimal.Scaled(compact(string(text)), int64(Packet))
 	if !ok {
 		return fmt.Errorf("%q is not a number of packets, such as 8 or 2.5", text)
 	}
@@ -144,34 +144,6 @@ func (d *Distribution) UnmarshalText(text []byte) error {
 
 func compact(text string) string { return strings.ToLower(strings.Join(strings.Fields(text), "")) }
 
-var decimal = regexp.MustCompile(`^[+-]?(\d{1,30}\.?\d{0,30}|\.\d{1,30})([eE][+-]?\d{1,2})?$`)
-
-// parseScaled reads a decimal number exactly, and returns the integer nearest
-// to its product with scale.
-func parseScaled(number string, scale int64) (int64, bool) {
-	// Nearly every number of a trace needs no rounding, and so no big arithmetic.
-	whole, fraction, _ := strings.Cut(number, ".")
-	unit := scale
-	for i := 0; i < len(fraction) && unit != 0; i++ {
-		if unit%10 != 0 {
-			unit = 0
-		}
-		unit /= 10
-	}
-	if digits, err := strconv.ParseUint(whole+fraction, 10, 63); err == nil && unit != 0 && int64(digits) <= math.MaxInt64/unit {
-		return int64(digits) * unit, true
-	}
-	if !decimal.MatchString(number) {
-		return 0, false
-	}
-	exact, ok := new(big.Rat).SetString(number)
-	if !ok {
-		return 0, false
-	}
-	value, err := strconv.ParseInt(exact.Mul(exact, big.NewRat(scale, 1)).FloatString(0), 10, 64)
-	return value, err == nil
-}
-
 // parseQuantity reads a lower-case number that ends in one of the units.
 func parseQuantity(text string, units map[string]int64) (int64, bool) {
 	number := strings.TrimRight(text, "abcdefghijklmnopqrstuvwxyzµ%")
@@ -179,7 +151,7 @@ func parseQuantity(text string, units map[string]int64) (int64, bool) {
 	if !known {
 		return 0, false
 	}
-	return parseScaled(number, scale)
+	return decimal.Scaled(number, scale)
 }
 
 // formatScaled prints value/scale exactly, for a power of ten up to 1e9.
