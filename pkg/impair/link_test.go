@@ -153,7 +153,7 @@ func TestLossModels(t *testing.T) {
 		"Gilbert":         {Conditions{BadEnter: 5 * Percent, BadLeave: 20 * Percent, BadSurvival: 50 * Percent}, 0.1, 1 / 0.6},
 		"Gilbert-Elliott": {Conditions{BadEnter: 50 * Percent, BadLeave: 50 * Percent, BadSurvival: 50 * Percent, Loss: 10 * Percent}, 0.3, 1 / 0.7},
 	} {
-		got := figures(newLink(t, Symmetric(test.Conditions), 2, Options{Seed: 3}).probe(400_000), trafficInterval)
+		got := figures(newLink(t, Symmetric(test.Conditions), 2, Options{Seed: 3}).probe(400_000), trafficInterval, 0)
 		near(t, name+" loss", float64(got.Loss)/float64(Always), test.loss, 0.004)
 		near(t, name+" burst", float64(got.MeanBurst)/float64(Packet), test.burst, test.burst*0.08)
 	}
