@@ -17,7 +17,7 @@ type priced struct {
 	now time.Duration
 }
 
-func (p *priced) PowerOn(sim.Options) (sim.Instance, error) { return p, nil }
+func (p *priced) PowerOn(sim.Options) (sim.Simulation, error) { return p, nil }
 
 func (p *priced) spend(us int) { p.now += time.Duration(us) * time.Microsecond }
 

@@ -52,8 +52,8 @@ type Pair struct {
 
 // Explain says where a pair differs, as the first that does, and leaves both
 // states in a folder.
-func Explain(backend sim.Backend, pair Pair, folder string) (*Explanation, error) {
-	differences, err := backend.Diff(pair.Files[0], pair.Files[1])
+func Explain(game sim.Differ, pair Pair, folder string) (*Explanation, error) {
+	differences, err := game.Diff(pair.Files[0], pair.Files[1])
 	if err != nil {
 		return nil, err
 	}

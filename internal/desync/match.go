@@ -52,7 +52,7 @@ func ExplainMatch(ctx context.Context, m Match) (*Explanation, error) {
 		e.Notef("the desync did not come back when the match was played again, so the game depends on more than its inputs; `snesbench verify` can tell on what")
 	} else {
 		pair := Pair{first, Peers, [2][]byte{peers[0].files[first], peers[1].files[first]}}
-		if e, err = Explain(m.Game.Backend, pair, m.Folder); err != nil {
+		if e, err = Explain(m.Game, pair, m.Folder); err != nil {
 			return nil, err
 		}
 		e.Notef("the peers noticed at the checksum of frame %d", m.Noticed)

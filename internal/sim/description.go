@@ -42,6 +42,12 @@ func (d Description) String() string {
 	return fmt.Sprintf("%s (%s, %s)", cmp.Or(d.Title, "untitled"), runner, d.Region)
 }
 
+// HasROM reports whether the game is played from a ROM, built in or not.
+func (d Description) HasROM() bool { return d.ROMSHA256 != "" }
+
+// RevisionMismatch is the What of a mismatch between two builds of the lab.
+const RevisionMismatch = "machine revision"
+
 // MismatchError says that two descriptions are of different games, so that
 // their states cannot be expected to agree.
 type MismatchError struct {
@@ -58,7 +64,7 @@ func (e *MismatchError) Error() string {
 func (d Description) Match(theirs Description) error {
 	for _, part := range append([]MismatchError{
 		{"kind of game", string(d.Kind), string(theirs.Kind)},
-		{"machine revision", fmt.Sprint(d.Revision), fmt.Sprint(theirs.Revision)},
+		{RevisionMismatch, fmt.Sprint(d.Revision), fmt.Sprint(theirs.Revision)},
 		{"ROM", d.ROMSHA256, theirs.ROMSHA256},
 		{"region", d.Region, theirs.Region},
 		{"starting state", d.StateSHA256, theirs.StateSHA256},

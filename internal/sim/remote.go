@@ -6,15 +6,20 @@ import (
 	"github.com/snesbench/snesbench/pkg/rollback"
 )
 
-// Remote is an instance in another process. Each call is a round trip, so
+// A Batcher is a simulation in another process. Each call is a round trip, so
 // whatever wraps one should pass its batches on whole.
-type Remote interface {
-	Instance
+type Batcher interface {
 	rollback.Game
 	// Outcomes has one entry for each operation of the last batch.
 	Outcomes() []Outcome
 	// StateSize is that of the game's own state at the last save, in bytes.
 	StateSize() int
+}
+
+// Remote is the instance of a Batcher.
+type Remote interface {
+	Instance
+	Batcher
 }
 
 // Outcome is what one operation of a batch gave.

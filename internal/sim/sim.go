@@ -6,53 +6,36 @@ package sim
 import (
 	"errors"
 	"fmt"
+	"image"
 
 	"github.com/snesbench/snesbench/internal/input"
+	"github.com/snesbench/snesbench/internal/pad"
 	"github.com/snesbench/snesbench/pkg/clock"
-	"github.com/snesbench/snesbench/pkg/telemetry"
 )
 
 // Inputs are the two players' input words for one frame.
 type Inputs = [2]uint16
 
 // PadButtons are the bits of an input word that are a pad's.
-const PadButtons = 0xfff0
+const PadButtons = pad.Buttons
 
-// Live stands for the running state wherever a slot is read.
-const Live = -1
-
-// An Instance is one running copy of a game, for one goroutine at a time. It
-// owns its snapshots, in slots numbered from 0 that appear when first saved to.
-// Any call may fail, because a game may live in another process. Pictures,
-// sound, memories and chip lists are valid until the instance's next call.
-type Instance interface {
-	// Advance runs one frame, with picture and sound only if it is shown.
-	Advance(inputs Inputs, shown bool) error
-	Save(slot int) error
-	Load(slot int) error
-	// Checksum covers the whole state in a slot, or the Live one.
-	Checksum(slot int) (uint64, error)
-	// Chips gives a checksum for each part of that state, in a fixed order.
-	Chips(slot int) ([]ChipSum, error)
-	// Export returns that state as a state file, which the caller may keep.
-	Export(slot int) ([]byte, error)
-	// Import replaces the running state with a state file's, or changes nothing.
-	Import(file []byte) error
-	// Picture is that of the last shown frame.
-	Picture() (Picture, error)
-	// Sound is that of the last shown frame, as interleaved stereo.
-	Sound() ([]int16, error)
-	// SampleRate is the sound's rate in hertz, or 0 for a game without sound.
-	SampleRate() int
-	// Memory reads one of the game's memories by name, such as "wram".
-	Memory(name string) ([]byte, error)
-	// FlipBit damages the running state at a path such as "wram.data[0x1234]".
-	FlipBit(field string, bit int) error
-	Close() error
+// Options choose how an instance computes, never what.
+type Options struct {
+	// Reference turns every speed trick off, in a game that has such a mode.
+	Reference bool
 }
 
-// ChipSum is the checksum of one part of a state.
-type ChipSum = telemetry.ChipSum
+// A Backend is one kind of game with its content loaded. It is safe for
+// concurrent use, and may also be a Differ and an Overscanner.
+type Backend interface {
+	// PowerOn makes a copy of the game in the state before frame 0.
+	PowerOn(Options) (Simulation, error)
+}
+
+// A Differ lists where two of its state files differ.
+type Differ interface {
+	Diff(a, b []byte) ([]Difference, error)
+}
 
 // Difference is one field, or one run of addresses, on which two states differ.
 type Difference struct {
@@ -63,19 +46,22 @@ type Difference struct {
 	B     string `json:"b"`
 }
 
-// Options choose how an instance computes, never what.
-type Options struct {
-	// Reference turns every speed trick off, in a game that has such a mode.
-	Reference bool
+// An Overscanner may crop lines from its pictures that a television shows.
+type Overscanner interface {
+	// Televised gives a backend that keeps them, and the size of its usual picture.
+	Televised() (Backend, image.Point)
 }
 
-// A Backend is one kind of game with its content loaded. It is safe for
-// concurrent use.
-type Backend interface {
-	// PowerOn makes an instance in the state before frame 0.
-	PowerOn(Options) (Instance, error)
-	// Diff lists where two of its state files differ.
-	Diff(a, b []byte) ([]Difference, error)
+// Traits are what the lab may know of a game's nature, in place of its kind.
+// The zero value is right for any game, if not the quickest.
+type Traits struct {
+	// HasReference means that Options.Reference has an effect.
+	HasReference bool
+	// Light means that a frame takes microseconds, less than handing it to
+	// another goroutine would.
+	Light bool
+	// PictureAtHand means that Picture costs next to nothing after a shown frame.
+	PictureAtHand bool
 }
 
 // Start is what a game begins from, where that is not a plain power-on.
@@ -94,14 +80,22 @@ type Game struct {
 	Rate clock.Rate
 	// Cartridge is what a movie is checked against, or nil if there is none.
 	Cartridge *input.Game
-	// HasReference reports whether Options.Reference has any effect.
-	HasReference bool
-	Backend      Backend
+	Traits
+	Backend Backend
+}
+
+// PowerOn makes an instance that ignores the game's starting state. The caller closes it.
+func (g *Game) PowerOn(options Options) (Instance, error) {
+	simulation, err := g.Backend.PowerOn(options)
+	if err != nil {
+		return nil, err
+	}
+	return Complete(simulation), nil
 }
 
 // New makes an instance in the game's starting state. The caller closes it.
 func (g *Game) New(options Options) (Instance, error) {
-	instance, err := g.Backend.PowerOn(options)
+	instance, err := g.PowerOn(options)
 	if err != nil || g.Start.State == nil {
 		return instance, err
 	}
@@ -109,6 +103,27 @@ func (g *Game) New(options Options) (Instance, error) {
 		return nil, errors.Join(fmt.Errorf("cannot start from the saved state: %w", err), instance.Close())
 	}
 	return instance, nil
+}
+
+// Diff lists where two of the game's state files differ.
+func (g *Game) Diff(a, b []byte) ([]Difference, error) {
+	if differ, ok := g.Backend.(Differ); ok {
+		return differ.Diff(a, b)
+	}
+	return nil, NoFields
+}
+
+// Televised gives the game as a television shows it, and the size of its usual
+// picture. That is zero if only playing the game can tell.
+func (g *Game) Televised() (*Game, image.Point) {
+	overscanner, ok := g.Backend.(Overscanner)
+	if !ok {
+		return g, image.Point{}
+	}
+	whole := *g
+	var size image.Point
+	whole.Backend, size = overscanner.Televised()
+	return &whole, size
 }
 
 // NominalFPS is the round frame rate by which a duration becomes a frame count.

@@ -108,7 +108,7 @@ func (s *session) explain(ctx context.Context, t trial, found []Divergence) (*de
 	if err != nil {
 		return nil, err
 	}
-	return desync.Explain(s.Game.Backend, desync.Pair{Frame: frame, Sides: sides, Files: [2][]byte{plain, other}}, folder)
+	return desync.Explain(s.Game, desync.Pair{Frame: frame, Sides: sides, Files: [2][]byte{plain, other}}, folder)
 }
 
 // outline explains as far as two traces can.

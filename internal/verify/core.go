@@ -61,7 +61,7 @@ type excluding struct {
 	ranges *sim.ByteRanges
 }
 
-func (e excluding) PowerOn(options sim.Options) (sim.Instance, error) {
+func (e excluding) PowerOn(options sim.Options) (sim.Simulation, error) {
 	instance, err := e.Backend.PowerOn(options)
 	if err != nil {
 		return nil, err

@@ -66,7 +66,6 @@ func (c *coreSession) survey(ctx context.Context, check string, found []Divergen
 
 // diffOutside lists the differences that earlier checks have not explained.
 type diffOutside struct {
-	sim.Backend
 	ranges sim.ByteRanges
 }
 

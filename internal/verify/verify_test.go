@@ -35,7 +35,7 @@ type flawed struct {
 	loaded bool
 }
 
-func (f flawed) PowerOn(options sim.Options) (sim.Instance, error) {
+func (f flawed) PowerOn(options sim.Options) (sim.Simulation, error) {
 	f.Instance, f.options = arena.New(), options
 	return &f, nil
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/snesbench/snesbench/internal/pad"
 	"github.com/snesbench/snesbench/internal/random"
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/pkg/telemetry"
@@ -85,7 +86,6 @@ func (r *runner) step(t *trace, frame int) error {
 }
 
 const (
-	buttonB = 0x8000
 	// Every deepEvery frames the wrong guess lasts deepGuess frames, so that it
 	// has time to reach the picture and the sound.
 	deepEvery = 16
@@ -101,7 +101,7 @@ func (r *runner) guessWrong(frame int) error {
 	noise := random.New(uint64(frame), "verify/wrong")
 	wrong := r.inputs[frame]
 	for player := range wrong {
-		wrong[player] ^= uint16(noise.Uint64())&sim.PadButtons | buttonB
+		wrong[player] ^= uint16(noise.Uint64())&pad.Buttons | pad.B
 	}
 	depth := 1
 	if frame%deepEvery == 0 {
@@ -121,7 +121,7 @@ func (r *runner) moveToFresh(int) error {
 	if err != nil {
 		return err
 	}
-	fresh, err := r.game.Backend.PowerOn(r.options)
+	fresh, err := r.game.PowerOn(r.options)
 	if err != nil {
 		return err
 	}

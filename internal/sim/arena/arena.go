@@ -21,6 +21,7 @@ func Open(region clock.Region) *sim.Game {
 		Description: sim.Description{Kind: sim.Arena, Title: "Arena", BuiltIn: true, Revision: Revision, Region: region.String()},
 		Source:      sim.Source{Kind: sim.Arena},
 		Rate:        region.FrameRate(),
+		Traits:      sim.Traits{Light: true},
 		Backend:     Backend{},
 	}
 }
@@ -29,10 +30,10 @@ func Open(region clock.Region) *sim.Game {
 type Backend struct{}
 
 // PowerOn implements sim.Backend.
-func (Backend) PowerOn(sim.Options) (sim.Instance, error) { return New(), nil }
+func (Backend) PowerOn(sim.Options) (sim.Simulation, error) { return &instance{live: powerOn()}, nil }
 
 // New returns an arena at the start of its first round.
-func New() sim.Instance { return &instance{live: powerOn()} }
+func New() sim.Instance { return sim.Complete(&instance{live: powerOn()}) }
 
 type instance struct {
 	live  state
@@ -129,6 +130,4 @@ func (a *instance) Memory(name string) ([]byte, error) {
 }
 
 func (a *instance) FlipBit(field string, bit int) error { return a.live.flipBit(field, bit) }
-func (a *instance) Sound() ([]int16, error)             { return nil, nil }
-func (a *instance) SampleRate() int                     { return 0 }
 func (a *instance) Close() error                        { return nil }

@@ -9,6 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/snesbench/snesbench/internal/pad"
 	"github.com/snesbench/snesbench/internal/playback"
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/pkg/bot"
@@ -58,7 +59,7 @@ func TestEveryButtonChangesThePicture(t *testing.T) {
 	}
 	seen := map[uint32]sim.Inputs{picture(sim.Inputs{}): {}}
 	for player := range 2 {
-		for button := uint16(buttonB); button >= buttonR; button >>= 1 {
+		for button := uint16(pad.B); button >= pad.R; button >>= 1 {
 			var inputs sim.Inputs
 			inputs[player] = button
 			crc := picture(inputs)
@@ -95,14 +96,14 @@ func TestBlows(t *testing.T) {
 		inputs      sim.Inputs
 		least, most int32
 	}{
-		{"a jab hits", sim.Inputs{buttonY, 0}, 30, 37},
-		{"a guard takes an eighth", sim.Inputs{buttonX, buttonL}, 12, 12},
-		{"a crouch ducks a jab", sim.Inputs{buttonY, buttonDown}, 0, 0},
-		{"a crouch ducks a fireball", sim.Inputs{buttonA, buttonDown}, 0, 0},
-		{"a fireball hits", sim.Inputs{buttonA, 0}, 45, 52},
-		{"a sweep hits a crouch", sim.Inputs{buttonB, buttonDown}, 55, 62},
-		{"a jump clears a sweep", sim.Inputs{buttonB, buttonUp}, 0, 0},
-		{"a super hits once", sim.Inputs{buttonStart, 0}, 220, 227},
+		{"a jab hits", sim.Inputs{pad.Y, 0}, 30, 37},
+		{"a guard takes an eighth", sim.Inputs{pad.X, pad.L}, 12, 12},
+		{"a crouch ducks a jab", sim.Inputs{pad.Y, pad.Down}, 0, 0},
+		{"a crouch ducks a fireball", sim.Inputs{pad.A, pad.Down}, 0, 0},
+		{"a fireball hits", sim.Inputs{pad.A, 0}, 45, 52},
+		{"a sweep hits a crouch", sim.Inputs{pad.B, pad.Down}, 55, 62},
+		{"a jump clears a sweep", sim.Inputs{pad.B, pad.Up}, 0, 0},
+		{"a super hits once", sim.Inputs{pad.Start, 0}, 220, 227},
 	} {
 		for attacker := range 2 {
 			s := faceToFace()
@@ -117,15 +118,15 @@ func TestBlows(t *testing.T) {
 func TestRoundsResetAndPower(t *testing.T) {
 	s := faceToFace()
 	s.fighters[1].health = 1
-	play(t, &s, sim.Inputs{buttonY}, pauseFrames+10)
+	play(t, &s, sim.Inputs{pad.Y}, pauseFrames+10)
 	if s.match.round != 1 || s.fighters[0].wins != 1 || s.fighters[1].health != fullHealth {
 		t.Fatalf("after a knock-out: %+v", s)
 	}
 	s.fighters[0].health = 5
-	if play(t, &s, sim.Inputs{buttonReset}, 1); s.fighters[0].health != fullHealth || s.fighters[0].wins != 1 {
+	if play(t, &s, sim.Inputs{pad.Reset}, 1); s.fighters[0].health != fullHealth || s.fighters[0].wins != 1 {
 		t.Fatalf("after a reset: %+v", s)
 	}
-	if play(t, &s, sim.Inputs{buttonPower}, 1); s.fighters[0].wins != 0 || s.match.round != 0 {
+	if play(t, &s, sim.Inputs{pad.Power}, 1); s.fighters[0].wins != 0 || s.match.round != 0 {
 		t.Fatalf("after a power cycle: %+v", s)
 	}
 }

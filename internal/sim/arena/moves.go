@@ -1,22 +1,6 @@
 package arena
 
-// The bits of an input word.
-const (
-	buttonB      = 0x8000
-	buttonY      = 0x4000
-	buttonSelect = 0x2000
-	buttonStart  = 0x1000
-	buttonUp     = 0x0800
-	buttonDown   = 0x0400
-	buttonLeft   = 0x0200
-	buttonRight  = 0x0100
-	buttonA      = 0x0080
-	buttonX      = 0x0040
-	buttonL      = 0x0020
-	buttonR      = 0x0010
-	buttonPower  = 0x0002
-	buttonReset  = 0x0001
-)
+import "github.com/snesbench/snesbench/internal/pad"
 
 type action uint32
 
@@ -46,13 +30,13 @@ type move struct {
 }
 
 var moves = [actionCount]move{
-	jab:      {button: buttonY, startup: 3, active: 3, length: 11, damage: 30, stun: 12, meter: 2, reach: 24 * one, level: 34 * one, push: 2 * one},
-	sweep:    {button: buttonB, startup: 6, active: 4, length: 20, damage: 55, stun: 16, meter: 3, reach: 32 * one, level: 6 * one, push: 3 * one},
-	smash:    {button: buttonX, startup: 11, active: 4, length: 30, damage: 100, stun: 24, meter: 5, reach: 28 * one, level: 26 * one, push: 4 * one, lift: 4 * one, lunge: 2 * one},
-	fireball: {button: buttonA, startup: 9, length: 26, damage: 45, stun: 14, meter: 2, reach: 14 * one, level: 32 * one, push: 2 * one},
-	dash:     {button: buttonR, length: 12, lunge: 7 * one},
-	taunt:    {button: buttonSelect, length: 24, meter: 15},
-	super:    {button: buttonStart, startup: 5, active: 10, length: 36, damage: 220, stun: 32, meter: -fullMeter / 2, reach: 36 * one, level: 24 * one, push: 5 * one, lift: 6 * one, lunge: 6 * one},
+	jab:      {button: pad.Y, startup: 3, active: 3, length: 11, damage: 30, stun: 12, meter: 2, reach: 24 * one, level: 34 * one, push: 2 * one},
+	sweep:    {button: pad.B, startup: 6, active: 4, length: 20, damage: 55, stun: 16, meter: 3, reach: 32 * one, level: 6 * one, push: 3 * one},
+	smash:    {button: pad.X, startup: 11, active: 4, length: 30, damage: 100, stun: 24, meter: 5, reach: 28 * one, level: 26 * one, push: 4 * one, lift: 4 * one, lunge: 2 * one},
+	fireball: {button: pad.A, startup: 9, length: 26, damage: 45, stun: 14, meter: 2, reach: 14 * one, level: 32 * one, push: 2 * one},
+	dash:     {button: pad.R, length: 12, lunge: 7 * one},
+	taunt:    {button: pad.Select, length: 24, meter: 15},
+	super:    {button: pad.Start, startup: 5, active: 10, length: 36, damage: 220, stun: 32, meter: -fullMeter / 2, reach: 36 * one, level: 24 * one, push: 5 * one, lift: 6 * one, lunge: 6 * one},
 }
 
 // move is what the fighter is doing; an unknown action counts as standing.

@@ -1,5 +1,7 @@
 package arena
 
+import "github.com/snesbench/snesbench/internal/pad"
+
 const (
 	stageWidth   = screenWidth * one
 	halfWidth    = 8 * one
@@ -53,14 +55,14 @@ func (s *state) step(inputs [2]uint16) error {
 	f.count(&s.match.frame, 1)
 	s.match.history = (s.match.history^uint32(inputs[0])<<16^uint32(inputs[1]))*historyPrime + 1
 	switch {
-	case inputs[0]&buttonPower != 0:
+	case inputs[0]&pad.Power != 0:
 		*s = state{match: match{frame: s.match.frame, history: s.match.history}}
 		s.startRound()
-	case inputs[0]&buttonReset != 0:
+	case inputs[0]&pad.Reset != 0:
 		s.startRound()
 	}
-	for player, pad := range inputs {
-		f.control(player, uint32(pad))
+	for player, word := range inputs {
+		f.control(player, uint32(word))
 		f.travel(&s.fighters[player])
 	}
 	f.separate()
@@ -73,10 +75,10 @@ func (s *state) step(inputs [2]uint16) error {
 	return nil
 }
 
-func (f *frame) control(player int, pad uint32) {
+func (f *frame) control(player int, word uint32) {
 	me := &f.fighters[player]
-	pressed := pad &^ me.held
-	me.held = pad
+	pressed := word &^ me.held
+	me.held = word
 	switch {
 	case me.stun > 0:
 		me.stun--
@@ -91,7 +93,7 @@ func (f *frame) control(player int, pad uint32) {
 	case me.health > 0:
 		me.combo = 0
 		if !f.beginMove(me, pressed) {
-			me.takeStance(pad)
+			me.takeStance(word)
 		}
 	}
 }
@@ -120,22 +122,22 @@ func (f *frame) charge(me *fighter, amount int32) {
 	me.meter = min(me.meter, fullMeter)
 }
 
-func (f *fighter) takeStance(pad uint32) {
+func (f *fighter) takeStance(word uint32) {
 	f.action = stand
 	switch {
 	case f.y > 0:
-	case pad&buttonL != 0:
+	case word&pad.L != 0:
 		f.action = guard
-	case pad&buttonDown != 0:
+	case word&pad.Down != 0:
 		f.action = crouch
 	default:
-		switch pad & (buttonLeft | buttonRight) {
-		case buttonLeft:
+		switch word & (pad.Left | pad.Right) {
+		case pad.Left:
 			f.vx = -walkSpeed
-		case buttonRight:
+		case pad.Right:
 			f.vx = walkSpeed
 		}
-		if pad&buttonUp != 0 {
+		if word&pad.Up != 0 {
 			f.vy = jumpSpeed
 		}
 	}

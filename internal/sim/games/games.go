@@ -79,6 +79,17 @@ func Open(source sim.Source) (*sim.Game, error) {
 // only say where this host keeps a user's ROM; start is what was kept beside
 // the description. Another ROM or revision gives a *sim.MismatchError.
 func Reopen(want sim.Description, source sim.Source, start sim.Start) (*sim.Game, error) {
+	return reopen(want, source, start, false)
+}
+
+// ReopenAnyRevision is Reopen for a caller that will try the game even if this
+// build has another revision of it. The game's description has this build's, by
+// which the caller can explain results that then differ.
+func ReopenAnyRevision(want sim.Description, source sim.Source, start sim.Start) (*sim.Game, error) {
+	return reopen(want, source, start, true)
+}
+
+func reopen(want sim.Description, source sim.Source, start sim.Start, anyRevision bool) (*sim.Game, error) {
 	if !want.BuiltIn && source.ROM == "" {
 		return nil, fmt.Errorf("the game is %s: give its ROM (SHA-256 %s) with --rom", want, want.ROMSHA256)
 	}
@@ -95,6 +106,9 @@ func Reopen(want sim.Description, source sim.Source, start sim.Start) (*sim.Game
 	game, err := load(source, start)
 	if err != nil {
 		return nil, err
+	}
+	if anyRevision {
+		want.Revision = game.Description.Revision
 	}
 	if err := game.Description.Match(want); err != nil {
 		return nil, err

@@ -64,3 +64,19 @@ func TestRegionSetsTheRate(t *testing.T) {
 		}
 	}
 }
+
+func TestAnotherRevisionIsRefusedOrTried(t *testing.T) {
+	want := fixtures.Must(games.Open(sim.Source{Kind: sim.Arena})).Description
+	want.Revision++
+	_, err := games.Reopen(want, sim.Source{}, sim.Start{})
+	if mismatch, ok := errors.AsType[*sim.MismatchError](err); !ok || mismatch.What != sim.RevisionMismatch {
+		t.Errorf("Reopen: %v", err)
+	}
+	if game := fixtures.Must(games.ReopenAnyRevision(want, sim.Source{}, sim.Start{})); game.Description.Revision != want.Revision-1 {
+		t.Errorf("the game claims revision %d", game.Description.Revision)
+	}
+	want.StateSHA256 = "ff"
+	if _, err := games.ReopenAnyRevision(want, sim.Source{}, sim.Start{}); err == nil {
+		t.Error("another start was accepted too")
+	}
+}

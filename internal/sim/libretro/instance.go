@@ -12,7 +12,9 @@ import (
 	"github.com/snesbench/snesbench/pkg/rollback"
 )
 
-// Instance is one running core. It is a sim.Remote.
+var _ sim.Remote = (*Instance)(nil)
+
+// Instance is one running core.
 type Instance struct {
 	name    string
 	process *process

@@ -86,7 +86,7 @@ type backend struct {
 	sram         []byte
 }
 
-func (b *backend) PowerOn(sim.Options) (sim.Instance, error) {
+func (b *backend) PowerOn(sim.Options) (sim.Simulation, error) {
 	instance, err := b.launch(func(*host.Library) error { return nil })
 	if err != nil {
 		return nil, err

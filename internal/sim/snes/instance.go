@@ -11,6 +11,8 @@ const (
 	usualHeight = 224
 )
 
+var _ sim.Instance = (*instance)(nil)
+
 type instance struct {
 	machine *machine.Machine
 	slots   sim.Slots[machine.Snapshot]

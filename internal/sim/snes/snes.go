@@ -30,10 +30,10 @@ func Open(path string, region *clock.Region, sram []byte) (*sim.Game, error) {
 			Kind: sim.SNES, Title: cartridge.Title(), BuiltIn: path == "", Revision: machine.Revision,
 			Region: region.String(), ROMSHA256: hex.EncodeToString(digest[:]),
 		},
-		Rate:         region.FrameRate(),
-		Cartridge:    &input.Game{SHA1: cartridge.SHA1(), SHA256: digest, CRC32: crc32.ChecksumIEEE(cartridge.ROM()), Region: *region},
-		HasReference: true,
-		Backend:      backend{cartridge, region, sram},
+		Rate:      region.FrameRate(),
+		Cartridge: &input.Game{SHA1: cartridge.SHA1(), SHA256: digest, CRC32: crc32.ChecksumIEEE(cartridge.ROM()), Region: *region},
+		Traits:    sim.Traits{HasReference: true, PictureAtHand: true},
+		Backend:   backend{cartridge, region, sram},
 	}, nil
 }
 
@@ -50,7 +50,7 @@ type backend struct {
 	sram      []byte
 }
 
-func (b backend) PowerOn(options sim.Options) (sim.Instance, error) {
+func (b backend) PowerOn(options sim.Options) (sim.Simulation, error) {
 	m, err := machine.New(b.cartridge, machine.Options{Region: b.region, Reference: options.Reference, SRAM: b.sram})
 	if err != nil {
 		return nil, err

@@ -1,6 +1,21 @@
 package snes
 
-import "github.com/snesbench/snesbench/internal/sim"
+import (
+	"image"
+
+	"github.com/snesbench/snesbench/internal/sim"
+	"github.com/snesbench/snesbench/pkg/clock"
+)
+
+// overscanHeight has the lines that an NTSC set hides and a PAL set shows.
+const overscanHeight = 239
+
+func (b backend) Televised() (sim.Backend, image.Point) {
+	if *b.region == clock.PAL {
+		return uncroppedBackend{b}, image.Pt(usualWidth, overscanHeight)
+	}
+	return b, image.Pt(usualWidth, usualHeight)
+}
 
 // Uncropped returns a copy of a SNES game whose pictures keep all 239 lines of
 // overscan, as a PAL set shows them. Any other game is returned as it is.
@@ -16,7 +31,7 @@ func Uncropped(game *sim.Game) *sim.Game {
 
 type uncroppedBackend struct{ backend }
 
-func (b uncroppedBackend) PowerOn(options sim.Options) (sim.Instance, error) {
+func (b uncroppedBackend) PowerOn(options sim.Options) (sim.Simulation, error) {
 	cropping, err := b.backend.PowerOn(options)
 	if err != nil {
 		return nil, err

@@ -11,7 +11,7 @@ import (
 	"time"
 	"unsafe"
 
-	"github.com/snesbench/snesbench/internal/input"
+	"github.com/snesbench/snesbench/internal/pad"
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/pkg/rollback"
 )
@@ -170,10 +170,10 @@ func (h *host) run(ops []rollback.Op, reply *Reply) (err error) {
 
 func (h *host) advance(inputs sim.Inputs, shown bool) error {
 	for port, word := range inputs {
-		pads[port] = bits.Reverse16(word & sim.PadButtons)
+		pads[port] = bits.Reverse16(word & pad.Buttons)
 	}
 	h.media.begin(shown, shown || h.setup.DrawAll)
-	if inputs[0]&(input.Reset|input.Power) != 0 {
+	if inputs[0]&pad.Console != 0 {
 		h.core.reset() // libretro has no power switch
 	}
 	if h.frameTime != nil {
