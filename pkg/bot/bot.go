@@ -15,6 +15,7 @@ const bookmarkFrames = 1024
 // Bot is one player. It is not safe for concurrent use.
 type Bot struct {
 	moves       []Move
+	habits      *Habits
 	totalWeight uint64
 	player      int
 	now         place
@@ -26,10 +27,11 @@ type place struct {
 	draws      random.Stream
 	rest       []Step // of the move under way
 	pad        uint16
+	pace       pace
 	first, end int64
 }
 
-// New returns player 1 or 2 of a seed. A style without moves presses nothing.
+// New returns player 1 or 2 of a seed. A style without moves or habits presses nothing.
 func New(style Style, seed uint64, player int) *Bot {
 	b := &Bot{player: player}
 	b.now.draws = random.New(seed, "bot/"+strconv.Itoa(player))
@@ -39,13 +41,17 @@ func New(style Style, seed uint64, player int) *Bot {
 			b.totalWeight += move.weight()
 		}
 	}
+	if style.Habits != nil {
+		b.habits = style.Habits
+		b.totalWeight += uint64(b.habits.Weight)
+	}
 	return b
 }
 
 // Input is the pad on a frame, as a word in the order of $4218. Frames may be
 // asked for in any order; going forwards is quickest.
 func (b *Bot) Input(frame int) uint16 {
-	if len(b.moves) == 0 || frame < 0 {
+	if b.totalWeight == 0 || frame < 0 {
 		return 0
 	}
 	if int64(frame) < b.now.first {
@@ -62,21 +68,29 @@ func (b *Bot) nextStep() {
 	if len(p.rest) == 0 {
 		p.rest = b.pickMove()
 	}
-	step := &p.rest[0]
-	p.rest = p.rest[1:]
-	p.pad = step.draw(&p.draws, b.player, p.pad)
-	p.first = p.end
-	p.end += max(1, p.draws.Between(step.minHold, step.maxHold))
+	var hold int64
+	if len(p.rest) == 0 {
+		p.pad, hold = b.habits.draw(&p.draws, p.pad, p.pace)
+	} else {
+		step := &p.rest[0]
+		p.rest = p.rest[1:]
+		p.pad = step.draw(&p.draws, b.player, p.pad)
+		hold = max(1, p.draws.Between(step.minHold, step.maxHold))
+	}
+	p.first, p.end, p.pace = p.end, p.end+hold, p.pace.after(hold)
 	for int64(len(b.bookmarks))*bookmarkFrames < p.end {
 		b.bookmarks = append(b.bookmarks, *p)
 	}
 }
 
+// pickMove gives no steps when it is the turn of the habits.
 func (b *Bot) pickMove() []Step {
 	ticket := b.now.draws.Below(b.totalWeight)
-	i := 0
-	for ; ticket >= b.moves[i].weight(); i++ {
+	for i := range b.moves {
+		if ticket < b.moves[i].weight() {
+			return b.moves[i].Steps
+		}
 		ticket -= b.moves[i].weight()
 	}
-	return b.moves[i].Steps
+	return nil
 }

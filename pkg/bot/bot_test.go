@@ -55,7 +55,7 @@ func TestInputDoesNotDependOnTheOrderOfAsking(t *testing.T) {
 
 // Recorded runs name their bots, so what a bot plays must never change.
 func TestPerformancesAreFixed(t *testing.T) {
-	want := map[string]uint32{"fighter": 0x8814d280, "masher": 0xf313f7d9, "backstep": 0x55037915, "backstep-lb2": 0x5e6e4898}
+	want := map[string]uint32{"fighter": 0x8814d280, "masher": 0xf313f7d9, "backstep": 0x55037915, "backstep-lb2": 0x5e6e4898, Human: 0xa5c146e9}
 	for name, sum := range want {
 		text, _ := json.Marshal([][]uint16{perform(New(named(t, name), 4242, 1), 3600), perform(New(named(t, name), 4242, 2), 3600)})
 		if got := crc32.ChecksumIEEE(text); got != sum {
@@ -66,7 +66,7 @@ func TestPerformancesAreFixed(t *testing.T) {
 
 func TestChangeRatesAndButtons(t *testing.T) {
 	const frames = 400_000
-	for name, want := range map[string]float64{"backstep": 6.7, "backstep-lb2": 7.8, "masher": 40, "fighter": 7, "idle": 0} {
+	for name, want := range map[string]float64{"backstep": 6.7, "backstep-lb2": 7.8, "masher": 40, "fighter": 7, "idle": 0, Human: 14.8} {
 		changes, starts := 0, 0
 		var last, used uint32
 		for _, word := range perform(New(named(t, name), 1, 1), frames) {
@@ -85,7 +85,11 @@ func TestChangeRatesAndButtons(t *testing.T) {
 		if got := 100 * float64(changes) / frames; math.Abs(got-want) > want/30 {
 			t.Errorf("%s changes on %.2f%% of frames, want %g%%", name, got, want)
 		}
-		if name != "idle" && (starts < frames/300 || used|buttonSelect != 0xFFF0) {
+		leastStarts := frames / 300
+		if name == Human {
+			leastStarts = frames / 400 // any more would take it away from people
+		}
+		if name != "idle" && (starts < leastStarts || used|buttonSelect != 0xFFF0) {
 			t.Errorf("%s presses Start %d times, and only the buttons %04x", name, starts, used)
 		}
 	}

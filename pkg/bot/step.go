@@ -51,7 +51,7 @@ var (
 
 // Step is some buttons held for some frames. As text it reads
 // "down+forward+y|x 2-4": + joins buttons, | picks one of several, and the hold
-// is one number or a range. docs/bots.md has the words.
+// is one number or a range. docs/guides/players.md has the words.
 type Step struct {
 	text             string
 	choices          [][]uint32 // one of each list is pressed

@@ -28,6 +28,8 @@ var builtIn embed.FS
 type Style struct {
 	Name  string `json:"name" toml:"name"`
 	Moves []Move `json:"moves,omitempty" toml:"move"`
+	// Habits, if set, improvise between the moves.
+	Habits *Habits `json:"habits,omitempty" toml:"-"`
 }
 
 // Move is a run of steps, such as a quarter-circle and a punch.
@@ -53,7 +55,9 @@ type styleFile struct {
 }
 
 // Names lists the built-in styles.
-func Names() []string { return []string{"fighter", "masher", "idle", "backstep", "backstep-lb2"} }
+func Names() []string {
+	return []string{"fighter", "masher", "idle", "backstep", "backstep-lb2", Human}
+}
 
 // Named returns a built-in style, in any letter case.
 func Named(name string) (Style, error) {
@@ -66,7 +70,11 @@ func Named(name string) (Style, error) {
 	if err := files.DecodeTOML(text, &file); err != nil {
 		return Style{}, err
 	}
-	return file.style(lower)
+	style, err := file.style(lower)
+	if lower == Human {
+		style.Habits = new(humanHabits)
+	}
+	return style, err
 }
 
 // Load returns the built-in style of that name, or else reads a TOML file.
