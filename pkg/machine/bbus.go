@@ -17,7 +17,7 @@ const (
 )
 
 func (b *bus) loadB(port uint8) uint8 {
-	b.cpu.Disturb()
+	b.cpu.InvalidateIdleLoop()
 	switch {
 	case port < portAPUIO:
 		if port == portSLHV && b.io.joypad.latchPin() {
@@ -38,13 +38,13 @@ func (b *bus) storeB(port, value uint8) {
 	case port < portAPUIO:
 		b.ppu.Write(port, value, int(b.cpu.Now))
 		if port == portSETINI {
-			b.replanPolls() // overscan moves the start of vertical blank
+			b.planComparison() // overscan moves the start of vertical blank
 		}
 	case port < portWMDATA:
 		b.catchUpSound()
 		b.apu.WritePort(int(port%soundPorts), value)
 	case port == portWMDATA:
-		b.cpu.Disturb()
+		b.cpu.InvalidateIdleLoop()
 		*b.wram.next() = value
 	case port <= portWMADDH:
 		shift := 8 * (port - portWMADDL)

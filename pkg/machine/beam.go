@@ -44,15 +44,15 @@ func (b *bus) vblankLine() int32 { return int32(b.ppu.VBlankLine()) }
 // dmaPhase is the time since the last edge of the DMA clock, which ticks every 8 master clocks.
 func (b *bus) dmaPhase(h int32) int32 { return (int32(b.io.beam.lineStart) + h) & (dmaCycle - 1) }
 
-// nextNoticeable is the time of the next event other than refresh and the end of the line.
-func (b *bus) nextNoticeable() int32 { return min(b.nextConsoleEvent(), b.chipAt) }
+// nextEventInLine is the time of the next event other than refresh and the end of the line.
+func (b *bus) nextEventInLine() int32 { return min(b.nextConsoleEvent(), b.chipAt) }
 
 func (b *bus) nextConsoleEvent() int32 {
-	return min(b.io.beam.hdmaSetupAt, b.io.beam.hdmaAt, b.io.joypad.stepAt, b.pollAt)
+	return min(b.io.beam.hdmaSetupAt, b.io.beam.hdmaAt, b.io.joypad.stepAt, b.compareAt)
 }
 
 func (b *bus) schedule() {
-	b.nextEvent = min(b.io.beam.lineClocks, b.io.beam.refreshAt, b.nextNoticeable())
+	b.nextEvent = min(b.io.beam.lineClocks, b.io.beam.refreshAt, b.nextEventInLine())
 	if b.reference {
 		b.nextEvent = 0
 	}
@@ -64,9 +64,9 @@ func (b *bus) runEvents() {
 	beam := &b.io.beam
 	for {
 		now := min(b.cpu.Now, beam.lineClocks-1)
-		for b.pollAt <= now {
-			b.poll(b.pollAt)
-			b.pollAt = b.nextPoll(b.pollAt)
+		for b.compareAt <= now {
+			b.compareCounters(b.compareAt)
+			b.compareAt = b.nextComparison(b.compareAt)
 		}
 		for b.io.joypad.stepAt <= now {
 			b.stepAutoRead()
@@ -97,7 +97,7 @@ func (b *bus) runEvents() {
 func (b *bus) refresh() {
 	b.io.beam.refreshAt = never
 	b.cpu.Now += refreshCycles * clock.Slow
-	b.cpu.Delay()
+	b.cpu.NoteStall()
 	for i := 0; i < refreshCycles && b.io.math.busy(); i++ {
 		b.io.math.step()
 	}
@@ -156,7 +156,7 @@ func (b *bus) startLine() {
 		beam.frameEnded, b.cpu.Yield = true, true
 		b.planAutoRead()
 	}
-	b.pollAt = b.nextPoll(0)
+	b.compareAt = b.nextComparison(0)
 }
 
 // planHDMA makes this line's HDMA an event only if a channel is on, since most lines of most games have none.

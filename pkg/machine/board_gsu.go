@@ -14,7 +14,7 @@ type gsuBoard struct {
 	*gsu.GSU
 	bus                *bus
 	rom                []byte
-	romLoans, ramLoans w65816.Loans
+	romLoans, ramLoans w65816.LentPages
 }
 
 func newGSUBoard(b *bus) *gsuBoard {

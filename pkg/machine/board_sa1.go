@@ -13,7 +13,7 @@ import (
 type sa1Board struct {
 	*sa1.SA1
 	bus                *bus
-	romLoans, ramLoans w65816.Loans
+	romLoans, ramLoans w65816.LentPages
 }
 
 func newSA1Board(b *bus) *sa1Board {

@@ -16,7 +16,7 @@ type bus struct {
 
 	// Derived from state, by loaded.
 	nextEvent   int32 // the earliest of the beam's events and the three below
-	pollAt      int32
+	compareAt   int32
 	chipAt      int32  // when the coprocessor must next be caught up
 	soundClock  int32  // the time that the sound chips have reached
 	chipClock   int32  // and the coprocessor
@@ -130,7 +130,7 @@ func (b *bus) loaded() {
 		b.mapMemory(upperBanks)
 	}
 	b.cpu.Loaded()
-	b.pollAt = b.nextPoll(b.cpu.Now)
+	b.compareAt = b.nextComparison(b.cpu.Now)
 	if b.chip != nil {
 		b.chipReadDue = 0
 		b.planCoprocessor()

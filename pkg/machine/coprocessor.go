@@ -93,7 +93,7 @@ func (b *bus) runCoprocessorAhead() {
 		return
 	}
 	b.chipAt = observeAt
-	b.chipClock += b.chip.runAhead(max(min(b.nextNoticeable(), b.io.beam.lineClocks)-1-b.cpu.Now, 0))
+	b.chipClock += b.chip.runAhead(max(min(b.nextEventInLine(), b.io.beam.lineClocks)-1-b.cpu.Now, 0))
 	b.chipAt = never
 	b.planCoprocessor()
 }
@@ -138,6 +138,6 @@ func (b *bus) writeCoprocessor(address uint32, value uint8) {
 }
 
 // lend maps a page of the cartridge until the loans are recalled.
-func (b *bus) lend(loans *w65816.Loans, address uint32, read, write page) {
+func (b *bus) lend(loans *w65816.LentPages, address uint32, read, write page) {
 	loans.Lend(&b.cpu, address, read, write, int32(clock.Access(address, b.io.fastROM)))
 }

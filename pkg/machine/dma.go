@@ -73,7 +73,7 @@ func (b *bus) serviceDMA(cost int32) {
 // takeBus runs what is requested, until it is done or the frame ends.
 func (b *bus) takeBus() {
 	d := &b.io.dma
-	b.cpu.Delay()
+	b.cpu.NoteStall()
 	if d.flags&wantHDMA != 0 {
 		alone := d.enabled == 0 && d.hdmaEnabled != 0
 		if alone {
@@ -115,7 +115,7 @@ func (b *bus) dmaWait(clocks int32) {
 // the transfer of any channel that it uses.
 func (b *bus) runDMA() {
 	d := &b.io.dma
-	b.cpu.Disturb()
+	b.cpu.InvalidateIdleLoop()
 	for !b.cpu.Yield {
 		if d.flags&wantHDMA != 0 {
 			current := d.enabled & -d.enabled
@@ -189,7 +189,7 @@ func (b *bus) transfer(c *dmaChannel, address uint32, unit uint8) {
 	b.cpu.MDR = value
 	b.dmaWait(dataHold)
 	if reachableByDMA(address) {
-		b.cpu.Disturb()
+		b.cpu.InvalidateIdleLoop()
 		b.store(address, value)
 	}
 }

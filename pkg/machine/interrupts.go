@@ -3,11 +3,11 @@ package machine
 // The 5A22 compares its counters once a dot, two clocks into it, and the
 // counters reach the comparators a few clocks late.
 const (
-	dot       = 4
-	pollPhase = 2
+	dot          = 4
+	comparePhase = 2
 
 	irqDelay       = 10 // the age of the counters that HTIME and VTIME are compared with
-	fieldEdgeDelay = 6  // no IRQ fires on the poll that falls this long after a field starts
+	fieldEdgeDelay = 6  // no IRQ fires on the comparison that falls this long after a field starts
 )
 
 // The bits of NMITIMEN.
@@ -35,8 +35,8 @@ type interruptState struct {
 	chipLine  bool `state:"irq.cartridge_line"`
 }
 
-// poll is one comparison of the counters, at time h of this line.
-func (b *bus) poll(h int32) {
+// compareCounters is one step of the NMI and IRQ logic, at time h of this line.
+func (b *bus) compareCounters(h int32) {
 	s := &b.io.interrupts
 	if s.nmiHold && s.nmitimen&enableNMI != 0 {
 		b.cpu.NMI = true
@@ -44,7 +44,7 @@ func (b *bus) poll(h int32) {
 	s.nmiHold = false
 	if inVBlank := b.io.beam.line >= b.vblankLine(); inVBlank != s.inVBlank {
 		s.inVBlank, s.nmiFlag, s.nmiHold = inVBlank, inVBlank, inVBlank
-		b.cpu.Disturb()
+		b.cpu.InvalidateIdleLoop()
 	}
 
 	s.irqHold = false
@@ -54,7 +54,7 @@ func (b *bus) poll(h int32) {
 	matching := b.timerMatches(h)
 	if matching && !s.matching {
 		s.irqFlag, s.irqHold = true, true
-		b.cpu.Disturb()
+		b.cpu.InvalidateIdleLoop()
 	}
 	s.matching = matching
 }
@@ -74,30 +74,17 @@ func (b *bus) timerMatches(h int32) bool {
 
 func (s *interruptState) htimeClock() int32 { return (int32(s.htime) + 1) * dot }
 
-// nextPoll is the first poll on this line after the given time that can change
-// anything. The others are left out; reference mode runs them all.
-func (b *bus) nextPoll(after int32) int32 {
-	s := &b.io.interrupts
-	next := (after+dot-pollPhase)&^(dot-1) + pollPhase
-	timing := s.nmitimen&enableIRQ != 0
-	if b.reference || s.nmiHold || s.irqHold || s.inVBlank != (b.io.beam.line >= b.vblankLine()) ||
-		timing && s.irqFlag && !s.timerLine {
+// nextComparison is the time at which to compare the counters after the given one.
+func (b *bus) nextComparison(after int32) int32 {
+	next := (after+dot-comparePhase)&^(dot-1) + comparePhase
+	if b.reference {
 		return next
 	}
-	if !timing && !s.matching {
-		return never
-	}
-	first, due := int32(never), s.htimeClock()+irqDelay
-	for _, h := range [...]int32{next, fieldEdgeDelay, irqDelay, due - b.io.beam.previousClocks, due, due + dot} {
-		if h >= next && h < first && b.timerMatches(h) != s.matching {
-			first = h
-		}
-	}
-	return first
+	return b.skipComparisons(next)
 }
 
-func (b *bus) replanPolls() {
-	b.pollAt = b.nextPoll(b.cpu.Now)
+func (b *bus) planComparison() {
+	b.compareAt = b.nextComparison(b.cpu.Now)
 	b.schedule()
 }
 
@@ -121,7 +108,7 @@ func (b *bus) writeNMITIMEN(value uint8) {
 	}
 	s.nmitimen = value
 	b.cpu.SkipSample = true
-	b.replanPolls()
+	b.planComparison()
 }
 
 // writeTimer sets the low or the high byte of HTIME or VTIME.
@@ -129,7 +116,7 @@ func (b *bus) writeTimer(timer *uint16, high bool, value uint8) {
 	const nineBits = 0x1ff
 	setByte(timer, high, value)
 	*timer &= nineBits
-	b.replanPolls()
+	b.planComparison()
 }
 
 // takeFlag is a read of RDNMI or TIMEUP: bit 7, which the read clears unless it is being set.
@@ -137,7 +124,7 @@ func (b *bus) takeFlag(flag *bool, held bool) uint8 {
 	if !*flag {
 		return 0
 	}
-	b.cpu.Disturb()
+	b.cpu.InvalidateIdleLoop()
 	*flag = held
 	return 0x80
 }

@@ -64,7 +64,7 @@ func (b *bus) planAutoRead() {
 
 func (b *bus) stepAutoRead() {
 	j := &b.io.joypad
-	b.cpu.Disturb()
+	b.cpu.InvalidateIdleLoop()
 	j.reading = j.step < autoReadSteps && b.io.interrupts.nmitimen&enableAutoRead != 0
 	b.strobePads(j.strobe, j.reading && j.step == 0)
 	switch {

@@ -74,7 +74,7 @@ func New(cartridge *Cartridge, options Options) (*Machine, error) {
 	b.ppu = ppu.New(b.region, b.reference)
 	b.apu = apu.New(clock.Domain{MasterHz: b.region.MasterHz(), Hz: m.soundHz}, b.reference)
 	b.cpu.Init(b, clock.Fast)
-	b.cpu.Coast = b.coast
+	b.cpu.SkipIdleLines = b.skipIdleLines
 	b.chip = b.newCoprocessor()
 	b.mapMemory(0)
 	b.power()

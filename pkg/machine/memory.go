@@ -81,7 +81,7 @@ func (b *bus) load(address uint32) uint8 {
 	if onBBus(address) {
 		return b.loadB(uint8(address))
 	}
-	b.cpu.Disturb()
+	b.cpu.InvalidateIdleLoop()
 	if b.chip != nil {
 		return b.readCoprocessor(address)
 	}

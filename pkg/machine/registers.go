@@ -35,7 +35,7 @@ const (
 )
 
 // readRegister lets an idle loop poll the first few registers: the events that
-// change them call Disturb.
+// change them call InvalidateIdleLoop.
 func (b *bus) readRegister(address uint16) uint8 {
 	open := b.cpu.MDR
 	switch {
@@ -49,7 +49,7 @@ func (b *bus) readRegister(address uint16) uint8 {
 	case address >= regJOY1L && address <= regJOY4H:
 		return byteOf(b.io.joypad.results[(address-regJOY1L)/2], address&1 != 0)
 	}
-	b.cpu.Disturb()
+	b.cpu.InvalidateIdleLoop()
 	switch address {
 	case regJOYSER0:
 		return b.clockPad(0) | open&0xfc
@@ -81,7 +81,7 @@ func (b *bus) readHVBJOY() uint8 {
 	default:
 		steady = hblankStart
 	}
-	b.cpu.SteadyUntil(steady)
+	b.cpu.ValueHoldsUntil(steady)
 	if b.io.beam.line >= b.vblankLine() {
 		flags |= inVBlank
 	}

@@ -38,7 +38,7 @@ func (s *SA1) readBitStream(index uint16) uint8 {
 	if index == 1 && b.vbd&vbdAutoIncrement != 0 {
 		b.advance()
 	}
-	s.CPU.Disturb()
+	s.CPU.InvalidateIdleLoop()
 	return value
 }
 

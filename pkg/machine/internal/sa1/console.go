@@ -116,7 +116,7 @@ func (s *SA1) Contend(address uint32) {
 	if in, _ := s.decodeConsole(address); in != s.contended {
 		s.contended = in
 		s.loans.Recall(&s.CPU)
-		s.CPU.Disturb()
+		s.CPU.InvalidateIdleLoop()
 	}
 }
 

@@ -100,6 +100,6 @@ func (s *SA1) raise(flags uint8) {
 		s.CPU.NMI = true
 	}
 	s.CPU.IRQ = c.ownFlags&c.cie&(flagDMA|flagTimer|c.ccnt&flagIRQ) != 0
-	s.CPU.Disturb()
+	s.CPU.InvalidateIdleLoop()
 	s.setHorizon()
 }

@@ -104,7 +104,7 @@ func (s *SA1) writePort(port uint16, value uint8) {
 	if port == portSCNT && value == c.scnt && value&^c.consoleFlags&flagIRQ == 0 {
 		return // a loop that keeps repeating its message is idle
 	}
-	s.CPU.Disturb()
+	s.CPU.InvalidateIdleLoop()
 	switch port {
 	case portSCNT:
 		c.scnt = value

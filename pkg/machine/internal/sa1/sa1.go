@@ -47,7 +47,7 @@ type SA1 struct {
 	runningAhead bool
 	end          int32 // of the current Run
 	timerAt      int32 // the timer's next match
-	loans        w65816.Loans
+	loans        w65816.LentPages
 	rest         rest
 	watched      *[2]byte       // nil for SFR
 	vectors      [pageSize]byte // the processor's view of vectorPage, while that is lent
@@ -60,7 +60,7 @@ type SA1 struct {
 func New(rom, bwram []byte, region clock.Region, reference bool) *SA1 {
 	s := &SA1{rom: rom, bwram: bwram, lines: int32(region.Lines()), reference: reference}
 	s.CPU.Init((*cpuBus)(s), cycle)
-	s.CPU.BusDisturbs, s.CPU.Jumped = true, s.refill
+	s.CPU.BusInvalidatesIdleLoop, s.CPU.Jumped = true, s.refill
 	s.Power()
 	return s
 }
@@ -175,7 +175,7 @@ func (b *cpuBus) Write(address uint32, value uint8) {
 		s.write(address, value)
 	case port >= portMCNT && port <= portMB+1: // by far the busiest ports
 		s.elapse(cycle)
-		s.CPU.Disturb()
+		s.CPU.InvalidateIdleLoop()
 		s.arithmetic.write(port, value)
 	default:
 		s.elapse(cycle)
@@ -193,7 +193,7 @@ func (b *cpuBus) Idle() {
 // endCycle lets the processor off the Bus once nothing needs its attention.
 // Whatever brings the horizon closer sets it there and then.
 func (s *SA1) endCycle() {
-	if s.CPU.Attentive() {
+	if s.CPU.HorizonDropped() {
 		s.setHorizon()
 	}
 }

@@ -65,7 +65,7 @@ func (s *SA1) rebaseTimer(clocks int32) {
 func (s *SA1) latchTimer() {
 	h, v := s.counters()
 	s.timer.hcr, s.timer.vcr = uint16(h/dotClocks), uint16(v)
-	s.CPU.Disturb()
+	s.CPU.InvalidateIdleLoop()
 }
 
 func (s *SA1) writeTimer(port uint16, value uint8) {

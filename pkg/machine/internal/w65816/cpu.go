@@ -1,22 +1,9 @@
 // Package w65816 is the WDC 65C816, exact to the bus cycle. The console and the
 // SA-1 each own one.
 //
-// A cycle that ends before the horizon, on a page of plain memory, costs one
-// addition and one comparison. Every other cycle goes to the Bus, which then
-// keeps the time. With the horizon at zero every cycle does.
+// In the plain model every cycle goes to the Bus, which keeps the time. The files
+// named fast_* spare it most of them, and do nothing while the horizon is zero.
 package w65816
-
-// PageSize is the grain of the memory map.
-const PageSize = 1 << pageBits
-
-const (
-	pageBits  = 11
-	pageMask  = PageSize - 1
-	pageCount = 1 << (24 - pageBits)
-
-	// unmapped is the cost of a page that only the Bus can serve: it reaches past any horizon.
-	unmapped = 1 << 28
-)
 
 // Bus serves the cycles that the page tables cannot. Each method adds the
 // cycle's length to State.Now, and may call SetHorizon. Read also updates
@@ -84,27 +71,22 @@ type State struct {
 	opcode   uint16   `state:"opcode,max=256"`
 }
 
-type page struct {
-	data *[PageSize]byte
-	cost int32
-}
-
 // CPU is one 65C816. After changing State or Yield from outside, call SetHorizon.
 type CPU struct {
 	State
 
 	// Yield makes Run return at the next instruction boundary.
 	Yield bool
-	// BusDisturbs leaves it to the Bus to call Disturb when a write to an unmapped page changes something.
-	BusDisturbs bool
+	// BusInvalidatesIdleLoop leaves it to the Bus to say whether a write to an unmapped page changed something.
+	BusInvalidatesIdleLoop bool
 	// Jumped, if set, is called after a jump, a call, a return or a branch to an odd address. It may add to Now.
 	Jumped func()
-	// Coast, if set, is called while the processor only passes time, in turns of
+	// SkipIdleLines, if set, is called while the processor only passes time, in turns of
 	// period clocks. It may add whole turns to Now and move the horizon on, past
 	// events that the processor cannot notice. The turns up to that horizon are then skipped.
-	Coast func(period int32)
+	SkipIdleLines func(period int32)
 
-	horizon      int32 // nextEvent, or urgent while every cycle needs attention
+	horizon      int32 // nextEvent, or droppedHorizon while the Bus must see every cycle
 	fetchHorizon int32 // the same for opcode fetches, but no later than sliceEnd
 	sliceEnd     int32
 	nextEvent    int32
@@ -126,28 +108,6 @@ func (c *CPU) Init(bus Bus, idleCost int32) {
 	}
 }
 
-// Map serves the page that holds address from plain memory at cost clocks an
-// access. A nil read or write leaves that direction to the Bus.
-func (c *CPU) Map(address uint32, read, write *[PageSize]byte, cost int32) {
-	c.reads[pageOf(address)], c.writes[pageOf(address)] = newPage(read, cost), newPage(write, cost)
-	c.Disturb()
-}
-
-func newPage(data *[PageSize]byte, cost int32) page {
-	if data == nil {
-		cost = unmapped
-	}
-	return page{data, cost}
-}
-
-// Readable is the plain memory behind a read of address, or nil.
-func (c *CPU) Readable(address uint32) *[PageSize]byte { return c.reads[pageOf(address)].data }
-
-// Writable is the plain memory behind a write to address, or nil.
-func (c *CPU) Writable(address uint32) *[PageSize]byte { return c.writes[pageOf(address)].data }
-
-func pageOf(address uint32) uint32 { return address >> pageBits % pageCount }
-
 // Power puts the processor in its power-on state, about to reset.
 func (c *CPU) Power() {
 	c.State = State{Registers: Registers{S: stackPage | 0xff}}
@@ -166,27 +126,8 @@ func (c *CPU) Reset() {
 // Loaded rebuilds what is derived from State after the owner has replaced it.
 func (c *CPU) Loaded() {
 	c.m, c.x = widthOf(c.ShortM), widthOf(c.ShortX)
-	c.attend()
-	c.Disturb()
-}
-
-const urgent = -1 << 30
-
-// SetHorizon promises that nothing outside the processor happens before the
-// given time, so cycles on plain memory that end earlier need not tell the Bus.
-func (c *CPU) SetHorizon(nextEvent int32) {
-	c.nextEvent, c.horizon, c.fetchHorizon = nextEvent, nextEvent, nextEvent
-	if c.needsAttention() {
-		c.attend()
-	}
-}
-
-// attend sends every cycle to the Bus.
-func (c *CPU) attend() { c.horizon, c.fetchHorizon = urgent, urgent }
-
-func (c *CPU) needsAttention() bool {
-	return c.NMI || c.sawNMI || c.sawIRQ || c.IRQ && !c.NoIRQ ||
-		c.SkipSample || c.Halt || c.Yield || c.activity != running
+	c.dropHorizon()
+	c.InvalidateIdleLoop()
 }
 
 // Rebase moves the origin of time forward by clocks. Call SetHorizon afterwards.

@@ -34,7 +34,7 @@ func (c *CPU) interruptDue() bool { return c.sawNMI || c.sawIRQ }
 // MidInstruction reports whether Halt stopped the processor after an opcode fetch.
 func (c *CPU) MidInstruction() bool { return c.activity == fetched }
 
-// begin starts an instruction when the horizon is near or something needs attention.
+// begin starts an instruction that the page tables cannot fetch, or an interrupt.
 func (c *CPU) begin() uint16 {
 	if c.Yield || c.Halt || c.Now >= c.sliceEnd {
 		return opReturn
@@ -67,7 +67,7 @@ func (c *CPU) begin() uint16 {
 
 func (c *CPU) suspend(until activity) {
 	c.activity = until
-	c.attend()
+	c.dropHorizon()
 	c.sleep()
 }
 
@@ -120,7 +120,7 @@ func (c *CPU) enter(vector uint16, status uint8) {
 	c.push(status)
 	c.NoIRQ, c.Decimal, c.PB = true, false, 0
 	c.PC = c.readWord(uint32(vector))
-	c.Disturb()
+	c.InvalidateIdleLoop()
 }
 
 func (c *CPU) rti() {
@@ -144,3 +144,6 @@ func (c *CPU) resetSequence() {
 	}
 	c.PC = c.readWord(vectorReset)
 }
+
+// Asleep reports whether the processor is in WAI or STP, and so off the bus.
+func (c *CPU) Asleep() bool { return c.activity == waiting || c.activity == stopped }

@@ -3,7 +3,7 @@ package w65816
 // width describes an 8-bit or a 16-bit operand, so that one function serves both.
 type width struct {
 	mask, sign uint16
-	key        uint16 // for the sprint
+	key        uint16 // for the fast path
 }
 
 var (

@@ -7,7 +7,7 @@ package w65816
 func (c *CPU) Run() {
 	for {
 		if c.Now < c.fetchHorizon && !c.Emulation {
-			c.sprint()
+			c.fastPath()
 		}
 		var op uint16
 		address := c.programCounter()

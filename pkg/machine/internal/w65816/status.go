@@ -28,7 +28,7 @@ func (c *CPU) setStatus(p uint8) {
 func (c *CPU) setNoIRQ(set bool) {
 	c.NoIRQ = set
 	if c.IRQ {
-		c.attend()
+		c.dropHorizon()
 	}
 }
 

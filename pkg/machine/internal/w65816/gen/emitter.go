@@ -131,8 +131,8 @@ func (e *emitter) store(p place, value string, last int) {
 	e.mdr = part(last)
 }
 
-// settle leaves the bus as the instruction's last access did.
-func (e *emitter) settle() {
+// setMDR leaves the bus as the instruction's last access did.
+func (e *emitter) setMDR() {
 	e.commit()
 	if e.mdr == "" {
 		e.mdr = fmt.Sprintf("uint8(bytes>>%d)", 8*(e.length-1))
@@ -143,16 +143,16 @@ func (e *emitter) settle() {
 // jump ends an instruction at offset in the program bank. If hooked holds, it
 // is one for CPU.Jumped; if back does, it may have closed an idle loop.
 func (e *emitter) jump(offset, hooked, back string) {
-	e.settle()
+	e.setMDR()
 	e.jumps = true
 	fmt.Fprintf(e, "pc = uint32(c.PB)<<16 | uint32(%s)", offset)
 	fmt.Fprintf(e, "if %s {", hooked)
-	e.call("c.hookedJump(" + back + ")")
+	e.call("c.callJumped(" + back + ")")
 	if back != "false" {
 		fmt.Fprintf(e, "} else if %s {", back)
-		fmt.Fprintf(e, "glance := uint64(c.A) | uint64(c.X)<<16 | uint64(c.Y)<<32 | uint64(pc)<<48")
-		fmt.Fprintf(e, "if glance != c.loop.glance {\nc.loop.glance, c.loop.armed = glance, false\ncontinue\n}")
-		e.call("c.skipTurns()")
+		fmt.Fprintf(e, "quickKey := uint64(c.A) | uint64(c.X)<<16 | uint64(c.Y)<<32 | uint64(pc)<<48")
+		fmt.Fprintf(e, "if quickKey != c.loop.quickKey {\nc.loop.quickKey, c.loop.recorded = quickKey, false\ncontinue\n}")
+		e.call("c.skipIdleTurns()")
 	}
 	fmt.Fprintf(e, "}")
 }
@@ -164,7 +164,7 @@ func (e *emitter) call(call string) {
 
 func (e *emitter) finish() string {
 	if !e.jumps {
-		e.settle()
+		e.setMDR()
 		fmt.Fprintf(e, "pc += %d", e.length)
 	}
 	return e.text.String()

@@ -9,7 +9,7 @@ type instruction struct {
 
 type table [256]instruction
 
-// instructions is what the sprint covers: all that games run often. The rest is left to the interpreter.
+// instructions is what the fast path covers: all that games run often. The rest is left to the interpreter.
 func instructions() *table {
 	t := new(table)
 	t.addAccumulatorGroup()

@@ -62,6 +62,6 @@ func (b *bus) expectPoll(period int32) {
 // take, with the coprocessor level with it.
 func (b *bus) leftAlone() bool {
 	cpu := &b.cpu
-	return !cpu.Attentive() && !cpu.Yield && !cpu.NMI && (!cpu.IRQ || cpu.NoIRQ) &&
+	return !cpu.HorizonDropped() && !cpu.Yield && !cpu.NMI && (!cpu.IRQ || cpu.NoIRQ) &&
 		!b.io.dma.busy() && !b.io.math.busy() && b.chipClock == cpu.Now
 }

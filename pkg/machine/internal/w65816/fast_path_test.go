@@ -51,8 +51,8 @@ func newMirrorBus(fast bool) *mirrorBus {
 }
 
 // Random code from random registers must end the same with the page tables and
-// the sprint as cycle by cycle, which the vectors vouch for.
-func TestSprintEqualsTheInterpreter(t *testing.T) {
+// the fast path as cycle by cycle, which the vectors vouch for.
+func TestFastPathEqualsTheInterpreter(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	fast, slow := newMirrorBus(true), newMirrorBus(false)
 	nearAnEdge := func() uint16 {
@@ -83,7 +83,7 @@ func TestSprintEqualsTheInterpreter(t *testing.T) {
 			b.cpu.Run()
 		}
 		if fast.cpu.State != slow.cpu.State {
-			t.Fatalf("trial %d, opcode %02x from %+v:\nsprint      %+v\ninterpreter %+v", trial, byte(trial), start, fast.cpu.State, slow.cpu.State)
+			t.Fatalf("trial %d, opcode %02x from %+v:\nfast path   %+v\ninterpreter %+v", trial, byte(trial), start, fast.cpu.State, slow.cpu.State)
 		}
 	}
 }

@@ -2,7 +2,7 @@
 
 package w65816
 
-func (c *CPU) sprint() {
+func (c *CPU) fastPath() {
 	now, pc, widths := c.Now, c.programCounter(), c.widthKey()
 run:
 	for {
@@ -445,16 +445,16 @@ run:
 			pc = uint32(c.PB)<<16 | uint32(uint16(pc)+2+uint16(offset))
 			if c.Jumped != nil && pc&1 != 0 {
 				c.Now, c.PC = now, uint16(pc)
-				c.hookedJump(offset < 0)
+				c.callJumped(offset < 0)
 				now, pc, widths = c.Now, c.programCounter(), c.widthKey()
 			} else if offset < 0 {
-				glance := uint64(c.A) | uint64(c.X)<<16 | uint64(c.Y)<<32 | uint64(pc)<<48
-				if glance != c.loop.glance {
-					c.loop.glance, c.loop.armed = glance, false
+				quickKey := uint64(c.A) | uint64(c.X)<<16 | uint64(c.Y)<<32 | uint64(pc)<<48
+				if quickKey != c.loop.quickKey {
+					c.loop.quickKey, c.loop.recorded = quickKey, false
 					continue
 				}
 				c.Now, c.PC = now, uint16(pc)
-				c.skipTurns()
+				c.skipIdleTurns()
 				now, pc, widths = c.Now, c.programCounter(), c.widthKey()
 			}
 		case 0x011: // ORA (dp),Y
@@ -1098,7 +1098,7 @@ run:
 			pc = uint32(c.PB)<<16 | uint32(target)
 			if c.Jumped != nil {
 				c.Now, c.PC = now, uint16(pc)
-				c.hookedJump(false)
+				c.callJumped(false)
 				now, pc, widths = c.Now, c.programCounter(), c.widthKey()
 			}
 		case 0x022, 0x122, 0x222, 0x322: // JSL
@@ -1119,7 +1119,7 @@ run:
 			pc = uint32(c.PB)<<16 | uint32(uint16(target))
 			if c.Jumped != nil {
 				c.Now, c.PC = now, uint16(pc)
-				c.hookedJump(false)
+				c.callJumped(false)
 				now, pc, widths = c.Now, c.programCounter(), c.widthKey()
 			}
 		case 0x023, 0x223: // AND d,S
@@ -1535,16 +1535,16 @@ run:
 			pc = uint32(c.PB)<<16 | uint32(uint16(pc)+2+uint16(offset))
 			if c.Jumped != nil && pc&1 != 0 {
 				c.Now, c.PC = now, uint16(pc)
-				c.hookedJump(offset < 0)
+				c.callJumped(offset < 0)
 				now, pc, widths = c.Now, c.programCounter(), c.widthKey()
 			} else if offset < 0 {
-				glance := uint64(c.A) | uint64(c.X)<<16 | uint64(c.Y)<<32 | uint64(pc)<<48
-				if glance != c.loop.glance {
-					c.loop.glance, c.loop.armed = glance, false
+				quickKey := uint64(c.A) | uint64(c.X)<<16 | uint64(c.Y)<<32 | uint64(pc)<<48
+				if quickKey != c.loop.quickKey {
+					c.loop.quickKey, c.loop.recorded = quickKey, false
 					continue
 				}
 				c.Now, c.PC = now, uint16(pc)
-				c.skipTurns()
+				c.skipIdleTurns()
 				now, pc, widths = c.Now, c.programCounter(), c.widthKey()
 			}
 		case 0x031: // AND (dp),Y
@@ -2500,16 +2500,16 @@ run:
 			pc = uint32(c.PB)<<16 | uint32(target)
 			if c.Jumped != nil {
 				c.Now, c.PC = now, uint16(pc)
-				c.hookedJump(target < next)
+				c.callJumped(target < next)
 				now, pc, widths = c.Now, c.programCounter(), c.widthKey()
 			} else if target < next {
-				glance := uint64(c.A) | uint64(c.X)<<16 | uint64(c.Y)<<32 | uint64(pc)<<48
-				if glance != c.loop.glance {
-					c.loop.glance, c.loop.armed = glance, false
+				quickKey := uint64(c.A) | uint64(c.X)<<16 | uint64(c.Y)<<32 | uint64(pc)<<48
+				if quickKey != c.loop.quickKey {
+					c.loop.quickKey, c.loop.recorded = quickKey, false
 					continue
 				}
 				c.Now, c.PC = now, uint16(pc)
-				c.skipTurns()
+				c.skipIdleTurns()
 				now, pc, widths = c.Now, c.programCounter(), c.widthKey()
 			}
 		case 0x04d, 0x24d: // EOR abs
@@ -2635,16 +2635,16 @@ run:
 			pc = uint32(c.PB)<<16 | uint32(uint16(pc)+2+uint16(offset))
 			if c.Jumped != nil && pc&1 != 0 {
 				c.Now, c.PC = now, uint16(pc)
-				c.hookedJump(offset < 0)
+				c.callJumped(offset < 0)
 				now, pc, widths = c.Now, c.programCounter(), c.widthKey()
 			} else if offset < 0 {
-				glance := uint64(c.A) | uint64(c.X)<<16 | uint64(c.Y)<<32 | uint64(pc)<<48
-				if glance != c.loop.glance {
-					c.loop.glance, c.loop.armed = glance, false
+				quickKey := uint64(c.A) | uint64(c.X)<<16 | uint64(c.Y)<<32 | uint64(pc)<<48
+				if quickKey != c.loop.quickKey {
+					c.loop.quickKey, c.loop.recorded = quickKey, false
 					continue
 				}
 				c.Now, c.PC = now, uint16(pc)
-				c.skipTurns()
+				c.skipIdleTurns()
 				now, pc, widths = c.Now, c.programCounter(), c.widthKey()
 			}
 		case 0x051: // EOR (dp),Y
@@ -3241,7 +3241,7 @@ run:
 			pc = uint32(c.PB)<<16 | uint32(uint16(loaded)+1)
 			if c.Jumped != nil {
 				c.Now, c.PC = now, uint16(pc)
-				c.hookedJump(false)
+				c.callJumped(false)
 				now, pc, widths = c.Now, c.programCounter(), c.widthKey()
 			}
 		case 0x063, 0x263: // ADC d,S
@@ -3554,7 +3554,7 @@ run:
 			pc = uint32(c.PB)<<16 | uint32(uint16(loaded)+1)
 			if c.Jumped != nil {
 				c.Now, c.PC = now, uint16(pc)
-				c.hookedJump(false)
+				c.callJumped(false)
 				now, pc, widths = c.Now, c.programCounter(), c.widthKey()
 			}
 		case 0x06d, 0x26d: // ADC abs
@@ -3688,16 +3688,16 @@ run:
 			pc = uint32(c.PB)<<16 | uint32(uint16(pc)+2+uint16(offset))
 			if c.Jumped != nil && pc&1 != 0 {
 				c.Now, c.PC = now, uint16(pc)
-				c.hookedJump(offset < 0)
+				c.callJumped(offset < 0)
 				now, pc, widths = c.Now, c.programCounter(), c.widthKey()
 			} else if offset < 0 {
-				glance := uint64(c.A) | uint64(c.X)<<16 | uint64(c.Y)<<32 | uint64(pc)<<48
-				if glance != c.loop.glance {
-					c.loop.glance, c.loop.armed = glance, false
+				quickKey := uint64(c.A) | uint64(c.X)<<16 | uint64(c.Y)<<32 | uint64(pc)<<48
+				if quickKey != c.loop.quickKey {
+					c.loop.quickKey, c.loop.recorded = quickKey, false
 					continue
 				}
 				c.Now, c.PC = now, uint16(pc)
-				c.skipTurns()
+				c.skipIdleTurns()
 				now, pc, widths = c.Now, c.programCounter(), c.widthKey()
 			}
 		case 0x071: // ADC (dp),Y
@@ -4328,16 +4328,16 @@ run:
 			pc = uint32(c.PB)<<16 | uint32(uint16(pc)+2+uint16(offset))
 			if c.Jumped != nil && pc&1 != 0 {
 				c.Now, c.PC = now, uint16(pc)
-				c.hookedJump(offset < 0)
+				c.callJumped(offset < 0)
 				now, pc, widths = c.Now, c.programCounter(), c.widthKey()
 			} else if offset < 0 {
-				glance := uint64(c.A) | uint64(c.X)<<16 | uint64(c.Y)<<32 | uint64(pc)<<48
-				if glance != c.loop.glance {
-					c.loop.glance, c.loop.armed = glance, false
+				quickKey := uint64(c.A) | uint64(c.X)<<16 | uint64(c.Y)<<32 | uint64(pc)<<48
+				if quickKey != c.loop.quickKey {
+					c.loop.quickKey, c.loop.recorded = quickKey, false
 					continue
 				}
 				c.Now, c.PC = now, uint16(pc)
-				c.skipTurns()
+				c.skipIdleTurns()
 				now, pc, widths = c.Now, c.programCounter(), c.widthKey()
 			}
 		case 0x083, 0x283: // STA d,S
@@ -4731,16 +4731,16 @@ run:
 			pc = uint32(c.PB)<<16 | uint32(uint16(pc)+2+uint16(offset))
 			if c.Jumped != nil && pc&1 != 0 {
 				c.Now, c.PC = now, uint16(pc)
-				c.hookedJump(offset < 0)
+				c.callJumped(offset < 0)
 				now, pc, widths = c.Now, c.programCounter(), c.widthKey()
 			} else if offset < 0 {
-				glance := uint64(c.A) | uint64(c.X)<<16 | uint64(c.Y)<<32 | uint64(pc)<<48
-				if glance != c.loop.glance {
-					c.loop.glance, c.loop.armed = glance, false
+				quickKey := uint64(c.A) | uint64(c.X)<<16 | uint64(c.Y)<<32 | uint64(pc)<<48
+				if quickKey != c.loop.quickKey {
+					c.loop.quickKey, c.loop.recorded = quickKey, false
 					continue
 				}
 				c.Now, c.PC = now, uint16(pc)
-				c.skipTurns()
+				c.skipIdleTurns()
 				now, pc, widths = c.Now, c.programCounter(), c.widthKey()
 			}
 		case 0x091, 0x291: // STA (dp),Y
@@ -5636,16 +5636,16 @@ run:
 			pc = uint32(c.PB)<<16 | uint32(uint16(pc)+2+uint16(offset))
 			if c.Jumped != nil && pc&1 != 0 {
 				c.Now, c.PC = now, uint16(pc)
-				c.hookedJump(offset < 0)
+				c.callJumped(offset < 0)
 				now, pc, widths = c.Now, c.programCounter(), c.widthKey()
 			} else if offset < 0 {
-				glance := uint64(c.A) | uint64(c.X)<<16 | uint64(c.Y)<<32 | uint64(pc)<<48
-				if glance != c.loop.glance {
-					c.loop.glance, c.loop.armed = glance, false
+				quickKey := uint64(c.A) | uint64(c.X)<<16 | uint64(c.Y)<<32 | uint64(pc)<<48
+				if quickKey != c.loop.quickKey {
+					c.loop.quickKey, c.loop.recorded = quickKey, false
 					continue
 				}
 				c.Now, c.PC = now, uint16(pc)
-				c.skipTurns()
+				c.skipIdleTurns()
 				now, pc, widths = c.Now, c.programCounter(), c.widthKey()
 			}
 		case 0x0b1: // LDA (dp),Y
@@ -6706,16 +6706,16 @@ run:
 			pc = uint32(c.PB)<<16 | uint32(uint16(pc)+2+uint16(offset))
 			if c.Jumped != nil && pc&1 != 0 {
 				c.Now, c.PC = now, uint16(pc)
-				c.hookedJump(offset < 0)
+				c.callJumped(offset < 0)
 				now, pc, widths = c.Now, c.programCounter(), c.widthKey()
 			} else if offset < 0 {
-				glance := uint64(c.A) | uint64(c.X)<<16 | uint64(c.Y)<<32 | uint64(pc)<<48
-				if glance != c.loop.glance {
-					c.loop.glance, c.loop.armed = glance, false
+				quickKey := uint64(c.A) | uint64(c.X)<<16 | uint64(c.Y)<<32 | uint64(pc)<<48
+				if quickKey != c.loop.quickKey {
+					c.loop.quickKey, c.loop.recorded = quickKey, false
 					continue
 				}
 				c.Now, c.PC = now, uint16(pc)
-				c.skipTurns()
+				c.skipIdleTurns()
 				now, pc, widths = c.Now, c.programCounter(), c.widthKey()
 			}
 		case 0x0d1: // CMP (dp),Y
@@ -7734,16 +7734,16 @@ run:
 			pc = uint32(c.PB)<<16 | uint32(uint16(pc)+2+uint16(offset))
 			if c.Jumped != nil && pc&1 != 0 {
 				c.Now, c.PC = now, uint16(pc)
-				c.hookedJump(offset < 0)
+				c.callJumped(offset < 0)
 				now, pc, widths = c.Now, c.programCounter(), c.widthKey()
 			} else if offset < 0 {
-				glance := uint64(c.A) | uint64(c.X)<<16 | uint64(c.Y)<<32 | uint64(pc)<<48
-				if glance != c.loop.glance {
-					c.loop.glance, c.loop.armed = glance, false
+				quickKey := uint64(c.A) | uint64(c.X)<<16 | uint64(c.Y)<<32 | uint64(pc)<<48
+				if quickKey != c.loop.quickKey {
+					c.loop.quickKey, c.loop.recorded = quickKey, false
 					continue
 				}
 				c.Now, c.PC = now, uint16(pc)
-				c.skipTurns()
+				c.skipIdleTurns()
 				now, pc, widths = c.Now, c.programCounter(), c.widthKey()
 			}
 		case 0x0f1: // SBC (dp),Y

@@ -34,7 +34,7 @@ func (s *SA1) Dormant() bool { return s.rest.phase == dormant && !s.irqDelay.Pen
 
 func (s *SA1) wake() {
 	s.rest.phase = awake
-	s.CPU.Disturb()
+	s.CPU.InvalidateIdleLoop()
 }
 
 // settle makes an idle chip dormant, after running a turn of its loop on trial.

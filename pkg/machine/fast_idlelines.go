@@ -5,19 +5,19 @@ import "github.com/snesbench/snesbench/pkg/clock"
 // longestTurn keeps one turn of an idle loop well short of the gaps between a line's fixed events.
 const longestTurn = 256
 
-// coast carries an idle processor, whose turns each last period clocks, past
+// skipIdleLines carries an idle processor, whose turns each last period clocks, past
 // the two events that it cannot notice: refresh and the start of an ordinary line.
 //
 // Refresh adds 40 clocks whichever cycle it follows, so it may as well come
 // before the turns that are skipped. HDMA is not like that: its length depends
 // on the cycle that it interrupts.
-func (b *bus) coast(period int32) {
+func (b *bus) skipIdleLines(period int32) {
 	if period > longestTurn {
 		return
 	}
 	beam, now := &b.io.beam, &b.cpu.Now
 	for {
-		stop := b.nextNoticeable()
+		stop := b.nextEventInLine()
 		if beam.refreshAt < min(stop, beam.lineClocks)-refreshCycles*clock.Slow-period {
 			b.refresh()
 		}

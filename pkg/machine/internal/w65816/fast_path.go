@@ -2,7 +2,7 @@ package w65816
 
 //go:generate go run ./gen
 
-// The sprint is a second, faster way to run the instructions that games run
+// The fast path is a second, faster way to run the instructions that games run
 // most, in native mode. It takes a whole instruction in one step: it finds the
 // operands and adds up the cycles without changing anything, and goes ahead only
 // if every access is to plain memory and the last cycle ends before the horizon.
@@ -14,11 +14,11 @@ package w65816
 
 const longestInstruction = 4
 
-// widthKey is the part of the sprint's case number above the opcode.
+// widthKey is the part of the fast path's case number above the opcode.
 func (c *CPU) widthKey() uint32 { return uint32(c.m.key | c.x.key<<1) }
 
-// hookedJump ends a sprinted jump on a processor that has CPU.Jumped.
-func (c *CPU) hookedJump(back bool) {
+// callJumped ends a jump of the fast path on a processor that has CPU.Jumped.
+func (c *CPU) callJumped(back bool) {
 	if c.Jumped(); back {
 		c.jumpedBack()
 	}

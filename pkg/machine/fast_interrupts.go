@@ -1,0 +1,26 @@
+package machine
+
+// skipComparisons is the first comparison of the counters on this line, from
+// next on, that can change anything.
+//
+// Leaving the others out is exact because a comparison does nothing unless a flag
+// is on its way to the CPU, vertical blank has begun or ended, or the timer starts
+// or stops matching. The last can happen at only a few places on a line, and a
+// write to any register that moves them plans again.
+func (b *bus) skipComparisons(next int32) int32 {
+	s := &b.io.interrupts
+	timing := s.nmitimen&enableIRQ != 0
+	if s.nmiHold || s.irqHold || s.inVBlank != (b.io.beam.line >= b.vblankLine()) || timing && s.irqFlag && !s.timerLine {
+		return next
+	}
+	if !timing && !s.matching {
+		return never
+	}
+	first, due := int32(never), s.htimeClock()+irqDelay
+	for _, h := range [...]int32{next, fieldEdgeDelay, irqDelay, due - b.io.beam.previousClocks, due, due + dot} {
+		if h >= next && h < first && b.timerMatches(h) != s.matching {
+			first = h
+		}
+	}
+	return first
+}
