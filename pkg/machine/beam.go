@@ -45,7 +45,7 @@ func (b *bus) vblankLine() int32 { return int32(b.ppu.VBlankLine()) }
 func (b *bus) dmaPhase(h int32) int32 { return (int32(b.io.beam.lineStart) + h) & (dmaCycle - 1) }
 
 // nextEventInLine is the time of the next event other than refresh and the end of the line.
-func (b *bus) nextEventInLine() int32 { return min(b.nextConsoleEvent(), b.chipAt) }
+func (b *bus) nextEventInLine() int32 { return min(b.nextConsoleEvent(), b.chipsAt) }
 
 func (b *bus) nextConsoleEvent() int32 {
 	return min(b.io.beam.hdmaSetupAt, b.io.beam.hdmaAt, b.io.joypad.stepAt, b.compareAt)
@@ -87,8 +87,8 @@ func (b *bus) runEvents() {
 		beam.hdmaAt = never
 		b.io.dma.requestHDMA()
 	}
-	if b.cpu.Now >= b.chipAt {
-		b.catchUpCoprocessor()
+	if b.cpu.Now >= b.chipsAt {
+		b.catchUpChips()
 	}
 	b.schedule()
 }
@@ -109,8 +109,8 @@ func (b *bus) nextLine() {
 	b.cpu.Rebase(clocks)
 	b.soundClock -= clocks
 	b.chipClock -= clocks
-	if b.chipAt != never {
-		b.chipAt -= clocks
+	if b.chipsAt != never {
+		b.chipsAt -= clocks
 	}
 	if b.io.joypad.stepAt != never {
 		b.io.joypad.stepAt -= clocks

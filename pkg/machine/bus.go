@@ -15,22 +15,22 @@ type bus struct {
 	io ioState
 
 	// Derived from state, by loaded.
-	nextEvent   int32 // the earliest of the beam's events and the three below
-	compareAt   int32
-	chipAt      int32  // when the coprocessor must next be caught up
-	soundClock  int32  // the time that the sound chips have reached
-	chipClock   int32  // and the coprocessor
-	chipReadDue uint64 // when a loop that polls the coprocessor reads it next, from power-on
-	mappedFast  bool   // the MEMSEL that the page tables were built for
+	nextEvent  int32 // the earliest of the beam's events and the two below
+	compareAt  int32
+	chipsAt    int32 // when the cartridge's chips must next be run
+	soundClock int32 // the time that the sound chips have reached
+	chipClock  int32 // and the cartridge's
+	mappedFast bool  // the MEMSEL that the page tables were built for
 
-	pads      [2]uint16
+	pads      [portCount]uint16 // this frame's buttons
+	ports     [portCount]device
 	reference bool
 	region    clock.Region
 
 	ppu   *ppu.PPU
 	apu   *apu.APU
 	image *cart.Image
-	chip  coprocessor // nil on a plain board
+	slot  slot
 	sram  []byte
 	fill  [pageSize]byte // scratch space for a DMA from a fixed address
 
@@ -125,15 +125,15 @@ func (b *bus) catchUpSound() {
 // loaded rebuilds everything that is derived from state. Between frames every
 // chip is up to date.
 func (b *bus) loaded() {
-	b.soundClock, b.chipClock, b.chipAt = b.cpu.Now, b.cpu.Now, never
+	b.soundClock, b.chipClock, b.chipsAt = b.cpu.Now, b.cpu.Now, never
 	if b.mappedFast != b.io.fastROM {
 		b.mapMemory(upperBanks)
 	}
 	b.cpu.Loaded()
 	b.compareAt = b.nextComparison(b.cpu.Now)
-	if b.chip != nil {
-		b.chipReadDue = 0
-		b.planCoprocessor()
+	if b.slot.hasChips() {
+		b.slot.forgetLastPoll()
+		b.planChips()
 	}
 	b.schedule()
 }

@@ -162,3 +162,16 @@ func TestRandomUseOfAnIdleSA1sRAM(t *testing.T) {
 		newModes(t, twoProcessorCartridge(cart.SA1, console, chip.at(opJMPAbsolute, first), program{opRTS}), Options{}).run(t, 3, 0, 0)
 	})
 }
+
+// The opcodes of poll loops. A load is named by its absolute form.
+const (
+	opcodeLDA, opcodeLDX, opcodeLDY, opcodeBIT, opcodeCMP = 0xad, 0xae, 0xac, 0x2c, 0xcd
+
+	opcodeANDConstant, opcodeBITConstant, opcodeCMPConstant = 0x29, 0x89, 0xc9
+
+	// directForm and longForm are the distances from a load's absolute opcode to its others.
+	directForm, longForm = 0x08, 0x02
+
+	branchPattern, branchIfSet              = 0x10, 0x20
+	onNegative, onOverflow, onCarry, onZero = 0x00, 0x40, 0x80, 0xc0
+)

@@ -3,65 +3,104 @@ package machine
 import (
 	"github.com/snesbench/snesbench/pkg/clock"
 	"github.com/snesbench/snesbench/pkg/machine/internal/cart"
+	"github.com/snesbench/snesbench/pkg/machine/internal/w65816"
 )
 
-// skipPolls follows a loop's read of the coprocessor, which gave value. It moves
-// on to the same read in a later turn, and returns that one's value.
+// pollSkipper skips the turns of a loop in which the CPU waits for a cartridge chip.
+type pollSkipper struct {
+	target cart.PollTarget
+	loops  *w65816.PollLoops
+	last   chipRead
+}
+
+// chipRead is a read of the chip by the first instruction of a loop.
+type chipRead struct {
+	at           uint64 // master clocks from power-on
+	untilRefresh int32
+	address      uint32
+	pc           uint16
+}
+
+// skipPolls follows a read of the chip that gave value. If the CPU is in a poll
+// loop, it moves on to the same read in a later turn, and returns that one's value.
 //
 // It is exact because the chip is still looked at whenever a skipped turn would
-// have read it. While the bits that the loop tests stay the same and no event
-// is due, a turn changes only time, the carry, and what the next load overwrites.
-func (b *bus) skipPolls(loop *pollLoop, address uint32, value uint8) uint8 {
-	cpu, beam := &b.cpu, &b.io.beam
-	access := int32(clock.Access(address, b.io.fastROM))
-	period, second := loop.period+access, int32(0) // second is the wait for the high byte
-	if loop.wide {
-		period, second = period+access, access
+// have read it, w65816.PollLoop says what the turn would have done with each
+// value, and no turn is skipped that reaches the next event.
+func (b *bus) skipPolls(chip *socket, address uint32, value uint8) uint8 {
+	cpu, p := &b.cpu, b.slot.polls
+	if p.last.pc == cpu.PC && p.last.address+1 == address {
+		return value // the high byte
 	}
-	defer b.expectPoll(period)
-	// The bytes before PC might be the tail of another instruction, unless the loop has just come round.
-	// In a longer turn, an interrupt could arrive between two looks.
-	if b.chipReadDue != b.sincePowerOn() || period > cart.IRQLatency || !b.leftAlone() || !b.chip.watch(address, loop.wide) {
-		return value
+	if period := b.sinceLastPoll(address); period != 0 && b.leftAlone() {
+		access := int32(clock.Access(address, b.io.fastROM))
+		loop := p.loops.Enter(cpu, address, access, period)
+		if loop != nil && p.target.WatchPoll(address, loop.Wide(), long(cpu.PB, cpu.PC)) {
+			value = b.skipTurns(chip, loop, address, value, access, period)
+		}
 	}
-	first, _ := b.chip.glimpse(0)
-	again, carry, relevant := loop.decide(first, cpu.A, cpu.Carry)
+	p.last = chipRead{b.sincePowerOn(), b.io.beam.refreshAt - cpu.Now, address, cpu.PC}
+	return value
+}
+
+// sinceLastPoll is the time, without refresh, since the same instruction read
+// address. It is 0 if that is so long that an interrupt could arrive between two reads.
+func (b *bus) sinceLastPoll(address uint32) int32 {
+	last := &b.slot.polls.last
+	since := b.sincePowerOn() - last.at
+	if since >= uint64(last.untilRefresh) {
+		since -= refreshCycles * clock.Slow
+	}
+	if last.pc != b.cpu.PC || last.address != address || since > cart.IRQLatency {
+		return 0
+	}
+	return int32(since)
+}
+
+// skipTurns passes over turns of period clocks, each of which begins with a read of access clocks.
+func (b *bus) skipTurns(chip *socket, loop *w65816.PollLoop, address uint32, value uint8, access, period int32) uint8 {
+	cpu, beam, target := &b.cpu, &b.io.beam, b.slot.polls.target
 	span := min(beam.lineClocks, beam.refreshAt, b.nextConsoleEvent()) - cpu.Now
-	var skipped, looked int32
-	for again && skipped+period < span {
-		if looked = skipped + second; second != 0 {
-			if word, quiet := b.chip.glimpse(looked); !quiet || (word^first)&relevant != 0 {
-				break // with the chip ready for this turn's high byte
+	var skipped, peeked int32
+	for quiet := true; quiet && skipped+period < span; {
+		word := uint16(value)
+		if loop.Wide() {
+			peeked = skipped + access
+			high, quiet := target.PeekPoll(peeked, 1, value)
+			if !quiet {
+				break
 			}
+			word |= uint16(high) << 8
+		}
+		if !loop.Repeats(word) {
+			break // in a wide loop, with the chip ready for this turn's high byte
 		}
 		skipped += period
-		word, quiet := b.chip.glimpse(skipped)
-		looked, value, cpu.Carry = skipped, uint8(word), carry
-		again = quiet && (word^first)&relevant == 0
+		peeked = skipped
+		value, quiet = target.PeekPoll(peeked, 0, 0)
 	}
-	b.chip.run(looked)
-	b.chipClock += looked
-	if cpu.Now += skipped; skipped > 0 && looked == skipped {
-		value = b.chip.read(address, cpu.MDR)
+	loop.Leave(cpu)
+	chip.RunUntil(peeked)
+	b.chipClock += peeked
+	if cpu.Now += skipped; skipped > 0 && peeked == skipped {
+		value = chip.Read(address, cpu.MDR)
 	}
-	b.planCoprocessor()
+	b.planChips()
 	return value
 }
 
 func (b *bus) sincePowerOn() uint64 { return b.io.beam.lineStart + uint64(b.cpu.Now) }
 
-// expectPoll notes when the next turn will read, if nothing but refresh delays it.
-func (b *bus) expectPoll(period int32) {
-	if b.cpu.Now+period >= b.io.beam.refreshAt {
-		period += refreshCycles * clock.Slow
-	}
-	b.chipReadDue = b.sincePowerOn() + uint64(period)
-}
-
 // leftAlone reports whether the CPU has the bus to itself and no interrupt to
-// take, with the coprocessor level with it.
+// take, with the chip at the same time as the CPU.
 func (b *bus) leftAlone() bool {
 	cpu := &b.cpu
 	return !cpu.HorizonDropped() && !cpu.Yield && !cpu.NMI && (!cpu.IRQ || cpu.NoIRQ) &&
 		!b.io.dma.busy() && !b.io.math.busy() && b.chipClock == cpu.Now
+}
+
+func (s *slot) forgetLastPoll() {
+	if s.polls != nil {
+		s.polls.last = chipRead{}
+	}
 }

@@ -39,9 +39,8 @@ func (b *bus) restart(power bool) {
 	b.io.joypad = joypadState{stepAt: never, wrio: 0xff}
 	b.ppu.SetLatchPin(true)
 	b.cpu.Now = 0
-	if b.chip != nil {
-		b.chip.reset(power)
-	}
+	b.slot.reset(power)
+	b.resetDevices()
 	b.startLine()
 	b.loaded()
 	b.step(resetClocks)
@@ -85,7 +84,7 @@ func (b *bus) resumeDMA() {
 func (b *bus) catchUp() {
 	b.catchUpSound()
 	b.apu.EndFrame()
-	if b.chip != nil {
-		b.catchUpCoprocessor()
+	if b.slot.hasChips() {
+		b.catchUpChips()
 	}
 }

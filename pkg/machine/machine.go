@@ -58,6 +58,16 @@ type Machine struct {
 
 // New powers a machine on.
 func New(cartridge *Cartridge, options Options) (*Machine, error) {
+	m, err := assemble(cartridge, options)
+	if err != nil {
+		return nil, err
+	}
+	m.start()
+	return m, nil
+}
+
+// assemble connects the parts. More chips and other devices may be added before start.
+func assemble(cartridge *Cartridge, options Options) (*Machine, error) {
 	m := &Machine{romHash: cartridge.SHA256(), soundHz: cmp.Or(options.SoundHz, clock.SoundHz)}
 	if m.soundHz < minSoundHz || m.soundHz > maxSoundHz {
 		return nil, fmt.Errorf("a sound clock of %d Hz is outside %d to %d", m.soundHz, minSoundHz, maxSoundHz)
@@ -75,11 +85,24 @@ func New(cartridge *Cartridge, options Options) (*Machine, error) {
 	b.apu = apu.New(clock.Domain{MasterHz: b.region.MasterHz(), Hz: m.soundHz}, b.reference)
 	b.cpu.Init(b, clock.Fast)
 	b.cpu.SkipIdleLines = b.skipIdleLines
-	b.chip = b.newCoprocessor()
+	for _, chip := range b.newChips() {
+		b.slot.insert(chip)
+	}
+	for port := range b.ports {
+		b.ports[port] = &pad{buttons: &b.pads[port], shifter: &b.io.joypad.shifters[port]}
+	}
+	return m, nil
+}
+
+// start powers on with the parts that are connected.
+func (m *Machine) start() {
+	b := &m.bus
+	if !b.reference {
+		b.connectSpeedHooks()
+	}
 	b.mapMemory(0)
 	b.power()
 	m.layout = state.NewLayout(b.sections()...)
-	return m, nil
 }
 
 // RunFrame runs until the next vertical blank begins, with picture and sound.

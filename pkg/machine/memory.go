@@ -58,8 +58,8 @@ func (b *bus) plainMemory(address uint32) (read, write page) {
 	if inSystemArea(address) && uint16(address) < 0x4800 {
 		return nil, nil
 	}
-	if b.chip != nil {
-		return nil, nil // it lends its pages as they are used
+	if b.slot.claimsPage(address) {
+		return nil, nil // a chip may lend it later
 	}
 	switch area, offset := b.image.Map(address); {
 	case area == cart.ROM:
@@ -82,12 +82,18 @@ func (b *bus) load(address uint32) uint8 {
 		return b.loadB(uint8(address))
 	}
 	b.cpu.InvalidateIdleLoop()
-	if b.chip != nil {
-		return b.readCoprocessor(address)
+	if b.slot.hasChips() {
+		if chip := b.slot.claimant(address); chip != nil {
+			return b.readChip(chip, address)
+		}
 	}
-	if area, offset := b.image.Map(address); area == cart.RAM {
+	switch area, offset := b.image.Map(address); area {
+	case cart.ROM:
+		return b.image.ROM[offset]
+	case cart.RAM:
 		return b.sram[offset]
 	}
+	b.accessUnclaimed()
 	return b.cpu.MDR
 }
 
@@ -100,11 +106,18 @@ func (b *bus) store(address uint32, value uint8) {
 		b.storeB(uint8(address), value)
 	case insideCPU(address):
 		b.writeRegister(uint16(address), value)
-	case b.chip != nil:
-		b.writeCoprocessor(address, value)
 	default:
-		if area, offset := b.image.Map(address); area == cart.RAM {
+		if b.slot.hasChips() {
+			if chip := b.slot.claimant(address); chip != nil {
+				b.writeChip(chip, address, value)
+				return
+			}
+		}
+		switch area, offset := b.image.Map(address); area {
+		case cart.RAM:
 			b.sram[offset] = value
+		case cart.None:
+			b.accessUnclaimed()
 		}
 	}
 }

@@ -52,10 +52,10 @@ func (b *bus) readRegister(address uint16) uint8 {
 	b.cpu.InvalidateIdleLoop()
 	switch address {
 	case regJOYSER0:
-		return b.clockPad(0) | open&0xfc
+		return b.clockPort(0) | open&0xfc
 	case regJOYSER1:
 		const groundedPins = 0x1c
-		return b.clockPad(1) | groundedPins | open&0xe0
+		return b.clockPort(1) | groundedPins | open&0xe0
 	case regRDIO:
 		return b.io.joypad.wrio
 	case regRDDIVL, regRDDIVH:
@@ -94,7 +94,7 @@ func (b *bus) readHVBJOY() uint8 {
 func (b *bus) writeRegister(address uint16, value uint8) {
 	switch address {
 	case regJOYSER0:
-		b.strobePads(value&1 != 0, b.io.joypad.autoStrobe)
+		b.driveLatch(value&1 != 0, b.io.joypad.autoStrobe)
 	case regNMITIMEN:
 		b.writeNMITIMEN(value)
 	case regWRIO:

@@ -29,10 +29,10 @@ func (b *bus) sections() []state.Section {
 	if len(b.sram) > 0 {
 		sections = append(sections, state.NewSection("sram", state.Memory("data", b.sram)))
 	}
-	if b.chip != nil {
-		sections = append(sections, b.chip.section())
+	for _, chip := range b.slot.sockets {
+		sections = append(sections, chip.Section())
 	}
-	return sections
+	return append(sections, b.deviceSections()...)
 }
 
 // NewSnapshot allocates a snapshot and saves the present state in it.
@@ -56,9 +56,7 @@ func (m *Machine) Load(s *Snapshot) {
 	b := &m.bus
 	b.ppu.Loaded()
 	b.apu.Loaded()
-	if b.chip != nil {
-		b.chip.loaded()
-	}
+	b.slot.loaded()
 	b.loaded()
 }
 

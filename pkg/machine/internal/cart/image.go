@@ -1,6 +1,6 @@
 // Package cart reads cartridge files as people keep them, works out the board
 // from the header, and decodes the addresses of the boards without a coprocessor.
-// It also holds the little that the two coprocessors have in common.
+// It also defines Chip, the interface of whatever else is on a cartridge.
 package cart
 
 import (
@@ -38,6 +38,9 @@ const (
 
 // halfBanks reports whether the board has 32 KiB of ROM in a bank.
 func (b Board) halfBanks() bool { return b == LoROM || b == ExLoROM }
+
+// chipHoldsMemory reports whether the console reaches the ROM and the RAM only through a chip.
+func (b Board) chipHoldsMemory() bool { return b == SA1 || b == GSU }
 
 // String returns the board's usual name.
 func (b Board) String() string {

@@ -20,11 +20,11 @@ const (
 	workRAMBank  = 0x7E
 )
 
-// Map decodes a 24-bit address for a board without a coprocessor. Within
-// an aligned page the area is constant and the offset linear, except that RAM
+// Map decodes a 24-bit address that no chip claims. Within an aligned
+// page the area is constant and the offset linear, except that RAM
 // smaller than a page wraps.
 func (im *Image) Map(address uint32) (area Area, offset int) {
-	if address>>16&^1 == workRAMBank {
+	if address>>16&^1 == workRAMBank || im.Board.chipHoldsMemory() {
 		return None, 0
 	}
 	if offset, ok := im.ramOffset(address); ok {

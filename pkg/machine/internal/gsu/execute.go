@@ -13,11 +13,10 @@ func (g *GSU) execute(end int32) {
 			return
 		}
 		opcode := g.pipeline
-		if pc := g.r[regPC]; pc-g.loadedFrom < g.loadedSize { // fetch, which is too large to inline
-			g.pipeline = g.cache[pc%cacheSize]
-			g.now += g.cycle
+		if pc := g.r[regPC]; g.inCachedSpan(pc) { // fetch, which is too large to inline
+			g.fetchFromCache(pc)
 		} else {
-			g.fetchElsewhere()
+			g.fetchAndFindSpan()
 		}
 		n := opcode & regMask
 		source := g.r[g.prefix.sreg&regMask]

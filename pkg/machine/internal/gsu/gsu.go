@@ -1,12 +1,15 @@
 // Package gsu is the Super FX (GSU-1 and GSU-2): a 16-bit processor with a
 // one-byte pipeline, a code cache, buffered ROM and RAM, and a pixel plotter.
 //
-// It runs whole instructions: Run starts every one that is due before the
+// It runs whole instructions: RunUntil starts every one that is due before the
 // given time and remembers by how much the last overshot. So the result does
 // not depend on how time is sliced.
 package gsu
 
-import "github.com/snesbench/snesbench/pkg/machine/internal/cart"
+import (
+	"github.com/snesbench/snesbench/pkg/machine/internal/cart"
+	"github.com/snesbench/snesbench/pkg/machine/internal/state"
+)
 
 // The registers with a fixed role.
 const (
@@ -65,7 +68,7 @@ type State struct {
 
 	irqDelay cart.IRQDelay `state:""`
 
-	// Times are master clocks from the end of the last Run.
+	// Times are master clocks from the end of the last run.
 	now      int32 `state:"now,min=0,max=4095"`
 	romReady int32 `state:"rom_ready,min=0,max=4095"`
 	ramReady int32 `state:"ram_ready,min=0,max=4095"`
@@ -100,71 +103,50 @@ type GSU struct {
 	rom, ram []byte
 	// cycle and access are the master clocks of an internal cycle and of a byte of ROM or RAM.
 	cycle, access int32
-	// loadedFrom and loadedSize are a stretch of addresses known to be in the cache.
-	loadedFrom, loadedSize uint16
+	// cachedFrom and cachedSize are a span of addresses known to be in the cache.
+	cachedFrom, cachedSize uint16
+	romPages, ramPages     cart.ConsolePages
 }
 
 // New returns a chip at power-on. The sizes of rom and ram are powers of two.
 func New(rom, ram []byte) *GSU {
 	g := &GSU{rom: rom, ram: ram}
-	g.Reset()
+	g.Reset(true)
 	return g
 }
 
+// Section is the chip's state.
+func (g *GSU) Section() state.Section { return state.NewSection("gsu", state.Struct(&g.State)) }
+
 // Reset stops the chip and clears its registers.
-func (g *GSU) Reset() {
+func (g *GSU) Reset(bool) {
 	g.State = State{pipeline: opcodeNOP, nonzero: 1}
 	g.Loaded()
 }
 
 // Loaded rebuilds what is derived from State after the owner has replaced it.
 func (g *GSU) Loaded() {
-	g.loadedSize = 0
+	g.cachedSize = 0
+	g.setSpeed()
+	g.recallOwnedPages()
+}
+
+func (g *GSU) setSpeed() {
 	g.cycle, g.access = 2, 6 // 10.7 MHz: three cycles an access
 	if g.fastClock {
 		g.cycle, g.access = 1, 5
 	}
 }
 
-// Run lets clocks master clocks pass.
-func (g *GSU) Run(clocks int32) {
-	if g.running && g.now < clocks {
-		g.execute(clocks)
+// RunUntil lets time pass up to end, which becomes time 0.
+func (g *GSU) RunUntil(end int32) {
+	if g.running && g.now < end {
+		g.execute(end)
 	}
-	g.pass(clocks)
-}
-
-// RunAhead is Run, cut short if the chip stops. It returns the clocks that passed.
-func (g *GSU) RunAhead(clocks int32) int32 {
-	if !g.running || g.irqDelay.Pending() {
-		return 0
-	}
-	if g.execute(clocks); !g.running {
-		clocks = min(clocks, g.now)
-	}
-	g.pass(clocks)
-	return clocks
+	g.pass(end)
 }
 
 func (g *GSU) pass(clocks int32) {
 	g.now, g.romReady, g.ramReady = max(g.now-clocks, 0), max(g.romReady-clocks, 0), max(g.ramReady-clocks, 0)
 	g.irqDelay.Pass(clocks)
-}
-
-// Line is the level of the interrupt line, and how long it is sure to stay so with the chip left alone.
-func (g *GSU) Line() (irq bool, steadyFor int32) {
-	enabled := g.cfgr&cfgrMaskIRQ == 0
-	return g.irqDelay.Line(g.irq && enabled, g.running && enabled)
-}
-
-// OwnsROM reports whether the console is cut off from the ROM, and reads LockedROM instead.
-func (g *GSU) OwnsROM() bool { return g.running && g.scmr&scmrRON != 0 }
-
-// OwnsRAM reports whether the console is cut off from the RAM.
-func (g *GSU) OwnsRAM() bool { return g.running && g.scmr&scmrRAN != 0 }
-
-// LockedROM is what the console reads in place of the ROM: vectors into its own RAM.
-func LockedROM(address uint32) uint8 {
-	const vectors = "\x00\x01\x00\x01\x04\x01\x00\x01\x00\x01\x08\x01\x00\x01\x0c\x01"
-	return vectors[address%uint32(len(vectors))]
 }

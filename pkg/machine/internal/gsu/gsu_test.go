@@ -16,9 +16,9 @@ func started(seed uint64, scmr, clsr uint8) *GSU {
 		rom[i] = 1 + byte(r.IntN(0xFF))
 	}
 	g := New(rom, bytes.Clone(rom))
-	g.Write(FirstPort+portSCMR, scmr)
-	g.Write(FirstPort+portCLSR, clsr)
-	g.Write(FirstPort+portPCHigh, 0x80)
+	g.Write(firstPort+portSCMR, scmr)
+	g.Write(firstPort+portCLSR, clsr)
+	g.Write(firstPort+portPCHigh, 0x80)
 	return g
 }
 
@@ -28,11 +28,11 @@ func TestTimeMayBeSlicedInAnyWay(t *testing.T) {
 		whole, sliced := started(seed, scmr, clsr), started(seed, scmr, clsr)
 		var total int32
 		for _, clocks := range rapid.SliceOfN(rapid.Int32Range(0, 200), 100, 200).Draw(t, "slices") {
-			sliced.Run(clocks)
+			sliced.RunUntil(clocks)
 			sliced.Loaded()
 			total += clocks
 		}
-		if whole.Run(total); whole.State != sliced.State || !bytes.Equal(whole.ram, sliced.ram) {
+		if whole.RunUntil(total); whole.State != sliced.State || !bytes.Equal(whole.ram, sliced.ram) {
 			t.Fatalf("whole %+v\nsliced %+v", whole.r, sliced.r)
 		}
 	})
@@ -41,7 +41,7 @@ func TestTimeMayBeSlicedInAnyWay(t *testing.T) {
 func TestTheChipLeavesRAMAloneWithoutRAN(t *testing.T) {
 	for seed := range uint64(200) {
 		g := started(seed, scmrRON|uint8(seed)&scmrDepth, 1)
-		if g.Run(5000); !bytes.Equal(g.ram, g.rom) {
+		if g.RunUntil(5000); !bytes.Equal(g.ram, g.rom) {
 			t.Fatalf("seed %d wrote to RAM", seed)
 		}
 	}

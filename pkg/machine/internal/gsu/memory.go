@@ -1,7 +1,5 @@
 package gsu
 
-import "math/bits"
-
 const (
 	cacheSize = 512
 	lineSize  = 16
@@ -33,27 +31,8 @@ func (g *GSU) cached(address uint16) bool {
 	return address-g.cbr < cacheSize && g.validLines&lineBit(address) != 0
 }
 
-// fetch refills the pipeline from R15.
-func (g *GSU) fetch() {
-	if pc := g.r[regPC]; pc-g.loadedFrom < g.loadedSize {
-		g.pipeline = g.cache[pc%cacheSize]
-		g.now += g.cycle
-		return
-	}
-	g.fetchElsewhere()
-}
-
-// fetchElsewhere is a fetch outside the stretch known to be cached. If it hits
-// the cache, the stretch becomes the run of loaded lines around it.
-func (g *GSU) fetchElsewhere() {
-	pc := g.r[regPC]
-	if !g.cached(pc) {
-		g.fetchFromBus()
-		return
-	}
-	loaded, line := bits.RotateLeft32(g.validLines, -int(g.cbr%cacheSize/lineSize)), int((pc-g.cbr)/lineSize)
-	before, onwards := bits.LeadingZeros32(^(loaded<<(31-line)))-1, bits.TrailingZeros32(^(loaded >> line))
-	g.loadedFrom, g.loadedSize = g.cbr+uint16(line-before)*lineSize, uint16(before+onwards)*lineSize
+// fetchFromCache refills the pipeline from a loaded line.
+func (g *GSU) fetchFromCache(pc uint16) {
 	g.pipeline = g.cache[pc%cacheSize]
 	g.now += g.cycle
 }
@@ -94,7 +73,7 @@ func (g *GSU) operandWord() uint16 {
 
 // moveCache empties the cache and puts its window at the line of address.
 func (g *GSU) moveCache(address uint16) {
-	g.cbr, g.validLines, g.loadedSize = address&^(lineSize-1), 0, 0
+	g.cbr, g.validLines, g.cachedSize = address&^(lineSize-1), 0, 0
 }
 
 func (g *GSU) awaitROM() { g.now = max(g.now, g.romReady) }

@@ -2,9 +2,9 @@ package gsu
 
 // The console's addresses of the chip.
 const (
-	// FirstPort and LastPort bound its registers, their mirrors and the cache.
-	FirstPort = 0x3000
-	LastPort  = 0x34FF
+	// firstPort and lastPort bound its registers, their mirrors and the cache.
+	firstPort = 0x3000
+	lastPort  = 0x34FF
 
 	portCache = 0x3100
 )
@@ -44,8 +44,8 @@ const (
 	sfrHighIRQ  = 1 << 7
 )
 
-// Read is the console's read of a port.
-func (g *GSU) Read(address uint16) uint8 {
+// readPort is the console's read of a port.
+func (g *GSU) readPort(address uint16) uint8 {
 	g.irqDelay.Skip()
 	if address-portCache < cacheSize {
 		return g.cache[address-portCache]
@@ -86,23 +86,8 @@ func (g *GSU) sfrHigh() uint8 {
 	return g.prefix.alt&(alt1|alt2) | uint8(bit(g.prefix.with)*sfrHighWith|bit(g.irq)*sfrHighIRQ)
 }
 
-// Watch reports whether address is SFR, and the console's reads of it, of both
-// bytes if wide, have no effect.
-func (g *GSU) Watch(address uint16, wide bool) bool {
-	return address == FirstPort+portSFR && (!wide || !g.irq)
-}
-
-// Glimpse runs part of the next Run, and gives SFR at that time. quiet is
-// false if a read of it could have an effect after all.
-func (g *GSU) Glimpse(at int32) (word uint16, quiet bool) {
-	if g.running && g.now < at {
-		g.execute(at)
-	}
-	return uint16(g.sfrHigh())<<8 | uint16(g.sfrLow(at)), !g.irqDelay.Pending()
-}
-
-// Write is the console's write to a port.
-func (g *GSU) Write(address uint16, value uint8) {
+// writePort is the console's write to a port.
+func (g *GSU) writePort(address uint16, value uint8) {
 	g.irqDelay.Skip()
 	if index := address - portCache; index < cacheSize {
 		g.cache[index] = value
@@ -127,7 +112,7 @@ func (g *GSU) Write(address uint16, value uint8) {
 		g.scbr = value
 	case portCLSR:
 		g.fastClock = value&1 != 0
-		g.Loaded()
+		g.setSpeed()
 	case portSCMR:
 		g.scmr = value
 	default:

@@ -33,8 +33,8 @@ func (d *dma) startsTile(offset int) bool { return offset&(d.planes()*tileSize-1
 func (s *SA1) writePlanes(offset int, pixels uint64) {
 	for plane := range s.dma.planes() {
 		at := (offset + cart.PlaneOffset(plane)) & (iramSize - 1)
-		if s.iram[at] = cart.Plane(pixels, plane); s.rest.notices(inIRAM, at) {
-			s.wake()
+		if s.iram[at] = cart.Plane(pixels, plane); s.idleLoop.dependsOn(inIRAM, at) {
+			s.invalidateIdle()
 		}
 	}
 }
@@ -81,17 +81,6 @@ func (s *SA1) restOfTile(offset int) []byte {
 	offset &= tileBytes - 1
 	from := (int(s.dma.destination%iramSize) + offset) % iramSize
 	return s.iram[from:min(from+tileBytes-offset, iramSize)]
-}
-
-// Converted is what the console would read from address to the end of a tile
-// that is already converted, if a Dormant chip leaves it as it is.
-func (s *SA1) Converted(address uint32) []byte {
-	if s.dma.converting && s.Dormant() {
-		if in, offset := s.decodeConsole(address); in == inBWRAM && !s.dma.startsTile(offset) {
-			return s.restOfTile(offset)
-		}
-	}
-	return nil
 }
 
 // writeBRF is conversion of type 2: each row of eight pixels goes, as its last

@@ -52,7 +52,7 @@ func (s *SA1) writeDDA(index uint16, value uint8) {
 	}
 }
 
-// moveBytes carries on a normal DMA until it ends or the Run does.
+// moveBytes carries on a normal DMA until it ends or the run does.
 func (s *SA1) moveBytes() {
 	d := &s.dma
 	from, to := [...]area{fromROM: inROM, fromBWRAM: inBWRAM, fromIRAM: inIRAM, dcntSource: openBus}[d.dcnt&dcntSource], inIRAM

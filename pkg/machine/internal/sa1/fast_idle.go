@@ -1,57 +1,57 @@
 package sa1
 
 // An idle chip is asleep, held, or in a loop that changes nothing. One turn of
-// that loop shows every byte of RAM that the chip will touch until it is woken,
-// so the console may use all the others without the chip being caught up.
+// that loop shows every byte of RAM that the chip will touch until something
+// changes for it, so the console may use all the others without the chip being run.
 
-type restPhase uint8
+type idlePhase uint8
 
 const (
-	awake restPhase = iota
+	busy idlePhase = iota
 	tracing
-	dormant
-	restless // idle, in a turn too long to trace
+	traced      // idle, and uses and cells are complete
+	untraceable // idle, in a turn too long to trace
 )
 
 const longestTrace = 64 // instructions
 
-type rest struct {
-	phase restPhase
+type idleLoop struct {
+	phase idlePhase
 	uses  [inPorts + 1]bool // by area
 	// cells has a bit for each offset in a page that the loop touches, of either RAM.
 	cells [pageSize / 64]uint64
 }
 
-// notices reports whether a change to a byte of RAM may matter to the chip.
-func (r *rest) notices(in area, offset int) bool {
+// dependsOn reports whether a change to a byte of RAM may matter to the chip.
+func (l *idleLoop) dependsOn(in area, offset int) bool {
 	cell := uint(offset) % pageSize
-	return r.phase != dormant || r.uses[in] && r.cells[cell/64]>>(cell%64)&1 != 0
+	return l.phase != traced || l.uses[in] && l.cells[cell/64]>>(cell%64)&1 != 0
 }
 
-// Dormant reports whether the chip is sure to change nothing, its interrupt
+// provenIdle reports whether the chip is sure to change nothing, its interrupt
 // line included, until the console writes a register or a byte that it watches.
-func (s *SA1) Dormant() bool { return s.rest.phase == dormant && !s.irqDelay.Pending() }
+func (s *SA1) provenIdle() bool { return s.idleLoop.phase == traced && !s.irqDelay.Pending() }
 
-func (s *SA1) wake() {
-	s.rest.phase = awake
+func (s *SA1) invalidateIdle() {
+	s.idleLoop.phase = busy
 	s.CPU.InvalidateIdleLoop()
 }
 
-// settle makes an idle chip dormant, after running a turn of its loop on trial.
-func (s *SA1) settle() {
-	s.rest = rest{phase: dormant}
+// traceIdleLoop runs a turn of an idle chip's loop on trial, to see which bytes it touches.
+func (s *SA1) traceIdleLoop() {
+	s.idleLoop = idleLoop{phase: traced}
 	cpu := &s.CPU
 	if s.held() || cpu.Asleep() {
 		return
 	}
 	start := cpu.State
-	s.rest.phase = tracing
-	for i := 0; s.rest.phase == tracing; i++ {
+	s.idleLoop.phase = tracing
+	for i := 0; s.idleLoop.phase == tracing; i++ {
 		cpu.SetSlice(cpu.Now+1, 0)
 		if cpu.Run(); cpu.Registers == start.Registers {
-			s.rest.phase = dormant
+			s.idleLoop.phase = traced
 		} else if i == longestTrace {
-			s.rest.phase = restless
+			s.idleLoop.phase = untraceable
 		}
 	}
 	cpu.State = start
@@ -59,7 +59,7 @@ func (s *SA1) settle() {
 }
 
 func (s *SA1) trace(address uint32) {
-	if s.rest.phase == tracing {
+	if s.idleLoop.phase == tracing {
 		s.record(address)
 	}
 }
@@ -71,7 +71,13 @@ func (s *SA1) record(address uint32) {
 		offset, _, _ = s.pixel(offset)
 	}
 	if cell := uint(offset) % pageSize; in == inIRAM || in == inBWRAM {
-		s.rest.uses[in] = true
-		s.rest.cells[cell/64] |= 1 << (cell % 64)
+		s.idleLoop.uses[in] = true
+		s.idleLoop.cells[cell/64] |= 1 << (cell % 64)
 	}
+}
+
+// idle reports whether the chip is sure to change nothing that the console can
+// see, until the console next writes to it.
+func (s *SA1) idle() bool {
+	return (s.CPU.Idle() && s.timerAt == never || s.held()) && !s.dma.moving
 }

@@ -122,8 +122,8 @@ func (s *SA1) poke(in area, offset int, value uint8) {
 		cell = &s.bwram[offset&(len(s.bwram)-1)]
 	}
 	if *cell != value {
-		if *cell = value; s.rest.notices(in, offset) {
-			s.wake()
+		if *cell = value; s.idleLoop.dependsOn(in, offset) {
+			s.invalidateIdle()
 		}
 	}
 }
@@ -180,9 +180,9 @@ func (s *SA1) cost(in area) int32 {
 	return cycle * int32(alone[in])
 }
 
-// refill is the wait after a jump into ROM, which keeps up with the processor
+// waitAfterJump is the wait after a jump into ROM, which keeps up with the processor
 // only by reading a word ahead (SNES Speed Test).
-func (s *SA1) refill() {
+func (s *SA1) waitAfterJump() {
 	if cpu := &s.CPU; cpu.PB >= 0xC0 || cpu.PB&0x40 == 0 && cpu.PC >= 0x8000 {
 		s.elapse(s.cost(inROM))
 	}
@@ -193,31 +193,10 @@ func (s *SA1) access(address uint32) (area, int) {
 	in, offset := s.decode(address)
 	cost := s.cost(in)
 	s.elapse(cost)
-	if read := s.page(in, offset); read != nil && s.CPU.Readable(address) == nil {
-		if address/pageSize == vectorPage {
-			read = s.withOwnVectors(read)
-		}
-		s.loans.Lend(&s.CPU, address, read, s.writablePage(in, offset, s.mapper.ciwp), cost)
+	if memory := s.page(in, offset); memory != nil && s.CPU.Readable(address) == nil {
+		s.mapOwnPage(address, memory, s.writablePage(in, offset, s.mapper.ciwp), cost)
 	}
 	return in, offset
-}
-
-// writablePage is page, if none of it is protected.
-func (s *SA1) writablePage(in area, offset int, iramEnables uint8) Page {
-	if in == inIRAM && iramEnables == 0xFF || in == inBWRAM && !s.protected(offset&^(pageSize-1)) {
-		return s.page(in, offset)
-	}
-	return nil
-}
-
-func (s *SA1) withOwnVectors(rom Page) Page {
-	s.vectors = *rom
-	for address := uint32(vectorNMI); address <= vectorEmulationIRQ+1; address++ {
-		if vector, ok := s.control.ownVector(address); ok {
-			s.vectors[address%pageSize] = vector
-		}
-	}
-	return &s.vectors
 }
 
 func (s *SA1) read(address uint32) uint8 {

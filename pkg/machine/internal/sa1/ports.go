@@ -61,14 +61,14 @@ func setByte[R uint16 | uint32](register *R, index uint16, value uint8) {
 func remap[R uint8 | bool](s *SA1, register *R, value R) {
 	if *register != value {
 		*register = value
-		s.loans.Recall(&s.CPU)
+		s.ownPages.Recall(&s.CPU)
 	}
 }
 
 // writeConsolePort ignores the registers that belong to the chip's own processor.
 func (s *SA1) writeConsolePort(port uint16, value uint8) {
-	if s.wake(); port >= portCRV && port <= portCIV+1 {
-		s.loans.Recall(&s.CPU)
+	if s.invalidateIdle(); port >= portCRV && port <= portCIV+1 {
+		s.ownPages.Recall(&s.CPU)
 	}
 	switch c := &s.control; port {
 	case portCCNT:
@@ -84,7 +84,10 @@ func (s *SA1) writeConsolePort(port uint16, value uint8) {
 	case portCIV, portCIV + 1:
 		setByte(&c.civ, port-portCIV, value)
 	case portCXB, portCXB + 1, portCXB + 2, portCXB + 3:
-		remap(s, &s.mapper.romBanks[port-portCXB], value)
+		if bank := &s.mapper.romBanks[port-portCXB]; *bank != value {
+			remap(s, bank, value)
+			s.romPages.Recall()
+		}
 	case portSBWE:
 		remap(s, &s.mapper.sbwe, value&topBit != 0)
 	case portBWPA:

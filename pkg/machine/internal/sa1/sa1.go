@@ -1,7 +1,7 @@
 // Package sa1 is the SA-1: a second 65C816 at half the master clock, with its
 // memory mapper, timer, arithmetic, DMA and bit-stream reader.
 //
-// It runs whole instructions: Run starts every one that is due before the
+// It runs whole instructions: RunUntil starts every one that is due before the
 // given time and remembers by how much the last overshot. So the result does
 // not depend on how time is sliced.
 package sa1
@@ -11,6 +11,7 @@ import (
 
 	"github.com/snesbench/snesbench/pkg/clock"
 	"github.com/snesbench/snesbench/pkg/machine/internal/cart"
+	"github.com/snesbench/snesbench/pkg/machine/internal/state"
 	"github.com/snesbench/snesbench/pkg/machine/internal/w65816"
 )
 
@@ -37,20 +38,21 @@ type State struct {
 	iram      [iramSize]byte `state:"iram"`
 }
 
-// SA1 is one chip on its board. Its clock is CPU.Now: master clocks from the end of the last Run.
+// SA1 is one chip on its board. Its clock is CPU.Now: master clocks from the end of the last run.
 type SA1 struct {
 	State
 
-	rom, bwram   []byte
-	lines        int32
-	reference    bool
-	runningAhead bool
-	end          int32 // of the current Run
-	timerAt      int32 // the timer's next match
-	loans        w65816.LentPages
-	rest         rest
-	watched      *[2]byte       // nil for SFR
-	vectors      [pageSize]byte // the processor's view of vectorPage, while that is lent
+	rom, bwram         []byte
+	lines              int32
+	reference          bool
+	runningAhead       bool
+	end                int32 // of the current run
+	timerAt            int32 // the timer's next match
+	ownPages           w65816.LentPages
+	idleLoop           idleLoop
+	romPages, ramPages cart.ConsolePages
+	polled             *[2]byte       // what WatchPoll picked; nil for SFR
+	vectors            [pageSize]byte // the processor's view of vectorPage, while that is lent
 
 	CPU w65816.CPU
 }
@@ -60,20 +62,22 @@ type SA1 struct {
 func New(rom, bwram []byte, region clock.Region, reference bool) *SA1 {
 	s := &SA1{rom: rom, bwram: bwram, lines: int32(region.Lines()), reference: reference}
 	s.CPU.Init((*cpuBus)(s), cycle)
-	s.CPU.BusInvalidatesIdleLoop, s.CPU.Jumped = true, s.refill
-	s.Power()
+	s.CPU.BusInvalidatesIdleLoop, s.CPU.Jumped = true, s.waitAfterJump
+	s.Reset(true)
 	return s
 }
 
-// Power is a cold start.
-func (s *SA1) Power() {
-	s.iram = [iramSize]byte{}
-	s.CPU.Power()
-	s.Reset()
+// Section is the chip's state and its processor's.
+func (s *SA1) Section() state.Section {
+	return state.NewSection("sa1", state.Struct(&s.State), state.Struct(&s.CPU.State))
 }
 
-// Reset is the console's reset button. It holds the processor until CCNT lets it go.
-func (s *SA1) Reset() {
+// Reset holds the processor until CCNT lets it go. I-RAM is cleared only by a power cycle.
+func (s *SA1) Reset(power bool) {
+	if power {
+		s.iram = [iramSize]byte{}
+		s.CPU.Power()
+	}
 	s.State = State{
 		control: control{ccnt: ccntReset},
 		mapper:  mapper{romBanks: [4]uint8{0, 1, 2, 3}, bwpa: bwpaBits},
@@ -86,20 +90,22 @@ func (s *SA1) Reset() {
 
 // Loaded rebuilds what is derived from State and CPU.State after the owner has replaced them.
 func (s *SA1) Loaded() {
-	s.loans.Recall(&s.CPU)
-	s.wake()
+	s.ownPages.Recall(&s.CPU)
+	s.invalidateIdle()
 	s.CPU.Loaded()
 	s.planTimer()
+	s.romPages.Recall()
+	s.ramPages.Recall()
 }
 
-// Run lets clocks master clocks pass.
-func (s *SA1) Run(clocks int32) {
-	s.runTo(clocks)
+// RunUntil lets time pass up to end, which becomes time 0.
+func (s *SA1) RunUntil(end int32) {
+	s.runTo(end)
 	s.CPU.Rebase(s.end)
 	s.rebaseTimer(s.end)
 	s.irqDelay.Pass(s.end)
-	if s.rest.phase == awake && s.idle() && !s.reference {
-		s.settle()
+	if s.idleLoop.phase == busy && s.idle() && !s.reference {
+		s.traceIdleLoop()
 	}
 }
 
@@ -119,17 +125,6 @@ func (s *SA1) runTo(end int32) {
 	}
 }
 
-// RunAhead is Run, cut short if the chip asks the console for an interrupt. It returns the clocks that passed.
-func (s *SA1) RunAhead(clocks int32) int32 {
-	if s.irqDelay.Pending() {
-		return 0
-	}
-	s.runningAhead = true
-	s.Run(clocks)
-	s.runningAhead = false
-	return s.end
-}
-
 func (s *SA1) held() bool { return s.control.ccnt&(ccntReset|ccntWait) != 0 }
 
 // elapse passes time outside the processor's page tables.
@@ -145,12 +140,6 @@ func (s *SA1) setHorizon() {
 		nextEvent = 0
 	}
 	s.CPU.SetSlice(s.end, nextEvent)
-}
-
-// idle reports whether the chip is sure to change nothing that the console can
-// see, until the console next writes to it.
-func (s *SA1) idle() bool {
-	return (s.CPU.Idle() && s.timerAt == never || s.held()) && !s.dma.moving
 }
 
 // cpuBus is the chip as its own processor sees it.
@@ -190,7 +179,7 @@ func (b *cpuBus) Idle() {
 	s.endCycle()
 }
 
-// endCycle lets the processor off the Bus once nothing needs its attention.
+// endCycle lets the processor off the Bus once the Bus need not see every cycle.
 // Whatever brings the horizon closer sets it there and then.
 func (s *SA1) endCycle() {
 	if s.CPU.HorizonDropped() {

@@ -34,10 +34,10 @@ func TestTimeMayBeSlicedInAnyWay(t *testing.T) {
 		whole, sliced := started(seed, false), started(seed, rapid.Bool().Draw(t, "reference"))
 		var total int32
 		for _, clocks := range rapid.SliceOfN(rapid.Int32Range(0, 300), 100, 200).Draw(t, "slices") {
-			sliced.Run(clocks)
+			sliced.RunUntil(clocks)
 			total += clocks
 		}
-		whole.Run(total)
+		whole.RunUntil(total)
 		if whole.State != sliced.State || whole.CPU.State != sliced.CPU.State || !bytes.Equal(whole.bwram, sliced.bwram) {
 			t.Fatalf("whole %+v\nsliced %+v", whole.CPU.State, sliced.CPU.State)
 		}

@@ -42,6 +42,9 @@ func (l *idleLoop) rebase(clocks int32) {
 	}
 }
 
+// target is the address, in its bank, to which the processor last jumped back.
+func (l *idleLoop) target() uint16 { return uint16(l.quickKey >> 48) }
+
 func (c *CPU) jumpedBack() {
 	quickKey := uint64(c.A) | uint64(c.X)<<16 | uint64(c.Y)<<32 | uint64(c.PC)<<48
 	if quickKey != c.loop.quickKey {

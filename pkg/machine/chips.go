@@ -1,0 +1,121 @@
+package machine
+
+import "github.com/snesbench/snesbench/pkg/machine/internal/cart"
+
+// readChip is a read of an address that the chip claims.
+func (b *bus) readChip(chip *socket, address uint32) uint8 {
+	if chip.independent != nil && chip.independent.Independent(address, false) {
+		return chip.Read(address, b.cpu.MDR)
+	}
+	b.runChips()
+	value := chip.Read(address, b.cpu.MDR)
+	b.planChips()
+	if b.slot.polls != nil && b.cpu.AtLoopStart() {
+		value = b.skipPolls(chip, address, value)
+	}
+	return value
+}
+
+// writeChip is a write to an address that the chip claims.
+func (b *bus) writeChip(chip *socket, address uint32, value uint8) {
+	if chip.independent != nil && chip.independent.Independent(address, true) {
+		chip.Write(address, value)
+		return
+	}
+	b.runChips()
+	chip.Write(address, value)
+	b.planChips()
+}
+
+// accessUnclaimed is a read or a write of the cartridge that nothing answers.
+func (b *bus) accessUnclaimed() {
+	if len(b.slot.observers) == 0 {
+		return
+	}
+	b.runChips()
+	for _, chip := range b.slot.observers {
+		chip.ObserveUnclaimed()
+	}
+	b.planChips()
+}
+
+// catchUpChips is the event at chipsAt, and the end of a frame.
+func (b *bus) catchUpChips() {
+	b.runChips()
+	b.planChips()
+	if b.slot.aheadRunner != nil && b.cpu.Idle() {
+		b.runChipAhead()
+	}
+}
+
+// runChips brings the chips up to the CPU's time.
+func (b *bus) runChips() {
+	behind := b.cpu.Now - b.chipClock
+	if behind <= 0 {
+		return
+	}
+	b.chipClock = b.cpu.Now
+	if late := b.sinceObservation(); late < behind && len(b.slot.observers) > 0 {
+		b.runChipsAndObserve(behind - late)
+		behind = late
+	}
+	for i := range b.slot.sockets {
+		b.slot.sockets[i].RunUntil(behind)
+	}
+}
+
+func (b *bus) runChipsAndObserve(end int32) {
+	for i := range b.slot.sockets {
+		b.slot.sockets[i].RunUntil(end)
+	}
+	for _, chip := range b.slot.observers {
+		chip.ObserveBus(b.busyAddress())
+	}
+}
+
+// busyAddress is where the CPU, or its DMA, is running from.
+func (b *bus) busyAddress() uint32 {
+	const offCartridge = 0 // work RAM
+	switch cpu, dma := &b.cpu, &b.io.dma; {
+	case dma.flags&moving != 0 && dma.enabled != 0:
+		c := dma.lowest(dma.enabled)
+		return long(c.bank, c.address)
+	case cpu.Asleep():
+		return offCartridge
+	default:
+		return long(cpu.PB, cpu.PC)
+	}
+}
+
+// sinceObservation is the time since the last multiple of cart.ObserveEvery from power-on.
+func (b *bus) sinceObservation() int32 {
+	return (int32(b.io.beam.lineStart) + b.cpu.Now) & (cart.ObserveEvery - 1)
+}
+
+func (b *bus) nextObservation() int32 {
+	if len(b.slot.observers) == 0 {
+		return never
+	}
+	return b.cpu.Now + cart.ObserveEvery - b.sinceObservation()
+}
+
+// planChips passes the chips' interrupts to the CPU, and sets the time at which they must next be run.
+func (b *bus) planChips() {
+	irq, steadyFor := false, int32(longestRun)
+	for _, chip := range b.slot.interrupters {
+		raised, holds := chip.IRQ()
+		irq, steadyFor = irq || raised, min(steadyFor, holds)
+	}
+	if s := &b.io.interrupts; s.chipLine != irq {
+		s.chipLine = irq
+		b.setTimerLine(s.timerLine)
+	}
+	at := min(b.nextObservation(), b.chipClock+steadyFor)
+	if b.reference {
+		at = b.cpu.Now
+	}
+	if at != b.chipsAt {
+		b.chipsAt = at
+		b.schedule()
+	}
+}

@@ -1,0 +1,59 @@
+package machine
+
+import (
+	"github.com/snesbench/snesbench/pkg/clock"
+	"github.com/snesbench/snesbench/pkg/machine/internal/cart"
+	"github.com/snesbench/snesbench/pkg/machine/internal/w65816"
+)
+
+// chipHooks are the speed hooks that one chip offers. Those that it lacks are nil.
+type chipHooks struct {
+	independent cart.IndependentAccessor
+	blockReader cart.BlockReader
+}
+
+// boardHooks are the speed hooks that move a chip's time on alone. The chips
+// share a clock, so these are nil on a board with more than one.
+type boardHooks struct {
+	aheadRunner cart.AheadRunner
+	polls       *pollSkipper
+}
+
+// connectSpeedHooks is left out in reference mode, which so tests every hook.
+func (b *bus) connectSpeedHooks() {
+	s := &b.slot
+	for i := range s.sockets {
+		socket := &s.sockets[i]
+		socket.independent, _ = socket.Chip.(cart.IndependentAccessor)
+		socket.blockReader, _ = socket.Chip.(cart.BlockReader)
+		if lender, ok := socket.Chip.(cart.PageLender); ok {
+			lender.LendPagesWith(cart.NewConsolePages(&b.cpu, &b.io.fastROM))
+		}
+	}
+	if len(s.sockets) == 1 {
+		s.aheadRunner, _ = s.sockets[0].Chip.(cart.AheadRunner)
+		if target, ok := s.sockets[0].Chip.(cart.PollTarget); ok {
+			s.polls = &pollSkipper{target: target, loops: w65816.NewPollLoops(clock.Fast)}
+		}
+	}
+}
+
+// runChipAhead spares a busy chip from being stopped every cart.IRQLatency while
+// the CPU is idle. It is exact because such a CPU cannot touch the chip before the
+// console's next event or the chip's own interrupt, and the chip goes no further than either.
+func (b *bus) runChipAhead() {
+	limit := min(b.nextConsoleEvent(), b.nextObservation(), b.io.beam.lineClocks)
+	if b.chipsAt >= limit || b.chipClock != b.cpu.Now || b.cpu.Yield || b.io.dma.busy() {
+		return
+	}
+	b.chipClock += b.slot.aheadRunner.RunAhead(max(limit-1-b.cpu.Now, 0))
+	b.planChips()
+}
+
+// chipBlock is the bytes from address on that a DMA may take from a chip at once.
+func (b *bus) chipBlock(address uint32) []byte {
+	if chip := b.slot.claimant(address); chip != nil && chip.blockReader != nil {
+		return chip.blockReader.ReadBlock(address)
+	}
+	return nil
+}

@@ -1,0 +1,75 @@
+package cart
+
+import (
+	"github.com/snesbench/snesbench/pkg/clock"
+	"github.com/snesbench/snesbench/pkg/machine/internal/w65816"
+)
+
+// A Chip may implement any of these interfaces to run faster. None may change a
+// result. Reference mode uses none of them, so comparing the two modes tests them.
+
+// PageLender is a chip whose memory the console's CPU may use directly, without
+// Read and Write. That is exact while an access to the page has no other effect
+// and the chip cannot change it; the chip recalls the page before either ends.
+type PageLender interface {
+	// LendPagesWith gives the chip an empty set, to copy for each group of pages that it recalls together.
+	LendPagesWith(empty ConsolePages)
+}
+
+// IndependentAccessor is a chip that need not be brought up to date for some accesses.
+type IndependentAccessor interface {
+	// Independent reports whether the access and the chip's running cannot affect each other.
+	Independent(address uint32, write bool) bool
+}
+
+// BlockReader is a chip from which a DMA may take several bytes at once.
+type BlockReader interface {
+	// ReadBlock is the bytes from address on that reads would give, with no other
+	// effect, at any time before the console's next access. It may be empty.
+	ReadBlock(address uint32) []byte
+}
+
+// AheadRunner is an Interrupter that may run on while the console's CPU is idle.
+// It is used only when it is the board's one chip.
+type AheadRunner interface {
+	// RunAhead is RunUntil, cut short once the chip asks for an interrupt. It returns where it ended.
+	RunAhead(end int32) int32
+}
+
+// PollTarget is a chip that can show what a loop which waits for it would read.
+// It is used only when it is the board's one chip.
+type PollTarget interface {
+	// WatchPoll picks address, and the next one too if wide, for PeekPoll. It
+	// refuses if reading them, or ObserveBus(code), would have an effect.
+	WatchPoll(address uint32, wide bool, code uint32) bool
+	// PeekPoll does the part of the next RunUntil that comes before at, and gives what
+	// a read of watched byte 0 or 1 would then give. quiet is false if that read could have an effect.
+	PeekPoll(at int32, index int, open uint8) (value uint8, quiet bool)
+}
+
+// ConsolePages is a set of pages lent to the console's CPU. The zero value lends nothing.
+type ConsolePages struct {
+	cpu     *w65816.CPU
+	fastROM *bool
+	lent    w65816.LentPages
+}
+
+// NewConsolePages is an empty set for a CPU whose MEMSEL bit is at fastROM.
+func NewConsolePages(cpu *w65816.CPU, fastROM *bool) ConsolePages {
+	return ConsolePages{cpu: cpu, fastROM: fastROM}
+}
+
+// Wants reports whether the CPU would take the page that holds address, and does not have it yet.
+func (p *ConsolePages) Wants(address uint32) bool {
+	return p.cpu != nil && p.cpu.Readable(address) == nil
+}
+
+// Lend serves the page that holds address from plain memory until Recall. A nil write leaves writes to the chip.
+func (p *ConsolePages) Lend(address uint32, read, write *[PageSize]byte) {
+	if p.cpu != nil {
+		p.lent.Lend(p.cpu, address, read, write, int32(clock.Access(address, *p.fastROM)))
+	}
+}
+
+// Recall sends every access to the lent pages to the chip again.
+func (p *ConsolePages) Recall() { p.lent.Recall(p.cpu) }

@@ -1,0 +1,62 @@
+package gsu
+
+import "github.com/snesbench/snesbench/pkg/machine/internal/cart"
+
+var _ interface {
+	cart.PageLender
+	cart.AheadRunner
+	cart.PollTarget
+} = (*GSU)(nil)
+
+type page = *[cart.PageSize]byte
+
+// LendPagesWith lets the console use ROM and RAM directly. That is exact because each belongs
+// to one processor at a time, and only the console's write to a port can give it to the chip.
+func (g *GSU) LendPagesWith(empty cart.ConsolePages) { g.romPages, g.ramPages = empty, empty }
+
+func (g *GSU) lendROM(address uint32, offset int) {
+	g.romPages.Lend(address, page(g.rom[offset&^(cart.PageSize-1):]), nil)
+}
+
+func (g *GSU) lendRAM(address uint32, offset int) {
+	memory := page(g.ram[offset&^(cart.PageSize-1):])
+	g.ramPages.Lend(address, memory, memory)
+}
+
+func (g *GSU) recallOwnedPages() {
+	if g.ownsROM() {
+		g.romPages.Recall()
+	}
+	if g.ownsRAM() {
+		g.ramPages.Recall()
+	}
+}
+
+// RunAhead is RunUntil, cut short if the chip stops, which is the only time that it interrupts.
+func (g *GSU) RunAhead(end int32) int32 {
+	if !g.running || g.irqDelay.Pending() {
+		return 0
+	}
+	if g.execute(end); !g.running {
+		end = min(end, g.now)
+	}
+	g.pass(end)
+	return end
+}
+
+// WatchPoll accepts SFR, unless a read of its high byte would clear the interrupt.
+func (g *GSU) WatchPoll(address uint32, wide bool, _ uint32) bool {
+	area, _ := g.locate(address)
+	return area == cart.None && uint16(address) == firstPort+portSFR && (!wide || !g.irq)
+}
+
+// PeekPoll is not quiet once a read would deliver the interrupt.
+func (g *GSU) PeekPoll(at int32, index int, _ uint8) (value uint8, quiet bool) {
+	if g.running && g.now < at {
+		g.execute(at)
+	}
+	if index == 0 {
+		return g.sfrLow(at), !g.irqDelay.Pending()
+	}
+	return g.sfrHigh(), !g.irqDelay.Pending()
+}

@@ -1,0 +1,189 @@
+package w65816
+
+// A poll loop begins with a read of one address whose value keeps changing, such
+// as a coprocessor's status. The rest of each turn touches nothing but the
+// registers. So a turn is a function of the registers and the value read.
+//
+// Nothing here decodes an instruction. A second processor runs a turn on trial
+// (fast_trial.go), and the outcome is remembered for the next time that the same
+// registers meet the same value. That is exact while the loop's code stays the
+// same, which Enter checks.
+
+const (
+	longestPollLoop = 16 // bytes
+	pollLoopCount   = 4
+	maxPollStates   = 64
+	outcomeBits     = 11 // of an index into the remembered outcomes
+
+	// Trials cost more than they save in a loop that only looks like a poll loop,
+	// so Enter then refuses this many times.
+	pauseAfterFailure  = 32
+	pauseAfterOverflow = 512
+)
+
+// The outcome of a turn is one of these.
+const (
+	untried   = iota
+	loopEnds  // or does anything else that cannot be skipped
+	nextState // plus the index of the state that the turn leads to
+)
+
+// loopCode is all that a turn depends on, apart from the registers and the value.
+type loopCode struct {
+	bytes               [longestPollLoop]byte
+	start, size         uint32
+	polled              uint32 // the address
+	readPC              uint32 // the program counter during its read
+	fetchCost, readCost int32
+}
+
+// pollState is the processor at the start of a turn that is to last period clocks.
+type pollState struct {
+	Registers
+	period int32
+}
+
+// PollLoops remembers a few poll loops of one processor.
+type PollLoops struct {
+	trial trialBus
+	loops [pollLoopCount]PollLoop
+}
+
+// PollLoop follows the turns of one loop without running them.
+type PollLoop struct {
+	trial *trialBus
+	code  loopCode
+
+	current  uint32 // an index into states
+	repeated bool   // since Enter
+	pause    int
+
+	count  uint32
+	states [maxPollStates]pollState
+	reads  [maxPollStates]polledRead
+	// outcomes is a hash table. An entry is a state's index, a value and, in the low byte, the outcome.
+	outcomes [1 << outcomeBits]uint32
+}
+
+// NewPollLoops is for a processor whose internal cycles last idleCost clocks.
+func NewPollLoops(idleCost int32) *PollLoops {
+	p := new(PollLoops)
+	p.trial.cpu.Init(&p.trial, idleCost)
+	for i := range p.loops {
+		p.loops[i].trial = &p.trial
+	}
+	return p
+}
+
+// AtLoopStart reports whether the processor may be in the instruction to which it last jumped back.
+func (c *CPU) AtLoopStart() bool { return c.PC-c.loop.target() <= longestInstruction }
+
+// Enter is called while c reads polled, in a cycle of readCost clocks, period
+// clocks after its last such read. It returns nil unless that is how a loop begins.
+func (p *PollLoops) Enter(c *CPU, polled uint32, readCost, period int32) *PollLoop {
+	start := long(c.PB, c.loop.target())
+	l := &p.loops[start/2%pollLoopCount]
+	if l.pause > 0 {
+		l.pause--
+		return nil
+	}
+	memory, fetchCost := c.ReadPage(start)
+	if memory == nil {
+		return nil
+	}
+	code := loopCode{start: start, polled: polled, readPC: c.programCounter(), fetchCost: fetchCost, readCost: readCost}
+	code.size = uint32(copy(code.bytes[:], memory[start&pageMask:]))
+	if code != l.code || l.count == maxPollStates {
+		l.code, l.count = code, 0
+		clear(l.outcomes[:])
+	}
+	state := pollState{c.Registers, period}
+	state.PC, state.MDR = uint16(start), 0
+	index, ok := l.find(state)
+	if !ok {
+		turn := l.trial.run(&l.code, state, 0)
+		if index, ok = l.add(state, turn.read); !ok {
+			l.pause = max(l.pause, pauseAfterFailure)
+			return nil
+		}
+	}
+	l.current, l.repeated = index, false
+	return l
+}
+
+// Wide reports whether the loop reads two bytes.
+func (l *PollLoop) Wide() bool { return l.reads[l.current%maxPollStates].bytes == 2 }
+
+// Repeats reports whether the turn that reads value comes round to the same read
+// a period later, with no effect outside the registers. If so, it moves on to that turn.
+func (l *PollLoop) Repeats(value uint16) bool {
+	const spread = 0x9e3779b1 // 2^32 over the golden ratio
+	key := (l.current<<16 | uint32(value)) << 8
+	entry := &l.outcomes[key*spread>>(32-outcomeBits)]
+	outcome := *entry ^ key
+	if outcome == untried || outcome > 0xff {
+		outcome = l.try(value)
+		*entry = key | outcome
+	}
+	if outcome == loopEnds {
+		return false
+	}
+	l.current, l.repeated = outcome-nextState, true
+	return true
+}
+
+// Leave gives c the registers that it has during the read of the current turn.
+func (l *PollLoop) Leave(c *CPU) {
+	if l.repeated {
+		pc, mdr := c.PC, c.MDR
+		c.Registers = l.states[l.current].Registers
+		c.PC, c.MDR = pc, mdr
+	}
+}
+
+func (l *PollLoop) try(value uint16) (outcome uint32) {
+	next, ok := l.follow(value)
+	if ok && l.reads[next] == l.reads[l.current] {
+		return nextState + next
+	}
+	return loopEnds
+}
+
+// follow finds the state after a turn that reads value.
+func (l *PollLoop) follow(value uint16) (next uint32, ok bool) {
+	turn := l.trial.run(&l.code, l.states[l.current], value)
+	if turn.repeats {
+		if next, ok = l.find(turn.next); ok {
+			return next, true
+		}
+		// A loop that keeps changing on one value is counting, and no state of it will come again.
+		if again := l.trial.run(&l.code, turn.next, value); again.repeats && again.next == turn.next {
+			return l.add(turn.next, again.read)
+		}
+	}
+	if turn.repeats || !l.repeated {
+		l.pause = max(l.pause, pauseAfterFailure)
+	}
+	return 0, false
+}
+
+func (l *PollLoop) find(state pollState) (index uint32, ok bool) {
+	for i := l.count; i > 0; i-- {
+		if known := &l.states[i-1]; known.A == state.A && *known == state {
+			return i - 1, true
+		}
+	}
+	return 0, false
+}
+
+// add remembers a state, if its turn begins with the polled read and there is room.
+func (l *PollLoop) add(state pollState, read polledRead) (index uint32, ok bool) {
+	if read.bytes == 0 || l.count == maxPollStates {
+		return 0, false
+	}
+	l.states[l.count], l.reads[l.count] = state, read
+	if l.count++; l.count == maxPollStates {
+		l.pause = pauseAfterOverflow
+	}
+	return l.count - 1, true
+}
