@@ -30,12 +30,12 @@ type bus struct {
 	ppu   *ppu.PPU
 	apu   *apu.APU
 	image *cart.Image
-	slot  slot
 	sram  []byte
 	fill  [pageSize]byte // scratch space for a DMA from a fixed address
 
 	cpu  w65816.CPU
 	wram workRAM
+	slot slot
 }
 
 type ioState struct {

@@ -56,18 +56,14 @@ func (b *bus) runChips() {
 	}
 	b.chipClock = b.cpu.Now
 	if late := b.sinceObservation(); late < behind && len(b.slot.observers) > 0 {
-		b.runChipsAndObserve(behind - late)
+		b.slot.all.RunUntil(behind - late)
+		b.observeBus()
 		behind = late
 	}
-	for i := range b.slot.sockets {
-		b.slot.sockets[i].RunUntil(behind)
-	}
+	b.slot.all.RunUntil(behind)
 }
 
-func (b *bus) runChipsAndObserve(end int32) {
-	for i := range b.slot.sockets {
-		b.slot.sockets[i].RunUntil(end)
-	}
+func (b *bus) observeBus() {
 	for _, chip := range b.slot.observers {
 		chip.ObserveBus(b.busyAddress())
 	}
@@ -101,16 +97,13 @@ func (b *bus) nextObservation() int32 {
 
 // planChips passes the chips' interrupts to the CPU, and sets the time at which they must next be run.
 func (b *bus) planChips() {
-	irq, steadyFor := false, int32(longestRun)
-	for _, chip := range b.slot.interrupters {
-		raised, holds := chip.IRQ()
-		irq, steadyFor = irq || raised, min(steadyFor, holds)
-	}
+	const longestRun = 1 << 20 // more than a frame, at whose end the chips are run in any case
+	irq, steadyFor := b.slot.all.IRQ()
 	if s := &b.io.interrupts; s.chipLine != irq {
 		s.chipLine = irq
 		b.setTimerLine(s.timerLine)
 	}
-	at := min(b.nextObservation(), b.chipClock+steadyFor)
+	at := min(b.nextObservation(), b.chipClock+min(steadyFor, longestRun))
 	if b.reference {
 		at = b.cpu.Now
 	}

@@ -22,8 +22,7 @@ type boardHooks struct {
 // connectSpeedHooks is left out in reference mode, which so tests every hook.
 func (b *bus) connectSpeedHooks() {
 	s := &b.slot
-	for i := range s.sockets {
-		socket := &s.sockets[i]
+	for _, socket := range s.sockets {
 		socket.independent, _ = socket.Chip.(cart.IndependentAccessor)
 		socket.blockReader, _ = socket.Chip.(cart.BlockReader)
 		if lender, ok := socket.Chip.(cart.PageLender); ok {
@@ -48,12 +47,4 @@ func (b *bus) runChipAhead() {
 	}
 	b.chipClock += b.slot.aheadRunner.RunAhead(max(limit-1-b.cpu.Now, 0))
 	b.planChips()
-}
-
-// chipBlock is the bytes from address on that a DMA may take from a chip at once.
-func (b *bus) chipBlock(address uint32) []byte {
-	if chip := b.slot.claimant(address); chip != nil && chip.blockReader != nil {
-		return chip.blockReader.ReadBlock(address)
-	}
-	return nil
 }

@@ -13,8 +13,8 @@ func (b *bus) moveBlock(c *dmaChannel) uint16 {
 	var source []byte
 	if memory := b.cpu.Readable(address); memory != nil {
 		source = memory[address%pageSize:]
-	} else if b.slot.hasChips() {
-		source = b.chipBlock(address)
+	} else if chip := b.slot.claimant(address); chip != nil && chip.blockReader != nil {
+		source = chip.blockReader.ReadBlock(address)
 	}
 	size := min((b.nextEvent-1-b.cpu.Now)/dmaCycle, int32(c.count-1)+1, int32(len(source))) &^ 1
 	if size <= 0 {

@@ -1,16 +1,17 @@
 package machine
 
-// skipComparisons is the first comparison of the counters on this line, from
-// next on, that can change anything.
+// nextComparison is the first comparison of the counters on this line, after the
+// given time, that can change anything. In reference mode it is the very next.
 //
 // Leaving the others out is exact because a comparison does nothing unless a flag
 // is on its way to the CPU, vertical blank has begun or ended, or the timer starts
 // or stops matching. The last can happen at only a few places on a line, and a
 // write to any register that moves them plans again.
-func (b *bus) skipComparisons(next int32) int32 {
-	s := &b.io.interrupts
+func (b *bus) nextComparison(after int32) int32 {
+	s, next := &b.io.interrupts, nextDot(after)
 	timing := s.nmitimen&enableIRQ != 0
-	if s.nmiHold || s.irqHold || s.inVBlank != (b.io.beam.line >= b.vblankLine()) || timing && s.irqFlag && !s.timerLine {
+	if b.reference || s.nmiHold || s.irqHold || s.inVBlank != (b.io.beam.line >= b.vblankLine()) ||
+		timing && s.irqFlag && !s.timerLine {
 		return next
 	}
 	if !timing && !s.matching {

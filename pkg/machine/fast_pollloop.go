@@ -62,9 +62,11 @@ func (b *bus) skipTurns(chip *socket, loop *w65816.PollLoop, address uint32, val
 	cpu, beam, target := &b.cpu, &b.io.beam, b.slot.polls.target
 	span := min(beam.lineClocks, beam.refreshAt, b.nextConsoleEvent()) - cpu.Now
 	var skipped, peeked int32
+	wide := loop.Wide()
+	repeated := int32(-1) // the last value that the loop repeated on
 	for quiet := true; quiet && skipped+period < span; {
 		word := uint16(value)
-		if loop.Wide() {
+		if wide {
 			peeked = skipped + access
 			high, quiet := target.PeekPoll(peeked, 1, value)
 			if !quiet {
@@ -72,9 +74,10 @@ func (b *bus) skipTurns(chip *socket, loop *w65816.PollLoop, address uint32, val
 			}
 			word |= uint16(high) << 8
 		}
-		if !loop.Repeats(word) {
+		if int32(word) != repeated && !loop.Repeats(word) {
 			break // in a wide loop, with the chip ready for this turn's high byte
 		}
+		repeated = int32(word)
 		skipped += period
 		peeked = skipped
 		value, quiet = target.PeekPoll(peeked, 0, 0)

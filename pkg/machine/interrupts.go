@@ -74,14 +74,8 @@ func (b *bus) timerMatches(h int32) bool {
 
 func (s *interruptState) htimeClock() int32 { return (int32(s.htime) + 1) * dot }
 
-// nextComparison is the time at which to compare the counters after the given one.
-func (b *bus) nextComparison(after int32) int32 {
-	next := (after+dot-comparePhase)&^(dot-1) + comparePhase
-	if b.reference {
-		return next
-	}
-	return b.skipComparisons(next)
-}
+// nextDot is the time of the 5A22's first comparison after the given time.
+func nextDot(after int32) int32 { return (after+dot-comparePhase)&^(dot-1) + comparePhase }
 
 func (b *bus) planComparison() {
 	b.compareAt = b.nextComparison(b.cpu.Now)

@@ -43,7 +43,9 @@ func (b *bus) stepAutoRead() {
 	j := &b.io.joypad
 	b.cpu.InvalidateIdleLoop()
 	j.reading = j.step < autoReadSteps && b.io.interrupts.nmitimen&enableAutoRead != 0
-	b.driveLatch(j.strobe, j.reading && j.step == 0)
+	if starting := j.reading && j.step == 0; starting || j.latched() {
+		b.driveLatch(j.strobe, starting)
+	}
 	switch {
 	case !j.reading:
 		j.stepAt = never

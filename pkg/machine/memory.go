@@ -82,10 +82,8 @@ func (b *bus) load(address uint32) uint8 {
 		return b.loadB(uint8(address))
 	}
 	b.cpu.InvalidateIdleLoop()
-	if b.slot.hasChips() {
-		if chip := b.slot.claimant(address); chip != nil {
-			return b.readChip(chip, address)
-		}
+	if chip := b.slot.claimant(address); chip != nil {
+		return b.readChip(chip, address)
 	}
 	switch area, offset := b.image.Map(address); area {
 	case cart.ROM:
@@ -107,16 +105,11 @@ func (b *bus) store(address uint32, value uint8) {
 	case insideCPU(address):
 		b.writeRegister(uint16(address), value)
 	default:
-		if b.slot.hasChips() {
-			if chip := b.slot.claimant(address); chip != nil {
-				b.writeChip(chip, address, value)
-				return
-			}
-		}
-		switch area, offset := b.image.Map(address); area {
-		case cart.RAM:
+		if chip := b.slot.claimant(address); chip != nil {
+			b.writeChip(chip, address, value)
+		} else if area, offset := b.image.Map(address); area == cart.RAM {
 			b.sram[offset] = value
-		case cart.None:
+		} else if area == cart.None {
 			b.accessUnclaimed()
 		}
 	}

@@ -37,10 +37,12 @@ type statefulDevice interface {
 	state() state.Part
 }
 
+func (j *joypadState) latched() bool { return j.strobe || j.autoStrobe }
+
 // driveLatch sets the latch line of both ports, which either the program or the automatic reader can hold high.
 func (b *bus) driveLatch(program, automatic bool) {
 	j := &b.io.joypad
-	if high := program || automatic; high || j.strobe || j.autoStrobe {
+	if high := program || automatic; high || j.latched() {
 		for _, d := range b.ports {
 			d.latch(high)
 		}
@@ -52,7 +54,7 @@ func (b *bus) driveLatch(program, automatic bool) {
 func (b *bus) clockPort(port int) uint8 {
 	const firstIOBit = 0x40
 	j := &b.io.joypad
-	return b.ports[port].data(portPins{latch: j.strobe || j.autoStrobe, ioBit: j.wrio&(firstIOBit<<port) != 0})
+	return b.ports[port].data(portPins{latch: j.latched(), ioBit: j.wrio&(firstIOBit<<port) != 0})
 }
 
 func (b *bus) resetDevices() {

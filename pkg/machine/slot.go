@@ -12,13 +12,16 @@ import (
 
 // slot is the chips on the cartridge. They share one clock, which runs behind the CPU's.
 type slot struct {
-	sockets      []socket
-	interrupters []cart.Interrupter
-	observers    []cart.BusObserver
-	// claims says which socket answers in each block of addresses. It is nil on a board without chips.
-	claims *[addressEnd / claimBlock]claim
+	sockets   []*socket
+	observers []cart.BusObserver
+	// all is the chips as one. A single chip that can interrupt stands for itself.
+	all timedChip
 
 	boardHooks
+
+	// owners[claims[n]] is the socket that has the whole of the nth block of addresses, or nil.
+	owners [math.MaxUint8 + 1]*socket
+	claims [addressEnd / claimBlock]claim
 }
 
 // socket is one chip in the slot.
@@ -39,9 +42,6 @@ const (
 	claimBlock = 256 // addresses
 )
 
-// longestRun is more than a frame, at whose end the chips are run in any case.
-const longestRun = 1 << 20
-
 // newChips makes the chips that the cartridge's board holds.
 func (b *bus) newChips() []cart.Chip {
 	switch b.image.Board {
@@ -55,9 +55,6 @@ func (b *bus) newChips() []cart.Chip {
 
 // insert adds a chip. Two chips that claim one address are a programming error, so it panics.
 func (s *slot) insert(chip cart.Chip) {
-	if s.claims == nil {
-		s.claims = new([addressEnd / claimBlock]claim)
-	}
 	ranges := chip.Claims()
 	for _, r := range ranges {
 		for _, other := range s.sockets {
@@ -67,9 +64,11 @@ func (s *slot) insert(chip cart.Chip) {
 		}
 		s.mark(r, claim(len(s.sockets)+1))
 	}
-	s.sockets = append(s.sockets, socket{Chip: chip, ranges: ranges})
-	if interrupter, ok := chip.(cart.Interrupter); ok {
-		s.interrupters = append(s.interrupters, interrupter)
+	added := &socket{Chip: chip, ranges: ranges}
+	s.sockets = append(s.sockets, added)
+	s.owners[len(s.sockets)], s.all = added, chipGroup(s.sockets)
+	if timed, ok := chip.(timedChip); ok && len(s.sockets) == 1 {
+		s.all = timed
 	}
 	if observer, ok := chip.(cart.BusObserver); ok {
 		s.observers = append(s.observers, observer)
@@ -87,24 +86,24 @@ func (s *slot) mark(r cart.Range, owner claim) {
 	}
 }
 
-func (s *slot) hasChips() bool { return s.claims != nil }
+func (s *slot) hasChips() bool { return s.all != nil }
 
-// claimant is the socket that answers address on a board with chips, or nil.
-func (s *slot) claimant(address uint32) *socket {
-	if i := uint(s.claims[uint16(address/claimBlock)]) - 1; i < uint(len(s.sockets)) {
-		return &s.sockets[i]
+// claimant is the socket that answers address, or nil.
+func (s *slot) claimant(address uint32) (chip *socket) {
+	if chip = s.owners[s.claims[uint16(address/claimBlock)]]; chip == nil {
+		chip = s.searchClaims(address)
 	}
-	return s.searchClaims(address)
+	return
 }
 
 func (s *slot) searchClaims(address uint32) *socket {
 	if s.claims[uint16(address/claimBlock)] == unclaimed {
 		return nil
 	}
-	for i := range s.sockets {
-		for _, r := range s.sockets[i].ranges {
+	for _, chip := range s.sockets {
+		for _, r := range chip.ranges {
 			if r.Contains(address) {
-				return &s.sockets[i]
+				return chip
 			}
 		}
 	}
@@ -118,15 +117,41 @@ func (s *slot) claimsPage(address uint32) bool {
 }
 
 func (s *slot) reset(power bool) {
-	for i := range s.sockets {
-		s.sockets[i].Reset(power)
+	for _, chip := range s.sockets {
+		chip.Reset(power)
 	}
 }
 
 func (s *slot) loaded() {
-	for i := range s.sockets {
-		if chip, ok := s.sockets[i].Chip.(cart.Reloader); ok {
+	for _, socket := range s.sockets {
+		if chip, ok := socket.Chip.(cart.Reloader); ok {
 			chip.Loaded()
 		}
 	}
+}
+
+// timedChip is the part of a chip that has to do with time.
+type timedChip interface {
+	RunUntil(end int32)
+	cart.Interrupter
+}
+
+// chipGroup makes one timedChip of any chips. They share the IRQ line, which any of them can raise.
+type chipGroup []*socket
+
+func (g chipGroup) RunUntil(end int32) {
+	for _, chip := range g {
+		chip.RunUntil(end)
+	}
+}
+
+func (g chipGroup) IRQ() (raised bool, steadyFor int32) {
+	steadyFor = never
+	for _, socket := range g {
+		if chip, ok := socket.Chip.(cart.Interrupter); ok {
+			level, holds := chip.IRQ()
+			raised, steadyFor = raised || level, min(steadyFor, holds)
+		}
+	}
+	return raised, steadyFor
 }

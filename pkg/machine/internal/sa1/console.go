@@ -27,15 +27,15 @@ func (s *SA1) Claims() []cart.Range {
 // Read is a read by the console. open is what the bus held before.
 func (s *SA1) Read(address uint32, open uint8) (value uint8) {
 	in, offset := s.decodeConsole(address)
-	if in != inROM {
-		s.irqDelay.Skip()
-	}
-	switch {
-	case in == inROM:
-		var replaced bool
-		if value, replaced = s.control.consoleVector(address); !replaced {
-			value = s.rom[offset]
+	if in == inROM {
+		s.lendToConsole(address, in, offset)
+		if vector, ok := s.control.consoleVector(address); ok {
+			return vector
 		}
+		return s.rom[offset]
+	}
+	s.irqDelay.Skip()
+	switch {
 	case in == inPorts && offset == portSFR:
 		value = s.control.sfr()
 	case in == inBWRAM && s.dma.converting:
@@ -43,7 +43,7 @@ func (s *SA1) Read(address uint32, open uint8) (value uint8) {
 	default:
 		value = s.peek(in, offset, open)
 	}
-	if in == inROM || s.provenIdle() {
+	if s.provenIdle() {
 		s.lendToConsole(address, in, offset)
 	}
 	return value

@@ -31,9 +31,9 @@ const (
 // loopCode is all that a turn depends on, apart from the registers and the value.
 type loopCode struct {
 	bytes               [longestPollLoop]byte
-	start, size         uint32
+	start               uint32
 	polled              uint32 // the address
-	readPC              uint32 // the program counter during its read
+	readPC              uint16 // the program counter during its read
 	fetchCost, readCost int32
 }
 
@@ -88,13 +88,13 @@ func (p *PollLoops) Enter(c *CPU, polled uint32, readCost, period int32) *PollLo
 		return nil
 	}
 	memory, fetchCost := c.ReadPage(start)
-	if memory == nil {
+	if memory == nil || start&pageMask > PageSize-longestPollLoop {
 		return nil
 	}
-	code := loopCode{start: start, polled: polled, readPC: c.programCounter(), fetchCost: fetchCost, readCost: readCost}
-	code.size = uint32(copy(code.bytes[:], memory[start&pageMask:]))
-	if code != l.code || l.count == maxPollStates {
-		l.code, l.count = code, 0
+	bytes := [longestPollLoop]byte(memory[start&pageMask:])
+	if known := &l.code; known.bytes != bytes || known.start != start || known.polled != polled || known.readPC != c.PC ||
+		known.fetchCost != fetchCost || known.readCost != readCost || l.count == maxPollStates {
+		l.code, l.count = loopCode{bytes, start, polled, c.PC, fetchCost, readCost}, 0
 		clear(l.outcomes[:])
 	}
 	state := pollState{c.Registers, period}
@@ -115,7 +115,8 @@ func (p *PollLoops) Enter(c *CPU, polled uint32, readCost, period int32) *PollLo
 func (l *PollLoop) Wide() bool { return l.reads[l.current%maxPollStates].bytes == 2 }
 
 // Repeats reports whether the turn that reads value comes round to the same read
-// a period later, with no effect outside the registers. If so, it moves on to that turn.
+// a period later, with no effect outside the registers. If so, it moves on to that
+// turn, and any number of further turns that read the same value would leave it there.
 func (l *PollLoop) Repeats(value uint16) bool {
 	const spread = 0x9e3779b1 // 2^32 over the golden ratio
 	key := (l.current<<16 | uint32(value)) << 8
@@ -142,29 +143,26 @@ func (l *PollLoop) Leave(c *CPU) {
 }
 
 func (l *PollLoop) try(value uint16) (outcome uint32) {
-	next, ok := l.follow(value)
-	if ok && l.reads[next] == l.reads[l.current] {
-		return nextState + next
-	}
-	return loopEnds
-}
-
-// follow finds the state after a turn that reads value.
-func (l *PollLoop) follow(value uint16) (next uint32, ok bool) {
 	turn := l.trial.run(&l.code, l.states[l.current], value)
-	if turn.repeats {
-		if next, ok = l.find(turn.next); ok {
-			return next, true
+	if !turn.repeats {
+		if !l.repeated { // and so it may never
+			l.pause = max(l.pause, pauseAfterFailure)
 		}
-		// A loop that keeps changing on one value is counting, and no state of it will come again.
-		if again := l.trial.run(&l.code, turn.next, value); again.repeats && again.next == turn.next {
-			return l.add(turn.next, again.read)
+		return loopEnds
+	}
+	// A loop that keeps changing on one value is counting its turns, so none can be skipped.
+	again := l.trial.run(&l.code, turn.next, value)
+	if again.repeats && again.next == turn.next && again.read == turn.read {
+		next, ok := l.find(turn.next)
+		if !ok {
+			next, ok = l.add(turn.next, again.read)
+		}
+		if ok {
+			return nextState + next
 		}
 	}
-	if turn.repeats || !l.repeated {
-		l.pause = max(l.pause, pauseAfterFailure)
-	}
-	return 0, false
+	l.pause = max(l.pause, pauseAfterFailure)
+	return loopEnds
 }
 
 func (l *PollLoop) find(state pollState) (index uint32, ok bool) {

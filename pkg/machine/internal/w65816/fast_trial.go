@@ -33,7 +33,7 @@ func (b *trialBus) run(code *loopCode, start pollState, value uint16) (turn tria
 	c.Loaded()
 	b.code, b.value, b.read, b.strayed = code, value, polledRead{}, false
 	b.atRead, b.mayRead = start.Registers, true
-	b.atRead.PC = uint16(code.readPC)
+	b.atRead.PC = code.readPC
 	for c.Now < start.period {
 		c.SetSlice(c.Now+1, 0)
 		// An instruction that changes the interrupt mask could let a waiting interrupt in.
@@ -51,7 +51,7 @@ func (b *trialBus) run(code *loopCode, start pollState, value uint16) (turn tria
 // Read leaves MDR at zero, so that states do not differ by it.
 func (b *trialBus) Read(address uint32) uint8 {
 	c, code := &b.cpu, b.code
-	if at := address - code.start; at < code.size {
+	if at := address - code.start; at < longestPollLoop {
 		c.Now += code.fetchCost
 		return code.bytes[at]
 	}
