@@ -17,6 +17,7 @@ const (
 	opADC, opASL, opCLC, opDEX, opBNE, opJSR, opRTS = 0x6d, 0x0a, 0x18, 0xca, 0xd0, 0x20, 0x60
 	opPHA, opPLA, opPHP, opREP, opSEP, opXCE        = 0x48, 0x68, 0x08, 0xc2, 0xe2, 0xfb
 	opLDAConstant, opLDXConstant, opTCD, opTCS      = 0xa9, 0xa2, 0x5b, 0x1b
+	opORA                                           = 0x0d
 
 	chipEntry, sharedHandler = 0xe000, 0xf7e0 // the handler runs into the vectors' page
 	sum, resume, ticks       = 0x0100, 0x0102, 0x0104
@@ -67,9 +68,8 @@ func polledValue(r *rand.Rand) uint16 {
 	return pick[uint16](r, 0, 0, 1, 0x20, 0x20, 0x40, 0x80, 0x0100, 0x4000, 0x8020, 0xffff)
 }
 
-// randomPoll is any loop that findPollLoop knows, and some that it should refuse.
+// randomPoll is a loop that waits for address. Some have an effect that no turn may be skipped past.
 func randomPoll(r *rand.Rand, address uint16) program {
-	const ora = 0x0d
 	narrow, low := pick[byte](r, 0, 0x10, 0x20, 0x30), pick[uint16](r, 0, 0, 1)
 	constant := func(p program, opcode byte) program {
 		if narrow&0x20 != 0 {
@@ -77,7 +77,7 @@ func randomPoll(r *rand.Rand, address uint16) program {
 		}
 		return p.at(opcode, polledValue(r))
 	}
-	load := pick[byte](r, opcodeLDA, opcodeLDA, opcodeLDA, opcodeLDX, opcodeLDY, opcodeBIT, opcodeCMP, ora)
+	load := pick[byte](r, opcodeLDA, opcodeLDA, opcodeLDA, opcodeLDX, opcodeLDY, opcodeBIT, opcodeCMP, opORA)
 	loop := pick(r, program{}.at(load, address), program{load - directForm, byte(address + low)})
 	if load&1 != 0 && r.IntN(3) == 0 {
 		loop = program{}.at(load+longForm, address).op(0x80)
@@ -85,6 +85,11 @@ func randomPoll(r *rand.Rand, address uint16) program {
 	if load == opcodeLDA || r.IntN(8) == 0 {
 		loop = pick(r, loop, constant(loop, opcodeANDConstant))
 		loop = pick(r, loop, constant(loop, opcodeBITConstant), constant(loop, opcodeCMPConstant))
+	}
+	if r.IntN(3) == 0 {
+		const opINX, opTAX, opROL, opXBA, opSEI, opSTADirect = 0xe8, 0xaa, 0x2a, 0xeb, 0x78, 0x85
+		loop = loop.op(pick(r, program{opINX}, program{opTAX}, program{opROL}, program{opXBA}, program{opNOP}, program{opTCD},
+			program{opSEI, opCLI}, program{opSTADirect, 4}, program{}.at(opORA, ticks), program{opBEQ, 1, opNOP})...)
 	}
 	branch := pick[byte](r, onZero, onZero, onNegative, onCarry, onOverflow) | branchPattern | pick[byte](r, 0, branchIfSet)
 	return program{}.at(opLDAConstant, address&0xff00-low).op(opTCD).at(opLDAConstant, polledValue(r)).
@@ -132,7 +137,7 @@ func TestRandomPollsOfTheSuperFX(t *testing.T) {
 
 func TestRandomUseOfAnIdleSA1sRAM(t *testing.T) {
 	eachSeed(t, func(t *testing.T, r *rand.Rand) {
-		const opORA, opSTZ, cfr, hcr = 0x0d, 0x9c, 0x2301, 0x2302
+		const opSTZ, cfr, hcr = 0x9c, 0x2301, 0x2302
 		cells := []uint16{0x3000, 0x3002, 0x3004, 0x37fe, 0x6000, 0x6002, 0x6802, 0x7000}
 		// The chip waits in one loop after another, each of which watches a few of the cells.
 		chip := program{}.poke(0x222a, 0xff).poke(0x2225, pick[byte](r, 0, 0, 0x80)).native().at(opLDAConstant, 0x07ff).op(opTCS)
@@ -175,3 +180,28 @@ const (
 	branchPattern, branchIfSet              = 0x10, 0x20
 	onNegative, onOverflow, onCarry, onZero = 0x00, 0x40, 0x80, 0xc0
 )
+
+// countedPolls counts the reads of a chip that were skipped.
+type countedPolls struct {
+	cart.PollTarget
+	peeks int
+}
+
+func (c *countedPolls) PeekPoll(at int32, index int, open uint8) (uint8, bool) {
+	c.peeks++
+	return c.PollTarget.PeekPoll(at, index, open)
+}
+
+func TestPollsOfBothCoprocessorsAreSkipped(t *testing.T) {
+	for _, name := range []string{"sa1-swarm", "gsu-zoom"} {
+		m := powerOn(t, testCartridge(t, name), Options{})
+		counted := &countedPolls{PollTarget: m.bus.slot.polls.target}
+		m.bus.slot.polls.target = counted
+		for range 10 {
+			m.RunSilentFrame(0, 0)
+		}
+		if counted.peeks < 5000 {
+			t.Errorf("%s: only %d reads were skipped", name, counted.peeks)
+		}
+	}
+}

@@ -17,7 +17,7 @@ import (
 )
 
 // Revision rises whenever the results of emulation change. Checksums compare
-// only between builds of the same revision.
+// only between builds of the same revision. State files of earlier ones still load.
 const Revision = 2
 
 // The console's own buttons travel in player 1's input, in bits that no pad uses.

@@ -73,6 +73,18 @@ func powerOn(t fataler, cartridge *Cartridge, options Options) *Machine {
 	return m
 }
 
+// powerOnWith lets connect add chips and devices first.
+func powerOnWith(t fataler, cartridge *Cartridge, options Options, connect func(*bus)) *Machine {
+	t.Helper()
+	m, err := assemble(cartridge, options)
+	if err != nil {
+		t.Fatalf("%v", err)
+	}
+	connect(&m.bus)
+	m.start()
+	return m
+}
+
 func builtInGame(t testing.TB) *Cartridge {
 	t.Helper()
 	cartridge, err := ParseCartridge(game.ROM())
@@ -100,9 +112,13 @@ type modes struct {
 }
 
 func newModes(t fataler, cartridge *Cartridge, options Options) *modes {
-	m := &modes{fast: powerOn(t, cartridge, options), reloaded: powerOn(t, cartridge, options)}
+	return newModesWith(t, cartridge, options, func(*bus) {})
+}
+
+func newModesWith(t fataler, cartridge *Cartridge, options Options, connect func(*bus)) *modes {
+	m := &modes{fast: powerOnWith(t, cartridge, options, connect), reloaded: powerOnWith(t, cartridge, options, connect)}
 	options.Reference = true
-	m.reference, m.before = powerOn(t, cartridge, options), m.fast.NewSnapshot()
+	m.reference, m.before = powerOnWith(t, cartridge, options, connect), m.fast.NewSnapshot()
 	return m
 }
 

@@ -14,7 +14,7 @@ import (
 
 // A state file is little-endian: a header, then each field as a fieldHeader,
 // its name and its data, then XXH3 of all that. Fields go by name, so a later
-// revision can migrate an earlier file.
+// revision can migrate an earlier file: see migrate.go.
 const (
 	stateMagic   = "snesbench state\x1a"
 	stateVersion = 1
@@ -104,22 +104,23 @@ func (a identity) mismatch(b identity) error {
 	return nil
 }
 
-// LoadStateFile loads what Snapshot.MarshalBinary wrote. A file that is damaged,
-// or of another cartridge or region, is refused and leaves the machine as it was.
+// LoadStateFile loads what Snapshot.MarshalBinary wrote, in this machine revision
+// or an earlier one. A file that is damaged, of a later revision, or of another
+// cartridge or region is refused and leaves the machine as it was.
 func (m *Machine) LoadStateFile(file []byte) error {
 	header, values, err := parseStateFile(file)
 	if err != nil {
 		return err
 	}
-	if header.Revision > Revision {
-		return fmt.Errorf("the state is of machine revision %d, and this build has %d: use a newer snesbench", header.Revision, Revision)
+	if values, err = migrate(values, header.Revision); err != nil {
+		return err
 	}
 	if err := header.Identity.mismatch(m.identity()); err != nil {
 		return err
 	}
 	s := m.NewSnapshot()
 	if err := m.layout.Import(s.flat, values); err != nil {
-		return fmt.Errorf("the state file does not fit this machine: %w", err)
+		return misfit(header.Revision, err)
 	}
 	m.Load(s)
 	return nil

@@ -62,15 +62,19 @@ func TestBadStateFilesAreRefusedByCause(t *testing.T) {
 	}
 }
 
+func storedState(t *testing.T, name string) []byte {
+	t.Helper()
+	packed := fixtures.Must(os.ReadFile(filepath.Join("testdata", "format1", name+".state.zst")))
+	return fixtures.Must(zstd.DecodeTo(nil, packed))
+}
+
 // The samples are never rewritten: a change to the state has to migrate them.
 func TestStoredStateFilesOpenWhole(t *testing.T) {
 	builtIn := fixtures.Must(ParseCartridge(game.ROM()))
 	for name, cartridge := range map[string]*Cartridge{
 		"game": builtIn, "sa1-swarm": testCartridge(t, "sa1-swarm"), "gsu-zoom": testCartridge(t, "gsu-zoom"),
 	} {
-		packed := fixtures.Must(os.ReadFile(filepath.Join("testdata", "format1", name+".state.zst")))
-		file := fixtures.Must(zstd.DecodeTo(nil, packed))
-		m := powerOn(t, cartridge, Options{})
+		file, m := storedState(t, name), powerOn(t, cartridge, Options{})
 		if err := m.LoadStateFile(file); err != nil {
 			t.Fatalf("%s: %v", name, err)
 		}

@@ -28,6 +28,14 @@ func (v Value) At(i int) uint64 {
 	return n
 }
 
+// extend is the number that an element of width bytes stands for.
+func extend(element uint64, width int, signed bool) int64 {
+	if unused := 64 - 8*width; signed {
+		return int64(element) << unused >> unused
+	}
+	return int64(element)
+}
+
 // Export lists every field of the snapshot flat.
 func (l *Layout) Export(flat []byte) []Value {
 	var values []Value
@@ -49,11 +57,7 @@ func (f *field) set(flat []byte, v Value) error {
 		return fmt.Errorf("%s has %d bytes where this machine has %d", f.name, len(v.Data), f.size())
 	}
 	for i := 0; f.bounds.checked && i < f.count; i++ {
-		n := int64(v.At(i))
-		if unused := 64 - 8*f.width; f.signed {
-			n = n << unused >> unused
-		}
-		if n < f.bounds.min || n > f.bounds.max {
+		if n := extend(v.At(i), f.width, f.signed); n < f.bounds.min || n > f.bounds.max {
 			return fmt.Errorf("%s would be %d, outside its range of %d to %d", f.name, n, f.bounds.min, f.bounds.max)
 		}
 	}

@@ -78,19 +78,24 @@ func (c *CPU) set(s vectorState) {
 	c.Loaded()
 }
 
+// A vector of a block move stops after this many cycles, two fetches into a byte.
+const blockMoveCutOff = 100
+
+func (v *vector) opcode() string   { return v.Name[:2] }
+func (v *vector) movesBlock() bool { return v.opcode() == "44" || v.opcode() == "54" }
+func (v *vector) cutOff() bool     { return v.movesBlock() && len(v.Cycles) == blockMoveCutOff }
+
 func (b *flatBus) check(v *vector) error {
 	clear(b.ram)
 	for _, cell := range v.Initial.RAM {
 		b.ram[cell[0]] = uint8(cell[1])
 	}
-	opcode := v.Name[:2]
-	cutOff := (opcode == "44" || opcode == "54") && len(v.Cycles) == 100
-	sleeps := opcode == "cb" || opcode == "db"
+	sleeps := v.opcode() == "cb" || v.opcode() == "db"
 	b.log, b.limit = b.log[:0], 1
-	if opcode == "44" || opcode == "54" || sleeps {
+	if v.movesBlock() || sleeps {
 		b.limit = len(v.Cycles) - 2
 	}
-	if opcode == "42" {
+	if v.opcode() == "42" {
 		// The vectors make WDM's second cycle internal. On a console it takes the 8
 		// clocks of a fetch, which byuu's test_hdmatiming relies on.
 		v.Cycles[1] = cycle{kind: "read"}
@@ -98,7 +103,7 @@ func (b *flatBus) check(v *vector) error {
 	c := b.cpu
 	c.set(v.Initial)
 	c.Run()
-	if !cutOff && !sleeps && len(b.log) != len(v.Cycles) {
+	if !v.cutOff() && !sleeps && len(b.log) != len(v.Cycles) {
 		return fmt.Errorf("%d cycles, want %d", len(b.log), len(v.Cycles))
 	}
 	for i, got := range b.log {
@@ -108,8 +113,12 @@ func (b *flatBus) check(v *vector) error {
 			return fmt.Errorf("cycle %d is %+v, want a %s", i, got, want.kind)
 		}
 	}
-	if cutOff {
-		c.PC += 2 // the vector stops two fetches into the next byte
+	return v.checkEnd(c, func(address uint32) uint8 { return b.ram[address] })
+}
+
+func (v *vector) checkEnd(c *CPU, memory func(address uint32) uint8) error {
+	if v.cutOff() {
+		c.PC += 2
 	}
 	f := v.Final
 	got := []uint16{c.PC, c.S, c.A, c.X, c.Y, c.D, word(c.status(), bitOf(c.Emulation)), word(c.DB, c.PB)}
@@ -117,8 +126,8 @@ func (b *flatBus) check(v *vector) error {
 		return fmt.Errorf("registers %04x, want %04x", got, want)
 	}
 	for _, cell := range f.RAM {
-		if uint32(b.ram[cell[0]]) != cell[1] {
-			return fmt.Errorf("$%06x holds %02x, want %02x", cell[0], b.ram[cell[0]], cell[1])
+		if got := memory(cell[0]); uint32(got) != cell[1] {
+			return fmt.Errorf("$%06x holds %02x, want %02x", cell[0], got, cell[1])
 		}
 	}
 	return nil
@@ -133,6 +142,7 @@ var consoleDiffers = map[string]string{
 
 const pointerWraps = "on a console the second byte of a (dp,X) pointer stays in the first one's page (gilyon's cputest)"
 
+// TestVectors runs each vector cycle by cycle, and again on the fast path if that takes it.
 func TestVectors(t *testing.T) {
 	file, err := os.Open(fixtures.Shared(t, "vectors/65816.jsonl.zst"))
 	if err != nil {
@@ -146,6 +156,7 @@ func TestVectors(t *testing.T) {
 	defer text.Close()
 	bus := &flatBus{cpu: new(CPU), ram: map[uint32]uint8{}}
 	bus.cpu.Init(bus, 1)
+	fast := newFastVectors()
 	count, failed := 0, map[string]bool{}
 	for lines := json.NewDecoder(text); ; count++ {
 		var v vector
@@ -155,7 +166,7 @@ func TestVectors(t *testing.T) {
 			t.Fatal(err)
 		}
 		group := strings.Join(strings.Fields(v.Name)[:2], " ")
-		err := bus.check(&v)
+		err := errors.Join(bus.check(&v), fast.check(&v))
 		switch reason := consoleDiffers[v.Name]; {
 		case reason != "" && err == nil:
 			t.Errorf("%s passes, but %s", v.Name, reason)
@@ -167,4 +178,5 @@ func TestVectors(t *testing.T) {
 	if count < 512*100 {
 		t.Errorf("only %d vectors ran", count)
 	}
+	fast.requireCoverage(t)
 }
