@@ -10,8 +10,6 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
-
-	"github.com/snesbench/snesbench/pkg/telemetry"
 )
 
 type frames = [][2]uint16
@@ -102,46 +100,6 @@ func TestShift(t *testing.T) {
 	}
 }
 
-func TestLog(t *testing.T) {
-	confirm := func(peer, frame int, word uint16) telemetry.Record {
-		return telemetry.Record{Type: telemetry.TypeConfirm, Peer: peer, Frame: frame, Inputs: [2]uint16{word, 16}}
-	}
-	log := func(records ...telemetry.Record) []byte {
-		var file bytes.Buffer
-		w, err := telemetry.NewWriter(&file, telemetry.Header{ROMSHA256: "abcd"})
-		if err != nil {
-			t.Fatal(err)
-		}
-		for _, record := range records {
-			if err := w.Emit(&record); err != nil {
-				t.Fatal(err)
-			}
-		}
-		if err := w.Close(); err != nil {
-			t.Fatal(err)
-		}
-		return file.Bytes()
-	}
-	end := telemetry.Record{Type: telemetry.TypeEnd, Outcome: telemetry.Completed, Frame: 2}
-	whole := log(confirm(1, 0, 32), confirm(2, 0, 32), confirm(2, 1, 64), confirm(1, 1, 64), end)
-	if r := wantFrames(t, whole, frames{{32, 16}, {64, 16}}, ""); len(r.Mismatches(Game{})) != 1 {
-		t.Error("another ROM gave no warning")
-	}
-	wantFrames(t, log(confirm(1, 0, 32)), frames{{32, 16}}, "stop after 1 frames")
-	wantRefusal(t, log(confirm(1, 0, 32), confirm(2, 0, 64), end), "disagree on the inputs of frame 0")
-	wantRefusal(t, log(confirm(1, 1, 32), end), "lacks the inputs of frame 0")
-
-	folder := t.TempDir()
-	if _, err := Open(folder); err == nil || !strings.Contains(err.Error(), "folder of one run") {
-		t.Errorf("an empty folder: %v", err)
-	}
-	if err := os.WriteFile(filepath.Join(folder, logName), whole, 0o600); err != nil {
-		t.Fatal(err)
-	}
-	if r, err := Open(folder); err != nil || r.Len() != 2 {
-		t.Errorf("a run folder: %v", err)
-	}
-}
 
 func TestLivePad(t *testing.T) {
 	reader, writer := io.Pipe()

@@ -4,11 +4,32 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
 
+	"github.com/snesbench/snesbench/internal/jsonl"
 	"github.com/snesbench/snesbench/pkg/telemetry"
 )
 
 const logName = "events.jsonl.zst"
+
+// openLog serves the callers of Open that give it a run. It returns nil for any other file.
+func openLog(path string) (*Recording, error) {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		path = filepath.Join(path, logName)
+	} else if err != nil || !info.Mode().IsRegular() {
+		return nil, nil
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	if _, isLog := jsonl.Head(io.NewSectionReader(file, 0, MaxBytes), 1); !isLog {
+		return nil, nil
+	}
+	return readLog(file)
+}
 
 // readLog takes the confirmed inputs of a match, from whichever peer had each first.
 func readLog(source io.Reader) (*Recording, error) {

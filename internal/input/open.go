@@ -4,50 +4,71 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
+	"slices"
 
 	"github.com/snesbench/snesbench/internal/files"
 )
 
-// maxBytes bounds a file, and what an archive inflates to.
+// MaxBytes bounds a file, and what an archive inflates to.
+const MaxBytes = maxBytes
+
 const maxBytes = 256 * files.MiB
 
-// Open reads an inputs file, a movie, a run folder or a run's log. The contents
-// decide which, not the name.
+// ErrEmpty says that a file has nothing to play.
+var ErrEmpty = errors.New("it holds no frames of input")
+
+// Open reads an inputs file or a movie. For a path that a user gave, which may
+// be a run too, there is store.Inputs.
 func Open(path string) (*Recording, error) {
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		log := filepath.Join(path, logName)
-		if _, err := os.Stat(log); errors.Is(err, fs.ErrNotExist) {
-			return nil, fmt.Errorf("%s is a folder without %s: name the folder of one run", path, logName)
-		}
-		path = log
+	if r, err := openLog(path); r != nil || err != nil {
+		return r, err
 	}
-	data, err := files.Read(path, maxBytes)
+	data, err := files.Read(path, MaxBytes)
 	if err != nil {
 		return nil, err
 	}
-	r, err := parse(data, true)
-	if err == nil && r.Len() == 0 {
-		err = errors.New("it holds no frames of input")
-	}
+	r, err := Parse(data)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return r, nil
 }
 
+// Parse reads the bytes of an inputs file or a movie, which decide the format.
+func Parse(data []byte) (*Recording, error) {
+	r, err := parse(data, true)
+	if err == nil && r.Len() == 0 {
+		err = ErrEmpty
+	}
+	if err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+// How movies begin.
+const (
+	zipMagic        = "PK\x03\x04"
+	emptyZipMagic   = "PK\x05\x06"
+	smvMagic        = "SMV\x1a"
+	binaryLSMVMagic = "lsmv\x1a"
+)
+
+// IsMovie reports whether a file begins as a SNES movie does.
+func IsMovie(head []byte) bool {
+	return slices.ContainsFunc([]string{zipMagic, emptyZipMagic, smvMagic, binaryLSMVMagic}, func(magic string) bool {
+		return bytes.HasPrefix(head, []byte(magic))
+	})
+}
+
 func parse(data []byte, unwrap bool) (*Recording, error) {
 	begins := func(magic string) bool { return bytes.HasPrefix(data, []byte(magic)) }
 	switch {
-	case begins("PK\x03\x04"), begins("PK\x05\x06"):
+	case begins(zipMagic), begins(emptyZipMagic):
 		return readArchive(data, unwrap)
-	case begins("\x28\xb5\x2f\xfd"), begins("{"): // zstd, or a log that has been unpacked
-		return readLog(bytes.NewReader(data))
-	case begins("SMV\x1a"):
+	case begins(smvMagic):
 		return readSMV(data)
-	case begins("lsmv\x1a"):
+	case begins(binaryLSMVMagic):
 		return nil, errors.New("the movie is the binary variant of .lsmv, which is not read: save it again from lsnes in the zip form")
 	}
 	for _, other := range otherFormats {
@@ -69,3 +90,9 @@ var otherFormats = []struct{ magic, what string }{
 	{"Gens Movie", "a movie for another console, the Mega Drive"},
 	{"\x1f\x8b", "compressed with gzip, so unpack it first"},
 }
+
+// Add appends a frame, for a recording that is built from a log.
+func (r *Recording) Add(frame [2]uint16) error { return r.add(frame) }
+
+// RecordedOn notes the SHA-256, in hex, of the ROM that a log was played on.
+func (r *Recording) RecordedOn(sha256 string) { r.sha256 = sha256 }

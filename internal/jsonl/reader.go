@@ -9,6 +9,8 @@ import (
 	"io"
 
 	"github.com/klauspost/compress/zstd"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // maxLineBytes leaves room for a header that holds a long trace.
@@ -26,25 +28,48 @@ type Reader struct {
 
 // NewReader reads JSON Lines, compressed or not. Close does not close in.
 func NewReader(in io.Reader) (*Reader, error) {
-	r := &Reader{}
-	buffered := bufio.NewReader(in)
-	text := io.Reader(buffered)
-	if first, _ := buffered.Peek(1); string(first) != "{" {
-		var err error
-		r.decoder, err = zstd.NewReader(buffered, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxLineBytes))
-		if err != nil {
-			return nil, err
-		}
-		text = r.decoder
+	text, decoder, err := open(in)
+	if err != nil {
+		return nil, err
 	}
-	r.lines = bufio.NewScanner(text)
+	r := &Reader{decoder: decoder, lines: bufio.NewScanner(text)}
 	r.lines.Buffer(make([]byte, chunkBytes), maxLineBytes)
-	r.lines.Split(splitWholeLines)
+	r.lines.Split(r.splitWholeLines)
 	return r, nil
 }
 
+// open gives a stream's text, and its decoder if it is compressed. An editor or
+// a shell may have put a byte-order mark on one that was unpacked.
+func open(in io.Reader) (text io.Reader, decoder *zstd.Decoder, err error) {
+	const magicBytes = 4
+	buffered := bufio.NewReader(in)
+	head, _ := buffered.Peek(zstd.HeaderMaxSize)
+	if len(head) < magicBytes || errors.Is(new(zstd.Header).Decode(head), zstd.ErrMagicMismatch) {
+		return transform.NewReader(buffered, unicode.BOMOverride(transform.Nop)), nil, nil
+	}
+	decoder, err = zstd.NewReader(buffered, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxLineBytes))
+	return decoder, decoder, err
+}
+
+// Head is the start of a stream's text, and whether that is JSON as far as it can be read.
+func Head(in io.Reader, size int64) (head []byte, isJSON bool) {
+	text, decoder, err := open(in)
+	if err != nil {
+		return nil, false
+	}
+	if decoder != nil {
+		defer decoder.Close()
+	}
+	head, err = io.ReadAll(io.LimitReader(text, size))
+	head = bytes.TrimSpace(head)
+	return head, bytes.HasPrefix(head, []byte("{")) || len(head) == 0 && err != nil
+}
+
 // splitWholeLines takes an unended last line only if it is whole JSON.
-func splitWholeLines(data []byte, atEOF bool) (int, []byte, error) {
+func (r *Reader) splitWholeLines(data []byte, atEOF bool) (int, []byte, error) {
+	if r.number == 0 && !bytes.HasPrefix(data, []byte("{")) {
+		return bufio.ScanLines(data, atEOF)
+	}
 	if atEOF && bytes.IndexByte(data, '\n') < 0 && len(bytes.TrimSpace(data)) > 0 && !json.Valid(data) {
 		return 0, nil, ErrTruncated
 	}

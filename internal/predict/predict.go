@@ -1,27 +1,19 @@
 package predict
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/snesbench/snesbench/internal/figure"
-	"github.com/snesbench/snesbench/internal/input"
 	"github.com/snesbench/snesbench/internal/store"
-	"github.com/snesbench/snesbench/internal/store/dataset"
 	"github.com/snesbench/snesbench/pkg/rollback"
 )
 
 // Baseline is the predictor that the others are held against.
 const Baseline = "repeat-last"
-
-var movieEndings = []string{".bk2", ".lsmv", ".smv"}
 
 // Options say what to score.
 type Options struct {
@@ -99,8 +91,9 @@ func Run(ctx context.Context, paths []string, options Options) (Result, error) {
 	for _, name := range s.Predictors {
 		s.Scores = append(s.Scores, newScore(name, s.Ahead))
 	}
+	visitor := store.RecordingVisitor{Visit: s.addFile, Warn: func(warning string) { s.warnf("%s", warning) }}
 	for _, path := range paths {
-		if err := s.addPath(path); err != nil {
+		if err := store.EachRecording(ctx, path, visitor); err != nil {
 			return Result{}, err
 		}
 	}
@@ -121,67 +114,8 @@ func (s *scorer) warnf(format string, args ...any) {
 	s.Warnings = append(s.Warnings, fmt.Sprintf(format, args...))
 }
 
-func (s *scorer) addPath(path string) error {
-	info, err := os.Stat(path)
-	switch {
-	case err == nil && dataset.Is(path):
-		return s.addRuns(path)
-	case err != nil || !info.IsDir():
-		return s.addFile(path, path)
-	}
-	movies, err := s.addMovies(path)
-	if err != nil {
-		return err
-	}
-	if err = s.addRuns(path); !errors.Is(err, store.ErrNone) {
-		return err
-	} else if movies == 0 {
-		return fmt.Errorf("%s holds no run, sweep or movie (%s): name inputs files one by one", path, strings.Join(movieEndings, ", "))
-	}
-	return nil
-}
-
-// addMovies goes on past one that it cannot read, since the user did not name it.
-func (s *scorer) addMovies(folder string) (found int, err error) {
-	err = fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || !slices.Contains(movieEndings, strings.ToLower(filepath.Ext(name))) {
-			return cmp.Or(err, s.ctx.Err())
-		}
-		found++
-		path := filepath.Join(folder, name)
-		if err := s.addFile(path, path); err != nil && s.ctx.Err() == nil {
-			s.warnf("left out: %v", err)
-		}
-		return s.ctx.Err()
-	})
-	return found, err
-}
-
-func (s *scorer) addRuns(path string) error {
-	set, err := store.Find(s.ctx, []string{path})
-	if err != nil {
-		return err
-	}
-	defer set.Close()
-	unlogged := 0
-	err = set.Each(s.ctx, func(run *store.Run) error {
-		switch {
-		case len(run.Logs) == 0:
-			unlogged++
-			return nil
-		case set.Len() == 1:
-			return s.addFile(path, run.Logs[0].Path)
-		}
-		return s.addFile(path+": "+run.ID, run.Logs[0].Path)
-	})
-	if unlogged > 0 {
-		s.warnf("%s kept no log of %d runs, and so none of their inputs", path, unlogged)
-	}
-	return err
-}
-
 func (s *scorer) addFile(name, path string) error {
-	recorded, err := input.Open(path)
+	recorded, err := store.Inputs(path)
 	if err != nil {
 		return err
 	}

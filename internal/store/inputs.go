@@ -1,6 +1,186 @@
 package store
 
-import "github.com/snesbench/snesbench/internal/input"
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/snesbench/snesbench/internal/files"
+	"github.com/snesbench/snesbench/internal/input"
+	"github.com/snesbench/snesbench/internal/store/rundir"
+	"github.com/snesbench/snesbench/pkg/telemetry"
+)
+
+var movieEndings = []string{".bk2", ".lsmv", ".smv"}
 
 // Inputs reads an inputs file, a movie, a run folder or a run's log.
-func Inputs(path string) (*input.Recording, error) { return input.Open(path) }
+func Inputs(path string) (*input.Recording, error) {
+	var logged input.Recording
+	recording, err := readInputs(path, &logged, logged.Add)
+	return cmp.Or(recording, &logged), err
+}
+
+// EachInput visits the frames that Inputs would give, and returns its warnings.
+// A log is streamed, so memory does not grow with its length.
+func EachInput(path string, visit func(telemetry.Inputs) error) (warnings []string, err error) {
+	var logged input.Recording
+	recording, err := readInputs(path, &logged, visit)
+	if recording == nil {
+		return logged.Warnings, err
+	}
+	for _, frame := range recording.Frames {
+		if err := visit(frame); err != nil {
+			return nil, err
+		}
+	}
+	return recording.Warnings, nil
+}
+
+// readInputs returns a movie or an inputs file whole. Of a log it passes the
+// frames to visit, notes the rest in logged, and returns no recording.
+func readInputs(path string, logged *input.Recording, visit func(telemetry.Inputs) error) (*input.Recording, error) {
+	kind, err := KindOf(path)
+	switch {
+	case err != nil:
+		return nil, err
+	case kind.IsMatch():
+		log, err := rundir.Open(path)
+		if err != nil {
+			return nil, err
+		}
+		defer log.Close()
+		return nil, about(log.Path, eachConfirmed(log.Reader, logged, visit))
+	case kind == KindFolder:
+		return nil, fmt.Errorf("%s is a folder without %s: name the folder of one run", path, rundir.Events)
+	case kind != KindMovie && kind != KindOther:
+		return nil, fmt.Errorf("%s is %s: name an inputs file, a movie or the folder of one run", path, kind)
+	}
+	data, err := files.Read(path, input.MaxBytes)
+	if err != nil {
+		return nil, err
+	}
+	// Only now can a pipe be looked into.
+	contents := bytes.NewReader(data)
+	if kindOfContents(io.NewSectionReader(contents, 0, contents.Size())) != KindLog {
+		recording, err := input.Parse(data)
+		return recording, about(path, err)
+	}
+	log, err := telemetry.NewReader(contents)
+	if err != nil {
+		return nil, about(path, err)
+	}
+	defer log.Close()
+	return nil, about(path, eachConfirmed(log, logged, visit))
+}
+
+// about names the file in an error, if there is one.
+func about(path string, err error) error {
+	if err != nil {
+		err = fmt.Errorf("%s: %w", path, err)
+	}
+	return err
+}
+
+func eachConfirmed(log *telemetry.Reader, logged *input.Recording, visit func(telemetry.Inputs) error) error {
+	var confirmed rundir.Confirmed
+	stopped := func(why string) {
+		logged.Warnings = append(logged.Warnings, fmt.Sprintf("%s: its inputs stop after %d frames", why, confirmed.Frames))
+	}
+	logged.RecordedOn(log.Header().ROMSHA256)
+	err := log.Each(telemetry.SinkFunc(func(record *telemetry.Record) error {
+		if record.Type == telemetry.TypeEnd && record.Outcome != telemetry.Completed {
+			stopped(fmt.Sprintf("the run did not complete (%s)", record.Outcome))
+		}
+		if next, err := confirmed.Note(record); !next {
+			return err
+		}
+		return visit(record.Inputs)
+	}))
+	if errors.Is(err, telemetry.ErrTruncated) {
+		stopped("the log is cut short")
+	} else if err != nil {
+		return err
+	}
+	if confirmed.Frames == 0 {
+		return input.ErrEmpty
+	}
+	return nil
+}
+
+// RecordingVisitor is told of the files with inputs that EachRecording finds.
+type RecordingVisitor struct {
+	// Visit is given a name for people, and a path for Inputs or EachInput that
+	// lasts as long as the call.
+	Visit func(name, path string) error
+	Warn  func(warning string)
+}
+
+// EachRecording visits the file at path, or the movies and the matches in a
+// folder, a sweep or a dataset. A movie that Visit fails on gives only a
+// warning, unless the user named it.
+func EachRecording(ctx context.Context, path string, v RecordingVisitor) error {
+	switch kind, err := KindOf(path); {
+	case err != nil:
+		return err
+	case kind == KindDataset:
+		return v.visitMatches(ctx, path)
+	case kind != KindRun && kind != KindSweep && kind != KindFolder:
+		return v.Visit(path, path)
+	}
+	movies, err := v.visitMovies(ctx, path)
+	if err != nil {
+		return err
+	}
+	if err = v.visitMatches(ctx, path); !errors.Is(err, ErrNone) {
+		return err
+	} else if movies == 0 {
+		return fmt.Errorf("%s holds no run, sweep or movie (%s): name inputs files one by one", path, strings.Join(movieEndings, ", "))
+	}
+	return nil
+}
+
+func (v RecordingVisitor) visitMovies(ctx context.Context, folder string) (found int, err error) {
+	err = fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() || !slices.Contains(movieEndings, strings.ToLower(filepath.Ext(name))) {
+			return cmp.Or(err, ctx.Err())
+		}
+		found++
+		path := filepath.Join(folder, name)
+		if err := v.Visit(path, path); err != nil && ctx.Err() == nil {
+			v.Warn(fmt.Sprintf("left out: %v", err))
+		}
+		return ctx.Err()
+	})
+	return found, err
+}
+
+func (v RecordingVisitor) visitMatches(ctx context.Context, path string) error {
+	set, err := Find(ctx, []string{path})
+	if err != nil {
+		return err
+	}
+	defer set.Close()
+	unlogged := 0
+	err = set.Each(ctx, func(run *Run) error {
+		switch {
+		case len(run.Logs) == 0:
+			unlogged++
+			return nil
+		case set.Len() == 1:
+			return v.Visit(path, run.Logs[0].Path)
+		}
+		return v.Visit(path+": "+run.ID, run.Logs[0].Path)
+	})
+	if unlogged > 0 {
+		v.Warn(fmt.Sprintf("%s kept no log of %d runs, and so none of their inputs", path, unlogged))
+	}
+	return err
+}

@@ -1,12 +1,12 @@
-// Package store finds the matches under the paths that a user names: run
-// folders, logs, sweeps, the two sides of a real match, datasets, and folders of those.
+// Package store says what a path holds, and finds the matches under the paths
+// that a user names: run folders, logs, sweeps, the two sides of a real match,
+// datasets, and folders of those.
 package store
 
 import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -19,6 +19,8 @@ import (
 
 // maxDepth is how many levels of plain folders are searched: runs/TIME/PROFILE takes two.
 const maxDepth = 3
+
+const whatToName = "name a folder that run, peer or sweep wrote, or a dataset"
 
 // ErrNone says that a folder has nothing to find.
 var ErrNone = errors.New("holds no run or sweep")
@@ -61,7 +63,7 @@ func Find(ctx context.Context, paths []string) (*Set, error) {
 	for _, path := range paths {
 		found, err := s.search(ctx, path, maxDepth)
 		if err == nil && !found {
-			err = fmt.Errorf("%s %w: name a folder that run, peer or sweep wrote, or a dataset", path, ErrNone)
+			err = fmt.Errorf("%s %w: %s", path, ErrNone, whatToName)
 		}
 		if err != nil {
 			return nil, errors.Join(err, s.Close())
@@ -86,18 +88,19 @@ func (s *Set) search(ctx context.Context, path string, depth int) (found bool, e
 	if err := ctx.Err(); err != nil {
 		return false, err
 	}
-	info, err := os.Stat(path)
-	switch {
+	switch kind, err := KindOf(path); {
 	case err != nil:
 		return false, err
-	case dataset.Is(path):
+	case kind == KindDataset:
 		return true, s.addDataset(ctx, path)
-	case !info.IsDir():
-		return true, s.addLog(path)
-	case sweepdir.Is(path):
+	case kind == KindSweep:
 		return true, s.addSweep(path)
-	case exists(filepath.Join(path, rundir.Events)):
+	case kind == KindRun:
 		return true, s.addLog(filepath.Join(path, rundir.Events))
+	case kind == KindLog, kind == KindOther: // opening it says what is wrong
+		return true, s.addLog(path)
+	case kind != KindFolder:
+		return false, fmt.Errorf("%s is %s, not a log of events: %s", path, kind, whatToName)
 	case depth == 0:
 		return false, nil
 	}
@@ -117,11 +120,6 @@ func (s *Set) search(ctx context.Context, path string, depth int) (found bool, e
 		found = found || below
 	}
 	return found, nil
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return !errors.Is(err, fs.ErrNotExist)
 }
 
 // firstVisit also gives the absolute path, whose last elements name a source.

@@ -25,6 +25,11 @@ func (f Folder) CreateEvents(s spec.Spec, peer int) (*EventsWriter, error) {
 	if err != nil {
 		return nil, err
 	}
+	return f.CreateLog(header)
+}
+
+// CreateLog starts the log.
+func (f Folder) CreateLog(header telemetry.Header) (*EventsWriter, error) {
 	file, err := f.create(Events)
 	if err != nil {
 		return nil, err

@@ -1,0 +1,135 @@
+package files
+
+import (
+	"bufio"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+)
+
+const bufferBytes = 64 << 10
+
+// Fault lets a test fail the disk. If set, it is asked before each step that
+// changes a file, from any goroutine, and its error becomes the step's.
+var Fault func(step, path string) error
+
+// WriteError says that a file could not be written. Path is the name that the
+// user knows, never that of a hidden file that stands in for it.
+type WriteError struct {
+	Path string
+	Err  error
+}
+
+func (e *WriteError) Error() string { return fmt.Sprintf("cannot write %s: %v", e.Path, e.Err) }
+
+func (e *WriteError) Unwrap() error { return e.Err }
+
+// attempt does one step towards the file at path.
+func attempt(step, path string, do func() error) (err error) {
+	if Fault != nil {
+		err = Fault(step, path)
+	}
+	if err == nil {
+		err = do()
+	}
+	return blame(path, err)
+}
+
+func blame(path string, err error) error {
+	if ofPath, ok := errors.AsType[*fs.PathError](err); ok {
+		err = ofPath.Err
+	} else if ofLink, ok := errors.AsType[*os.LinkError](err); ok {
+		err = ofLink.Err
+	}
+	if err == nil {
+		return nil
+	}
+	return &WriteError{path, err}
+}
+
+// Direct is a file that is written in place and without a buffer, as a log is,
+// so that a killed process leaves what it had.
+type Direct struct {
+	path string
+	file *os.File
+}
+
+// CreateDirect starts a file, and refuses one that exists.
+func CreateDirect(path string) (*Direct, error) {
+	return openDirect(path, path, os.O_WRONLY|os.O_CREATE|os.O_EXCL)
+}
+
+// AppendDirect adds to the end of a file, which it makes if need be.
+func AppendDirect(path string) (*Direct, error) {
+	return openDirect(path, path, os.O_WRONLY|os.O_CREATE|os.O_APPEND)
+}
+
+// openDirect opens actual, and calls it path in errors.
+func openDirect(path, actual string, flags int) (*Direct, error) {
+	d := &Direct{path: path}
+	err := attempt("create", path, func() (err error) {
+		d.file, err = os.OpenFile(actual, flags, 0o666)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return d, nil
+}
+
+func (d *Direct) Write(data []byte) (n int, err error) {
+	err = attempt("write", d.path, func() (err error) {
+		n, err = d.file.Write(data)
+		return err
+	})
+	return n, err
+}
+
+// Sync waits until the disk has what was written. Some disks say only here that they are full.
+func (d *Direct) Sync() error {
+	return attempt("sync", d.path, func() error {
+		if err := d.file.Sync(); !errors.Is(err, errors.ErrUnsupported) {
+			return err
+		}
+		return nil
+	})
+}
+
+// Close closes the file, whatever it returns.
+func (d *Direct) Close() error {
+	err := d.file.Close()
+	return attempt("close", d.path, func() error { return err })
+}
+
+// Output is a buffered file of a Staged set, which closes it.
+type Output struct {
+	*bufio.Writer
+	direct *Direct
+	// target is the name that the file will have, or empty if it is written in place.
+	target string
+}
+
+// WriteAt changes bytes that were written earlier.
+func (o *Output) WriteAt(data []byte, offset int64) (n int, err error) {
+	if err := o.Flush(); err != nil {
+		return 0, err
+	}
+	err = attempt("write", o.direct.path, func() (err error) {
+		n, err = o.direct.file.WriteAt(data, offset)
+		return err
+	})
+	return n, err
+}
+
+// finish puts the whole file on the disk, still under its hidden name.
+func (o *Output) finish() (File, error) {
+	file, err := File{Path: o.direct.path}, o.Flush()
+	if err == nil && o.target != "" {
+		file.Bytes, err = o.direct.file.Seek(0, io.SeekCurrent)
+		err = cmp.Or(blame(file.Path, err), o.direct.Sync())
+	}
+	return file, cmp.Or(err, o.direct.Close())
+}
