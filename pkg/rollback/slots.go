@@ -60,3 +60,13 @@ func (p *slotPlan) slot(frame int) (slot int, saved bool) {
 func (p *slotPlan) lastSaved(frame int) int {
 	return frame - min(frame%p.saveEvery, frame%p.checksumEvery)
 }
+
+// SavedFrames returns a function that reports whether a peer saves the state
+// before a frame whenever it runs that frame. The settings must be valid.
+func (s Settings) SavedFrames() func(frame int) bool {
+	plan := planSlots(s)
+	return func(frame int) bool {
+		_, saved := plan.slot(frame)
+		return saved
+	}
+}

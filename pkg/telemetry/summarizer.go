@@ -1,6 +1,7 @@
 package telemetry
 
 import (
+	"cmp"
 	"math"
 	"time"
 
@@ -12,6 +13,10 @@ import (
 type Summarizer struct {
 	// OnlyPeer is the header's Peer: 1 or 2 leaves the other out of the summary.
 	OnlyPeer int
+	// Rules is the version of the figures' rules to follow. Zero means FirstRules.
+	Rules int
+	// Models are the peers'. Without them, late frames are not measured.
+	Models [2]Model
 
 	peers [2]peerFold
 	last  clock.Time
@@ -27,7 +32,7 @@ func (s *Summarizer) Emit(r *Record) error {
 	if r.Type == TypeEnd {
 		s.end = *r
 	} else {
-		s.peers[r.Peer-1].add(r)
+		s.peers[r.Peer-1].add(r, &s.Models[r.Peer-1], &s.peers[2-r.Peer])
 	}
 	return nil
 }
@@ -38,10 +43,17 @@ func (s *Summarizer) Summary() Summary {
 		Outcome: s.end.Outcome, Reason: s.end.Reason, Frames: s.end.Frame,
 		DurationS: ratio(s.last, time.Second),
 	}
+	if rules := cmp.Or(s.Rules, FirstRules); rules != FirstRules {
+		summary.FigureRules = rules
+	}
 	confirmed := math.MaxInt
 	for i := range s.peers {
 		if s.OnlyPeer != 2-i {
-			summary.Peers = append(summary.Peers, s.peers[i].summary(i+1, s.last, s.end.Outcome == Timeout))
+			peer := s.peers[i].summary(i+1, s.last, s.end.Outcome == Timeout)
+			if summary.Rules() != FirstRules {
+				s.coverWholeMatch(i, &peer)
+			}
+			summary.Peers = append(summary.Peers, peer)
 			confirmed = min(confirmed, s.peers[i].confirmed)
 		}
 	}
@@ -56,20 +68,24 @@ func (s *Summarizer) Summary() Summary {
 
 // peerFold holds integers only, so that the order of additions cannot matter.
 type peerFold struct {
-	start, lastShown clock.Time
-	tick, longestGap time.Duration
-	rttMicros        int64 // a log keeps no more, and must give the same summary
+	started                     bool
+	start, lastShown, lastStall clock.Time
+	tick, longestGap            time.Duration
 
 	shown, predicted, stalls, confirmed, compared int
 	depthSum, delaySum                            int64
-	delay                                         int
+	delay, firstDelay                             int
 	depths                                        []int
 
 	unconfirmed []shownFrame
 	wrongInputs int
 
-	totals Totals
-	visual visualFold
+	totals   Totals
+	visual   visualFold
+	trips    tripFold
+	pace     paceFold
+	response responseFold
+	silence  silenceFold
 }
 
 type shownFrame struct {
@@ -77,32 +93,45 @@ type shownFrame struct {
 	inputs Inputs
 }
 
-func (p *peerFold) add(r *Record) {
+func (p *peerFold) add(r *Record, model *Model, other *peerFold) {
 	switch r.Type {
 	case TypeStart:
 		p.start, p.lastShown, p.tick, p.delay = r.Time, r.Time, r.Tick, r.InputDelay
+		p.started, p.firstDelay = true, r.InputDelay
+		p.pace.start(r, model)
+		p.response.start(r)
 	case TypeFrame:
+		p.response.frame(r, p.delay, p.pace.frame(r, model), model)
 		p.addFrame(r)
 	case TypeRollback:
+		p.pace.rollback(r, model)
 		for len(p.depths) <= r.Depth {
 			p.depths = append(p.depths, 0)
 		}
 		p.depths[r.Depth]++
 	case TypeStall:
 		p.stalls++
+		p.lastStall = r.Time
+		p.pace.stall(r)
+		p.response.stall(r, p.delay, model)
 	case TypeConfirm:
 		p.confirmed = r.Frame + 1
+		p.inferEchoes(other)
 		if len(p.unconfirmed) > 0 && p.unconfirmed[0].frame == r.Frame {
 			if p.unconfirmed[0].inputs != r.Inputs {
 				p.wrongInputs++
 			}
 			p.unconfirmed = p.unconfirmed[:copy(p.unconfirmed, p.unconfirmed[1:])]
 		}
+	case TypeChecksum:
+		p.pace.charge(model.ChecksumCost)
 	case TypeCompare:
 		p.compared++
 	case TypeDelay:
 		p.delay = r.InputDelay
 	case TypeTotals:
+		p.silence.add(r, &p.totals)
+		p.response.totals(r, p.lastShown)
 		p.totals = r.Totals
 	case TypeVisual:
 		p.visual.add(r)
@@ -113,9 +142,9 @@ func (p *peerFold) addFrame(r *Record) {
 	if p.shown > 0 {
 		p.longestGap = max(p.longestGap, r.Time.Sub(p.lastShown))
 	}
+	p.trips.add(r.RTT, ticksIn(r.Time.Sub(p.lastShown), p.tick))
 	p.shown++
 	p.lastShown = r.Time
-	p.rttMicros = r.RTT.Microseconds()
 	p.depthSum += int64(r.Depth)
 	p.delaySum += int64(p.delay)
 	if r.Depth > 0 {
@@ -126,8 +155,9 @@ func (p *peerFold) addFrame(r *Record) {
 	}
 }
 
+// summary gives the figures by FirstRules.
 func (p *peerFold) summary(peer int, end clock.Time, frozen bool) PeerSummary {
-	const bitsPerByte, microsPerMilli = 8, 1000
+	const bitsPerByte = 8
 	playing, alive := p.lastShown.Sub(p.start)+p.tick, end.Sub(p.start)
 	longestGap := p.longestGap
 	if frozen {
@@ -146,7 +176,7 @@ func (p *peerFold) summary(peer int, end clock.Time, frozen bool) PeerSummary {
 		InputDelay: p.delay,
 		InputLagMS: ratio(float64(p.delaySum)*float64(p.tick), float64(p.shown)*float64(time.Millisecond)),
 
-		RTTMS:         ratio(p.rttMicros, microsPerMilli),
+		RTTMS:         ratio(p.trips.smoothed, time.Millisecond),
 		LossPct:       percent(p.totals.PacketsLost, p.totals.PacketsLost+p.totals.PacketsReceived),
 		BandwidthKbps: ratio(float64(p.totals.BytesSent*bitsPerByte)*float64(time.Millisecond), alive),
 		CPUPct:        percent(p.totals.Busy, alive),

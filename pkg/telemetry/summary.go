@@ -1,5 +1,16 @@
 package telemetry
 
+import "cmp"
+
+// The versions of the rules by which records become figures.
+const (
+	// FirstRules have no WholeMatch, and leave an outage at the end of a match out
+	// of the frame rate and the loss.
+	FirstRules = 1
+	// CurrentRules are the newest.
+	CurrentRules = 2
+)
+
 // Summary is a match in figures.
 type Summary struct {
 	Outcome Outcome `json:"outcome"`
@@ -11,9 +22,15 @@ type Summary struct {
 	DurationS     float64  `json:"duration_s"`
 	// Peers has both peers in order, or only the one that wrote a one-sided log.
 	Peers []PeerSummary `json:"peers"`
+	// FigureRules is 0 in a summary that follows FirstRules.
+	FigureRules int `json:"figure_rules,omitempty"`
 }
 
-// PeerSummary is what one peer did and showed. docs/telemetry.md defines each figure.
+// Rules is the version that the figures follow. A Summarizer with the same Rules
+// gets them from the log again.
+func (s Summary) Rules() int { return cmp.Or(s.FigureRules, FirstRules) }
+
+// PeerSummary is what one peer did and showed. docs/reference/figures.md defines each figure.
 type PeerSummary struct {
 	Peer        int     `json:"peer"`
 	FramesShown int     `json:"frames_shown"`
@@ -48,8 +65,23 @@ type PeerSummary struct {
 	ChecksumsCompared int     `json:"checksums_compared"`
 	Totals
 
+	// WholeMatch is nil under FirstRules.
+	*WholeMatch
 	// Visual is nil unless pictures were compared.
 	*Visual
+}
+
+// WholeMatch holds the figures that a mean or a last value would hide.
+type WholeMatch struct {
+	RTTP50MS            float64 `json:"rtt_p50_ms"`
+	RTTP95MS            float64 `json:"rtt_p95_ms"`
+	RTTP99MS            float64 `json:"rtt_p99_ms"`
+	RollbackDepthP99    int     `json:"rollback_depth_p99"`
+	LateFramesPerMinute float64 `json:"late_frames_per_minute"`
+	ResponseP95MS       float64 `json:"response_p95_ms"`
+	// Unmeasured names the peer's figures whose values only stand in for a
+	// measurement that the match did not allow.
+	Unmeasured []string `json:"unmeasured,omitempty"`
 }
 
 // Visual says how often a player saw something false, how much, and for how
