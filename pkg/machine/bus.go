@@ -102,21 +102,6 @@ func (b *bus) step(clocks int32) {
 	}
 }
 
-// endCycle lets the processor run by itself up to the next event, unless
-// something here counts its cycles.
-func (b *bus) endCycle() {
-	switch {
-	case b.reference:
-		b.catchUpSound()
-		b.ppu.CatchUp(int(b.cpu.Now))
-		b.cpu.SetHorizon(0)
-	case b.io.math.busy() || b.io.dma.busy():
-		b.cpu.SetHorizon(0)
-	default:
-		b.cpu.SetHorizon(b.nextEvent)
-	}
-}
-
 func (b *bus) catchUpSound() {
 	b.apu.Run(int(b.cpu.Now - b.soundClock))
 	b.soundClock = b.cpu.Now

@@ -10,7 +10,7 @@ func (b *bus) readChip(chip *socket, address uint32) uint8 {
 	b.runChips()
 	value := chip.Read(address, b.cpu.MDR)
 	b.planChips()
-	if b.slot.polls != nil && b.cpu.AtLoopStart() {
+	if polls := b.slot.polls; polls != nil && polls.loops.MayBePolling(&b.cpu) {
 		value = b.skipPolls(chip, address, value)
 	}
 	return value

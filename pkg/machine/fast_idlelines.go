@@ -5,12 +5,12 @@ import "github.com/snesbench/snesbench/pkg/clock"
 // longestTurn keeps one turn of an idle loop well short of the gaps between a line's fixed events.
 const longestTurn = 256
 
-// skipIdleLines carries an idle processor, whose turns each last period clocks, past
-// the two events that it cannot notice: refresh and the start of an ordinary line.
+// skipIdleLines carries a CPU in an idle loop, whose turns each last period
+// clocks, past refresh and the start of an ordinary line.
 //
-// Refresh adds 40 clocks whichever cycle it follows, so it may as well come
-// before the turns that are skipped. HDMA is not like that: its length depends
-// on the cycle that it interrupts.
+// It is exact because neither changes anything that the loop reads. Refresh adds
+// 40 clocks whichever cycle it follows, so it may as well come before the turns
+// that are skipped. HDMA is not like that: its length depends on the cycle that it interrupts.
 func (b *bus) skipIdleLines(period int32) {
 	if period > longestTurn {
 		return

@@ -8,14 +8,21 @@ package machine
 // or stops matching. The last can happen at only a few places on a line, and a
 // write to any register that moves them plans again.
 func (b *bus) nextComparison(after int32) int32 {
-	s, next := &b.io.interrupts, nextDot(after)
-	timing := s.nmitimen&enableIRQ != 0
-	if b.reference || s.nmiHold || s.irqHold || s.inVBlank != (b.io.beam.line >= b.vblankLine()) ||
-		timing && s.irqFlag && !s.timerLine {
-		return next
-	}
-	if !timing && !s.matching {
+	s := &b.io.interrupts
+	switch {
+	case b.reference || s.nmiHold || s.irqHold || s.inVBlank != (b.io.beam.line >= b.vblankLine()):
+		return nextDot(after)
+	case s.nmitimen&enableIRQ == 0 && !s.matching:
 		return never
+	}
+	return b.nextTimerChange(nextDot(after))
+}
+
+// nextTimerChange is the first comparison from next on at which the timer's flag or line can change.
+func (b *bus) nextTimerChange(next int32) int32 {
+	s := &b.io.interrupts
+	if s.nmitimen&enableIRQ != 0 && s.irqFlag && !s.timerLine {
+		return next
 	}
 	first, due := int32(never), s.htimeClock()+irqDelay
 	for _, h := range [...]int32{next, fieldEdgeDelay, irqDelay, due - b.io.beam.previousClocks, due, due + dot} {

@@ -82,7 +82,7 @@ func (b *bus) skipTurns(chip *socket, loop *w65816.PollLoop, address uint32, val
 		peeked = skipped
 		value, quiet = target.PeekPoll(peeked, 0, 0)
 	}
-	loop.Leave(cpu)
+	loop.Leave(cpu, skipped/period)
 	chip.RunUntil(peeked)
 	b.chipClock += peeked
 	if cpu.Now += skipped; skipped > 0 && peeked == skipped {

@@ -14,11 +14,17 @@ const (
 	pollLoopCount   = 4
 	maxPollStates   = 64
 	outcomeBits     = 11 // of an index into the remembered outcomes
+)
 
-	// Trials cost more than they save in a loop that only looks like a poll loop,
-	// so Enter then refuses this many times.
-	pauseAfterFailure  = 32
-	pauseAfterOverflow = 512
+// A loop that only looks like a poll loop, or whose value is new on every turn,
+// costs more than it saves. So each loop has a credit, counted in skipped turns,
+// and is left to the interpreter for a while when that runs out.
+const (
+	enterCost   = 1
+	trialCost   = 4
+	startCredit = 64
+	maxCredit   = 1024
+	pausedReads = 2048
 )
 
 // The outcome of a turn is one of these.
@@ -54,9 +60,8 @@ type PollLoop struct {
 	trial *trialBus
 	code  loopCode
 
-	current  uint32 // an index into states
-	repeated bool   // since Enter
-	pause    int
+	current       uint32 // an index into states
+	credit, pause int32
 
 	count  uint32
 	states [maxPollStates]pollState
@@ -70,23 +75,30 @@ func NewPollLoops(idleCost int32) *PollLoops {
 	p := new(PollLoops)
 	p.trial.cpu.Init(&p.trial, idleCost)
 	for i := range p.loops {
-		p.loops[i].trial = &p.trial
+		p.loops[i].trial, p.loops[i].credit = &p.trial, startCredit
 	}
 	return p
 }
 
-// AtLoopStart reports whether the processor may be in the instruction to which it last jumped back.
-func (c *CPU) AtLoopStart() bool { return c.PC-c.loop.target() <= longestInstruction }
+func (p *PollLoops) slot(c *CPU) *PollLoop { return &p.loops[c.loop.target()/2%pollLoopCount] }
+
+// MayBePolling reports whether c may be in the instruction to which it last jumped back, of a loop that is not paused.
+func (p *PollLoops) MayBePolling(c *CPU) bool {
+	if c.PC-c.loop.target() > longestInstruction {
+		return false
+	}
+	if l := p.slot(c); l.pause > 0 && l.code.readPC == c.PC {
+		l.pause--
+		return false
+	}
+	return true
+}
 
 // Enter is called while c reads polled, in a cycle of readCost clocks, period
 // clocks after its last such read. It returns nil unless that is how a loop begins.
 func (p *PollLoops) Enter(c *CPU, polled uint32, readCost, period int32) *PollLoop {
 	start := long(c.PB, c.loop.target())
-	l := &p.loops[start/2%pollLoopCount]
-	if l.pause > 0 {
-		l.pause--
-		return nil
-	}
+	l := p.slot(c)
 	memory, fetchCost := c.ReadPage(start)
 	if memory == nil || start&pageMask > PageSize-longestPollLoop {
 		return nil
@@ -94,20 +106,22 @@ func (p *PollLoops) Enter(c *CPU, polled uint32, readCost, period int32) *PollLo
 	bytes := [longestPollLoop]byte(memory[start&pageMask:])
 	if known := &l.code; known.bytes != bytes || known.start != start || known.polled != polled || known.readPC != c.PC ||
 		known.fetchCost != fetchCost || known.readCost != readCost || l.count == maxPollStates {
-		l.code, l.count = loopCode{bytes, start, polled, c.PC, fetchCost, readCost}, 0
+		l.code, l.count, l.pause = loopCode{bytes, start, polled, c.PC, fetchCost, readCost}, 0, 0
 		clear(l.outcomes[:])
+	}
+	if l.credit -= enterCost; l.credit < 0 {
+		l.credit, l.pause = startCredit, pausedReads
+		return nil
 	}
 	state := pollState{c.Registers, period}
 	state.PC, state.MDR = uint16(start), 0
 	index, ok := l.find(state)
 	if !ok {
-		turn := l.trial.run(&l.code, state, 0)
-		if index, ok = l.add(state, turn.read); !ok {
-			l.pause = max(l.pause, pauseAfterFailure)
+		if index, ok = l.add(state, l.runTrial(state, 0).read); !ok {
 			return nil
 		}
 	}
-	l.current, l.repeated = index, false
+	l.current = index
 	return l
 }
 
@@ -129,40 +143,45 @@ func (l *PollLoop) Repeats(value uint16) bool {
 	if outcome == loopEnds {
 		return false
 	}
-	l.current, l.repeated = outcome-nextState, true
+	l.current = outcome - nextState
 	return true
 }
 
-// Leave gives c the registers that it has during the read of the current turn.
-func (l *PollLoop) Leave(c *CPU) {
-	if l.repeated {
+// Leave follows the skipping of some turns. It gives c the registers that it has during the read of the next.
+func (l *PollLoop) Leave(c *CPU, turns int32) {
+	if turns > 0 {
 		pc, mdr := c.PC, c.MDR
 		c.Registers = l.states[l.current].Registers
 		c.PC, c.MDR = pc, mdr
 	}
+	l.credit = min(l.credit+turns, maxCredit)
+}
+
+func (l *PollLoop) runTrial(start pollState, value uint16) trialTurn {
+	l.credit -= trialCost
+	return l.trial.run(&l.code, start, value)
 }
 
 func (l *PollLoop) try(value uint16) (outcome uint32) {
-	turn := l.trial.run(&l.code, l.states[l.current], value)
+	turn := l.runTrial(l.states[l.current], value)
 	if !turn.repeats {
-		if !l.repeated { // and so it may never
-			l.pause = max(l.pause, pauseAfterFailure)
-		}
 		return loopEnds
 	}
+	if turn.next == l.states[l.current] {
+		return nextState + l.current
+	}
 	// A loop that keeps changing on one value is counting its turns, so none can be skipped.
-	again := l.trial.run(&l.code, turn.next, value)
-	if again.repeats && again.next == turn.next && again.read == turn.read {
-		next, ok := l.find(turn.next)
-		if !ok {
-			next, ok = l.add(turn.next, again.read)
-		}
-		if ok {
-			return nextState + next
+	again := l.runTrial(turn.next, value)
+	if !again.repeats || again.next != turn.next || again.read != turn.read {
+		return loopEnds
+	}
+	next, ok := l.find(turn.next)
+	if !ok {
+		if next, ok = l.add(turn.next, again.read); !ok {
+			return loopEnds
 		}
 	}
-	l.pause = max(l.pause, pauseAfterFailure)
-	return loopEnds
+	return nextState + next
 }
 
 func (l *PollLoop) find(state pollState) (index uint32, ok bool) {
@@ -180,8 +199,6 @@ func (l *PollLoop) add(state pollState, read polledRead) (index uint32, ok bool)
 		return 0, false
 	}
 	l.states[l.count], l.reads[l.count] = state, read
-	if l.count++; l.count == maxPollStates {
-		l.pause = pauseAfterOverflow
-	}
+	l.count++
 	return l.count - 1, true
 }

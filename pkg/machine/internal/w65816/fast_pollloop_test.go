@@ -39,7 +39,7 @@ func TestAPollLoopFollowsTheValuesRead(t *testing.T) {
 	if loop.Repeats(0x02) {
 		t.Error("02 does not end the loop")
 	}
-	if loop.Leave(c); c.Registers != (Registers{A: 0x12a4, PC: loopStart + 3, Negative: true, ShortM: true}) {
+	if loop.Leave(c, 5); c.Registers != (Registers{A: 0x12a4, PC: loopStart + 3, Negative: true, ShortM: true}) {
 		t.Errorf("it leaves %+v", c.Registers)
 	}
 }
@@ -73,6 +73,21 @@ func TestLoopsWithEffectsAreNotSkipped(t *testing.T) {
 		_, loop := enterLoop(NewPollLoops(6), Registers{ShortM: true, ShortX: true, NoIRQ: true}, loadAndBranch+c.extra, bne, c.body...)
 		if got := loop != nil && loop.Repeats(1); got != c.skips {
 			t.Errorf("a loop with %s: skipped is %v", name, got)
+		}
+	}
+}
+
+func TestALoopThatSavesNothingIsPaused(t *testing.T) {
+	for turns, wantPause := range map[int32]bool{0: true, 10: false} {
+		loops := NewPollLoops(6)
+		c, _ := enterLoop(loops, Registers{ShortM: true}, loadAndBranch, bne, lda, 0x00, 0x30)
+		for range 2 * startCredit {
+			if loop := loops.Enter(c, polledAddress, readCost, loadAndBranch); loop != nil {
+				loop.Leave(c, turns)
+			}
+		}
+		if paused := !loops.MayBePolling(c); paused != wantPause {
+			t.Errorf("skipping %d turns at a time: paused is %v", turns, paused)
 		}
 	}
 }
