@@ -18,7 +18,7 @@ import (
 	"github.com/snesbench/snesbench/internal/sim/games"
 	"github.com/snesbench/snesbench/internal/spec"
 	"github.com/snesbench/snesbench/internal/store/rundir"
-	"github.com/snesbench/snesbench/internal/udp"
+	"github.com/snesbench/snesbench/internal/session/udp"
 	"github.com/snesbench/snesbench/pkg/telemetry"
 )
 
@@ -70,7 +70,7 @@ func (w written) addStruct(heading string, object reflect.Type) {
 // addMatch adds the fields of a match's two logs, whose records no struct spells out.
 func (w written) addMatch(t *testing.T, more ...string) {
 	game := fixtures.Must(games.Open(sim.Source{Kind: sim.Arena}))
-	job := session.Job{Game: game, Spec: spec.New(game, 150), Folder: t.TempDir(), Events: true, Timings: true}
+	job := session.Job{Job: spec.Job{Game: game, Spec: spec.New(game, 150)}, Folder: t.TempDir(), Events: true, Timings: true}
 	for _, setting := range append([]string{
 		"profile=combined", "bot=masher,fighter", "input-delay=1/3@50", "prediction-limit=3",
 		"phase=start=1s,duration=200ms,loss=100%", "packets=true", "visual=true",

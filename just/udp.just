@@ -12,4 +12,4 @@ udp-hostile frames="1200":
 
 # Fuzzes each parser of the handshake, trails, keys and addresses for this long.
 fuzz-udp time="5s":
-    for target in Greeting Trail Key Address; do go test ./internal/udp -run '^$' -fuzz "^Fuzz$target\$" -fuzztime {{time}} -fuzzminimizetime 1s || exit; done
+    for target in Greeting Trail Key Address; do go test ./internal/session/udp -run '^$' -fuzz "^Fuzz$target\$" -fuzztime {{time}} -fuzzminimizetime 1s || exit; done

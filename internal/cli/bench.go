@@ -15,8 +15,8 @@ const defaultWarmup = 300
 
 func newBenchCommand() *cobra.Command {
 	var (
-		flags soloFlags
-		job   bench.Job
+		settings settingFlags
+		job      bench.Job
 	)
 	cmd := &cobra.Command{
 		Use:   "bench",
@@ -28,11 +28,11 @@ play unless --inputs is given. --frames includes the warm-up.`,
   snesbench bench --rom game.sfc --load-state fight.state --json > costs.json`,
 		Args: onlyFlags,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			s, err := flags.open(cmd)
+			s, err := settings.solo(cmd)
 			if err != nil {
 				return err
 			}
-			job.Game, job.Script, job.Frames = s.game, s.script, s.frames
+			job.Game, job.Script, job.Frames = s.Game, s.Script(), s.Spec.Frames
 			if !cmd.Flags().Changed("warmup") {
 				job.Warmup = min(defaultWarmup, job.Frames/2)
 			}
@@ -49,7 +49,7 @@ play unless --inputs is given. --frames includes the warm-up.`,
 			return printResult(cmd, result, func(w io.Writer) { writeBench(w, result) })
 		},
 	}
-	flags.add(cmd)
+	settings.add(cmd, soloSettings)
 	cmd.Flags().IntVar(&job.Warmup, "warmup", 0, fmt.Sprintf("play `N` frames before measuring (default %d, or half of a shorter run)", defaultWarmup))
 	cmd.Flags().IntVar(&job.Repeats, "repeats", 3, "measure the same frames `N` times")
 	return cmd

@@ -11,18 +11,18 @@ import (
 
 // coreDiffFlags are those of the form of diff that takes no arguments.
 type coreDiffFlags struct {
-	soloFlags
+	settingFlags
 	out string
 }
 
 func (f *coreDiffFlags) add(cmd *cobra.Command) {
-	f.soloFlags.add(cmd)
+	f.settingFlags.add(cmd, soloSettings)
 	cmd.Flags().StringVar(&f.out, "out", "", "with --core, write the first pictures and RAM that differ to `DIR`")
 	for _, pointless := range []string{"sim", "region", "load-state", "core-draw-all", "checksum-exclude", "checksum-ram"} {
 		cmd.Flags().Lookup(pointless).Hidden = true
 	}
 	cmd.Args = func(cmd *cobra.Command, args []string) error {
-		source := f.game.source()
+		source := f.source()
 		switch {
 		case !f.chosen() && len(givenArgs(cmd, "all")) > 1:
 			return errors.New("the flags of a game need --core; two files are compared as they are")
@@ -37,16 +37,16 @@ func (f *coreDiffFlags) add(cmd *cobra.Command) {
 	}
 }
 
-func (f *coreDiffFlags) chosen() bool { return f.game.source().Core.Path != "" }
+func (f *coreDiffFlags) chosen() bool { return f.source().Core.Path != "" }
 
 func (f *coreDiffFlags) run(cmd *cobra.Command, limit int) error {
-	s, err := f.open(cmd)
+	s, err := f.solo(cmd)
 	if err != nil {
 		return err
 	}
-	bar := newProgress(cmd, "diff", s.frames, "frames")
+	bar := newProgress(cmd, "diff", s.Spec.Frames, "frames")
 	result, err := verify.DiffCore(cmd.Context(), verify.CoreDiffJob{
-		Core: s.game, Script: s.script, Frames: s.frames, Limit: limit, Folder: f.out, Progress: bar.set,
+		Core: s.Game, Script: s.Script(), Frames: s.Spec.Frames, Limit: limit, Folder: f.out, Progress: bar.set,
 	})
 	bar.finish()
 	if err == nil {

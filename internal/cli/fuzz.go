@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/snesbench/snesbench/internal/fuzz"
+	"github.com/snesbench/snesbench/internal/spec"
 )
 
 func init() { register(newFuzzCommand) }
@@ -29,7 +30,7 @@ The first failure is shrunk and printed as a command that repeats it, with exit 
 		RunE: func(cmd *cobra.Command, _ []string) error { return runFuzz(cmd, hunt) },
 	}
 	cmd.Flags().IntVar(&hunt.Runs, "runs", 1000, "play `N` matches")
-	cmd.Flags().Uint64Var(&hunt.Seed, "seed", defaultSeed, "fixes the matches")
+	cmd.Flags().Uint64Var(&hunt.Seed, "seed", spec.DefaultSeed, "fixes the matches")
 	cmd.Flags().IntVar(&hunt.Workers, "jobs", 0, "play `N` matches at once (default one on each core)")
 	return cmd
 }

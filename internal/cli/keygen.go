@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/snesbench/snesbench/internal/udp"
+	"github.com/snesbench/snesbench/internal/session/udp"
 )
 
 func init() { register(newKeygenCommand) }

@@ -9,8 +9,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/snesbench/snesbench/internal/input"
+	"github.com/snesbench/snesbench/internal/session"
+	"github.com/snesbench/snesbench/internal/session/udp"
+	"github.com/snesbench/snesbench/internal/spec"
 	"github.com/snesbench/snesbench/internal/store/rundir"
-	"github.com/snesbench/snesbench/internal/udp"
 )
 
 const (
@@ -23,19 +25,14 @@ type peerFlags struct {
 	keyFile         string
 	player          int
 	wait            time.Duration
-	packets         bool
 
-	players playerFlags
-	links   linkFlags
-	match   matchFlags
-	fault   faultFlag
-	require requireFlag
-	folder  folderFlags
+	settings settingFlags
+	require  requireFlag
+	folder   folderFlags
 }
 
 func (f *peerFlags) add(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.SortFlags = false
 	flags.StringVar(&f.listen, "listen", "", fmt.Sprintf("wait for the other side on `ADDR`, such as :%d or 192.0.2.1 (default port %[1]d)", udp.DefaultPort))
 	flags.StringVar(&f.connect, "connect", "", "join the side that listens on `ADDR`, HOST or HOST:PORT")
 	cmd.MarkFlagsOneRequired("listen", "connect")
@@ -43,13 +40,10 @@ func (f *peerFlags) add(cmd *cobra.Command) {
 	flags.StringVar(&f.keyFile, "key-file", "", "the `FILE` that keygen wrote (default the key in $"+udp.KeyVariable+")")
 	flags.DurationVar(&f.wait, "wait", defaultWait, "give up if no match has begun after this `TIME`; 0 waits for ever")
 	flags.IntVar(&f.player, "player", 0, "play as player `N`, 1 or 2 (default 1 with --listen, 2 with --connect)")
-	f.players.add(cmd)
+	f.settings.add(cmd, matchSettings, []string{"inject-desync", "packets"})
 	flags.Lookup("inputs").Usage += "; - is a live pad on standard input"
-	f.links.add(cmd)
-	flags.Lookup("profile").Usage = "impair outgoing packets by a profile's `NAME|FILE` (default " + defaultProfile + ", which does not)"
-	f.match.add(cmd)
-	f.fault.add(cmd)
-	flags.BoolVar(&f.packets, "packets", false, "log what the profile did to each packet sent")
+	flags.Lookup("profile").Usage = "impair outgoing packets by a profile's `NAME|FILE` (default " + spec.DefaultProfile + ", which does not)"
+	flags.Lookup("packets").Usage = "log what the profile did to each packet sent"
 	f.require.add(cmd)
 	f.folder.add(cmd)
 }
@@ -111,30 +105,24 @@ func (f *peerFlags) key(cmd *cobra.Command) (udp.Key, error) {
 }
 
 func (f *peerFlags) describeMatch(cmd *cobra.Command, job *udp.Job) error {
-	links, err := f.links.links()
-	if err := cmp.Or(f.require.check(false), err); err != nil {
+	if err := f.require.check(false); err != nil {
 		return err
 	}
-	if len(links) > 1 {
-		return usageErrorf("a peer takes one --profile, not %d", len(links))
-	}
-	if inputs := &f.players.inputs; inputs.path == standardInput {
-		if inputs.offset != 0 {
+	if given := f.settings.given; given.Last("inputs") == standardInput {
+		if cmp.Or(given.Last("input-offset"), "0") != "0" {
 			return usageErrorf("--input-offset does not apply to a live pad")
 		}
-		inputs.path, job.Live = "", input.NewLive(cmd.InOrStdin())
+		f.settings.given, job.Live = given.Without("inputs"), input.NewLive(cmd.InOrStdin())
 	}
-	if job.Job, err = f.players.job(cmd); err != nil {
+	matches, err := f.settings.matches()
+	if err != nil {
 		return err
 	}
-	s := &job.Spec
-	s.Fault, s.Packets, job.Requirements = f.fault.fault, f.packets, f.require.requirements
-	if err := cmp.Or(f.links.apply(links[0], s), f.match.apply(s), withStatus(statusUsage, s.Validate())); err != nil {
-		return err
+	if len(matches) > 1 {
+		return usageErrorf("a peer takes one --profile, not %d", len(matches))
 	}
-	for _, warning := range s.Profile.Warnings(s.Config().Timeout) {
-		warnf(cmd, "%s: %s", s.Profile.Name, warning)
-	}
+	job.Job = session.Job{Job: matches[0], Requirements: f.require.requirements}
+	warnOnce(cmd, job.Warnings, job.Spec.Warnings())
 	return nil
 }
 

@@ -13,9 +13,9 @@ import (
 	"testing"
 
 	"github.com/snesbench/snesbench/internal/fixtures"
-	"github.com/snesbench/snesbench/internal/input"
+	"github.com/snesbench/snesbench/internal/session/udp"
+	"github.com/snesbench/snesbench/internal/store"
 	"github.com/snesbench/snesbench/internal/store/rundir"
-	"github.com/snesbench/snesbench/internal/udp"
 	"github.com/snesbench/snesbench/pkg/telemetry"
 )
 
@@ -143,7 +143,7 @@ func TestAPadOnStandardInputAndCtrlC(t *testing.T) {
 	host.mustHaveLogged(telemetry.Interrupted)
 	guest.await("peer 1 left")
 	guest.mustExit(statusUnfinished)
-	if guest.mustHaveLogged(telemetry.Timeout).Frames > 0 && fixtures.Must(input.Open(guest.folder)).At(0)[0] != 0x9000 {
+	if guest.mustHaveLogged(telemetry.Timeout).Frames > 0 && fixtures.Must(store.Inputs(guest.folder)).At(0)[0] != 0x9000 {
 		t.Error("the guest did not get the host's tap")
 	}
 }

@@ -16,7 +16,7 @@ import (
 func init() { register(newPlayCommand) }
 
 type playFlags struct {
-	soloFlags
+	settingFlags
 	output    outputFlags
 	hold      string
 	useBots   bool
@@ -37,7 +37,7 @@ checksum of its final state. The pads are released unless --hold, --bots or
 		Args: onlyFlags,
 		RunE: func(cmd *cobra.Command, _ []string) error { return f.run(cmd) },
 	}
-	f.add(cmd)
+	f.add(cmd, soloSettings)
 	f.output.add(cmd)
 	cmd.Flags().StringVar(&f.hold, "hold", "", "hold two hex words, `P1,P2`, throughout")
 	cmd.Flags().BoolVar(&f.useBots, "bots", false, "let the bots play, as they do in run")
@@ -59,17 +59,18 @@ func (f *playFlags) run(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	s, err := f.open(cmd)
+	s, err := f.solo(cmd)
 	if err != nil {
 		return err
 	}
-	if !f.useBots && f.bots.names == nil && f.inputs.path == "" {
-		s.script = playback.Hold(held)
+	script := s.Script()
+	if !f.useBots && s.Origin.Inputs == nil {
+		script = playback.Hold(held)
 	}
-	bar := newProgress(cmd, "play", s.frames, "frames")
+	bar := newProgress(cmd, "play", s.Spec.Frames, "frames")
 	result, err := playback.Play(cmd.Context(), playback.Job{
-		Game: s.game, Options: sim.Options{Reference: f.reference},
-		Script: s.script, Frames: s.frames, Outputs: outputs, Progress: bar.set,
+		Game: s.Game, Options: sim.Options{Reference: f.reference},
+		Script: script, Frames: s.Spec.Frames, Outputs: outputs, Progress: bar.set,
 	})
 	bar.finish()
 	if err != nil {
@@ -81,8 +82,8 @@ func (f *playFlags) run(cmd *cobra.Command) error {
 // outputs refuses one that would replace a file that is read, unless it is a
 // later state or battery save in the place of the one loaded.
 func (f *playFlags) outputs() (playback.Outputs, error) {
-	source := f.game.source()
-	outputs, err := f.output.outputs(append([]string{source.ROM, source.Core.Path, f.inputs.path}, f.bots.names...)...)
+	source := f.source()
+	outputs, err := f.output.outputs(newResolver().Files(f.given.Without("load-state", "sram"))...)
 	if err != nil {
 		return outputs, err
 	}

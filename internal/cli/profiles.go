@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/snesbench/snesbench/internal/spec"
 	"github.com/snesbench/snesbench/profiles"
 )
 
@@ -33,7 +34,7 @@ func listProfiles(cmd *cobra.Command) error {
 		if err != nil {
 			return err
 		}
-		r := reportLink(profile, defaultSeed)
+		r := reportLink(profile, spec.DefaultSeed)
 		reports = append(reports, r)
 		list.add(name, profile.Description, fmt.Sprintf("%.1f ms", r.RTTMedianMS), fmt.Sprintf("%.1f ms", r.RTTP99MS),
 			fmt.Sprintf("%.2f%%", (r.From1.LossPct+r.From2.LossPct)/2))

@@ -8,12 +8,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/snesbench/snesbench/pkg/impair"
+	"github.com/snesbench/snesbench/internal/spec"
 	"github.com/snesbench/snesbench/profiles"
 )
 
 type showProfileFlags struct {
-	link    linkFlags
+	link    settingFlags
 	timeout time.Duration
 	seed    uint64
 	toml    bool
@@ -32,37 +32,38 @@ func newProfilesShowCommand() *cobra.Command {
 		ValidArgsFunction: cobra.FixedCompletions(profiles.Names(), cobra.ShellCompDirectiveDefault),
 		RunE:              func(cmd *cobra.Command, args []string) error { return f.show(cmd, args) },
 	}
-	f.link.addUnnamed(cmd)
+	f.link.add(cmd, without(linkSettings, "profile"))
 	flags := cmd.Flags()
 	flags.DurationVar(&f.timeout, "timeout", 10*time.Second, "warn of gaps that would outlast this time-out")
-	flags.Uint64Var(&f.seed, "seed", defaultSeed, "fixes the link's draws")
+	flags.Uint64Var(&f.seed, "seed", spec.DefaultSeed, "fixes the link's draws")
 	flags.BoolVar(&f.toml, "toml", false, "print only the profile, as a file to edit")
 	return cmd
 }
 
-func (f *showProfileFlags) open(cmd *cobra.Command, args []string) (impair.Profile, error) {
-	given := slices.DeleteFunc(append([]string{f.link.netem, f.link.trace}, args...), func(value string) bool { return value == "" })
-	if len(given) != 1 || slices.Contains(args, allProfiles) {
-		return impair.Profile{}, usageErrorf("name one link: a profile, --netem or --trace")
+func (f *showProfileFlags) open(args []string) (spec.Job, error) {
+	given := f.link.given
+	named := slices.Concat(args, given.All("netem"), given.All("trace"))
+	if len(named) != 1 || slices.Contains(args, spec.AllProfiles) {
+		return spec.Job{}, usageErrorf("name one link: a profile, --netem or --trace")
 	}
-	f.link.profiles = args
-	links, err := f.link.links()
-	if err != nil {
-		return impair.Profile{}, err
+	if len(args) > 0 {
+		given = given.With("profile", args[0])
 	}
-	return links[0].profile, nil
+	job, err := newResolver().Link(given)
+	return job, settingError(err)
 }
 
 func (f *showProfileFlags) show(cmd *cobra.Command, args []string) error {
 	if f.toml && wantsJSON(cmd) {
 		return usageErrorf("give --toml or --json, not both")
 	}
-	profile, err := f.open(cmd, args)
+	job, err := f.open(args)
 	if err != nil {
 		return err
 	}
+	profile := job.Spec.Profile
 	report := reportLink(profile, f.seed)
-	report.Warnings = append(report.Warnings, profile.Warnings(f.timeout)...)
+	report.Warnings = append(report.Warnings, slices.Concat(job.Warnings, profile.Warnings(f.timeout))...)
 	for _, warning := range report.Warnings {
 		warnf(cmd, "%s", warning)
 	}

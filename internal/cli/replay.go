@@ -16,7 +16,7 @@ import (
 func init() { register(newReplayCommand) }
 
 type replayFlags struct {
-	game    gameFlags
+	game    settingFlags
 	output  outputFlags
 	request replay.Request
 	run     string
@@ -43,7 +43,7 @@ or a folder of runs, every match is replayed, after a dataset's digests are chec
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, paths []string) error { return replayStatus(f.replay(cmd, paths)) },
 	}
-	f.game.addContent(cmd)
+	f.game.add(cmd, contentSettings)
 	f.output.add(cmd)
 	flags, r := cmd.Flags(), &f.request
 	flags.IntVar(&r.From, "from", 0, "begin the outputs at this `FRAME`")

@@ -35,6 +35,7 @@ failed check; 4 a match that did not finish; 130 interrupted.`,
 	for _, newCommand := range commands {
 		root.AddCommand(newCommand())
 	}
+	groupFlagsInHelp(root)
 	addProfileFlag(root)
 	readPaddingAsDecimal(root)
 	return root

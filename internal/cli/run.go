@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"runtime"
 	"slices"
 	"time"
 
@@ -12,6 +13,7 @@ import (
 
 	"github.com/snesbench/snesbench/internal/figure"
 	"github.com/snesbench/snesbench/internal/session"
+	"github.com/snesbench/snesbench/internal/spec"
 	"github.com/snesbench/snesbench/pkg/telemetry"
 )
 
@@ -34,16 +36,52 @@ Exit status 3 means a desync or a breach of --require, and 4 a time-out.`,
   snesbench run --sim arena --profile transcontinental --protocol backstep`,
 		Args: onlyFlags,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			defer flags.folder.discardUnused()
 			jobs, err := flags.jobs(cmd)
 			if err != nil {
 				return err
 			}
-			defer flags.folder.discardUnused()
 			return runJobs(cmd, jobs)
 		},
 	}
 	flags.add(cmd)
 	return cmd
+}
+
+type runFlags struct {
+	settings settingFlags
+	folder   folderFlags
+	require  requireFlag
+	noLog    bool
+}
+
+func (f *runFlags) add(cmd *cobra.Command) {
+	f.settings.add(cmd, settingsAbout(spec.Topics()...))
+	f.require.add(cmd)
+	f.folder.add(cmd)
+	cmd.Flags().BoolVar(&f.noLog, "no-log", false, "write the summary alone, without events and timings")
+	cmd.MarkFlagsMutuallyExclusive("packets", "no-log")
+}
+
+// jobs has one match for each link.
+func (f *runFlags) jobs(cmd *cobra.Command) ([]session.Job, error) {
+	if err := f.require.check(f.settings.isOn("visual")); err != nil {
+		return nil, err
+	}
+	matches, err := f.settings.matches()
+	if err != nil {
+		return nil, err
+	}
+	var jobs []session.Job
+	var warnings [][]string
+	for _, match := range matches {
+		warnings = append(warnings, match.Warnings, match.Spec.Warnings())
+		jobs = append(jobs, session.Job{
+			Job: match, Requirements: f.require.requirements, Events: !f.noLog, Timings: !f.noLog, Parallel: runtime.GOMAXPROCS(0) > 1,
+		})
+	}
+	warnOnce(cmd, warnings...)
+	return jobs, f.folder.assign(jobs)
 }
 
 // played is a job that has run.

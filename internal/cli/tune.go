@@ -20,11 +20,8 @@ import (
 func init() { register(newTuneCommand) }
 
 type tuneFlags struct {
-	players playerFlags
-	links   linkFlags
-	match   matchFlags
-	costs   costFlags
-	require requireFlag
+	settings settingFlags
+	require  requireFlag
 
 	lag    time.Duration
 	stalls float64
@@ -51,7 +48,6 @@ If nothing meets the limits, the nearest setting is shown, with exit status 3.`,
 		RunE: func(cmd *cobra.Command, _ []string) error { return f.run(cmd) },
 	}
 	flags := cmd.Flags()
-	flags.SortFlags = false
 	flags.DurationVar(&f.lag, "max-input-lag", 0, "allow at most this `TIME` from a press to its effect (default any)")
 	flags.Float64Var(&f.stalls, "max-stalls-per-minute", 5, "allow at most `N` frames of waiting a minute")
 	flags.StringVar(&f.cpu, "max-cpu", "80%", "allow a mean load of at most this `PERCENT` of one core")
@@ -60,10 +56,7 @@ If nothing meets the limits, the nearest setting is shown, with exit status 3.`,
 	flags.StringVar(&f.prefer, "prefer", "lag", "`WHAT` to keep least within the limits: lag or cpu")
 	completeWith(cmd, "prefer", "lag", "cpu")
 	flags.IntVar(&f.seeds, "seeds", 0, "play each setting on `N` seeds, from --seed up (default 10, or fewer for long matches)")
-	f.links.add(cmd)
-	f.players.add(cmd)
-	f.match.addUntuned(cmd)
-	f.costs.add(cmd)
+	f.settings.add(cmd, without(matchSettings, "input-delay", "prediction-limit"), settingsAbout(spec.Computers))
 	return cmd
 }
 
@@ -93,27 +86,15 @@ func (f *tuneFlags) limits(cmd *cobra.Command) (tune.Limits, error) {
 	return l, nil
 }
 
-func (f *tuneFlags) job(cmd *cobra.Command) (session.Job, error) {
-	links, err := f.links.links()
-	if err == nil && len(links) > 1 {
-		err = usageErrorf("tune takes one link: to compare several, use sweep")
-	}
-	if err != nil {
+func (f *tuneFlags) job() (session.Job, error) {
+	matches, err := f.settings.matches()
+	switch {
+	case err != nil:
 		return session.Job{}, err
+	case len(matches) > 1:
+		return session.Job{}, usageErrorf("tune takes one link: to compare several, use sweep")
 	}
-	job, err := f.players.job(cmd)
-	if err != nil {
-		return job, err
-	}
-	s := &job.Spec
-	job.Origin.Link, job.Origin.Profile = links[0].args, links[0].profile
-	if err := cmp.Or(f.links.apply(links[0], s), f.costs.apply(s), f.match.apply(s), withStatus(statusUsage, s.Validate())); err != nil {
-		return job, err
-	}
-	if s.Frames == 0 {
-		return job, usageErrorf("a match of no frames has nothing to tune")
-	}
-	return job, nil
+	return session.Job{Job: matches[0]}, nil
 }
 
 func (f *tuneFlags) run(cmd *cobra.Command) (err error) {
@@ -121,7 +102,7 @@ func (f *tuneFlags) run(cmd *cobra.Command) (err error) {
 	if request.Limits, err = f.limits(cmd); err != nil {
 		return err
 	}
-	if request.Job, err = f.job(cmd); err != nil {
+	if request.Job, err = f.job(); err != nil {
 		return err
 	}
 	s := &request.Job.Spec
@@ -129,11 +110,9 @@ func (f *tuneFlags) run(cmd *cobra.Command) (err error) {
 	if request.Job.Recording == nil && !cmd.Flags().Changed("frames") && !cmd.Flags().Changed("duration") {
 		request.TraceFrames, warnings = tune.CoverTrace(s)
 	}
-	for _, warning := range append(s.Warnings(), warnings...) {
-		warnf(cmd, "%s: %s", s.Profile.Name, warning)
-	}
+	warnOnce(cmd, request.Job.Warnings, s.Warnings(), warnings)
 	measured := false
-	if f.costs.file == "" {
+	if !cmd.Flags().Changed("costs") {
 		if measured, err = tune.MeasureCosts(cmd.Context(), &request.Job); err != nil {
 			return err
 		}
@@ -183,6 +162,9 @@ func writeTuning(w io.Writer, s spec.Spec, r tune.Result, measured bool) {
 func writeMisses(w io.Writer, p *tune.Point, seeds int) {
 	if p.Timeouts > 0 {
 		fmt.Fprintf(w, "  %d of %d matches timed out\n", p.Timeouts, seeds)
+	}
+	if p.Desyncs > 0 {
+		fmt.Fprintf(w, "  %d of %d matches desynced\n", p.Desyncs, seeds)
 	}
 	for _, miss := range p.Misses {
 		fmt.Fprintf(w, "  misses %s, with %v on the worst seed\n", miss.Requirement, miss.Worst)

@@ -9,6 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+
+	"github.com/snesbench/snesbench/internal/spec"
 )
 
 // onlyFlags is cobra.NoArgs for a command that plays a game, where a stray
@@ -25,8 +27,11 @@ func onlyFlags(cmd *cobra.Command, args []string) error {
 func refuseEmptyFlags(cmd *cobra.Command, _ []string) (err error) {
 	cmd.Flags().Visit(func(flag *pflag.Flag) {
 		empty := flag.Value.Type() == "string" && flag.Value.String() == ""
-		if list, ok := flag.Value.(pflag.SliceValue); ok {
-			empty = len(list.GetSlice()) == 0
+		switch value := flag.Value.(type) {
+		case settingValue:
+			empty = slices.Contains(value.GetSlice(), "")
+		case pflag.SliceValue:
+			empty = len(value.GetSlice()) == 0
 		}
 		if empty {
 			err = fmt.Errorf("--%s is empty: give it a value, or leave it out", flag.Name)
@@ -60,10 +65,8 @@ func readPaddingAsDecimal(cmd *cobra.Command) {
 
 type decimalValue struct{ pflag.Value }
 
-var padding = regexp.MustCompile(`^([+-]?)0+(\d)`)
-
 func (v decimalValue) Set(text string) error {
-	err := v.Value.Set(padding.ReplaceAllString(text, "$1$2"))
+	err := v.Value.Set(spec.Unpadded(text))
 	if err != nil {
 		return errors.New("it is not a whole number in range")
 	}

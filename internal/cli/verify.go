@@ -21,8 +21,7 @@ import (
 func init() { register(newVerifyCommand) }
 
 type verifyFlags struct {
-	soloFlags
-	inject                         faultFlag
+	settingFlags
 	checks                         []string
 	write, against, saveState, out string
 	child                          bool
@@ -47,8 +46,7 @@ flags with which its matches stay in step.`,
 		Args: onlyFlags,
 		RunE: func(cmd *cobra.Command, _ []string) error { return f.run(cmd) },
 	}
-	f.add(cmd)
-	f.inject.add(cmd)
+	f.add(cmd, soloSettings, []string{"inject-desync"})
 	flags := cmd.Flags()
 	flags.StringSliceVar(&f.checks, "check", nil, "make only these `CHECKS`: "+strings.Join(verify.CheckNames(), ", ")+", and saving for a core")
 	flags.StringVar(&f.write, "write", "", "save the run's fingerprint in `FILE`")
@@ -72,28 +70,27 @@ func (f *verifyFlags) run(cmd *cobra.Command) error {
 	if f.saveState != "" && f.against == "" {
 		return usageErrorf("--save-state needs --against; otherwise use play --save-state")
 	}
-	source := f.game.source()
 	if path := cmp.Or(f.write, f.saveState); path != "" {
-		if err := playback.CheckPaths([]string{path}, source.ROM, source.Core.Path, source.LoadState, source.SRAM, f.inputs.path, f.against); err != nil {
+		if err := playback.CheckPaths([]string{path}, append(newResolver().Files(f.given), f.against)...); err != nil {
 			return err
 		}
 	}
 	if f.against != "" {
 		return f.runAgainst(cmd)
 	}
-	s, err := f.open(cmd)
+	s, err := f.solo(cmd)
 	if err != nil {
 		return err
 	}
-	if s.frames < 1 || s.frames > verify.MaxFrames {
-		return usageErrorf("verify plays from 1 to %d frames, not %d; give --frames", verify.MaxFrames, s.frames)
+	if s.Spec.Frames < 1 || s.Spec.Frames > verify.MaxFrames {
+		return usageErrorf("verify plays from 1 to %d frames, not %d; give --frames", verify.MaxFrames, s.Spec.Frames)
 	}
 	self, err := os.Executable()
 	if err != nil {
 		return err
 	}
 	job := verify.Job{
-		Game: s.game, Seed: f.bots.seed, Inputs: s.script.List(s.frames), Checks: f.checks, Fault: f.inject.fault,
+		Game: s.Game, Seed: s.Spec.Seed, Inputs: s.Script().List(s.Spec.Frames), Checks: f.checks, Fault: s.Spec.Fault,
 		Child: []string{self, "verify", "--child"}, Folder: f.folder, Repeat: givenArgs(cmd, "check", "write", "out"),
 	}
 	return f.report(cmd, job, job.Steps(), func(job verify.Job) (verify.Report, error) { return verify.Run(cmd.Context(), job) })
@@ -104,20 +101,21 @@ func (f *verifyFlags) runAgainst(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	game, err := games.Reopen(theirs.Game, f.game.source(), theirs.Start)
+	game, err := games.Reopen(theirs.Game, f.source(), theirs.Start)
 	if err != nil {
 		return mismatchStatus(err)
 	}
 	inputs := theirs.Script()
-	frames, err := f.length.frames(game, len(inputs))
+	s, err := newResolver().Again(f.given, game, len(inputs))
 	if err != nil {
-		return err
+		return settingError(err)
 	}
+	frames := s.Spec.Frames
 	if frames > len(inputs) {
 		return usageErrorf("the fingerprint has only %d frames", len(inputs))
 	}
 	job := verify.Job{
-		Game: game, Seed: theirs.Seed, Inputs: inputs[:frames], Fault: f.inject.fault,
+		Game: game, Seed: theirs.Seed, Inputs: inputs[:frames], Fault: s.Spec.Fault,
 		Repeat: givenArgs(cmd, "frames", "duration", "write", "out", "inject-desync"),
 	}
 	if f.saveState != "" {

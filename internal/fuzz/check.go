@@ -52,7 +52,7 @@ func check(ctx context.Context, game *sim.Game, s spec.Spec) (found finding) {
 			found = finding{Kind: Crash, Detail: fmt.Sprintf("panic: %v\n%s", cause, debug.Stack())}
 		}
 	}()
-	job := session.Job{Spec: s, Game: game}
+	job := session.Job{Job: spec.Job{Spec: s, Game: game}}
 	result, err := session.Run(ctx, job)
 	if err != nil {
 		return finding{Kind: Crash, Detail: err.Error()}

@@ -47,7 +47,7 @@ type recording struct {
 func play(t testing.TB, source sim.Source, frames int, settings ...string) *recording {
 	r := &recording{folder: t.TempDir(), source: sim.Source{ROM: source.ROM}}
 	game := fixtures.Must(games.Open(source))
-	job := session.Job{Game: game, Spec: spec.New(game, frames), Folder: r.folder, Events: true}
+	job := session.Job{Job: spec.Job{Game: game, Spec: spec.New(game, frames)}, Folder: r.folder, Events: true}
 	for _, setting := range settings {
 		name, value, _ := strings.Cut(setting, "=")
 		if err := job.Spec.Set(name, value); err != nil {

@@ -1,5 +1,6 @@
 // Package session runs a spec: two games, their players, the link, and whatever
-// is recorded of it. Run, sweep, tune and fuzz all come down to this.
+// is recorded of it. It has one Recorder and two drivers: Run plays both peers in
+// virtual time, and package udp plays one on a socket.
 package session
 
 import (
@@ -9,8 +10,6 @@ import (
 
 	"github.com/snesbench/snesbench/internal/desync"
 	"github.com/snesbench/snesbench/internal/figure"
-	"github.com/snesbench/snesbench/internal/input"
-	"github.com/snesbench/snesbench/internal/playback"
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/internal/spec"
 	"github.com/snesbench/snesbench/internal/store/rundir"
@@ -18,15 +17,9 @@ import (
 	"github.com/snesbench/snesbench/pkg/telemetry"
 )
 
-// Job is a spec with what it needs from this host. Spec and Game are required,
-// and jobs that run at once may share a Game and a Recording.
+// Job is a resolved match, with what to do about it. Spec and Game are required.
 type Job struct {
-	Spec spec.Spec
-	Game *sim.Game
-	// Recording is what Spec.Inputs identifies.
-	Recording *input.Recording
-	// Origin lets a desync's explanation give the command that repeats it.
-	Origin       spec.Origin
+	spec.Job
 	Requirements []figure.Requirement
 
 	// Folder, if set, gets the summary, the game's start, a desync's states,
@@ -63,17 +56,12 @@ func Run(ctx context.Context, job Job) (Result, error) {
 	if err := job.validate(); err != nil {
 		return Result{}, err
 	}
-	var fold telemetry.Summarizer
 	var seen evidence
-	ending, err := job.playAndRecord(ctx, &fold, &seen)
+	recorder, ending, err := job.playVirtually(ctx, &seen)
 	if err != nil {
 		return Result{}, err
 	}
-	s := job.Spec
-	result := Result{Profile: s.Profile.Name, Protocol: s.Protocol, Seed: s.Seed, Game: s.Game, Summary: fold.Summary()}
-	if result.Outcome != telemetry.Interrupted {
-		result.Requirements = figure.Check(job.Requirements, result.Summary)
-	}
+	result := recorder.Result()
 	// The match stands, even if what follows it fails or is interrupted.
 	if err := job.review(ctx, ending, &seen, &result); err != nil && ctx.Err() == nil {
 		result.Warnings = append(result.Warnings, err.Error())
@@ -95,14 +83,6 @@ func (j *Job) validate() error {
 		return err
 	}
 	return j.Spec.Validate()
-}
-
-// Script gives the inputs of the confirmed match. Each call makes a new one.
-func (j *Job) Script() playback.Script {
-	if j.Recording != nil {
-		return j.Recording.At
-	}
-	return playback.Bots(j.Spec.Bots, j.Spec.Seed)
 }
 
 // review adds what takes another look at the game.

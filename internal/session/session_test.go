@@ -33,7 +33,7 @@ func must[T any](value T, err error) T {
 func newJob(t *testing.T, source sim.Source, frames int, settings ...string) Job {
 	t.Helper()
 	game := must(games.Open(source))
-	job := Job{Game: game, Spec: spec.New(game, frames)}
+	job := Job{Job: spec.Job{Game: game, Spec: spec.New(game, frames)}}
 	for _, setting := range settings {
 		name, value, _ := strings.Cut(setting, "=")
 		if err := job.Spec.Set(name, value); err != nil {
@@ -146,7 +146,9 @@ func TestTheLateForkIsTheTrueState(t *testing.T) {
 	job := newJob(t, arena, 200, "profile=transcontinental", "bot=masher", "checksum-interval=7")
 	job.WarnIfUnplayed = true
 	var seen evidence
-	must(job.playAndRecord(t.Context(), &telemetry.Summarizer{}, &seen))
+	if _, _, err := job.playVirtually(t.Context(), &seen); err != nil {
+		t.Fatal(err)
+	}
 	late := seen.late
 	offline := must(playback.Play(t.Context(), playback.Job{Game: job.Game, Script: job.Script(), Frames: 168}))
 	instance := must(job.Game.New(sim.Options{}))
@@ -160,7 +162,9 @@ func TestScreeningsDifferOnlyAfterWrongGuesses(t *testing.T) {
 		job := newJob(t, sim.Source{}, 60, "profile=transcontinental", "bot=masher", setting)
 		job.WarnIfUnplayed = true
 		var seen evidence
-		must(job.playAndRecord(t.Context(), &telemetry.Summarizer{}, &seen))
+		if _, _, err := job.playVirtually(t.Context(), &seen); err != nil {
+			t.Fatal(err)
+		}
 		if got := seen.shown.differed.Load(); got != want {
 			t.Errorf("%s: the peers' pictures differ: %v, want %v", setting, got, want)
 		}

@@ -40,20 +40,26 @@ func (s Spec) Args(origin Origin) []string {
 	base := defaults(0)
 	base.Profile = origin.Profile
 	args := slices.Concat(origin.Game.Args(), origin.Link, s.linkArgs(base), origin.Inputs)
-	for _, one := range settings {
-		value := one.get(&s)
-		switch {
-		case value == one.get(&base), one.name == "bot" && (origin.Inputs != nil || s.Inputs != nil):
-		case value == "true":
-			args = append(args, "--"+one.name)
-		default:
-			args = append(args, "--"+one.name, value)
+	for _, row := range table {
+		if row.get == nil || row.set == nil || row.Name == "bot" && (origin.Inputs != nil || s.Inputs != nil) {
+			continue
 		}
-		if one.name == "protocol" {
+		if value := row.get(&s); value != row.get(&base) {
+			args = append(args, row.args(value)...)
+		}
+		if row.Name == "protocol" {
 			base.Protocol = s.Protocol // it changes the default time-out
 		}
 	}
 	return args
+}
+
+// args give the setting a value. A Switch can only be turned on.
+func (r Row) args(value string) []string {
+	if r.Form == Switch {
+		return []string{"--" + r.Name}
+	}
+	return []string{"--" + r.Name, value}
 }
 
 func builtInBase(profile impair.Profile) ([]string, impair.Profile) {

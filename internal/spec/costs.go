@@ -1,7 +1,6 @@
 package spec
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"math"
@@ -57,20 +56,4 @@ func (s *Spec) SetCosts(peer int, c Costs) {
 	host := s.hosts()[peer-1]
 	host.FrameCost, host.SilentFrameCost = exact(c.Frame), exact(c.SilentFrame)
 	host.SaveCost, host.LoadCost, host.ChecksumCost = exact(c.Save), exact(c.Load), exact(c.Checksum)
-}
-
-func (s *Spec) loadCosts(text string) error {
-	paths, err := splitPair(text)
-	if err != nil {
-		return err
-	}
-	// A pipe can be read only once.
-	first, err := ReadCosts(paths[0])
-	second, secondErr := first, error(nil)
-	if paths[1] != paths[0] {
-		second, secondErr = ReadCosts(paths[1])
-	}
-	s.SetCosts(1, first)
-	s.SetCosts(2, second)
-	return cmp.Or(err, secondErr)
 }

@@ -20,10 +20,6 @@ func (s *Spec) setLink(flag, value string) (err error) {
 		s.Profile, err = profiles.Load(value)
 	case "netem":
 		s.Profile, err = impair.ParseNetem(value)
-	case "phase":
-		err = s.addPhase(value)
-	case "costs":
-		err = s.loadCosts(value)
 	default:
 		err = s.Profile.Set(flag, value)
 	}
@@ -34,12 +30,12 @@ func (s Spec) getLink(flag string) string {
 	if flag == "profile" {
 		return s.Profile.Name
 	}
-	table, key, one := strings.Cut(keyName(flag), ".")
+	side, key, one := strings.Cut(keyName(flag), ".")
 	if !one {
-		key = table
+		key = side
 	}
 	first, second := valueOf(s.Profile.From1.Conditions, key), valueOf(s.Profile.From2.Conditions, key)
-	switch table {
+	switch side {
 	case "from1":
 		return first
 	case "from2":
@@ -52,7 +48,13 @@ func (s Spec) getLink(flag string) string {
 	return joinPair(first, second)
 }
 
-func keyName(flag string) string { return strings.ReplaceAll(flag, "-", "_") }
+func setParameter(s *Spec, text string) error {
+	key, value, found := strings.Cut(text, "=")
+	if !found {
+		return errors.New("write KEY=VALUE, as in loss=5%")
+	}
+	return s.Profile.Set(strings.TrimSpace(key), value)
+}
 
 type profileTable interface {
 	impair.Conditions | impair.Peer | impair.Phase
@@ -81,20 +83,6 @@ func valueOf[T profileTable](table T, key string) string {
 
 func (s *Spec) hosts() [2]*impair.Peer { return [2]*impair.Peer{&s.Profile.Peer1, &s.Profile.Peer2} }
 func (s *Spec) paths() [2]*impair.Path { return [2]*impair.Path{&s.Profile.From1, &s.Profile.From2} }
-
-// hostSettings makes a setting of each parameter of the cost model.
-func hostSettings() []setting {
-	var list []setting
-	for _, entry := range entries(impair.Peer{}) {
-		key := entry.Name
-		list = append(list, perPeer(flagName(key),
-			func(s *Spec, i int) string { return valueOf(*s.hosts()[i], key) },
-			func(s *Spec, i int, value string) error {
-				return s.Profile.Set(fmt.Sprintf("peer%d.%s", i+1, key), value)
-			}))
-	}
-	return list
-}
 
 // lineNumber begins an error in a TOML document, and means nothing in a flag.
 var lineNumber = regexp.MustCompile(`^line \d+: `)

@@ -1,6 +1,7 @@
-// Package spec is the one description of a match. It is plain data without any
+// Package spec is the one description of a match, and the only resolver: settings
+// in, a job out, and back to a command line. A Spec is plain data without any
 // host's paths, so the same value serves as a log's configuration, a point of a
-// sweep, one side of a handshake and a command that repeats the match.
+// sweep and one side of a handshake.
 package spec
 
 import (
@@ -9,6 +10,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/snesbench/snesbench/internal/input"
 	"github.com/snesbench/snesbench/internal/sim"
@@ -19,6 +21,9 @@ import (
 	"github.com/snesbench/snesbench/pkg/rollback"
 	"github.com/snesbench/snesbench/pkg/telemetry"
 )
+
+// DefaultSeed is the seed of a match that names none.
+var DefaultSeed = defaults(0).Seed
 
 // Format is the version of a Spec as JSON.
 const Format = 1
@@ -93,11 +98,15 @@ func (s *Spec) SetGame(game *sim.Game) { s.Game, s.Rate = game.Description, game
 
 // SetRecording has a recording play in place of the bots.
 func (s *Spec) SetRecording(recording *input.Recording) {
+	s.Bots, s.Inputs = [2]bot.Style{}, identify(recording)
+}
+
+func identify(recording *input.Recording) *Inputs {
 	var words []byte
 	for _, frame := range recording.Frames {
 		words = binary.BigEndian.AppendUint32(words, uint32(frame[0])<<16|uint32(frame[1]))
 	}
-	s.Bots, s.Inputs = [2]bot.Style{}, &Inputs{Frames: recording.Len(), SHA256: sim.Digest(words)}
+	return &Inputs{Frames: recording.Len(), SHA256: sim.Digest(words)}
 }
 
 // Config is what package match, or a peer on a socket, needs of the spec.
@@ -120,13 +129,14 @@ func (s Spec) Validate() error {
 	return cmp.Or(checkProtocol(s.Protocol), s.Config().Validate())
 }
 
-// Warnings says what about a valid spec is probably not meant.
+// Warnings says what about a valid spec's profile is probably not meant.
 func (s Spec) Warnings() []string {
-	warnings := s.Profile.Warnings(s.Config().Timeout)
-	for _, host := range s.hosts() {
-		if host.FrameCost > 0 && host.SilentFrameCost == 0 {
-			return append(warnings, "frames have a cost but the frames that a rollback re-runs are free: set --silent-frame-cost too")
-		}
+	warnings, hosts := s.Profile.Warnings(s.Config().Timeout), s.hosts()
+	if slices.ContainsFunc(hosts[:], func(host *impair.Peer) bool { return host.FrameCost > 0 && host.SilentFrameCost == 0 }) {
+		warnings = append(warnings, "frames have a cost but the frames that a rollback re-runs are free: set --silent-frame-cost too")
+	}
+	for i, warning := range warnings {
+		warnings[i] = s.Profile.Name + ": " + warning
 	}
 	return warnings
 }

@@ -126,9 +126,9 @@ func TestCostFiles(t *testing.T) {
 		`{"frame_us": -1}`:   "not from 0 to 10 s",
 		`frame 12 µs`:        "bench --json",
 	} {
-		s := defaults(1)
-		err := errors.Join(os.WriteFile(path, []byte(text), 0o666), s.Set("costs", path))
-		got := s.Get("frame-cost") + " " + s.Get("silent-frame-cost")
+		write(t, path, text)
+		job, err := new(Resolver).Link(Settings{{"costs", path}})
+		got := job.Spec.Get("frame-cost") + " " + job.Spec.Get("silent-frame-cost")
 		if err != nil {
 			got = err.Error()
 		}

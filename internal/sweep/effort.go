@@ -2,7 +2,6 @@ package sweep
 
 import (
 	"github.com/snesbench/snesbench/internal/session"
-	"github.com/snesbench/snesbench/internal/sim"
 )
 
 // effort guesses a match's time, only to weigh it against others: the time left
@@ -11,7 +10,7 @@ func effort(job session.Job) float64 {
 	// Microseconds for a frame of both peers.
 	const arena, arenaPicture, console, logging = 3, 200, 2000, 8
 	game, picture := console, console
-	if job.Spec.Game.Kind == sim.Arena {
+	if job.Game.Light {
 		game, picture = arena, arenaPicture
 	}
 	frame := game

@@ -17,6 +17,8 @@ import (
 
 	"github.com/snesbench/snesbench/internal/session"
 	"github.com/snesbench/snesbench/internal/sim"
+	"github.com/snesbench/snesbench/internal/spec"
+	"github.com/snesbench/snesbench/internal/store"
 	"github.com/snesbench/snesbench/internal/store/rundir"
 	"github.com/snesbench/snesbench/internal/store/sweepdir"
 	"github.com/snesbench/snesbench/internal/sweep/recipe"
@@ -32,7 +34,7 @@ type Plan struct {
 	// Visual says that some run compares pictures.
 	Visual bool
 
-	files library
+	resolver spec.Resolver
 	// last is the cell made most recently, which the next seed will want again.
 	last *cell
 }
@@ -55,7 +57,7 @@ func Load(ctx context.Context, path string) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Plan{Recipe: r, files: library{folder: filepath.Dir(path)}}
+	p := &Plan{Recipe: r, resolver: spec.Resolver{Folder: filepath.Dir(path), ReadInputs: store.Inputs}, Warnings: slices.Clone(r.Warnings)}
 	p.Manifest = sweepdir.Manifest{Format: sweepdir.Format, About: r.About, Shard: sweepdir.Whole}
 	if p.Manifest.Netcode, err = probeNetcode(ctx, probes); err != nil {
 		return nil, err
@@ -92,7 +94,7 @@ func (p *Plan) keys() ([]string, error) {
 		}
 		for _, key := range slices.Sorted(maps.Keys(given)) {
 			switch label := slices.Contains(grid.Labels, key); {
-			case label && isSetting(key):
+			case label && !mayLabel(key):
 				return nil, fmt.Errorf("%s: an axis whose tables have a name needs a key of its own, not that of a setting", key)
 			case !label && !isSetting(key):
 				return nil, unknownSetting(key)
@@ -157,19 +159,9 @@ func (p *Plan) chooseFigures(costed bool) {
 }
 
 func (p *Plan) noteWarnings(job session.Job) {
-	note := func(about string, warnings []string) {
-		for _, warning := range warnings {
-			if warning = about + ": " + warning; len(p.Warnings) < maxWarnings && !slices.Contains(p.Warnings, warning) {
-				p.Warnings = append(p.Warnings, warning)
-			}
-		}
-	}
-	note(job.Spec.Profile.Name, job.Spec.Warnings())
-	if job.Recording != nil {
-		path := job.Origin.Inputs[1]
-		note(path, job.Recording.Warnings)
-		if job.Game.Cartridge != nil {
-			note(path, job.Recording.Mismatches(*job.Game.Cartridge))
+	for _, warning := range slices.Concat(job.Spec.Warnings(), job.Warnings) {
+		if len(p.Warnings) < maxWarnings && !slices.Contains(p.Warnings, warning) {
+			p.Warnings = append(p.Warnings, warning)
 		}
 	}
 }
@@ -188,7 +180,7 @@ func (p *Plan) cell(number int) (*cell, error) {
 	c.settings, c.baseline = c.grid.Cell(within)
 	c.baseline += number - within
 	var err error
-	if c.job, err = p.files.match(c.settings, c.grid.Labels); err != nil {
+	if c.job, err = resolve(&p.resolver, c.settings, c.grid.Labels); err != nil {
 		return nil, c.locate(err)
 	}
 	p.last = c
@@ -211,17 +203,7 @@ func (c *cell) locate(err error) error {
 
 // value is a setting as the recipe gives it, or else as it stands by default.
 func (c *cell) value(key string) string {
-	if given := c.settings[key]; given != "" {
-		return given
-	}
-	switch s := c.job.Spec; key {
-	case "sim":
-		return string(s.Game.Kind)
-	case "region":
-		return s.Game.Region
-	default:
-		return s.Get(key)
-	}
+	return cmp.Or(c.settings[key], c.job.Spec.Get(key))
 }
 
 // task is a run before it is played.

@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 
 	"github.com/snesbench/snesbench/internal/session"
+	"github.com/snesbench/snesbench/internal/spec"
 	"github.com/snesbench/snesbench/internal/sweep/recipe"
 )
 
@@ -25,10 +26,10 @@ var probes = []recipe.Settings{
 // engine from being handed the runs of the old one.
 func probeNetcode(ctx context.Context, probes []recipe.Settings) (string, error) {
 	const digestBytes = 8
-	var files library
+	var resolver spec.Resolver
 	hash := sha256.New()
 	for _, settings := range probes {
-		job, err := files.match(settings, nil)
+		job, err := resolve(&resolver, settings, nil)
 		if err != nil {
 			return "", err
 		}

@@ -256,7 +256,7 @@ func TestBadMatchesAreRefusedBeforeAnyPlays(t *testing.T) {
 		`duration = 90`:                       "duration",
 		`rom = "absent.sfc"`:                  "absent.sfc",
 		`bot = "a,b,c"`:                       "one each",
-		`trace_one_way = true`:                "need a trace",
+		`trace_one_way = true`:                "needs trace",
 		`input_offset = 3`:                    "needs inputs",
 		`profile = [{ name = "x" }]`:          "a key of its own",
 		"seeds = 9000000\nloss = ['0', '1%']": "limit of 10000000 runs",

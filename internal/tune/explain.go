@@ -14,6 +14,9 @@ const percent = 100
 
 // whoPays says in sentences what a point costs each player and each computer.
 func whoPays(p *Point, s spec.Spec) []string {
+	if p.Completed() == 0 {
+		return []string{"No match completed, so there are no figures."}
+	}
 	lag := "Neither player's buttons are delayed."
 	if p.InputDelay > 0 {
 		lag = fmt.Sprintf("Both players feel %.0f ms between a press and its effect; each one's delay spares the other's screen.", p.mean(inputLag))

@@ -17,11 +17,11 @@ type Point struct {
 	InputDelay      int `json:"input_delay"`
 	PredictionLimit int `json:"prediction_limit"`
 	// Met says that every match completed within every limit.
-	Met      bool `json:"met"`
-	Timeouts int  `json:"timeouts"`
+	Met bool `json:"met"`
+	figure.Tally
 	// Misses has each limit that some seed broke.
 	Misses []Miss `json:"misses,omitempty"`
-	// Figures are those of the worse peer of each match, and Peers those of each peer.
+	// Figures are those of the worse peer of each completed match, and Peers those of each peer.
 	Figures map[string]figure.Estimate    `json:"figures"`
 	Peers   [2]map[string]figure.Estimate `json:"peers"`
 
@@ -58,9 +58,7 @@ func (s *search) measure(ctx context.Context, delay, limit int) (*Point, error) 
 		if err := cmp.Or(ctx.Err(), err); err != nil {
 			return nil, err
 		}
-		if matches[i] = result.Summary; result.Outcome != telemetry.Completed {
-			p.Timeouts++
-		}
+		matches[i] = result.Summary
 	}
 	p.average(matches)
 	s.judge(p, matches)
@@ -68,19 +66,13 @@ func (s *search) measure(ctx context.Context, delay, limit int) (*Point, error) 
 }
 
 func (p *Point) average(matches []telemetry.Summary) {
-	p.Figures, p.Peers = map[string]figure.Estimate{}, [2]map[string]figure.Estimate{{}, {}}
-	for _, f := range reported {
-		var worse figure.Sample
-		var peers [2]figure.Sample
-		for _, match := range matches {
-			value, _ := f.Worse(match)
-			worse.Add(value)
-			for i := range peers {
-				value, _ = f.Of(&match.Peers[i])
-				peers[i].Add(value)
-			}
-		}
-		p.Figures[f.Name], p.Peers[0][f.Name], p.Peers[1][f.Name] = worse.Estimate(), peers[0].Estimate(), peers[1].Estimate()
+	fold := figure.NewFold(reported)
+	for i := range matches {
+		fold.Add(&matches[i], nil)
+	}
+	p.Tally, p.Figures, p.Peers = fold.Tally, map[string]figure.Estimate{}, [2]map[string]figure.Estimate{{}, {}}
+	for name, means := range fold.Means() {
+		p.Figures[name], p.Peers[0][name], p.Peers[1][name] = means.Worse, means.Peers[0], means.Peers[1]
 	}
 }
 
@@ -89,7 +81,7 @@ func (s *search) judge(p *Point, matches []telemetry.Summary) {
 	for _, r := range s.requirements {
 		miss, most := Miss{Requirement: r.String()}, 0.0
 		for _, match := range matches {
-			if value, _ := r.Figure.Worse(match); excess(r, value) > most {
+			if value, _ := r.Figure.Worse(match); match.Outcome == telemetry.Completed && excess(r, value) > most {
 				miss.Worst, most = value, excess(r, value)
 			}
 		}
@@ -98,5 +90,5 @@ func (s *search) judge(p *Point, matches []telemetry.Summary) {
 			p.waits = p.waits || slices.Contains(waiting, r.Figure)
 		}
 	}
-	p.Met = p.Timeouts == 0 && p.Misses == nil
+	p.Met = p.Completed() == p.Runs && p.Misses == nil
 }

@@ -118,10 +118,10 @@ func pick(row []*Point, good func(*Point) bool) *Point {
 func nearest(points []*Point) *Point {
 	const hardlyMore = 1.05
 	least := slices.MinFunc(points, func(a, b *Point) int {
-		return cmp.Or(cmp.Compare(a.Timeouts, b.Timeouts), cmp.Compare(a.distance, b.distance))
+		return cmp.Or(cmp.Compare(b.Completed(), a.Completed()), cmp.Compare(a.distance, b.distance))
 	})
 	return points[slices.IndexFunc(points, func(p *Point) bool {
-		return p.Timeouts == least.Timeouts && p.distance <= least.distance*hardlyMore
+		return p.Completed() == least.Completed() && p.distance <= least.distance*hardlyMore
 	})]
 }
 
@@ -155,5 +155,8 @@ func choose(rows [][]*Point, preferCPU bool) (best *Point, frontier []*Point) {
 // lagAndWork falls back on the frames re-run for a game that costs next to nothing.
 func lagAndWork(p *Point) (lag, work float64) {
 	const tieBreak = 1e-3
+	if p.Completed() == 0 {
+		return float64(p.InputDelay), math.Inf(1)
+	}
 	return float64(p.InputDelay), p.mean(cpuLoad) + tieBreak*p.mean(rerunRatio)
 }

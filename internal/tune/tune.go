@@ -207,8 +207,8 @@ func CoverTrace(s *spec.Spec) (traceFrames int, warnings []string) {
 	frames := func(most time.Duration) int { return int(min(seconds, most.Seconds()) / tickSeconds(s.Rate)) }
 	s.Frames = max(s.Frames, frames(longestTrace))
 	if seconds > longestCheck.Seconds() {
-		warnings = []string{fmt.Sprintf("the trace lasts %.0f s, and only its first %.0f are played: for all of it, give --duration %.0fs",
-			seconds, longestCheck.Seconds(), seconds)}
+		warnings = []string{fmt.Sprintf("%s: the trace lasts %.0f s, and only its first %.0f are played: for all of it, give --duration %.0fs",
+			s.Profile.Name, seconds, longestCheck.Seconds(), seconds)}
 	}
 	return frames(longestCheck), warnings
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/snesbench/snesbench/internal/sim/games"
 	"github.com/snesbench/snesbench/internal/spec"
 	"github.com/snesbench/snesbench/pkg/impair"
+	"github.com/snesbench/snesbench/pkg/telemetry"
 )
 
 const none = -1
@@ -19,7 +20,7 @@ const none = -1
 // request is ten seconds of the arena, with settings as "name=value".
 func request(t *testing.T, limits Limits, settings ...string) Request {
 	game := fixtures.Must(games.Open(sim.Source{Kind: sim.Arena}))
-	job := session.Job{Game: game, Spec: spec.New(game, 600)}
+	job := session.Job{Job: spec.Job{Game: game, Spec: spec.New(game, 600)}}
 	for _, setting := range settings {
 		name, value, _ := strings.Cut(setting, "=")
 		if err := job.Spec.Set(name, value); err != nil {
@@ -127,5 +128,16 @@ func TestTroubleAfterTheSearchedPartIsReported(t *testing.T) {
 		if !result.Met || result.WholeTrace.Met != holds || (result.Failure() == nil) != holds {
 			t.Errorf("%d frames: %+v, %v", frames, result.WholeTrace.Point, result.Failure())
 		}
+	}
+}
+
+func TestOnlyCompletedMatchesAreAveraged(t *testing.T) {
+	ended := func(outcome telemetry.Outcome, fps float64) telemetry.Summary {
+		return telemetry.Summary{Outcome: outcome, Peers: []telemetry.PeerSummary{{Peer: 1, FPS: fps}, {Peer: 2, FPS: fps}}}
+	}
+	var p Point
+	p.average([]telemetry.Summary{ended(telemetry.Completed, 60), ended(telemetry.Timeout, 10), ended(telemetry.Desync, 20)})
+	if fps := p.Figures["fps"]; fps.N != 1 || fps.Mean != 60 || p.Timeouts != 1 || p.Desyncs != 1 {
+		t.Errorf("%+v", p)
 	}
 }

@@ -14,81 +14,9 @@ type Cell struct {
 	Cell     int               `json:"cell"`
 	Baseline int               `json:"baseline"`
 	Axes     map[string]string `json:"axes"`
-	Runs     int               `json:"runs"`
-	Timeouts int               `json:"timeouts"`
-	Desyncs  int               `json:"desyncs"`
+	figure.Tally
 	// Figures are over the completed runs, by name. One that no run has is absent.
-	Figures map[string]Means `json:"figures"`
-}
-
-// Means is one figure of a cell.
-type Means struct {
-	// Worse takes from each run the peer that did worse.
-	Worse figure.Estimate    `json:"worse"`
-	Peers [2]figure.Estimate `json:"peers"`
-	// Change is Worse minus the baseline's, seed by seed, where both completed.
-	Change figure.Estimate `json:"change,omitzero"`
-}
-
-type samples struct {
-	worse, change figure.Sample
-	peers         [2]figure.Sample
-}
-
-// tally folds the runs of one cell.
-type tally struct {
-	cell    Cell
-	figures []figure.Figure
-	samples []samples
-}
-
-func (t *tally) start(run *Run) {
-	t.cell = Cell{Cell: run.Cell, Baseline: run.Baseline, Axes: run.Axes}
-	t.samples = make([]samples, len(t.figures))
-}
-
-// add takes a run and, unless it is a baseline's, the baseline's run of the same seed.
-func (t *tally) add(run, twin *Run) {
-	t.cell.Runs++
-	switch run.Outcome {
-	case telemetry.Completed:
-	case telemetry.Desync:
-		t.cell.Desyncs++
-		return
-	default:
-		t.cell.Timeouts++
-		return
-	}
-	for i, f := range t.figures {
-		s := &t.samples[i]
-		value, peer := f.Worse(run.Summary)
-		if peer == 0 {
-			continue
-		}
-		s.worse.Add(value)
-		for p := range min(len(run.Peers), len(s.peers)) {
-			if own, ok := f.Of(&run.Peers[p]); ok {
-				s.peers[p].Add(own)
-			}
-		}
-		if twin != nil && twin.Outcome == telemetry.Completed {
-			if base, peer := f.Worse(twin.Summary); peer != 0 {
-				s.change.Add(value - base)
-			}
-		}
-	}
-}
-
-func (t *tally) finish() *Cell {
-	cell := t.cell
-	cell.Figures = map[string]Means{}
-	for i, f := range t.figures {
-		s := &t.samples[i]
-		if worse := s.worse.Estimate(); worse.N > 0 {
-			cell.Figures[f.Name] = Means{worse, [2]figure.Estimate{s.peers[0].Estimate(), s.peers[1].Estimate()}, s.change.Estimate()}
-		}
-	}
-	return &cell
+	Figures map[string]figure.Means `json:"figures"`
 }
 
 // EachCell visits the cells of a whole sweep in order, with the means of the
@@ -109,7 +37,8 @@ func (f *Folder) EachCell(figures []figure.Figure, visit func(*Cell) error) erro
 	}
 	defer twins.Close()
 
-	t := tally{figures: figures}
+	var cell *Cell
+	var fold *figure.Fold
 	var baseline Position
 	for {
 		before := runs.Position()
@@ -117,26 +46,33 @@ func (f *Folder) EachCell(figures []figure.Figure, visit func(*Cell) error) erro
 		if err != nil && !errors.Is(err, io.EOF) {
 			return err
 		}
-		if t.cell.Runs > 0 && (run == nil || run.Cell != t.cell.Cell) {
-			if err := visit(t.finish()); err != nil || run == nil {
+		if cell != nil && (run == nil || run.Cell != cell.Cell) {
+			cell.Tally, cell.Figures = fold.Tally, fold.Means()
+			if err := visit(cell); err != nil {
 				return err
 			}
-			t.cell.Runs = 0
+			cell = nil
 		}
-		if t.cell.Runs == 0 {
-			if t.start(run); run.Baseline == run.Cell {
+		if run == nil {
+			return nil
+		}
+		if cell == nil {
+			cell, fold = &Cell{Cell: run.Cell, Baseline: run.Baseline, Axes: run.Axes}, figure.NewFold(figures)
+			if run.Baseline == run.Cell {
 				baseline = before
 			}
 			if err := twins.seek(baseline); err != nil {
 				return err
 			}
 		}
-		var twin *Run
+		var paired *telemetry.Summary
 		if run.Baseline != run.Cell {
-			if twin, _, err = twins.Next(); err != nil {
+			twin, _, err := twins.Next()
+			if err != nil {
 				return err
 			}
+			paired = &twin.Summary
 		}
-		t.add(run, twin)
+		fold.Add(&run.Summary, paired)
 	}
 }

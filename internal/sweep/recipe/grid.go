@@ -7,6 +7,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/snesbench/snesbench/internal/spec"
 )
 
 // Keep is how much of each run stays on disk.
@@ -66,7 +68,7 @@ func (g Grid) Cell(n int) (settings Settings, baseline int) {
 }
 
 // rivals are keys that say the same thing in different ways.
-var rivals = [][]string{{"profile", "netem", "trace"}, {"frames", "duration"}, {"inputs", "bot"}, {"seeds", "seed"}}
+var rivals = append(spec.Rivals(), []string{"seeds", "seed"})
 
 // rivalsOf includes the key itself.
 func rivalsOf(key string) []string {
@@ -133,7 +135,7 @@ func (a Axis) lead() string {
 	return append(keys, a.Key)[0]
 }
 
-func parseGrid(shared, own table) (Grid, error) {
+func (r *Recipe) parseGrid(shared, own table) (Grid, error) {
 	if err := cmp.Or(checkRivals(shared), checkRivals(own)); err != nil {
 		return Grid{}, err
 	}
@@ -145,7 +147,7 @@ func parseGrid(shared, own table) (Grid, error) {
 		return Grid{}, err
 	}
 	for _, key := range slices.Sorted(maps.Keys(t)) {
-		if err := g.add(key, t[key]); err != nil {
+		if err := r.add(&g, key, t[key]); err != nil {
 			return Grid{}, fmt.Errorf("%s: %w", key, err)
 		}
 	}
@@ -162,11 +164,11 @@ func (g *Grid) takeKeep(t table) error {
 	return nil
 }
 
-func (g *Grid) add(key string, value any) error {
+func (r *Recipe) add(g *Grid, key string, value any) error {
 	if slices.Contains(headingKeys, key) {
 		return errors.New("it describes the whole recipe: move it above the first line in brackets")
 	}
-	choices, labelled, err := parseChoices(key, value)
+	choices, labelled, err := r.parseChoices(key, value)
 	switch {
 	case err != nil:
 		return err

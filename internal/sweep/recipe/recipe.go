@@ -29,6 +29,8 @@ type Recipe struct {
 	Figures      []string
 	Requirements []figure.Requirement
 	Grids        []Grid
+	// Warnings say what is probably not meant.
+	Warnings []string
 }
 
 // table is a TOML table, whose keys are too many and whose values too varied for a struct.
@@ -72,7 +74,7 @@ func (r *Recipe) parse() error {
 		return err
 	}
 	for i, own := range grids {
-		grid, err := parseGrid(top, own)
+		grid, err := r.parseGrid(top, own)
 		if err != nil && len(grids) > 1 {
 			err = fmt.Errorf("grid %d: %w", i+1, err)
 		}
@@ -150,8 +152,8 @@ func gridTables(value any) ([]table, error) {
 
 var (
 	synonyms = map[string]string{"license": "licence", "author": "authors"}
-	// sides are the tables of a profile, which TOML makes of a key such as from1.delay.
-	sides = []string{"from1", "from2", "peer1", "peer2"}
+	// Sides are the tables of a profile, which TOML makes of a key such as from1.delay.
+	Sides = []string{"from1", "from2", "peer1", "peer2"}
 )
 
 // keyName gives every spelling of a key one name.
@@ -165,7 +167,7 @@ func flatten(t table) (table, error) {
 	flat := table{}
 	for _, key := range slices.Sorted(maps.Keys(t)) {
 		entries := table{key: t[key]}
-		if inner, ok := t[key].(table); ok && slices.Contains(sides, keyName(key)) {
+		if inner, ok := t[key].(table); ok && slices.Contains(Sides, keyName(key)) {
 			entries = table{}
 			for name, value := range inner {
 				entries[key+"."+name] = value

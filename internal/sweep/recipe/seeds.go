@@ -63,7 +63,7 @@ func (s *Seeds) parse(value any) error {
 		*s = Seeds{Count: span.count, First: first, Step: span.step.Num().Uint64()}
 		return nil
 	}
-	choices, _, err := parseChoices("seed", value)
+	choices, _, err := new(Recipe).parseChoices("seed", value)
 	if err != nil {
 		return err
 	}

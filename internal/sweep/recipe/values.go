@@ -6,13 +6,14 @@ import (
 	"fmt"
 	"maps"
 	"math/big"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
-	"github.com/snesbench/snesbench/profiles"
+	"github.com/snesbench/snesbench/internal/spec"
 )
 
 // maxChoices is the most values on one axis.
@@ -54,7 +55,7 @@ func texts(value any) (list []string, err error) {
 
 // parseChoices reads a value, a range, a table of settings, or a list of any of
 // these. A table's name becomes a setting of the axis's own key, as a label.
-func parseChoices(key string, value any) (choices []Settings, labelled bool, err error) {
+func (r *Recipe) parseChoices(key string, value any) (choices []Settings, labelled bool, err error) {
 	seen := map[string]bool{}
 	for _, item := range items(value) {
 		var more []Settings
@@ -64,7 +65,7 @@ func parseChoices(key string, value any) (choices []Settings, labelled bool, err
 				return nil, false, err
 			}
 			more, labelled = []Settings{choice}, labelled || named
-		} else if more, err = parseValues(key, item); err != nil {
+		} else if more, err = r.parseValues(key, item); err != nil {
 			return nil, false, err
 		}
 		for _, choice := range more {
@@ -105,7 +106,7 @@ func parseBundle(axis string, t table) (choice Settings, named bool, err error) 
 	return choice, named, checkRivals(t)
 }
 
-func parseValues(key string, item any) ([]Settings, error) {
+func (r *Recipe) parseValues(key string, item any) ([]Settings, error) {
 	word, err := rangeText(item)
 	if err != nil {
 		return nil, err
@@ -122,10 +123,14 @@ func parseValues(key string, item any) ([]Settings, error) {
 		for i := range values {
 			values[i] = span.at(i)
 		}
-	case key == "profile" && strings.EqualFold(word, "all"):
-		values = profiles.Names()
+		if warning := fmt.Sprintf(`%s: the steps of %q miss its end, so it stops at %s: give a step that fits, as in "0.5s..2s by 0.5s"`,
+			key, word, values[span.count-1]); span.short && !slices.Contains(r.Warnings, warning) {
+			r.Warnings = append(r.Warnings, warning)
+		}
 	case key == "profile":
-		values = strings.Split(word, ",")
+		if values, err = spec.ProfileNames(word, filepath.Dir(r.Path)); err != nil {
+			return nil, err
+		}
 	}
 	choices := make([]Settings, len(values))
 	for i, value := range values {
@@ -159,6 +164,8 @@ type span struct {
 	first, step *big.Rat
 	unit        string
 	count       int
+	// short says that the last value is not the end that was written.
+	short bool
 }
 
 // parseRange reads "0..8" or "0ms..100ms by 20ms". Both ends are included.
@@ -186,6 +193,7 @@ func parseRange(word string) (_ span, isRange bool, err error) {
 		return s, true, fmt.Errorf("the range %q is longer than the limit of %d runs", word, MaxRuns)
 	}
 	s.count = int(new(big.Int).Quo(length.Num(), length.Denom()).Int64()) + 1
+	s.short = !length.IsInt()
 	return s, true, nil
 }
 

@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/snesbench/snesbench/internal/input"
+	"github.com/snesbench/snesbench/internal/pad"
 	"github.com/snesbench/snesbench/internal/session"
-	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/internal/store/rundir"
 	"github.com/snesbench/snesbench/pkg/impair"
 	"github.com/snesbench/snesbench/pkg/rollback"
@@ -156,7 +156,7 @@ func (j *Job) liveSource() rollback.Source {
 			j.Notify(fmt.Sprintf("warning: standard input: %v; the pad is released for the rest of the match", err))
 		}
 		if j.Player == 2 {
-			return j.Live.Pad() & sim.PadButtons // reset and power are player 1's
+			return j.Live.Pad() & pad.Buttons // reset and power are player 1's
 		}
 		return j.Live.Pad()
 	})

@@ -18,6 +18,7 @@ import (
 	"github.com/snesbench/snesbench/internal/input"
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/internal/sim/games"
+	"github.com/snesbench/snesbench/internal/store"
 	"github.com/snesbench/snesbench/internal/store/rundir"
 	"github.com/snesbench/snesbench/pkg/telemetry"
 )
@@ -123,7 +124,7 @@ func TestEachLogHasTheOtherSidesOwnChoices(t *testing.T) {
 			}
 			// The log alone gives the match again.
 			again := s.Job.Job
-			again.Recording = fixtures.Must(input.Open(s.Folder))
+			again.Recording = fixtures.Must(store.Inputs(s.Folder))
 			again.Spec.SetRecording(again.Recording)
 			if sum := simulated(t, again); sum != s.result.FinalChecksum {
 				t.Errorf("the logged inputs give %s, not %s", sum, s.result.FinalChecksum)
@@ -233,7 +234,7 @@ func TestALivePadIsReadAsItArrives(t *testing.T) {
 			fmt.Fprintln(pad, line)
 		}
 		mustAgree(host, guest)
-		frames := fixtures.Must(input.Open(host.Folder)).Frames
+		frames := fixtures.Must(store.Inputs(host.Folder)).Frames
 		for frame, want := range map[int]uint16{40: 0, 50: 0x8000, 85: 0x8000, 95: 0x0100, 130: 0x0100, 140: 0} {
 			if got := frames[frame][1]; got != want {
 				t.Errorf("frame %d has %04x, want %04x", frame, got, want)

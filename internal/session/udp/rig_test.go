@@ -118,7 +118,7 @@ func (n *network) side(t *testing.T, address netip.AddrPort, settings ...string)
 	n.mutex.Unlock()
 	s := &side{t: t, done: make(chan struct{})}
 	s.Job = Job{
-		Job:    session.Job{Spec: spec.New(arena, 180), Game: arena, Folder: filepath.Join(t.TempDir(), "run")},
+		Job:    session.Job{Job: spec.Job{Spec: spec.New(arena, 180), Game: arena}, Folder: filepath.Join(t.TempDir(), "run")},
 		Player: 1, Key: testKey, Conn: e, Wait: time.Minute,
 		Notify: func(line string) { s.told = append(s.told, line) },
 	}

@@ -4,15 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
-	"path/filepath"
 	"time"
 
-	"github.com/snesbench/snesbench/internal/desync"
-	"github.com/snesbench/snesbench/internal/figure"
-	"github.com/snesbench/snesbench/internal/session"
 	"github.com/snesbench/snesbench/internal/sim"
-	"github.com/snesbench/snesbench/internal/store/rundir"
 	"github.com/snesbench/snesbench/pkg/impair"
 	"github.com/snesbench/snesbench/pkg/rollback"
 	"github.com/snesbench/snesbench/pkg/telemetry"
@@ -28,52 +22,36 @@ const (
 // play plays the match that was agreed, into the run folder.
 func (j *Job) play(ctx context.Context, m *meeting, instance sim.Instance, source rollback.Source) (result Result, err error) {
 	s := j.agreed(m)
-	folder, err := rundir.Create(j.Folder, j.Force, j.Game.Start)
+	header, err := s.header(j.Player)
 	if err != nil {
 		return result, err
-	}
-	file, err := os.OpenFile(filepath.Join(folder.Path, rundir.Events), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return result, err
-	}
-	defer func() { err = cmp.Or(err, file.Close()) }()
-	events, err := s.startLog(file, j.Player)
-	if err != nil {
-		return result, err
-	}
-	defer func() { err = cmp.Or(err, events.Close()) }()
-	timings, err := folder.CreateTimings()
-	if err != nil {
-		return result, err
-	}
-	defer func() { err = cmp.Or(err, timings.Close()) }()
-
-	fold, compared := telemetry.Summarizer{OnlyPeer: j.Player}, false
-	sinks := telemetry.Sinks{&fold, events, telemetry.SinkFunc(func(r *telemetry.Record) error {
-		compared = compared || r.Type == telemetry.TypeCompare && r.Frame == s.Frames
-		return nil
-	})}
-	if j.Sink != nil {
-		sinks = append(sinks, j.Sink)
 	}
 	var peers [2]sim.Instance
 	peers[j.Player-1] = instance
-	peers, sink := desync.NoteChips(peers, sinks)
-	d, err := j.newDriver(m, source, sink)
+	recorded := j.Job
+	recorded.Spec, recorded.Events, recorded.Timings = s.Spec, true, true
+	recorder, err := recorded.Record(header, peers)
 	if err != nil {
 		return result, err
 	}
-	d.game, d.trail = timings.Time(j.Player, sim.Batch(peers[j.Player-1])), newTrail(instance)
+	defer func() { err = cmp.Or(err, recorder.Close()) }()
+
+	compared := false
+	d, err := j.newDriver(m, source, telemetry.Sinks{recorder.Sink, telemetry.SinkFunc(func(r *telemetry.Record) error {
+		compared = compared || r.Type == telemetry.TypeCompare && r.Frame == s.Frames
+		return nil
+	})})
+	if err != nil {
+		return result, err
+	}
+	d.game, d.trail = recorder.Games[j.Player-1], newTrail(instance)
 
 	failure := d.play(ctx)
 	d.outlet.flush()
 	if err := d.end(failure); err != nil {
 		return result, err
 	}
-	result = Result{
-		Result:  session.Result{Profile: s.Profile.Name, Protocol: s.Protocol, Seed: s.Seed, Game: s.Game, Summary: fold.Summary()},
-		MatchID: m.id, Player: j.Player, Network: m.network, Config: s, Compared: compared,
-	}
+	result = Result{Result: recorder.Result(), MatchID: m.id, Player: j.Player, Network: m.network, Config: s, Compared: compared}
 	j.review(ctx, d, &result)
 	return result, nil
 }
@@ -119,9 +97,6 @@ func (j *Job) review(ctx context.Context, d *driver, result *Result) {
 	var err error
 	if result.Network.SendErrors, err = d.meeting.socket.failures(); err != nil {
 		warn("%d datagrams could not be sent, the last because of: %v", result.Network.SendErrors, err)
-	}
-	if result.Outcome != telemetry.Interrupted {
-		result.Requirements = figure.Check(j.Requirements, result.Summary)
 	}
 	switch fault := j.Spec.Fault; {
 	case result.Outcome == telemetry.Desync:

@@ -2,7 +2,6 @@ package udp
 
 import (
 	"encoding/json"
-	"io"
 
 	"github.com/snesbench/snesbench/internal/spec"
 	"github.com/snesbench/snesbench/pkg/telemetry"
@@ -23,13 +22,10 @@ type Agreement struct {
 	CoreSHA256 [2]string `json:"core_sha256,omitzero"`
 }
 
-func (c Config) startLog(file io.Writer, player int) (*telemetry.Writer, error) {
+func (c Config) header(player int) (telemetry.Header, error) {
 	header, err := c.Header(player)
-	if err != nil {
-		return nil, err
+	if err == nil {
+		header.Config, err = json.Marshal(c)
 	}
-	if header.Config, err = json.Marshal(c); err != nil {
-		return nil, err
-	}
-	return telemetry.NewWriter(file, header)
+	return header, err
 }

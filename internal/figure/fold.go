@@ -1,0 +1,84 @@
+package figure
+
+import "github.com/snesbench/snesbench/pkg/telemetry"
+
+// Tally counts how the matches of one setting ended.
+type Tally struct {
+	Runs     int `json:"runs"`
+	Timeouts int `json:"timeouts"`
+	Desyncs  int `json:"desyncs"`
+}
+
+// Completed is how many matches the means are over.
+func (t Tally) Completed() int { return t.Runs - t.Timeouts - t.Desyncs }
+
+// Means is one figure over the completed matches of one setting.
+type Means struct {
+	// Worse takes from each match the peer that did worse.
+	Worse Estimate    `json:"worse"`
+	Peers [2]Estimate `json:"peers"`
+	// Change is Worse minus the baseline's, seed by seed, where both completed.
+	Change Estimate `json:"change,omitzero"`
+}
+
+// Fold turns the matches of one setting into means, in constant memory. A match
+// that did not complete is counted, and left out of every mean: its figures are
+// those of a shorter match.
+type Fold struct {
+	Tally
+	figures []Figure
+	samples []samples
+}
+
+type samples struct {
+	worse, change Sample
+	peers         [2]Sample
+}
+
+// NewFold starts the means of some figures.
+func NewFold(figures []Figure) *Fold {
+	return &Fold{figures: figures, samples: make([]samples, len(figures))}
+}
+
+// Add takes a match and, if there is a baseline, its match of the same seed.
+func (f *Fold) Add(match, baseline *telemetry.Summary) {
+	switch f.Runs++; match.Outcome {
+	case telemetry.Completed:
+	case telemetry.Desync:
+		f.Desyncs++
+		return
+	default:
+		f.Timeouts++
+		return
+	}
+	for i, figure := range f.figures {
+		s := &f.samples[i]
+		value, peer := figure.Worse(*match)
+		if peer == 0 {
+			continue
+		}
+		s.worse.Add(value)
+		for p := range min(len(match.Peers), len(s.peers)) {
+			if own, ok := figure.Of(&match.Peers[p]); ok {
+				s.peers[p].Add(own)
+			}
+		}
+		if baseline != nil && baseline.Outcome == telemetry.Completed {
+			if base, peer := figure.Worse(*baseline); peer != 0 {
+				s.change.Add(value - base)
+			}
+		}
+	}
+}
+
+// Means gives the figures by name. One that no completed match has is absent.
+func (f *Fold) Means() map[string]Means {
+	means := map[string]Means{}
+	for i, figure := range f.figures {
+		s := &f.samples[i]
+		if worse := s.worse.Estimate(); worse.N > 0 {
+			means[figure.Name] = Means{worse, [2]Estimate{s.peers[0].Estimate(), s.peers[1].Estimate()}, s.change.Estimate()}
+		}
+	}
+	return means
+}

@@ -1,0 +1,110 @@
+package spec
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/snesbench/snesbench/internal/sim"
+	"github.com/snesbench/snesbench/pkg/bot"
+	"github.com/snesbench/snesbench/pkg/impair"
+	"github.com/snesbench/snesbench/pkg/rollback"
+)
+
+// count completes the row of a whole number on which two peers must agree.
+func count(row Row, field func(*Spec) *int) Row {
+	row.shared = true
+	row.get = func(s *Spec) string { return strconv.Itoa(*field(s)) }
+	row.set = func(s *Spec, value string) (err error) {
+		*field(s), err = parseCount(value)
+		return err
+	}
+	return row
+}
+
+func toggle(row Row, field func(*Spec) *bool) Row {
+	row.Form = Switch
+	row.get = func(s *Spec) string { return strconv.FormatBool(*field(s)) }
+	row.set = func(s *Spec, value string) (err error) {
+		*field(s), err = asSwitch(nil, value)
+		return err
+	}
+	return row
+}
+
+// ofComputer is the row of a parameter of the cost model.
+func ofComputer(name, usage string) Row {
+	return Row{
+		Name: name, Usage: usage + eachPeer,
+		get: eachGet(func(s *Spec, i int) string { return valueOf(*s.hosts()[i], keyName(name)) }),
+		set: eachSet(func(s *Spec, i int, value string) error {
+			return s.Profile.Set(fmt.Sprintf("peer%d.%s", i+1, keyName(name)), value)
+		}),
+	}
+}
+
+// eachGet and eachSet serve a setting with one value for both peers, or one each as "A,B".
+func eachGet(get func(s *Spec, i int) string) func(*Spec) string {
+	return func(s *Spec) string { return joinPair(get(s, 0), get(s, 1)) }
+}
+
+func eachSet(set func(s *Spec, i int, value string) error) func(*Spec, string) error {
+	return func(s *Spec, text string) error {
+		values, err := splitPair(text)
+		if err != nil {
+			return err
+		}
+		return cmp.Or(set(s, 0, values[0]), set(s, 1, values[1]))
+	}
+}
+
+func setSeed(s *Spec, value string) (err error) {
+	if s.Seed, err = strconv.ParseUint(Unpadded(value), 0, 64); err != nil {
+		return fmt.Errorf("%q is not a whole number from 0 up", value)
+	}
+	return nil
+}
+
+func setProtocol(s *Spec, value string) error {
+	s.Protocol = strings.ToLower(value)
+	return checkProtocol(s.Protocol)
+}
+
+func setTimeout(s *Spec, value string) error {
+	var timeout impair.Duration
+	if err := timeout.UnmarshalText([]byte(value)); err != nil {
+		return err
+	}
+	if timeout <= 0 {
+		return errors.New("the time-out must be above 0")
+	}
+	s.Timeout = timeout
+	return nil
+}
+
+func setPredictor(s *Spec, i int, value string) error {
+	s.Players[i].Predictor = strings.ToLower(value)
+	_, err := rollback.NewPredictor(s.Players[i].Predictor)
+	return err
+}
+
+func setBot(s *Spec, i int, value string) (err error) {
+	s.Inputs = nil
+	s.Bots[i], err = bot.Load(value)
+	return err
+}
+
+func getFault(s *Spec) string {
+	if s.Fault == nil {
+		return ""
+	}
+	return s.Fault.String()
+}
+
+func setFault(s *Spec, value string) error {
+	fault, err := sim.ParseFault(value)
+	s.Fault = &fault
+	return err
+}
