@@ -3,6 +3,7 @@ package desync
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"al.essio.dev/pkg/shellescape"
 )
@@ -18,6 +19,19 @@ func (e *Explanation) Suggest(purpose string, args ...string) {
 	e.Commands = append(e.Commands, Command{purpose, "snesbench " + shellescape.QuoteCommand(args)})
 }
 
+// SuggestDiff adds the command that compares two paths.
+func (e *Explanation) SuggestDiff(purpose, a, b string) {
+	e.Suggest(purpose, "diff", operand(a), operand(b))
+}
+
+// operand keeps a path that starts with a dash from being read as a flag.
+func operand(path string) string {
+	if strings.HasPrefix(path, "-") {
+		return "./" + path
+	}
+	return path
+}
+
 // SuggestStates adds the commands with which two machines each make their state
 // of a frame, and the one that compares those. Each side's command plays its
 // run, and takes --frames and --save-state.
@@ -26,5 +40,5 @@ func (e *Explanation) SuggestStates(frame int, where [2]string, play [2][]string
 	for i, file := range files {
 		e.Suggest(where[i], slices.Concat(play[i], []string{"--frames", strconv.Itoa(frame), "--save-state", file})...)
 	}
-	e.Suggest("then, with both files on one machine", "diff", files[0], files[1])
+	e.SuggestDiff("then, with both files on one machine", files[0], files[1])
 }

@@ -4,6 +4,7 @@
 package desync
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -12,6 +13,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/snesbench/snesbench/internal/files"
 	"github.com/snesbench/snesbench/internal/sim"
 )
 
@@ -54,7 +56,7 @@ type Pair struct {
 // states in a folder.
 func Explain(game sim.Differ, pair Pair, folder string) (*Explanation, error) {
 	differences, err := game.Diff(pair.Files[0], pair.Files[1])
-	if err != nil {
+	if err != nil && !errors.Is(err, sim.NoFields) {
 		return nil, err
 	}
 	e := Between(pair.Sides, pair.Frame-1, pair.Frame, ChipsOf(differences))
@@ -66,7 +68,9 @@ func Explain(game sim.Differ, pair Pair, folder string) (*Explanation, error) {
 		}
 		e.States = append(e.States, path)
 	}
-	e.Suggest("compare the states", "diff", e.States[0], e.States[1])
+	if err == nil {
+		e.SuggestDiff("compare the states", e.States[0], e.States[1])
+	}
 	return e, nil
 }
 
@@ -152,5 +156,5 @@ func writeState(folder, side string, frame int, file []byte) (string, error) {
 		return "", err
 	}
 	path := filepath.Join(folder, strings.ReplaceAll(side, " ", "")+fmt.Sprintf(stateName, frame))
-	return path, os.WriteFile(path, file, 0o666)
+	return path, files.Write(path, file)
 }

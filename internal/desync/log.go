@@ -39,9 +39,12 @@ func readRun(ctx context.Context, path string) (*run, error) {
 	r.game = config.Game
 	r.game.Revision, r.game.ROMSHA256 = r.header.MachineRevision, r.header.ROMSHA256
 
+	var confirmed rundir.Confirmed
 	err = log.Each(telemetry.SinkFunc(func(record *telemetry.Record) error {
-		switch {
-		case record.Type == telemetry.TypeConfirm && record.Frame == len(r.inputs):
+		switch next, err := confirmed.Note(record); {
+		case err != nil:
+			return err
+		case next:
 			r.inputs = append(r.inputs, record.Inputs)
 		case record.Type == telemetry.TypeChecksum:
 			r.sums[record.Frame] = append(r.sums[record.Frame], note{record.Checksum, slices.Clone(record.Chips)})
@@ -70,10 +73,7 @@ func (r *run) states() map[int][]string {
 
 // playArgs is the command that plays the run's confirmed inputs again.
 func (r *run) playArgs() []string {
-	source := sim.Source{Kind: r.game.Kind, Region: r.game.Region}
-	if !r.game.BuiltIn {
-		source.ROM = "YOUR_ROM"
-	}
+	source := r.game.Source("YOUR_ROM", "YOUR_CORE")
 	if r.game.StateSHA256 != "" {
 		source.LoadState = filepath.Join(r.folder, rundir.StartState)
 	}

@@ -47,10 +47,14 @@ func ExplainMatch(ctx context.Context, m Match) (*Explanation, error) {
 	}
 
 	var e *Explanation
-	if first < 0 || peers[0].files[first] == nil {
+	switch {
+	case first >= 0 && peers[0].bare:
+		e = Between(Peers, first-1, first, nil)
+		e.Notef("%v, so no more can be said", sim.NoStateFiles)
+	case first < 0 || peers[0].files[first] == nil:
 		e = Between(Peers, -1, m.Noticed, nil)
 		e.Notef("the desync did not come back when the match was played again, so the game depends on more than its inputs; `snesbench verify` can tell on what")
-	} else {
+	default:
 		pair := Pair{first, Peers, [2][]byte{peers[0].files[first], peers[1].files[first]}}
 		if e, err = Explain(m.Game, pair, m.Folder); err != nil {
 			return nil, err
@@ -68,6 +72,8 @@ func ExplainMatch(ctx context.Context, m Match) (*Explanation, error) {
 type timeline struct {
 	sums  []uint64
 	files map[int][]byte
+	// bare is set if the game has no state files.
+	bare bool
 }
 
 func (t *timeline) note(instance sim.Instance, frame, last int) error {
@@ -77,7 +83,9 @@ func (t *timeline) note(instance sim.Instance, frame, last int) error {
 	sum, err := instance.Checksum(sim.Live)
 	t.sums = append(t.sums[:frame], sum)
 	if err == nil && frame > last-keptFrames {
-		t.files[frame], err = instance.Export(sim.Live)
+		if t.files[frame], err = instance.Export(sim.Live); errors.Is(err, sim.NoStateFiles) {
+			t.bare, err = true, nil
+		}
 	}
 	return err
 }
@@ -129,6 +137,9 @@ func ExplainSide(s Side) (*Explanation, error) {
 	e := Between(Peers, s.Agreed, s.Noticed, nil)
 	for _, saved := range s.Saved {
 		file, err := s.Instance.Export(saved.Slot)
+		if errors.Is(err, sim.NoStateFiles) {
+			break
+		}
 		if err != nil {
 			return nil, fmt.Errorf("the state of frame %d: %w", saved.Frame, err)
 		}
@@ -139,6 +150,6 @@ func ExplainSide(s Side) (*Explanation, error) {
 		e.States = append(e.States, path)
 	}
 	e.Notef("%d recent confirmed states are in %s", len(e.States), s.Folder)
-	e.Suggest("copy the other peer's run folder here, then", "diff", s.Folder, "OTHER_FOLDER")
+	e.SuggestDiff("copy the other peer's run folder here, then", s.Folder, "OTHER_FOLDER")
 	return e, nil
 }

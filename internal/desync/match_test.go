@@ -14,6 +14,7 @@ import (
 	"github.com/snesbench/snesbench/internal/fixtures"
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/internal/sim/games"
+	"github.com/snesbench/snesbench/internal/sim/simtest"
 	"github.com/snesbench/snesbench/pkg/match"
 	"github.com/snesbench/snesbench/pkg/rollback"
 	"github.com/snesbench/snesbench/pkg/telemetry"
@@ -168,5 +169,26 @@ func TestANoisyChipCannotHideAnother(t *testing.T) {
 	var e desync.Explanation
 	if e.List(differences, 5); len(e.Differences) != 5 || e.Differences[4].Chip != "apu" || e.Unlisted != 96 {
 		t.Errorf("%+v", e)
+	}
+}
+
+// forgetful is a game with no capability, whose loads go wrong.
+type forgetful struct{ sim.Simulation }
+
+func (forgetful) PowerOn(options sim.Options) (sim.Simulation, error) {
+	game, err := simtest.Bare().Backend.PowerOn(options)
+	return forgetful{game}, err
+}
+
+func (forgetful) Load(int) error { return nil }
+
+func TestAGameWithNoStateFilesStillGetsItsFirstFrame(t *testing.T) {
+	l := lab{game: simtest.Bare(), frames: 200, interval: 60}
+	if result := fixtures.Must(l.play(t.Context(), l.peers(), nil)); result.Outcome != telemetry.Completed {
+		t.Fatalf("a sound game: %+v", result)
+	}
+	l.game.Backend = forgetful{}
+	if e := l.explain(t, 60); e.Frames.From != e.Frames.To || e.Frames.To >= 60 || e.States != nil {
+		t.Errorf("%+v, frames %v", e, e.Frames)
 	}
 }

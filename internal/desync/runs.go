@@ -111,7 +111,7 @@ func explainRuns(a, b *run, e *Explanation, limit int) (*Explanation, error) {
 	for _, states := range []map[int][]string{statesA, statesB} {
 		for _, frame := range slices.Sorted(maps.Keys(states)) {
 			if pair := states[frame]; len(pair) == len(Peers) {
-				e.Suggest(fmt.Sprintf("that run's own peers parted at frame %d", frame), "diff", pair[0], pair[1])
+				e.SuggestDiff(fmt.Sprintf("that run's own peers parted at frame %d", frame), pair[0], pair[1])
 				return e, nil
 			}
 		}

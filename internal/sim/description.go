@@ -97,6 +97,19 @@ type Source struct {
 	Core      CoreSource
 }
 
+// Source selects the described game, but not its start. Of the two files that a
+// description cannot hold, it names those that the game needs.
+func (d Description) Source(rom, core string) Source {
+	source := Source{Kind: d.Kind, Region: d.Region}
+	if !d.BuiltIn {
+		source.ROM = rom
+	}
+	if d.Core != nil { // which chooses its own region
+		source.Region, source.Core = "", CoreSource{Path: core, CoreSettings: d.Core.CoreSettings}
+	}
+	return source
+}
+
 // Args are the command-line flags that select the same game again.
 func (s Source) Args() []string {
 	if s.Kind == SNES || s.Kind == Libretro {

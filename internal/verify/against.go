@@ -2,9 +2,9 @@ package verify
 
 import (
 	"context"
-	"os"
 	"slices"
 
+	"github.com/snesbench/snesbench/internal/files"
 	"github.com/snesbench/snesbench/internal/playback"
 	"github.com/snesbench/snesbench/internal/sim"
 )
@@ -48,8 +48,11 @@ func judge(name, claim string, ours *trace, theirs *Fingerprint, repeat [2][]str
 // SaveState plays a job as Against does, and writes the state that it ends on.
 func SaveState(ctx context.Context, job Job, path string) (playback.Result, error) {
 	t, state, err := runner{game: job.Game, inputs: job.Inputs, fault: job.Fault}.play(ctx)
+	if err == nil && state == nil {
+		err = sim.NoStateFiles
+	}
 	if err != nil {
 		return playback.Result{}, err
 	}
-	return playback.Result{Game: job.Game.Description, Frames: len(job.Inputs), FinalChecksum: t.Final}, os.WriteFile(path, state, 0o666)
+	return playback.Result{Game: job.Game.Description, Frames: len(job.Inputs), FinalChecksum: t.Final}, files.Write(path, state)
 }

@@ -7,6 +7,7 @@ import (
 	"syscall"
 
 	"github.com/snesbench/snesbench/internal/desync"
+	"github.com/snesbench/snesbench/internal/sim"
 )
 
 // A trial is a check before it is run. Each but golden holds one way against the plain one.
@@ -57,6 +58,9 @@ func (s *session) try(ctx context.Context, t trial) (Check, error) {
 	if errors.Is(err, syscall.ENOEXEC) {
 		return Check{Name: t.name, Verdict: Skipped, Claim: "this system cannot start the program itself, as under qemu-user; use --write and then --against"}, nil
 	}
+	if lack, ok := errors.AsType[sim.Lack](err); ok {
+		return Check{Name: t.name, Verdict: Skipped, Claim: lack.Error()}, nil
+	}
 	if err != nil {
 		return Check{}, err
 	}
@@ -94,6 +98,9 @@ func (s *session) explain(ctx context.Context, t trial, found []Divergence) (*de
 	_, plain, err := s.runner(1, plainWay, frame).play(ctx)
 	if err != nil {
 		return nil, err
+	}
+	if plain == nil {
+		return outline(sides, found), nil
 	}
 	_, other, err := s.playOther(ctx, t, frame, func(int) {})
 	if err != nil {

@@ -1,70 +1,44 @@
 package verify
 
 import (
-	"bytes"
+	"cmp"
 	"context"
 	"fmt"
-	"io"
-	"os"
-
-	"github.com/klauspost/compress/zstd"
 
 	"github.com/snesbench/snesbench/internal/desync"
-)
-
-// The things that Diff compares.
-const (
-	kindState       = "a state file"
-	kindRun         = "a run"
-	kindFingerprint = "a fingerprint"
+	"github.com/snesbench/snesbench/internal/store"
 )
 
 // Diff compares two state files, two runs or two fingerprints, and lists at
 // most limit differences.
 func Diff(ctx context.Context, pathA, pathB string, limit int) (desync.Comparison, error) {
-	kindA, err := kindOf(pathA)
-	if err != nil {
-		return desync.Comparison{}, err
-	}
-	kindB, err := kindOf(pathB)
-	switch {
+	kindA, errA := comparableKind(pathA)
+	kindB, errB := comparableKind(pathB)
+	switch err := cmp.Or(errA, errB); {
 	case err != nil:
 		return desync.Comparison{}, err
 	case kindA != kindB:
 		return desync.Comparison{}, fmt.Errorf("%s looks like %s and %s like %s: give two of a kind", pathA, kindA, pathB, kindB)
-	case kindA == kindRun:
+	case kindA == store.KindRun:
 		return desync.DiffRuns(ctx, pathA, pathB, limit)
-	case kindA == kindFingerprint:
+	case kindA == store.KindFingerprint:
 		return diffFingerprints(pathA, pathB)
 	}
 	return desync.DiffStates(pathA, pathB, limit)
 }
 
-// kindOf tells by the contents: a log and a fingerprint are both compressed JSON
-// that begins with its type.
-func kindOf(path string) (string, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return "", err
+// comparableKind says which of the three kinds a path is to be read as.
+func comparableKind(path string) (store.Kind, error) {
+	switch kind, err := store.KindOf(path); {
+	case err != nil || kind == store.KindState || kind == store.KindFingerprint:
+		return kind, err
+	case kind.IsMatch():
+		return store.KindRun, nil
+	case kind == store.KindOther: // a pipe may bring a state, and its reader names any other file
+		return store.KindState, nil
+	default:
+		return kind, fmt.Errorf("%s is %s: give a run, a state file or a fingerprint", path, kind)
 	}
-	defer file.Close()
-	if info, err := file.Stat(); err != nil || info.IsDir() {
-		return kindRun, err
-	}
-	text, err := zstd.NewReader(file, zstd.WithDecoderMaxMemory(maxFingerprintBytes))
-	if err != nil {
-		return "", err
-	}
-	defer text.Close()
-	const headBytes = 64
-	head, _ := io.ReadAll(io.LimitReader(text, headBytes)) // what is not zstd gives nothing
-	switch {
-	case bytes.Contains(head, []byte(fingerprintType)):
-		return kindFingerprint, nil
-	case bytes.HasPrefix(head, []byte("{")):
-		return kindRun, nil
-	}
-	return kindState, nil
 }
 
 func diffFingerprints(pathA, pathB string) (desync.Comparison, error) {

@@ -4,17 +4,16 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/snesbench/snesbench/internal/files"
 	"github.com/snesbench/snesbench/internal/sim"
+	"github.com/snesbench/snesbench/internal/store"
 	"github.com/snesbench/snesbench/pkg/telemetry"
 )
 
 const (
-	fingerprintType    = "snesbench fingerprint"
 	fingerprintVersion = 1
 	// MaxFrames, about 4.6 hours, keeps a fingerprint within maxFingerprintBytes.
 	MaxFrames           = 1_000_000
@@ -69,7 +68,7 @@ func (f *Fingerprint) WriteFile(path string) error {
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(path, encoder.EncodeAll(append(text, '\n'), nil), 0o666)
+	return files.Write(path, encoder.EncodeAll(append(text, '\n'), nil))
 }
 
 // ReadFingerprint opens a file that WriteFile made.
@@ -102,7 +101,7 @@ func parseFingerprint(file []byte) (*Fingerprint, error) {
 		Type    string
 		Version int
 	}
-	if json.Unmarshal(text, &head) != nil || head.Type != fingerprintType {
+	if json.Unmarshal(text, &head) != nil || head.Type != store.FingerprintType {
 		return nil, ErrNotFingerprint
 	}
 	if head.Version != fingerprintVersion {

@@ -67,7 +67,7 @@ const tallestField = 256
 
 func (t *trace) addOutput(instance sim.Instance) error {
 	picture, err := instance.Picture()
-	if err != nil {
+	if err != nil && !errors.Is(err, sim.NoPicture) {
 		return err
 	}
 	t.Pictures, t.woven = append(t.Pictures, picture.CRC()), append(t.woven, picture.Height > tallestField)

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/snesbench/snesbench/internal/store"
 	"github.com/snesbench/snesbench/pkg/telemetry"
 )
 
@@ -57,7 +58,7 @@ func (s *session) begin(ctx context.Context) (Report, error) {
 	return Report{
 		Passed: true, Game: s.Game.Description, Frames: len(s.Inputs), FinalChecksum: s.plain.Final,
 		Fingerprint: &Fingerprint{
-			Type: fingerprintType, Version: fingerprintVersion, Host: telemetry.ThisBuild(),
+			Type: store.FingerprintType, Version: fingerprintVersion, Host: telemetry.ThisBuild(),
 			Game: s.Game.Description, Start: s.Game.Start, Seed: s.Seed, Inputs: packInputs(s.Inputs), trace: *s.plain,
 		},
 	}, nil

@@ -15,6 +15,7 @@ import (
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/internal/sim/arena"
 	"github.com/snesbench/snesbench/internal/sim/games"
+	"github.com/snesbench/snesbench/internal/sim/simtest"
 	"github.com/snesbench/snesbench/pkg/bot"
 	"github.com/snesbench/snesbench/pkg/clock"
 )
@@ -156,4 +157,11 @@ func FuzzFingerprint(f *testing.F) {
 			t.Fatal("columns of different lengths were accepted")
 		}
 	})
+}
+
+func TestAGameWithNoCapabilityIsVerified(t *testing.T) {
+	job := Job{Game: simtest.Bare(), Inputs: bots(1, 30), Checks: []string{checkSilent, checkRollback, checkRestore, checkGolden}}
+	if report := fixtures.Must(Run(t.Context(), job)); verdicts(report) != "-restore -golden" {
+		t.Errorf("got %q", verdicts(report))
+	}
 }

@@ -38,7 +38,8 @@ type runner struct {
 	instance sim.Instance
 }
 
-// play returns the trace of all the frames, and the state file that they end on.
+// play returns the trace of all the frames, and the state file that they end on
+// if the game has such files.
 func (r runner) play(ctx context.Context) (t *trace, state []byte, err error) {
 	if r.instance, err = r.game.New(r.options); err != nil {
 		return nil, nil, err
@@ -66,7 +67,9 @@ func (r runner) play(ctx context.Context) (t *trace, state []byte, err error) {
 		return nil, nil, err
 	}
 	t.Final = telemetry.Checksum(sum)
-	state, err = r.instance.Export(sim.Live)
+	if state, err = r.instance.Export(sim.Live); errors.Is(err, sim.NoStateFiles) {
+		return t, nil, nil
+	}
 	return t, state, err
 }
 

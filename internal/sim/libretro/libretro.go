@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"math"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/internal/sim/libretro/host"
@@ -66,7 +68,7 @@ func Open(source sim.CoreSource, rom string, sram []byte) (*sim.Game, error) {
 		region = clock.PAL
 	}
 	core := &sim.Core{Name: probe.library.Name, Version: probe.library.Version, SHA256: library, CoreSettings: source.CoreSettings}
-	core.Options = started.Options
+	core.Options, b.started = started.Options, started
 	return &sim.Game{
 		Description: sim.Description{
 			Kind: sim.Libretro, Title: cmp.Or(b.content.title, core.Name), BuiltIn: rom == "", Revision: Revision,
@@ -84,6 +86,14 @@ type backend struct {
 	path, system string
 	content      content
 	sram         []byte
+	// started is what the core said when it was opened.
+	started *host.Started
+}
+
+// HasOption reports whether a game runs on a core that declares an option.
+func HasOption(game *sim.Game, key string) bool {
+	b, ok := game.Backend.(*backend)
+	return ok && slices.ContainsFunc(b.started.OptionKeys, func(own string) bool { return strings.EqualFold(own, key) })
 }
 
 func (b *backend) PowerOn(sim.Options) (sim.Simulation, error) {

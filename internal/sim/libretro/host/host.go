@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"math/bits"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 	"unsafe"
@@ -93,7 +95,10 @@ func (h *host) start(path string, data []byte) (*Started, error) {
 	if err == nil && h.setup.RAMOnly && ramSize == 0 {
 		err = errors.New("does not show its RAM, so --checksum-ram has nothing to cover; use --checksum-exclude")
 	}
-	return &Started{FPS: av.fps, SampleRate: av.sampleRate, PAL: h.core.getRegion() == regionPAL, RAMSize: ramSize, Options: changed}, err
+	return &Started{
+		FPS: av.fps, SampleRate: av.sampleRate, PAL: h.core.getRegion() == regionPAL, RAMSize: ramSize,
+		Options: changed, OptionKeys: slices.Sorted(maps.Keys(h.options.declared)),
+	}, err
 }
 
 // offer lays the content out as the core wants it. Content that is in no file of

@@ -92,6 +92,8 @@ type Started struct {
 	RAMSize         int
 	// Options are those that are not at their default, as the core spells them.
 	Options map[string]string
+	// OptionKeys are all that it declares.
+	OptionKeys []string
 }
 
 // PixelFormat is retro_pixel_format.
