@@ -31,9 +31,14 @@ func (s *State) waits(kind spc700.Kind, address uint16) uint8 {
 
 // read is the SPC700's read of an address.
 func (s *State) read(address uint16) uint8 {
-	switch {
-	case isRegister(address):
+	if isRegister(address) {
 		return s.readRegister(address)
+	}
+	return s.readMemory(address)
+}
+
+func (s *State) readMemory(address uint16) uint8 {
+	switch {
 	case s.isROM(address):
 		return ipl[address-aram.ROMStart]
 	case s.test&testRAMOff != 0:

@@ -22,6 +22,7 @@ func (b *fastBus) Read(address uint16, time int) uint8 {
 	switch a.now = time; {
 	case !isRegister(address):
 		a.awaitEcho(address)
+		return a.State.readMemory(address)
 	case address >= regT0OUT:
 		return a.readTimer(int(address - regT0OUT))
 	case address == regDSPDATA:
@@ -29,7 +30,7 @@ func (b *fastBus) Read(address uint16, time int) uint8 {
 	case address == regDSPADDR:
 		return a.State.dspAddress
 	}
-	return a.State.read(address)
+	return a.State.readRegister(address)
 }
 
 // Write is State.write, in a cycle that ends at time.
