@@ -70,7 +70,7 @@ type recorded struct {
 
 // Match resolves the settings of one match, which name at most one profile.
 func (r *Resolver) Match(given Settings) (Job, error) {
-	job, err := r.resolve(given, r.openLink, r.openGame, r.openPlayers, setLength, r.applyRest)
+	job, err := r.resolve(given, r.openLink, r.openGame, r.openPlayers, setLength, r.applyRest, checkOffset)
 	if err != nil {
 		return job, err
 	}
@@ -112,7 +112,7 @@ func (r *Resolver) Solo(given Settings) (Job, error) {
 
 // Link resolves all but the game and the players, and opens neither.
 func (r *Resolver) Link(given Settings) (Job, error) {
-	return r.resolve(given, r.openLink, r.applyRest)
+	return r.resolve(given, r.openLink, r.applyRest, checkOffset)
 }
 
 // Source says where the game of checked settings is, and does not open it.

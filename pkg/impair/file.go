@@ -100,6 +100,9 @@ func quoteTable(table map[string]any, path string) error {
 
 // quantityOf returns a value of the key's type, if files spell that type as text.
 func quantityOf(key string) encoding.TextUnmarshaler {
+	if key == "trace_offset" {
+		return new(Offset)
+	}
 	for _, p := range slices.Concat(new(Profile).parameters(), parametersOf("", new(Phase)), parametersOf("", new(Trace))) {
 		if p.key == key {
 			quantity, _ := reflect.TypeAssert[encoding.TextUnmarshaler](p.field.Addr())

@@ -77,6 +77,8 @@ type Link struct {
 	changed Conditions // usual, under the phases now in force
 	trace   tracePlayer
 	wholeMS bool
+	// traceStart is the trace's time when the link's is zero.
+	traceStart time.Duration
 
 	jitter, copyJitter, loss, burst, reorder, duplicate, corrupt dice
 	corruptBit                                                   random.Stream
@@ -102,6 +104,7 @@ func NewLink(p Profile, from int, options Options) (*Link, error) {
 		usual:      path.Conditions,
 		phases:     path.Phases,
 		trace:      tracePlayer{trace: p.Trace, from: from, victims: random.New(options.Seed, "link/trace"), gapEnd: -1},
+		traceStart: p.TraceOffset.Into(p.Trace.loop(), options.Seed),
 		wholeMS:    options.WholeMilliseconds,
 		jitter:     newDice(options.Seed, name+"jitter"),
 		copyJitter: newDice(options.Seed, name+"duplicate-jitter"),
@@ -118,7 +121,7 @@ func NewLink(p Profile, from int, options Options) (*Link, error) {
 // link has been as full as it gets, sending and receiving do not allocate.
 func (l *Link) Send(now clock.Time, packet []byte) Fate {
 	c := l.conditionsAt(now)
-	traceDelay, traceLost := l.trace.at(now)
+	traceDelay, traceLost := l.trace.at(now.Add(l.traceStart))
 	lost := l.loses(c) || traceLost
 	delay := c.Delay + traceDelay + c.jitter(l.jitter.roll(c.JitterCorrelation), l.wholeMS)
 	copyRoll := l.copyJitter.roll(c.JitterCorrelation)

@@ -73,10 +73,8 @@ func (p Profile) measuredSpan() time.Duration {
 	for _, phase := range slices.Concat(p.From1.Phases, p.From2.Phases) {
 		span = max(span, (phase.Start + phase.Duration).Std())
 	}
-	if t := p.Trace; t != nil {
-		if loop := time.Duration(len(t.DelaysUS)) * t.Interval.Std(); loop > 0 {
-			span = (span + loop - 1) / loop * loop
-		}
+	if loop := p.Loop(); loop > 0 {
+		span = (span + loop - 1) / loop * loop
 	}
 	return min(span, longest)
 }

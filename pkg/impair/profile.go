@@ -20,6 +20,8 @@ type Profile struct {
 	From2 Path `json:"from2,omitzero" toml:"from2,omitempty"`
 	// Trace, if any, adds its delay and loss to those of both paths.
 	Trace *Trace `json:"trace,omitempty" toml:"trace,omitempty"`
+	// TraceOffset is how far into its recordings the link starts. Phases keep the match's own time.
+	TraceOffset Offset `json:"trace_offset,omitempty" toml:"trace_offset,omitempty"`
 
 	Peer1 Peer `json:"peer1,omitzero" toml:"peer1,omitempty"`
 	Peer2 Peer `json:"peer2,omitzero" toml:"peer2,omitempty"`

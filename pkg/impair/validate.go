@@ -29,6 +29,7 @@ func (p Profile) Validate() error {
 		either("from", p.From1.validate(), p.From2.validate()),
 		either("peer", p.Peer1.validate(), p.Peer2.validate()),
 		p.Trace.validate(),
+		within("trace_offset", p.TraceOffset, RandomOffset, Offset(maxSchedule)),
 	)
 }
 

@@ -25,10 +25,14 @@ func (p Profile) Warnings(timeout time.Duration) []string {
 	if t := p.Trace; t != nil {
 		all = append(all, t.Notes...)
 		recorded := t.Figures()
-		start, found := t.firstGap(timeout)
-		warn(timeout > 0 && found,
+		start, found := t.firstGap(timeout, p.TraceOffset.Into(t.loop(), 0))
+		longest := rounded(max(recorded.LongestGap, t.gapAcrossLoop()))
+		warn(timeout > 0 && found && p.TraceOffset != RandomOffset,
 			"the trace's longest gap lasts %v, and the first as long as the time-out of %v begins %v in: raise --timeout for a match that gets so far",
-			rounded(max(recorded.LongestGap, t.gapAcrossLoop())), timeout, rounded(start))
+			longest, timeout, rounded(start))
+		warn(timeout > 0 && found && p.TraceOffset == RandomOffset,
+			"the trace's longest gap lasts %v, and the time-out is %v: from a random offset any match may meet it, so raise --timeout to play through it",
+			longest, timeout)
 		endsMatch("the trace's longest delay", recorded.Max)
 		warn(t.Interval.Std() > sparseInterval,
 			"probes %v apart are too sparse to show the bursts that a match meets, and one lost probe replays as an outage that long: record with ping -D -i 0.02",
@@ -62,14 +66,15 @@ func (p Profile) Warnings(timeout time.Duration) []string {
 	return all
 }
 
-// firstGap is when a run of losses of at least that length first begins.
-func (t *Trace) firstGap(length time.Duration) (start time.Duration, found bool) {
-	run := 0
-	for i := range 2 * len(t.DelaysUS) { // a gap may span the loop's end
-		if t.DelaysUS[i%len(t.DelaysUS)] != LostProbe {
-			run = 0
-		} else if run++; time.Duration(run)*t.Interval.Std() >= length {
-			return time.Duration(i+1-run) * t.Interval.Std(), true
+// firstGap is how long after an offset a run of losses of at least that length first begins.
+func (t *Trace) firstGap(length, offset time.Duration) (start time.Duration, found bool) {
+	interval := t.Interval.Std()
+	first := int(offset / interval)
+	for i := first; i < first+2*len(t.DelaysUS); i++ { // a gap may span the loop's end
+		if end := time.Duration(i+1)*interval - offset; t.DelaysUS[i%len(t.DelaysUS)] != LostProbe {
+			start = end
+		} else if end-start >= length {
+			return start, true
 		}
 	}
 	return 0, false
