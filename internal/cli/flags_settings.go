@@ -16,7 +16,10 @@ import (
 
 // settingFlags are flags made from the rows of spec's table. They hold what was
 // typed, in order, for the resolver.
-type settingFlags struct{ given spec.Settings }
+type settingFlags struct {
+	given spec.Settings
+	cmd   *cobra.Command
+}
 
 // The settings that each kind of command takes.
 var (
@@ -42,6 +45,7 @@ func without(names []string, unwanted ...string) []string {
 
 // add declares the settings in the lists. A command calls it once.
 func (f *settingFlags) add(cmd *cobra.Command, lists ...[]string) {
+	f.cmd = cmd
 	names := slices.Concat(lists...)
 	for _, row := range spec.Table() {
 		if slices.Contains(names, row.Name) {
@@ -115,9 +119,12 @@ func (f *settingFlags) solo(cmd *cobra.Command) (spec.Job, error) {
 	return job, settingError(err)
 }
 
-// matches resolves a match for each link. It prints no warnings.
+// matches resolves a match for each link. It prints how a trace was read, but no warnings.
 func (f *settingFlags) matches() ([]spec.Job, error) {
 	jobs, err := newResolver().Matches(f.given)
+	if err == nil {
+		printTraceReadings(f.cmd, jobs[0].TraceReading())
+	}
 	return jobs, settingError(err)
 }
 

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/spf13/cobra"
+
 	"github.com/snesbench/snesbench/pkg/impair"
 )
 
@@ -16,6 +18,8 @@ type linkReport struct {
 	Name        string `json:"name"`
 	Description string `json:"description"`
 	Source      string `json:"source"`
+	// Reading says which columns, units and host of a trace were used.
+	Reading string `json:"reading,omitempty"`
 
 	Samples     int     `json:"samples"`
 	IntervalMS  float64 `json:"interval_ms,omitempty"` // of a trace
@@ -61,7 +65,7 @@ func reportLink(p impair.Profile, seed uint64) linkReport {
 	top := r.RoundTrip
 	if p.Trace != nil {
 		r.Recorded, r.IntervalMS, r.Profile.Trace = new(convert(p.Trace.Figures())), ms(p.Trace.Interval.Std()), nil
-		top = *r.Recorded
+		top, r.Reading = *r.Recorded, p.Trace.Reading
 		if p.Trace.OneWay {
 			top.MedianMS, top.P99MS = 2*top.MedianMS, 2*top.P99MS
 		}
@@ -73,7 +77,7 @@ func reportLink(p impair.Profile, seed uint64) linkReport {
 // write prints the report around settings, a profile file.
 func (r linkReport) write(w io.Writer, settings []byte) {
 	fmt.Fprintln(w, r.Name)
-	for _, line := range [][2]string{{"", r.Description}, {"Source: ", r.Source}} {
+	for _, line := range [][2]string{{"", r.Description}, {"Source: ", r.Source}, {"Read as ", r.Reading}} {
 		if line[1] != "" {
 			fmt.Fprintln(w, line[0]+line[1])
 		}
@@ -99,4 +103,13 @@ func (r linkReport) write(w io.Writer, settings []byte) {
 	add("from peer 2", r.From2)
 	fmt.Fprintln(w)
 	figures.write(w)
+}
+
+// printTraceReadings says on standard error how traces were read.
+func printTraceReadings(cmd *cobra.Command, readings ...string) {
+	for _, reading := range readings {
+		if reading != "" {
+			fmt.Fprintln(cmd.ErrOrStderr(), "trace", reading)
+		}
+	}
 }

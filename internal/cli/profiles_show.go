@@ -63,6 +63,9 @@ func (f *showProfileFlags) show(cmd *cobra.Command, args []string) error {
 	}
 	profile := job.Spec.Profile
 	report := reportLink(profile, f.seed)
+	if f.toml {
+		printTraceReadings(cmd, job.TraceReading())
+	}
 	report.Warnings = append(report.Warnings, slices.Concat(job.Warnings, profile.Warnings(f.timeout))...)
 	for _, warning := range report.Warnings {
 		warnf(cmd, "%s", warning)

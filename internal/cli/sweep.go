@@ -81,6 +81,7 @@ func (f *sweepFlags) run(cmd *cobra.Command, path string) (err error) {
 			return usageErrorf("the requirement %s needs visual = true in the recipe", r)
 		}
 	}
+	printTraceReadings(cmd, plan.TraceReadings...)
 	for _, warning := range plan.Warnings {
 		warnf(cmd, "%s", warning)
 	}

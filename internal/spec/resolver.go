@@ -40,6 +40,15 @@ func (j *Job) Script() playback.Script {
 	return playback.Bots(j.Spec.Bots, j.Spec.Seed)
 }
 
+// TraceReading says how the link's trace was read, if it has one: which columns,
+// units and host. Every command that takes a trace prints it.
+func (j *Job) TraceReading() string {
+	if p := j.Spec.Profile; p.Trace != nil && p.Trace.Reading != "" {
+		return p.Source + ": " + p.Trace.Reading
+	}
+	return ""
+}
+
 func (j *Job) warn(about string, warnings ...string) {
 	for _, warning := range warnings {
 		j.Warnings = append(j.Warnings, about+": "+warning)

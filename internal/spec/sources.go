@@ -68,7 +68,7 @@ func readSources(given Settings, folder string) (_ *sources, fault error) {
 	s := &sources{given: given, folder: folder}
 	for _, one := range given {
 		row, _ := Find(one.Name)
-		if fault == nil && row.Needs != "" && !isOff(one.Value) && given.Last(row.Needs) == "" {
+		if fault == nil && row.Needs != "" && !row.isOff(one.Value) && given.Last(row.Needs) == "" {
 			fault = &Error{Setting: one, Needs: row.Needs}
 		}
 		if row.take != nil {
@@ -82,7 +82,7 @@ func readSources(given Settings, folder string) (_ *sources, fault error) {
 func (s *sources) argsOf(name, path string) []string {
 	args := []string{"--" + name, path}
 	for _, row := range table {
-		if value := s.given.Last(row.Name); row.Needs == name && row.take != nil && !isOff(value) {
+		if value := s.given.Last(row.Name); row.Needs == name && row.take != nil && !row.isOff(value) {
 			args = append(args, row.args(value)...)
 		}
 	}

@@ -58,6 +58,8 @@ type Row struct {
 	Form  Form
 	// Choices are the values that are built in.
 	Choices []string
+	// named says that the value is a name, so that even 0 is not the setting turned off.
+	named bool
 	// Common settings lead the help.
 	Common bool
 	// Needs names the setting without which this one means nothing.
@@ -149,12 +151,22 @@ var linkRows = slices.Concat(about(Link, []Row{
 		set: setParameter, stage: linkChanges},
 	{Name: "phase", Form: Repeated, Usage: "add a timed `PHASE`, as in start=5s,duration=2s,loss=100%", set: (*Spec).addPhase},
 }), about(Recorded, []Row{
-	{Name: "trace", Common: true, Usage: "replay the link recorded in `FILE`: ping's output, or a table with a delay column",
+	{Name: "trace", Common: true, Usage: "replay the link recorded in `FILE`: the output of ping, fping, mtr --raw, irtt, RIPE Atlas or PingPlotter, or a table of delays",
 		take: into(asPath, func(s *sources) *string { return &s.trace })},
 	{Name: "trace-interval", Needs: "trace", Usage: "the `TIME` between the trace's probes, if it does not say",
 		take: into(asTime, func(s *sources) *time.Duration { return &s.traceOptions.Interval })},
 	{Name: "trace-one-way", Needs: "trace", Form: Switch, Usage: "the trace holds one-way delays, not round trips",
 		take: into(asSwitch, func(s *sources) *bool { return &s.traceOptions.OneWay })},
+	{Name: "trace-column", Needs: "trace", named: true, Usage: "the `COLUMN` of a table's delays: its name, or its number from 1",
+		take: into(asText, func(s *sources) *string { return &s.traceOptions.Column })},
+	{Name: "trace-unit", Needs: "trace", named: true, Choices: traceUnits, Usage: "the `UNIT` of a table's delays: s, ms, us or ns",
+		take: into(asTraceUnit, func(s *sources) *string { return &s.traceOptions.Unit })},
+	{Name: "trace-host", Needs: "trace", named: true, Usage: "the `HOST` to replay if the trace has several: a name, an address, a hop's number, or all",
+		take: into(asText, func(s *sources) *string { return &s.traceOptions.Host })},
+	{Name: "trace-loss-column", Needs: "trace", named: true, Usage: "the `COLUMN` of a table that marks lost probes: its name, its number from 1, or none",
+		take: into(asText, func(s *sources) *string { return &s.traceOptions.LossColumn })},
+	{Name: "trace-timeout", Needs: "trace", Usage: "the `TIME` that Windows's ping waited for each answer, its -w, if not 4s",
+		take: into(asTime, func(s *sources) *time.Duration { return &s.traceOptions.Timeout })},
 }))
 
 var netcodeRows = about(Netcode, []Row{
@@ -231,6 +243,8 @@ func (r Row) Default() string {
 }
 
 func isOff(value string) bool { return slices.Contains([]string{"", "0", "0s", "false"}, value) }
+
+func (r Row) isOff(value string) bool { return value == "" || !r.named && isOff(value) }
 
 func about(topic Topic, rows []Row) []Row {
 	for i := range rows {

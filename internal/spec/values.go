@@ -29,6 +29,16 @@ func into[T any](read func(*sources, string) (T, error), field func(*sources) *T
 func asText(_ *sources, text string) (string, error) { return text, nil }
 func asPath(s *sources, text string) (string, error) { return s.file(text), nil }
 
+var traceUnits = []string{"s", "ms", "us", "ns"}
+
+func asTraceUnit(_ *sources, text string) (string, error) {
+	unit := strings.NewReplacer("µ", "u", "μ", "u").Replace(strings.ToLower(text))
+	if !slices.Contains(traceUnits, unit) {
+		return "", fmt.Errorf("%q is not a unit of delay: use one of %s", text, strings.Join(traceUnits, ", "))
+	}
+	return unit, nil
+}
+
 func asKind(_ *sources, text string) (sim.Kind, error) { return sim.Kind(strings.ToLower(text)), nil }
 
 func asTime(_ *sources, text string) (time.Duration, error) {

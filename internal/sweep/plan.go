@@ -31,6 +31,8 @@ type Plan struct {
 	Manifest sweepdir.Manifest
 	// Warnings are what is probably not meant.
 	Warnings []string
+	// TraceReadings say how each trace was read.
+	TraceReadings []string
 	// Visual says that some run compares pictures.
 	Visual bool
 
@@ -159,6 +161,9 @@ func (p *Plan) chooseFigures(costed bool) {
 }
 
 func (p *Plan) noteWarnings(job session.Job) {
+	if reading := job.TraceReading(); reading != "" && !slices.Contains(p.TraceReadings, reading) {
+		p.TraceReadings = append(p.TraceReadings, reading)
+	}
 	for _, warning := range slices.Concat(job.Spec.Warnings(), job.Warnings) {
 		if len(p.Warnings) < maxWarnings && !slices.Contains(p.Warnings, warning) {
 			p.Warnings = append(p.Warnings, warning)

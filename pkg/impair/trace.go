@@ -8,6 +8,7 @@ import (
 
 	"github.com/snesbench/snesbench/internal/random"
 	"github.com/snesbench/snesbench/pkg/clock"
+	"github.com/snesbench/snesbench/pkg/impair/internal/recording"
 )
 
 // Trace is a recorded link: probes at a fixed interval, replayed in a loop. A
@@ -36,14 +37,14 @@ type Trace struct {
 
 // The marks of a probe that got no answer.
 const (
-	LostProbe = -1
+	LostProbe = recording.Lost
 	// LostOutbound and LostReturning occur only in Trace.OutboundUS.
-	LostOutbound  = -2
-	LostReturning = -3
+	LostOutbound  = recording.LostOutbound
+	LostReturning = recording.LostReturning
 )
 
 const (
-	maxProbes   = 10_000_000
+	maxProbes   = recording.MaxProbes
 	minInterval = Duration(time.Microsecond)
 	maxProbeUS  = int64(maxDelay) / int64(time.Microsecond)
 )

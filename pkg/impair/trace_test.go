@@ -40,9 +40,9 @@ var recordings = map[string]struct {
 	"macOS":                {bsdHeader + "Request timeout for icmp_seq 0\n12:00:00.500 " + reply(1, "20.125") + "12:00:00.600 " + reply(2, "20.125"), 100 * ms, []int32{x, 20_125, 20_125}},
 	"BusyBox":              {bsdHeader + "64 bytes from 192.0.2.1: seq=1 ttl=60 time=0.250 ms\n", assumed, []int32{x, 250}},
 	"Windows": {"\r\nPinging 192.0.2.1 with 32 bytes of data:\r\nReply from 192.0.2.1: bytes=32 time=13ms TTL=54\r\nRequest timed out.\r\nReply from 192.0.2.9: Destination host unreachable.\r\nReply from 2001:db8::1: time<1ms\r\n\r\n" +
-		"Ping statistics for 192.0.2.1:\r\n    Packets: Sent = 4, Received = 3, Lost = 1 (25% loss),\r\n    Minimum = 0ms, Maximum = 13ms, Average = 6ms\r\n", assumed, []int32{13_000, x, x, 500}},
-	"Windows in German": {"Antwort von 192.0.2.1: Bytes=32 Zeit=7ms TTL=54\r\nZeit\x81berschreitung der Anforderung.\r\nAntwort von 192.0.2.1: Bytes=32 Zeit=8ms TTL=54\r\n", assumed, []int32{7000, x, 8000}},
-	"Windows in Dutch":  {"Antwoord van 192.0.2.1: bytes=32 tijd=7 ms TTL=54\nTime-out bij opdracht.\n Pakketten: verzonden = 2, ontvangen = 1, verloren = 1\n", assumed, []int32{7000, x}},
+		"Ping statistics for 192.0.2.1:\r\n    Packets: Sent = 4, Received = 3, Lost = 1 (25% loss),\r\n    Minimum = 0ms, Maximum = 13ms, Average = 6ms\r\n", assumed, []int32{13_000, x, x, x, x, x, 500}},
+	"Windows in German": {"Antwort von 192.0.2.1: Bytes=32 Zeit=7ms TTL=54\r\nZeit\x81berschreitung der Anforderung.\r\nAntwort von 192.0.2.1: Bytes=32 Zeit=8ms TTL=54\r\n", assumed, []int32{7000, x, x, x, x, 8000}},
+	"Windows in Dutch":  {"Antwoord van 192.0.2.1: bytes=32 tijd=7 ms TTL=54\nTime-out bij opdracht.\n Pakketten: verzonden = 2, ontvangen = 1, verloren = 1\n", assumed, []int32{7000, x, x, x, x}},
 
 	"one column":             {"My ping log\n\n20\n\n21.5\ntimeout\n-1\n22 ms\n", assumed, []int32{20_000, 21_500, x, x, 22_000}},
 	"one column with a unit": {"value_us\n250\n", assumed, []int32{250}},
@@ -83,8 +83,8 @@ func TestBadRecordingsNameTheCause(t *testing.T) {
 		"":                             "empty",
 		"seq,rtt\n":                    "neither the output of ping nor a table",
 		"seq,rtt\n1,#REF!\n":           `line 2: "#REF!" is not a delay`,
-		"a,b\n1,2\n":                   "needs a header",
-		"1,20\n2,21\n":                 "needs a header",
+		"a,b\n1,2\n":                   `--trace-column one of 1 "a"`,
+		"1,20\n2,21\n":                 "if the comma begins a fraction",
 		"20\n2,21\n":                   "two columns",
 		"rtt\n20\nsoon\n":              `line 3: "soon" is not a delay`,
 		"seq,rtt\n1,20\n2,20,5\n":      "line 3: the row has 3 cells",

@@ -1,0 +1,204 @@
+package recording
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+)
+
+func isPing(head []string) bool {
+	return slices.ContainsFunc(head, func(text string) bool {
+		line := parsePingLine(text)
+		if header, ok := line.header(); ok {
+			return header.numbered || englishHeader.MatchString(text)
+		}
+		return line.delayField() >= 0 && strings.Contains(line.text, " ") && !strings.HasPrefix(line.text, "#")
+	})
+}
+
+// pingReader follows a log, which may hold several runs and several hosts.
+type pingReader struct {
+	*series
+	// links gives the link of each name and address that a header has named.
+	links map[string]pingHeader
+	// skipping says that the lines are about a host that was not chosen.
+	skipping bool
+
+	header     *pingHeader // of the open run, if the log has it
+	numbered   numberedRun
+	unnumbered unnumberedRun
+	// expecting says that a reply may come next, so another line stands for a loss.
+	expecting bool
+	// reported is what earlier summaries of the run have counted: Windows goes on after Ctrl-Break.
+	reported totals
+
+	sequenceKey, wording string
+	sawReply             bool
+}
+
+// maxLinks bounds the hosts that are told apart by name.
+const maxLinks = 10_000
+
+func readPing(s *series, file source) error {
+	s.stampedOnArrival = true
+	p := pingReader{series: s, links: map[string]pingHeader{}}
+	err := file.eachLine(p.readLine)
+	if err == nil {
+		err = p.endRun(nil)
+	}
+	if len(s.hosts.matched) > 1 { // their lines may be mingled, which explains any other fault
+		return cmp.Or(s.hosts.settle(), err)
+	}
+	return err
+}
+
+func (p *pingReader) readLine(text string) error {
+	line := parsePingLine(text)
+	if line.text == "" || line.text[0] == '#' {
+		return nil
+	}
+	if delayField := line.delayField(); delayField >= 0 {
+		if !p.sawReply {
+			p.stampedByLogger = !epochPrefix.MatchString(strings.TrimSpace(text))
+		}
+		return p.readReply(line, delayField)
+	}
+	if header, ok := line.header(); ok {
+		return p.beginRun(header)
+	}
+	if summary, elapsed, ok := line.totals(); ok {
+		return p.readSummary(summary, elapsed)
+	}
+	if line.isHeading() {
+		for _, name := range append(strings.Fields(line.text), line.address) {
+			if link, known := p.links[name]; known {
+				p.skipping = !p.hosts.admit(link.name, link.address, name)
+			}
+		}
+		p.expecting = p.expecting && p.skipping
+		return nil
+	}
+	if p.skipping {
+		return nil
+	}
+	if sequence, _, ok := line.sequence(-1, p.sequenceKey); ok {
+		return p.numbered.see(sighting{sequence, noReply, line.stamp})
+	}
+	return p.readLoss(line)
+}
+
+func (p *pingReader) beginRun(header pingHeader) error {
+	// A name may stand for another address each time, and an address for another name.
+	link := cmp.Or(p.links[header.name], p.links[header.address], header)
+	if header.name != "" {
+		if len(p.links) < maxLinks {
+			p.links[header.name], p.links[header.address] = link, link
+		}
+		if p.skipping = !p.hosts.admit(link.name, link.address, header.name, header.address); p.skipping {
+			return nil
+		}
+	}
+	if !p.sawReply && p.header == nil { // what came before was a title
+		p.unnumbered = unnumberedRun{}
+	}
+	err := p.endRun(nil)
+	p.header, p.expecting, p.reported = &header, true, totals{}
+	p.numbered.hasHeader, p.numbered.first = true, header.first
+	return err
+}
+
+func (p *pingReader) readReply(line pingLine, delayField int) error {
+	// A run may be answered by others than its host, as a broadcast is.
+	if link, known := p.links[line.address]; known && line.address != "" {
+		p.skipping = !p.hosts.admit(link.name, link.address, line.address)
+	} else if line.address != "" && len(p.links) == 0 && !line.isDuplicate() {
+		p.skipping = !p.hosts.admit(line.address)
+	}
+	if p.skipping {
+		return nil
+	}
+	field := line.fields[delayField]
+	delay, err := field.delay()
+	if err != nil {
+		return err
+	}
+	sequence, key, isNumbered := line.sequence(delayField, p.sequenceKey)
+	if !p.sawReply {
+		p.sawReply = true
+		p.usedf("delay from %s, in %s", describeKey(field.key), unitName(cmp.Or(unitOf(field.word()), int64(time.Millisecond))))
+		if isNumbered {
+			p.usedf("loss from gaps in %s", describeKey(key))
+		}
+	}
+	switch {
+	case isNumbered && line.isDuplicate():
+		return nil
+	case isNumbered:
+		p.sequenceKey = key
+		return p.numbered.see(sighting{sequence, delay, line.stamp})
+	case len(p.numbered.sightings) > 0:
+		return nil
+	}
+	// Some tools give a time with a failure too, and only the words tell.
+	if wording := strings.Trim(line.after, " :0123456789"); len(line.fields) == 1 && strings.Count(wording, " ") > 1 {
+		if p.wording = cmp.Or(p.wording, wording); wording != p.wording {
+			return fmt.Errorf("times follow both %.40q and %.40q, and one may be a failure: make a table of the delays, with lost for a failure", p.wording, wording)
+		}
+	}
+	p.expecting = true
+	return p.unnumbered.add(outcome{delay: delay, stamp: line.stamp}, "")
+}
+
+// describeKey names a field for the user, unless its code page makes it unreadable.
+func describeKey(key string) string {
+	if key == "" || strings.ContainsRune(key, '\ufffd') {
+		return "its place in each reply"
+	}
+	return fmt.Sprintf("%.20q", key)
+}
+
+// readLoss takes a line that is nothing else.
+func (p *pingReader) readLoss(line pingLine) error {
+	if len(p.numbered.sightings) > 0 || p.header != nil && p.header.numbered || !line.mayBeLoss() {
+		return nil
+	}
+	// An excerpt may begin with losses, or with a title.
+	beginsExcerpt := !p.sawReply && p.header == nil && line.isSentence()
+	if !p.expecting && !beginsExcerpt {
+		return nil
+	}
+	loss := outcome{delay: noReply, reported: strings.ContainsAny(line.text, ":："), doubtful: !line.isSentence() || !p.expecting}
+	return p.unnumbered.add(loss, line.text)
+}
+
+func (p *pingReader) readSummary(summary totals, elapsed time.Duration) error {
+	if p.skipping {
+		return nil
+	}
+	if elapsed > 0 && summary.sent > 1 {
+		p.stated = cmp.Or(p.stated, elapsed/time.Duration(summary.sent-1))
+	}
+	whole := summary
+	if lines := int64(len(p.unnumbered.lines)); p.header == nil && lines > 0 && summary.sent == p.reported.sent+lines {
+		summary = totals{lines, summary.received - p.reported.received}
+	}
+	p.reported = whole
+	return p.endRun(&summary)
+}
+
+func (p *pingReader) endRun(summary *totals) (err error) {
+	switch {
+	case len(p.numbered.sightings) > 0 || p.header != nil && p.header.numbered && len(p.unnumbered.lines) == 0:
+		err = p.numbered.writeTo(p.series, summary)
+	case len(p.unnumbered.lines) > 0 || p.header != nil:
+		if p.unnumbered.wording != "" {
+			p.usedf("loss from the lines that are not replies")
+		}
+		err = p.unnumbered.writeTo(p.series, p.header != nil, summary)
+	}
+	p.header, p.expecting = nil, false
+	p.numbered, p.unnumbered = numberedRun{sightings: p.numbered.sightings[:0]}, unnumberedRun{lines: p.unnumbered.lines[:0]}
+	return err
+}
