@@ -19,8 +19,8 @@ func newReportCommand() *cobra.Command {
 		Short: "Draw runs and sweeps as one HTML page",
 		Long: `Draw runs, sweeps, the two folders of a real match, datasets, or folders of those
 as one HTML page that needs no network. A run gets its verdict, timeline and
-costs; a sweep its means with intervals, a heat map of delay against limit, and
-the frontier of lag against CPU.`,
+costs; a sweep its means with intervals, curves along a numeric axis, heat maps of
+delay against limit, and the frontier of lag against CPU.`,
 		Example: `  snesbench report my-run
   snesbench report my-sweep host guest --out findings.html`,
 		Args: cobra.MinimumNArgs(1),

@@ -2,40 +2,44 @@ package report
 
 import (
 	"fmt"
-	"html/template"
-	"image/color"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
-
-	"gonum.org/v1/plot"
-	"gonum.org/v1/plot/font"
-	"gonum.org/v1/plot/plotter"
-	"gonum.org/v1/plot/text"
-	"gonum.org/v1/plot/vg"
-	"gonum.org/v1/plot/vg/draw"
-	"gonum.org/v1/plot/vg/vgsvg"
 )
+
+// ink is a colour, as red, green and blue.
+type ink [3]uint8
 
 var (
 	// inks stay apart for colour-blind readers. page.css has them as .c0 to .c7.
-	inks = [...]color.NRGBA{
-		{0x00, 0x72, 0xb2, 0xff}, {0xe0, 0x7b, 0x00, 0xff}, {0x00, 0x9e, 0x73, 0xff}, {0xb8, 0x55, 0x9b, 0xff}, {0x6b, 0x74, 0x88, 0xff},
-		{0x56, 0xb4, 0xe9, 0xff}, {0xa6, 0x2b, 0x00, 0xff}, {0x1c, 0x23, 0x33, 0xff},
+	inks = [...]ink{
+		{0x00, 0x72, 0xb2}, {0xe0, 0x7b, 0x00}, {0x00, 0x9e, 0x73}, {0xb8, 0x55, 0x9b},
+		{0x6b, 0x74, 0x88}, {0x56, 0xb4, 0xe9}, {0xa6, 0x2b, 0x00}, {0x1c, 0x23, 0x33},
 	}
-	softInk = color.NRGBA{0x5a, 0x64, 0x78, 0xff}
-	darkInk = color.NRGBA{0x1c, 0x23, 0x33, 0xff}
-	ruleInk = color.NRGBA{0xe6, 0xe9, 0xf0, 0xff}
-	bandInk = color.NRGBA{0xf4, 0xf5, 0xf8, 0xff}
+	blue, orange, green, grey = inks[0], inks[1], inks[2], inks[4]
+
+	softInk  = ink{0x5a, 0x64, 0x78}
+	darkInk  = ink{0x1c, 0x23, 0x33}
+	ruleInk  = ink{0xe6, 0xe9, 0xf0}
+	bandInk  = ink{0xf4, 0xf5, 0xf8}
+	blankInk = ink{0xc4, 0xc9, 0xd4}
+	whiteInk = ink{0xff, 0xff, 0xff}
 )
 
-// chart is a drawing or, in Empty, the reason that there is none.
+func (i ink) String() string { return fmt.Sprintf("#%02x%02x%02x", i[0], i[1], i[2]) }
+
+// chart is what to draw, in the units of the data. svg.go turns it into pixels.
 type chart struct {
-	Title, Note, Empty string
-	Size               size
-	Legend             []key
-	Drawing            template.HTML
+	Title, Note string
+	Size        size
+	Legend      []key
+
+	x, y   axis
+	layers []layer
+	// margin is the least room left of the data, which lines up stacked charts.
+	margin float64
 }
 
 // size is in the pixels that a chart takes on a page at its full width.
@@ -57,43 +61,72 @@ func legendOf(labels ...string) (keys []key) {
 	return keys
 }
 
-func (c chart) empty(reason string) chart {
-	c.Empty = reason
-	return c
+// shape is how a layer draws its points.
+type shape uint8
+
+const (
+	// curve joins them.
+	curve shape = iota
+	// whiskers, boxes, shadows and bands take them in pairs: the ends, or opposite corners.
+	whiskers
+	boxes
+	shadows
+	// bands lie under the grid.
+	bands
+	// dots, rings and crosses show a point's text when the pointer rests on them.
+	dots
+	rings
+	crosses
+	// The text is centred on the point, follows it, or stands above it where there is room.
+	centredText
+	trailingText
+	tags
+)
+
+type layer struct {
+	shape  shape
+	ink    ink
+	points []point
 }
 
-// drawn renders the plot. Its data begin at least margin from the left, which lines up stacked charts.
-func (c chart) drawn(p *plot.Plot, margin vg.Length) chart {
-	const rim = 4
-	svg := vgsvg.New(vg.Length(c.Size.Width), vg.Length(c.Size.Height))
-	canvas := draw.Crop(draw.New(svg), rim, -rim, 0, -rim)
-	p.Draw(draw.Crop(canvas, max(0, margin-p.DataCanvas(canvas).Min.X), 0, 0, 0))
-	var file strings.Builder
-	_, _ = svg.WriteTo(&file) // a Builder cannot fail
-	// The page supplies the root element. The library has escaped every label.
-	inner := file.String()
-	c.Drawing = template.HTML(inner[strings.Index(inner, "<g"):strings.LastIndex(inner, "</svg>")])
-	return c
+type point struct {
+	x, y float64
+	text string
 }
 
-func labelStyle(ink color.Color) text.Style {
-	const points = 12
-	return text.Style{Color: ink, Font: font.Font{Typeface: "Liberation", Variant: "Sans", Size: points}, Handler: plot.DefaultTextHandler}
-}
+func at(x, y float64) point { return point{x: x, y: y} }
 
-func newPlot(xLabel, yLabel string) *plot.Plot {
-	p := plot.New()
-	p.BackgroundColor = nil
-	p.X.Label.Text, p.Y.Label.Text = xLabel, yLabel
-	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
-		style := labelStyle(softInk)
-		for _, own := range []*text.Style{&axis.Label.TextStyle, &axis.Tick.Label} {
-			own.Font, own.Color = style.Font, style.Color
-		}
-		axis.Color, axis.Tick.Color = color.Transparent, color.Transparent
-		axis.Tick.Length, axis.Padding, axis.Label.Padding = 3, 2, 4
+func (c *chart) add(s shape, i ink, points ...point) {
+	if len(points) > 0 {
+		c.layers = append(c.layers, layer{s, i, points})
 	}
-	return p
+}
+
+// span is the range of some values.
+type span struct{ low, high float64 }
+
+var noSpan = span{math.Inf(1), math.Inf(-1)}
+
+func (s *span) cover(value float64) { s.low, s.high = min(s.low, value), max(s.high, value) }
+
+func (s span) empty() bool { return s.low > s.high }
+
+// share is how far along the span a value lies, from 0 to 1.
+func (s span) share(value float64) float64 { return (value - s.low) / (s.high - s.low) }
+
+type axis struct {
+	span
+	title string
+	ticks []tick
+	// named axes have a name at each whole number, and no grid.
+	named bool
+	// downward puts the first name at the top.
+	downward bool
+}
+
+type tick struct {
+	value float64
+	label string
 }
 
 // roundStep is the least of 1, 2 and 5 times a power of ten that is at least least.
@@ -107,90 +140,46 @@ func roundStep(least float64) float64 {
 	return 10 * power
 }
 
-// scale widens a range to round numbers, with about so many steps of at least finest.
-// Call it after the plot has its data.
-func scale(axis *plot.Axis, low, high float64, steps int, finest float64) {
+// scaled widens a span to round numbers, with about so many steps of at least finest.
+func scaled(title string, s span, steps int, finest float64) axis {
 	const slack = 1e-9
 	// A step below the numbers' own precision would never get from one end to the other.
-	step := roundStep(max((high-low)/float64(steps), finest, slack*max(math.Abs(low), math.Abs(high))))
-	first := math.Floor(low/step + slack)
-	count := max(1, int(math.Ceil(high/step-slack)-first))
+	step := roundStep(max((s.high-s.low)/float64(steps), finest, slack*max(math.Abs(s.low), math.Abs(s.high))))
+	first := math.Floor(s.low/step + slack)
+	count := max(1, int(math.Ceil(s.high/step-slack)-first))
 	decimals := max(0, -int(math.Floor(math.Log10(step)+slack)))
-	var ticks plot.ConstantTicks
+	a := axis{title: title}
 	for i := range count + 1 {
 		value := (first + float64(i)) * step
-		ticks = append(ticks, plot.Tick{Value: value, Label: strconv.FormatFloat(value, 'f', decimals, 64)})
+		a.ticks = append(a.ticks, tick{value, strconv.FormatFloat(value, 'f', decimals, 64)})
 	}
-	axis.Min, axis.Max, axis.Tick.Marker = ticks[0].Value, ticks[count].Value, ticks
+	a.span = span{a.ticks[0].value, a.ticks[count].value}
+	return a
 }
 
-// name labels an axis's whole numbers from 0. Long names are cut: the tables have them whole.
-func name(axis *plot.Axis, names []string, maxRunes int) {
-	var ticks plot.ConstantTicks
+// named labels an axis's whole numbers from 0. Long names are cut: the tables have them whole.
+func named(title string, names []string, maxRunes int) axis {
+	a := axis{title: title, span: span{-0.5, float64(len(names)) - 0.5}, named: true}
 	for i, label := range names {
 		runes := []rune(strings.Join(strings.FieldsFunc(label, unicode.IsControl), " "))
 		if len(runes) > maxRunes {
 			kept := maxRunes / 2
-			runes = append(append(runes[:kept], '…'), runes[len(runes)-kept+1:]...)
+			runes = slices.Concat(runes[:kept], []rune{'…'}, runes[len(runes)-kept+1:])
 		}
-		ticks = append(ticks, plot.Tick{Value: float64(i), Label: string(runes)})
+		a.ticks = append(a.ticks, tick{float64(i), string(runes)})
 	}
-	axis.Min, axis.Max, axis.Tick.Marker = -0.5, float64(len(names))-0.5, ticks
+	return a
 }
 
-// nameRows lists names down the left side, the first at the top.
-func nameRows(p *plot.Plot, names []string) {
+// rowsOf lists names down the left side.
+func rowsOf(names []string) axis {
 	const maxRunes = 24
-	name(&p.Y, names, maxRunes)
-	p.Y.Scale, p.Y.Tick.Label.Color = plot.InvertedScale{Normalizer: plot.LinearScale{}}, darkInk
+	a := named("", names, maxRunes)
+	a.downward = true
+	return a
 }
 
-func addGrid(p *plot.Plot, vertical, horizontal bool) {
-	grid := &plotter.Grid{}
-	if vertical {
-		grid.Vertical = draw.LineStyle{Color: ruleInk, Width: 1}
-	}
-	if horizontal {
-		grid.Horizontal = draw.LineStyle{Color: ruleInk, Width: 1}
-	}
-	p.Add(grid)
-}
-
-func faint(ink color.NRGBA) color.NRGBA {
-	ink.A = 0x38
-	return ink
-}
-
-type box struct{ left, right, bottom, top float64 }
-
-// boxes are rectangles in the data's units, drawn as one path to keep the page small.
-type boxes struct {
-	ink  color.Color
-	list []box
-}
-
-// Plot implements plot.Plotter.
-func (b boxes) Plot(c draw.Canvas, p *plot.Plot) {
-	x, y := p.Transforms(&c)
-	var path vg.Path
-	for _, one := range b.list {
-		corners := vg.Rectangle{Min: vg.Point{X: x(one.left), Y: y(one.bottom)}, Max: vg.Point{X: x(one.right), Y: y(one.top)}}
-		path = append(path, corners.Path()...)
-	}
-	if len(path) > 0 {
-		c.SetColor(b.ink)
-		c.Fill(path)
-	}
-}
-
-func line(points plotter.XYs, ink color.Color) *plotter.Line {
-	return &plotter.Line{XYs: points, LineStyle: draw.LineStyle{Color: ink, Width: 1.5}}
-}
-
-func dots(points plotter.XYs, ink color.Color, shape draw.GlyphDrawer) *plotter.Scatter {
-	return &plotter.Scatter{XYs: points, GlyphStyle: draw.GlyphStyle{Color: ink, Radius: 3.5, Shape: shape}}
-}
-
-func addLabel(labels *plotter.Labels, at plotter.XY, label string, style text.Style) {
-	labels.XYs, labels.Labels, labels.TextStyle = append(labels.XYs, at), append(labels.Labels, label), append(labels.TextStyle, style)
+// drawable leaves out the charts that had nothing to draw.
+func drawable(charts ...*chart) []*chart {
+	return slices.DeleteFunc(charts, func(c *chart) bool { return c == nil })
 }

@@ -4,9 +4,6 @@ import (
 	"fmt"
 	"time"
 
-	"gonum.org/v1/plot/plotter"
-	"gonum.org/v1/plot/text"
-
 	"github.com/snesbench/snesbench/internal/store"
 	"github.com/snesbench/snesbench/pkg/impair"
 	"github.com/snesbench/snesbench/pkg/telemetry"
@@ -14,30 +11,26 @@ import (
 
 const costHeight = 210
 
-func depthChart(peers []telemetry.PeerSummary, legend []key) chart {
-	const barWidth = 0.4
-	c := chart{Title: "Rollbacks by depth", Size: half(costHeight), Legend: legend}
-	p := newPlot("frames re-run", "rollbacks")
-	addGrid(p, false, true)
-	deepest, most := 0, 0
+func depthChart(peers []telemetry.PeerSummary, legend []key) *chart {
+	const barWidth, leastDepths = 0.4, 4
+	c := &chart{Title: "Rollbacks by depth", Size: half(costHeight), Legend: legend}
+	deepest, most := leastDepths, 0
 	for _, peer := range peers {
-		bars := boxes{ink: inks[peer.Peer-1]}
+		var bars []point
 		for depth, count := range peer.RollbackDepths {
 			if left := float64(depth) + float64(peer.Peer-2)*barWidth; count > 0 {
-				bars.list = append(bars.list, box{left, left + barWidth, 0, float64(count)})
+				bars = append(bars, at(left, 0), at(left+barWidth, float64(count)))
 				deepest, most = max(deepest, depth), max(most, count)
 			}
 		}
-		p.Add(bars)
+		c.add(boxes, inks[peer.Peer-1], bars...)
 	}
 	if most == 0 {
-		return c.empty("There were no rollbacks, so they have no depths.")
+		return nil
 	}
-	widest := float64(max(deepest, 4))
-	scale(&p.X, 0, widest, 20, 1)
-	p.X.Min, p.X.Max = 0.5, widest+0.5
-	scale(&p.Y, 0, float64(most), 5, 1)
-	return c.drawn(p, 0)
+	c.x, c.y = scaled("frames re-run", span{0, float64(deepest)}, 20, 1), scaled("rollbacks", span{0, float64(most)}, 5, 1)
+	c.x.span = span{0.5, float64(deepest) + 0.5}
+	return c
 }
 
 // work names the parts of a frameTime.
@@ -76,33 +69,27 @@ func frameTimes(run *store.Run, hosts [2]store.HostTime, profile impair.Profile,
 	return rows
 }
 
-func frameTimeChart(rows []frameTime, tick time.Duration) chart {
+func frameTimeChart(rows []frameTime, tick time.Duration) *chart {
 	const thickness, roomForLabel = 0.3, 1.45
-	c := chart{Title: "Where a frame's time goes", Size: half(costHeight), Legend: legendOf(work[:]...)}
 	if len(rows) == 0 {
-		return c.empty("The run has neither the host's timings nor a cost model: run and peer write timings.jsonl.zst beside the log.")
+		return nil
 	}
-	p := newPlot("µs for each frame shown, on average", "")
-	addGrid(p, true, false)
-	style, totals := labelStyle(darkInk), &plotter.Labels{}
-	style.YAlign, totals.Offset.X = text.YCenter, 6
+	c := &chart{Title: "Where a frame's time goes", Size: half(costHeight), Legend: legendOf(work[:]...)}
 	var names []string
 	var longest float64
 	for i, row := range rows {
 		y, sum := float64(i), 0.0
 		for part, micros := range row.parts {
-			p.Add(boxes{inks[part], []box{{sum, sum + micros, y - thickness, y + thickness}}})
+			c.add(boxes, inks[part], at(sum, y-thickness), at(sum+micros, y+thickness))
 			sum += micros
 		}
-		label := fmt.Sprintf("%.1f µs", sum)
+		total := fmt.Sprintf("%.1f µs", sum)
 		if tick > 0 {
-			label = fmt.Sprintf("%.3g%% of a tick", 100*sum*float64(time.Microsecond)/float64(tick))
+			total = fmt.Sprintf("%.3g%% of a tick", 100*sum*float64(time.Microsecond)/float64(tick))
 		}
-		addLabel(totals, plotter.XY{X: sum, Y: y}, label, style)
+		c.add(trailingText, darkInk, point{sum, y, total})
 		names, longest = append(names, row.label), max(longest, sum)
 	}
-	p.Add(totals)
-	scale(&p.X, 0, longest*roomForLabel, 6, 0.001)
-	nameRows(p, names)
-	return c.drawn(p, 0)
+	c.x, c.y = scaled("µs for each frame shown, on average", span{0, longest * roomForLabel}, 6, 0.001), rowsOf(names)
+	return c
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"html/template"
 	"io"
+	"slices"
 
 	"github.com/snesbench/snesbench/internal/store"
 	"github.com/snesbench/snesbench/pkg/telemetry"
@@ -64,16 +65,28 @@ type verdict struct {
 // block is a heading and what stands under it.
 type block struct {
 	Title, Note string
+	Scales      []scaleKey
 	Panels      []panel
 }
+
+// scaleKey explains the colours of a figure's heat maps.
+type scaleKey struct{ Class, Title, Low, High string }
 
 // panel is charts, a table or both. One with a Title can be folded away.
 type panel struct {
 	Title, Hint string
 	Open        bool
 	Legend      []key
-	Charts      []chart
+	Charts      []*chart
 	Table       *table
+}
+
+// withContent leaves out the panels that have nothing to show, and then the blocks.
+func withContent(blocks []block) []block {
+	for i := range blocks {
+		blocks[i].Panels = slices.DeleteFunc(blocks[i].Panels, func(p panel) bool { return len(p.Charts) == 0 && p.Table == nil })
+	}
+	return slices.DeleteFunc(blocks, func(b block) bool { return len(b.Panels) == 0 })
 }
 
 type table struct {
@@ -119,7 +132,7 @@ func write(ctx context.Context, out io.Writer, set *store.Set, title string) err
 		p.Sections = append(p.Sections, s)
 	}
 	for i := range p.Sections {
-		p.Sections[i].ID = fmt.Sprint("part", i+1)
+		p.Sections[i].ID, p.Sections[i].Blocks = fmt.Sprint("part", i+1), withContent(p.Sections[i].Blocks)
 	}
 	if p.Title == "" && len(p.Sections) > 0 {
 		p.Title = p.Sections[0].Title

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,6 +22,24 @@ func figures(names ...string) (found []figure.Figure) {
 		}
 	}
 	return found
+}
+
+// standIns are the nearest figures in a summary that has none of the whole match.
+var standIns = map[string]string{
+	"response_p95_ms": "input_lag_ms", "rtt_p50_ms": "rtt_ms", "rtt_p95_ms": "rtt_ms", "rollback_depth_p99": "max_rollback_depth",
+}
+
+// leadingFigures keeps those of the named figures that one of the runs measured.
+func leadingFigures(runs []*store.Run, names ...string) (leading []figure.Figure) {
+	for _, name := range names {
+		for _, f := range figures(name, standIns[name]) {
+			if slices.ContainsFunc(runs, func(run *store.Run) bool { _, peer := f.Worse(run.Summary); return peer != 0 }) {
+				leading = append(leading, f)
+				break
+			}
+		}
+	}
+	return leading
 }
 
 func runSection(ctx context.Context, run *store.Run) (section, error) {
@@ -47,19 +64,20 @@ func runSection(ctx context.Context, run *store.Run) (section, error) {
 	if run.Logs[0].Peer != 0 {
 		s.Kind = "Match over a real network"
 	}
-	for _, f := range figures("fps", "stalls", "rollbacks", "max_rollback_depth", "input_lag_ms", "rtt_ms", "wrong_frames_pct") {
-		if value, peer := f.Worse(run.Summary); peer != 0 {
-			s.Tiles = append(s.Tiles, fact{f.Label, f.Format(value), f.Unit})
-		}
+	for _, f := range leadingFigures([]*store.Run{run},
+		"fps", "response_p95_ms", "late_frames_per_minute", "stalls", "rtt_p50_ms", "rtt_p99_ms", "rollback_depth_p99", "wrong_frames_pct") {
+		value, _ := f.Worse(run.Summary)
+		s.Tiles = append(s.Tiles, fact{f.Label, f.Format(value), f.Unit})
 	}
 	var legend []key
 	for _, peer := range run.Peers {
 		legend = append(legend, legendOf("peer 1", "peer 2")[peer.Peer-1])
 	}
-	s.Blocks = []block{t.block(legend), {Title: "The cost of rolling back", Panels: []panel{
-		{Charts: []chart{depthChart(run.Peers, legend), frameTimeChart(frameTimes(run, hosts, profile, t), t.tick)}},
-		{Title: "Every figure", Hint: "the tiles above show the worse peer's", Table: peersTable(run.Peers)},
-	}}}
+	s.Blocks = []block{
+		t.block(legend),
+		{Title: "What the frames cost", Panels: []panel{{Charts: drawable(depthChart(run.Peers, legend), frameTimeChart(frameTimes(run, hosts, profile, t), t.tick))}}},
+		{Title: "Every figure", Panels: []panel{{Title: "Each peer's", Hint: "the tiles above show the worse peer's", Table: peersTable(run.Peers)}}},
+	}
 	return s, nil
 }
 
@@ -102,6 +120,15 @@ func runVerdict(run *store.Run) verdict {
 			v.Mood, v.Headline = fair, "Completed, with stalls"
 		}
 	}
+	for _, peer := range run.Peers {
+		if peer.WholeMatch == nil || peer.LateFramesPerMinute == 0 {
+			continue
+		}
+		v.Lines = append(v.Lines, fmt.Sprintf("Peer %d missed the display with %.1f frames a minute.", peer.Peer, peer.LateFramesPerMinute))
+		if v.Mood == good {
+			v.Mood, v.Headline = fair, "Completed, with late frames"
+		}
+	}
 	for _, requirement := range run.Requirements {
 		v.Lines = append(v.Lines, "Requirement "+requirement.String())
 		if !requirement.Met && run.Outcome == telemetry.Completed {
@@ -120,13 +147,15 @@ func peersTable(peers []telemetry.PeerSummary) *table {
 		t.Head = append(t.Head, fmt.Sprint("peer ", peer.Peer))
 	}
 	for _, f := range figure.All() {
-		row := []string{f.Heading()}
+		row, measured := []string{f.Heading()}, false
 		for i := range peers {
 			if value, ok := f.Of(&peers[i]); ok {
-				row = append(row, f.Format(value))
+				row, measured = append(row, f.Format(value)), true
+			} else {
+				row = append(row, "-")
 			}
 		}
-		if len(row) == len(t.Head) {
+		if measured {
 			t.add(row)
 		}
 	}
@@ -135,34 +164,31 @@ func peersTable(peers []telemetry.PeerSummary) *table {
 
 // overviewSection sets single runs side by side.
 func overviewSection(runs []*store.Run) section {
-	const maxRows = 40
-	shown := figures("fps", "stalls_per_minute", "resimulation_ratio", "right_input_pct", "rtt_ms", "max_rollback_depth")
+	shown := leadingFigures(runs,
+		"fps", "response_p95_ms", "late_frames_per_minute", "stalls_per_minute", "rtt_p95_ms", "rollback_depth_p99", "resimulation_ratio", "right_input_pct")
 	t := &table{Words: 3, Head: []string{"run", "link", "outcome"}}
 	for _, f := range shown {
 		t.Head = append(t.Head, f.Heading())
 	}
-	var names []string
 	var ends endings
 	for _, run := range runs {
 		row := []string{run.ID, run.Profile, string(run.Outcome)}
 		for _, f := range shown {
-			value, _ := f.Worse(run.Summary)
-			row = append(row, f.Format(value))
+			if value, peer := f.Worse(run.Summary); peer != 0 {
+				row = append(row, f.Format(value))
+			} else {
+				row = append(row, "-")
+			}
 		}
 		t.add(row)
-		names = append(names, run.ID)
 		ends.add(run)
 	}
 	charts := panel{Legend: legendOf("peer 1", "peer 2")}
 	for _, f := range shown {
-		charts.Charts = append(charts.Charts, intervalChart(f, names[:min(len(names), maxRows)], 2, func(row, series int) (m mark) {
-			for i, peer := range runs[row].Peers {
-				if value, ok := f.Of(&runs[row].Peers[i]); ok && peer.Peer == series+1 {
-					m.N, m.Mean = 1, value
-				}
-			}
-			return m
-		}))
+		c := comparePeers(f, runs[:min(len(runs), maxRows)])
+		if scale := extent(c); scale.high > 0 {
+			charts.Charts = append(charts.Charts, c.rows(scale))
+		}
 	}
 	note := "Each is a single match, so there are no intervals: snesbench sweep repeats one over many seeds."
 	if len(runs) > maxRows {
@@ -174,6 +200,19 @@ func overviewSection(runs []*store.Run) section {
 	return section{Kind: "Overview", Title: counted(len(runs), "run"), Verdict: ends.verdict(), Blocks: []block{
 		{Title: "Side by side", Note: note, Panels: []panel{charts, {Title: "The worse peer of each run", Open: true, Table: t}}},
 	}}
+}
+
+func comparePeers(f figure.Figure, runs []*store.Run) comparison {
+	c := comparison{figure: f, series: []string{"peer 1", "peer 2"}, marks: [][]mark{make([]mark, len(runs)), make([]mark, len(runs))}}
+	for row, run := range runs {
+		c.places = append(c.places, run.ID)
+		for i, peer := range run.Peers {
+			if value, ok := f.Of(&run.Peers[i]); ok {
+				c.marks[peer.Peer-1][row].Estimate = figure.Estimate{N: 1, Mean: value}
+			}
+		}
+	}
+	return c
 }
 
 // endings counts how runs ended.
@@ -202,5 +241,3 @@ func (e *endings) verdict() verdict {
 	add(e.desyncs, bad, "ended in a desync")
 	return v
 }
-
-func orDash(text string) string { return cmp.Or(text, "-") }

@@ -4,10 +4,6 @@ import (
 	"fmt"
 	"time"
 
-	"gonum.org/v1/plot"
-	"gonum.org/v1/plot/plotter"
-	"gonum.org/v1/plot/vg/draw"
-
 	"github.com/snesbench/snesbench/pkg/telemetry"
 )
 
@@ -35,7 +31,6 @@ type timeline struct {
 	peers     [2][maxSlices]slice
 	checksums [2]int
 	tick      time.Duration
-	compared  bool
 }
 
 func newTimeline(seconds float64) *timeline {
@@ -66,7 +61,6 @@ func (t *timeline) Emit(r *telemetry.Record) error {
 	case telemetry.TypeChecksum:
 		t.checksums[r.Peer-1]++
 	case telemetry.TypeVisual:
-		t.compared = true
 		s.mostWrongPct = max(s.mostWrongPct, 100*float64(r.WrongPixels)/float64(max(r.Pixels, 1)))
 	}
 	return nil
@@ -75,43 +69,34 @@ func (t *timeline) Emit(r *telemetry.Record) error {
 func milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
 
 func (t *timeline) block(legend []key) block {
-	depth := t.lines(chart{Title: "Prediction depth", Note: "frames shown on a guess: the mean, with the most shaded"}, 1,
-		"No frame was shown on a guess: every input arrived before it was needed.",
-		func(s slice) (int, float64, float64) { return s.frames, float64(s.depthSum), float64(s.deepest) })
-	rtt := t.lines(chart{Title: "Round trip", Note: "ms, as each peer measured it: the mean, with the most shaded"}, 0.01,
-		"No round trip above zero was measured: the link adds no delay, or no packet was answered.",
-		func(s slice) (int, float64, float64) {
-			return s.rttSamples, milliseconds(s.rttSum), milliseconds(s.rttMost)
-		})
-	rollbacks := t.bars(chart{Title: "Rollbacks", Note: "frames re-run by the deepest"}, 1,
-		"There were no rollbacks: no guess turned out wrong.", func(s slice) float64 { return float64(s.deepestRollback) })
-	stalls := t.bars(chart{Title: "Stalls", Note: "ticks that showed nothing"}, 1,
-		"There were no stalls: neither peer had to wait for the other's input.", func(s slice) float64 { return float64(s.stalls) })
-	noWrongPixels := "Pictures were not compared: play the match with run --visual."
-	if t.compared {
-		noWrongPixels = "Every frame shown had the pixels of the true timeline."
-	}
-	wrong := t.bars(chart{Title: "Wrong pixels", Note: "% of the picture, in the worst frame"}, 0.001,
-		noWrongPixels, func(s slice) float64 { return s.mostWrongPct })
+	charts := drawable(
+		t.lines(&chart{Title: "Prediction depth", Note: "frames shown on a guess: the mean, with the most shaded"}, 1,
+			func(s slice) (int, float64, float64) { return s.frames, float64(s.depthSum), float64(s.deepest) }),
+		t.lines(&chart{Title: "Round trip", Note: "ms, as each peer measured it: the mean, with the most shaded"}, 0.01,
+			func(s slice) (int, float64, float64) {
+				return s.rttSamples, milliseconds(s.rttSum), milliseconds(s.rttMost)
+			}),
+		t.bars(&chart{Title: "Rollbacks", Note: "frames re-run by the deepest"}, 1, func(s slice) float64 { return float64(s.deepestRollback) }),
+		t.bars(&chart{Title: "Stalls", Note: "ticks that showed nothing"}, 1, func(s slice) float64 { return float64(s.stalls) }),
+		t.bars(&chart{Title: "Wrong pixels", Note: "% of the picture, in the worst frame"}, 0.001, func(s slice) float64 { return s.mostWrongPct }),
+	)
 	return block{
 		Title: "Timeline", Note: fmt.Sprintf("Seconds since the start. Each point or bar stands for %v.", t.step),
-		Panels: []panel{{Legend: legend, Charts: []chart{depth, rtt, rollbacks, stalls, wrong}}},
+		Panels: []panel{{Legend: legend, Charts: charts}},
 	}
 }
 
 // lines draws a mean and the peak above it, with gaps where there are no samples.
-func (t *timeline) lines(c chart, finest float64, ifEmpty string, of func(slice) (samples int, sum, most float64)) chart {
-	p, highest, step := newPlot("", ""), 0.0, t.step.Seconds()
-	addGrid(p, true, true)
-	var means []plot.Plotter
+func (t *timeline) lines(c *chart, finest float64, of func(slice) (samples int, sum, most float64)) *chart {
+	highest, step := 0.0, t.step.Seconds()
+	var means chart
 	for peer := range t.peers {
-		peaks := boxes{ink: faint(inks[peer])}
-		var stretch plotter.XYs
+		var peaks, stretch []point
 		end := func() {
 			if len(stretch) == 1 {
-				means = append(means, dots(stretch, inks[peer], draw.CircleGlyph{}))
-			} else if len(stretch) > 1 {
-				means = append(means, line(stretch, inks[peer]))
+				means.add(dots, inks[peer], stretch...)
+			} else {
+				means.add(curve, inks[peer], stretch...)
 			}
 			stretch = nil
 		}
@@ -122,41 +107,40 @@ func (t *timeline) lines(c chart, finest float64, ifEmpty string, of func(slice)
 				continue
 			}
 			start, mean := float64(i)*step, sum/float64(samples)
-			stretch, highest = append(stretch, plotter.XY{X: start + step/2, Y: mean}), max(highest, most)
+			stretch, highest = append(stretch, at(start+step/2, mean)), max(highest, most)
 			if most > mean {
-				peaks.list = append(peaks.list, box{start, start + step, mean, most})
+				peaks = append(peaks, at(start, mean), at(start+step, most))
 			}
 		}
 		end()
-		p.Add(peaks)
+		c.add(shadows, inks[peer], peaks...)
 	}
-	p.Add(means...)
-	return t.finish(c, p, highest, finest, ifEmpty)
+	c.layers = append(c.layers, means.layers...)
+	return t.finish(c, highest, finest)
 }
 
 // bars gives each peer half of a slice's width.
-func (t *timeline) bars(c chart, finest float64, ifEmpty string, of func(slice) float64) chart {
-	p, highest, width := newPlot("", ""), 0.0, t.step.Seconds()/2
-	addGrid(p, true, true)
+func (t *timeline) bars(c *chart, finest float64, of func(slice) float64) *chart {
+	highest, width := 0.0, t.step.Seconds()/2
 	for peer := range t.peers {
-		bars := boxes{ink: inks[peer]}
+		var bars []point
 		for i, s := range t.peers[peer] {
 			if value, left := of(s), float64(2*i+peer)*width; value > 0 {
-				bars.list, highest = append(bars.list, box{left, left + width, 0, value}), max(highest, value)
+				bars, highest = append(bars, at(left, 0), at(left+width, value)), max(highest, value)
 			}
 		}
-		p.Add(bars)
+		c.add(boxes, inks[peer], bars...)
 	}
-	return t.finish(c, p, highest, finest, ifEmpty)
+	return t.finish(c, highest, finest)
 }
 
-func (t *timeline) finish(c chart, p *plot.Plot, highest, finest float64, ifEmpty string) chart {
-	if c.Size = wide(timelineHeight); highest == 0 {
-		return c.empty(ifEmpty)
+func (t *timeline) finish(c *chart, highest, finest float64) *chart {
+	if highest == 0 {
+		return nil
 	}
-	scale(&p.X, 0, t.seconds, 16, t.step.Seconds())
-	scale(&p.Y, 0, highest, 4, finest)
+	c.Size, c.margin = wide(timelineHeight), timelineMargin
+	c.x, c.y = scaled("", span{0, t.seconds}, 16, t.step.Seconds()), scaled("", span{0, highest}, 4, finest)
 	// A match just past a round length would otherwise end in a long blank.
-	p.X.Max = min(p.X.Max, t.seconds+t.step.Seconds())
-	return c.drawn(p, timelineMargin)
+	c.x.high = min(c.x.high, t.seconds+t.step.Seconds())
+	return c
 }

@@ -1,0 +1,71 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/snesbench/snesbench/pkg/impair"
+)
+
+// numericAxis is an axis of a sweep whose values are all amounts of one thing.
+type numericAxis struct {
+	title string
+	// values are as the recipe spells them, in the order of their numbers.
+	values  []string
+	numbers []float64
+}
+
+// amount reads a setting in the unit that a chart shows it in.
+func amount(value string) (number float64, unit string, ok bool) {
+	const bitsPerKilobit = 1000
+	if digits, percent := strings.CutSuffix(value, "%"); percent {
+		value, unit = strings.TrimSpace(digits), "%"
+	}
+	var duration impair.Duration
+	var rate impair.BitRate
+	switch number, err := strconv.ParseFloat(value, 64); {
+	case err == nil:
+		return number, unit, !math.IsNaN(number) && !math.IsInf(number, 0)
+	case duration.UnmarshalText([]byte(value)) == nil:
+		return milliseconds(duration.Std()), "ms", true
+	case rate.UnmarshalText([]byte(value)) == nil:
+		return float64(rate) / bitsPerKilobit, "kbit/s", true
+	}
+	return 0, "", false
+}
+
+// numeric fails for an axis with a word among its values, such as auto, or with one amount spelled in two ways.
+func numeric(name string, values []string) (a numericAxis, ok bool) {
+	numbers, units := map[string]float64{}, map[string]bool{}
+	a.title = spoken(name)
+	for _, value := range values {
+		number, unit, ok := amount(value)
+		if !ok || strings.HasSuffix(name, "rate") && number == 0 { // a rate of zero means no limit
+			return a, false
+		}
+		if numbers[value] = number; number != 0 { // zero needs no unit
+			units[unit] = true
+		}
+		if unit != "" {
+			a.title = fmt.Sprintf("%s (%s)", spoken(name), unit)
+		}
+	}
+	a.values = slices.SortedFunc(slices.Values(values), func(a, b string) int { return cmp.Compare(numbers[a], numbers[b]) })
+	for _, value := range a.values {
+		a.numbers = append(a.numbers, numbers[value])
+	}
+	a.numbers = slices.Compact(a.numbers)
+	return a, len(units) == 1 && len(a.numbers) == len(values) && len(values) > 1
+}
+
+// finest keeps ticks off the fractions between whole values, such as half a frame of delay.
+func (a numericAxis) finest() float64 {
+	if slices.ContainsFunc(a.numbers, func(n float64) bool { return n != math.Trunc(n) }) {
+		return math.SmallestNonzeroFloat32
+	}
+	return 1
+}
