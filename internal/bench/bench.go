@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/snesbench/snesbench/internal/pad"
 	"github.com/snesbench/snesbench/internal/playback"
 	"github.com/snesbench/snesbench/internal/sim"
 )
@@ -199,7 +200,7 @@ func (b *bench) mispredict(from int) error {
 		return err
 	}
 	for _, inputs := range b.inputs[from : from+Depth] {
-		inputs[1] ^= sim.PadButtons
+		inputs[1] ^= pad.Buttons
 		if err := b.instance.Advance(inputs, true); err != nil {
 			return err
 		}

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"gonum.org/v1/gonum/stat"
-
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/pkg/telemetry"
 )
@@ -61,15 +59,22 @@ func microseconds(samples []time.Duration) []float64 {
 	return out
 }
 
+func mean(values []float64) (sum float64) {
+	for _, value := range values {
+		sum += value
+	}
+	return sum / float64(len(values))
+}
+
 func (s series) means() []float64 {
 	means := make([]float64, len(s))
 	for i, samples := range s {
-		means[i] = stat.Mean(microseconds(samples), nil)
+		means[i] = mean(microseconds(samples))
 	}
 	return means
 }
 
-func (s series) mean() float64 { return stat.Mean(s.means(), nil) }
+func (s series) mean() float64 { return mean(s.means()) }
 func (s series) best() float64 { return slices.Min(s.means()) }
 
 func (s series) undisturbed() float64 {
@@ -79,20 +84,25 @@ func (s series) undisturbed() float64 {
 			quickest[i] = min(quickest[i], sample)
 		}
 	}
-	return stat.Mean(microseconds(quickest), nil)
+	return mean(microseconds(quickest))
 }
 
 func (s series) spread() float64 {
 	if len(s) < 2 {
 		return 0
 	}
-	return stat.StdDev(s.means(), nil)
+	var squares float64
+	centre := s.mean()
+	for _, one := range s.means() {
+		squares += (one - centre) * (one - centre)
+	}
+	return math.Sqrt(squares / float64(len(s)-1))
 }
 
 func (s series) p99() float64 {
 	all := microseconds(slices.Concat(s...))
 	slices.Sort(all)
-	return stat.Quantile(tail, stat.Empirical, all, nil)
+	return all[int(math.Ceil(tail*float64(len(all))))-1]
 }
 
 func (b *bench) figures(statistic func(series) float64) Figures {

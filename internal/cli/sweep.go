@@ -9,7 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
 
 	"github.com/snesbench/snesbench/internal/figure"
@@ -92,7 +91,7 @@ func (f *sweepFlags) run(cmd *cobra.Command, path string) (err error) {
 	var bar progress
 	o.Begin = func(kept, left int) func(int, float64) {
 		fmt.Fprintf(cmd.ErrOrStderr(), "sweep folder: %s (%d runs kept, %d to play)\n", o.Folder, kept, left)
-		bar = newProgress(cmd, "sweep", max(left, 1), "runs", progressbar.OptionSetPredictTime(false))
+		bar = newProgress(cmd, "sweep", max(left, 1), "runs")
 		return sweepProgress(cmd, bar, left)
 	}
 	folder, err := plan.Run(cmd.Context(), o)
@@ -109,7 +108,7 @@ func (f *sweepFlags) run(cmd *cobra.Command, path string) (err error) {
 // sweepProgress moves the bar or, where standard error is a file as on a cluster, writes a line now and then.
 func sweepProgress(cmd *cobra.Command, bar progress, total int) func(played int, share float64) {
 	every := 15 * time.Second
-	if bar.bar != nil {
+	if bar.shown() {
 		every = time.Second
 	}
 	began := time.Now()
@@ -121,8 +120,8 @@ func sweepProgress(cmd *cobra.Command, bar progress, total int) func(played int,
 		}
 		last = time.Now()
 		left := time.Duration(float64(last.Sub(began)) * (1 - share) / share).Round(time.Second)
-		if bar.bar != nil {
-			bar.bar.Describe(fmt.Sprintf("sweep, about %s left", left))
+		if bar.shown() {
+			bar.expect(left)
 		} else {
 			fmt.Fprintf(cmd.ErrOrStderr(), "%d of %d runs, about %s left\n", played, total, left)
 		}

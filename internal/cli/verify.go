@@ -137,9 +137,7 @@ func (f *verifyFlags) report(cmd *cobra.Command, job verify.Job, steps int, run 
 	job.Progress = bar.set
 	if !wantsJSON(cmd) {
 		job.Checked = func(check verify.Check) {
-			if bar.bar != nil {
-				_ = bar.bar.Clear()
-			}
+			bar.clear()
 			writeCheck(cmd.OutOrStdout(), check)
 		}
 	}

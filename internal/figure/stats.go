@@ -4,7 +4,7 @@ import (
 	"math"
 	"strconv"
 
-	"gonum.org/v1/gonum/stat/distuv"
+	"gonum.org/v1/gonum/mathext"
 )
 
 const confidence = 0.95
@@ -38,10 +38,17 @@ func (s *Sample) Estimate() Estimate {
 	e := Estimate{N: s.n, Mean: round(s.mean)}
 	if s.squares > 0 {
 		n := float64(s.n)
-		t := distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile((1 + confidence) / 2)
-		e.Margin = round(t * math.Sqrt(s.squares/(n-1)/n))
+		e.Margin = round(studentsT(n-1) * math.Sqrt(s.squares/(n-1)/n))
 	}
 	return e
+}
+
+// studentsT is how many standard errors an interval reaches to each side. Both tails of the
+// distribution beyond t are the incomplete beta function at freedom / (freedom + t²).
+func studentsT(freedom float64) float64 {
+	upTo := float64((1 + confidence) / 2)
+	x := mathext.InvRegIncBeta(freedom/2, 0.5, 2*(1-upTo))
+	return math.Sqrt(freedom * (1 - x) / x)
 }
 
 func round(value float64) float64 {
