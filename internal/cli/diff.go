@@ -19,17 +19,19 @@ func newDiffCommand() *cobra.Command {
 		core coreDiffFlags
 	)
 	cmd := &cobra.Command{
-		Use:   "diff {A B | --core FILE}",
+		Use:   "diff {A B | --core FILE [--core FILE]}",
 		Short: "Say where two states, runs or fingerprints differ",
 		Long: `Say where two state files, two runs (folders or logs) or two fingerprints differ:
 the first frame, the chip, the field or addresses and both values, as far as the
 files tell. The status is 0 if they agree and 3 if not.
 
 With --core, play a SNES core and the built-in machine on the same inputs, and say
-where their pictures and work RAM first differ.`,
+where their pictures and work RAM first differ. With --core twice, compare those two
+cores in the same way; an option that only one of them has goes to that one.`,
 		Example: `  snesbench diff a.state b.state
   snesbench diff host-run guest-run
-  snesbench diff --core snes9x_libretro.so --rom game.sfc --frames 600`,
+  snesbench diff --core snes9x_libretro.so --rom game.sfc --frames 600
+  snesbench diff --core old.so --core new.so --rom game.nes`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			limit := desync.ListedDifferences
 			if all {

@@ -2,10 +2,14 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"io"
 
 	"github.com/spf13/cobra"
 
+	"github.com/snesbench/snesbench/internal/sim"
+	"github.com/snesbench/snesbench/internal/sim/games"
+	"github.com/snesbench/snesbench/internal/spec"
 	"github.com/snesbench/snesbench/internal/verify"
 )
 
@@ -18,11 +22,11 @@ type coreDiffFlags struct {
 func (f *coreDiffFlags) add(cmd *cobra.Command) {
 	f.settingFlags.add(cmd, soloSettings)
 	cmd.Flags().StringVar(&f.out, "out", "", "with --core, write the first pictures and RAM that differ to `DIR`")
-	for _, pointless := range []string{"sim", "region", "load-state", "core-draw-all", "checksum-exclude", "checksum-ram"} {
+	for _, pointless := range []string{"sim", "region", "core-draw-all", "checksum-exclude", "checksum-ram"} {
 		cmd.Flags().Lookup(pointless).Hidden = true
 	}
 	cmd.Args = func(cmd *cobra.Command, args []string) error {
-		source := f.source()
+		cores := f.given.All("core")
 		switch {
 		case !f.chosen() && len(givenArgs(cmd, "all")) > 1:
 			return errors.New("the flags of a game need --core; two files are compared as they are")
@@ -30,7 +34,9 @@ func (f *coreDiffFlags) add(cmd *cobra.Command) {
 			return cobra.ExactArgs(2)(cmd, args)
 		case len(args) > 0:
 			return errors.New("give --core or two files, not both")
-		case source.LoadState != "":
+		case len(cores) > 2:
+			return fmt.Errorf("diff compares two cores, not %d", len(cores))
+		case len(cores) == 1 && f.source().LoadState != "":
 			return errors.New("a core and the built-in machine cannot share a state: leave out --load-state")
 		}
 		return nil
@@ -39,14 +45,33 @@ func (f *coreDiffFlags) add(cmd *cobra.Command) {
 
 func (f *coreDiffFlags) chosen() bool { return f.source().Core.Path != "" }
 
+// open resolves the settings on the first core, and opens the second if there is one.
+func (f *coreDiffFlags) open(cmd *cobra.Command) (s spec.Job, other *sim.Game, err error) {
+	cores := f.given.All("core")
+	if len(cores) == 1 {
+		s, err = f.solo(cmd)
+		return s, nil, err
+	}
+	sources := games.OnTwoCores(f.source(), [2]string(cores))
+	first := f.settingFlags
+	first.given = f.given.With("core", cores[0]).Without("core-option")
+	for _, option := range sources[0].Core.OptionList() {
+		first.given = append(first.given, spec.Setting{Name: "core-option", Value: option})
+	}
+	if s, err = first.solo(cmd); err == nil {
+		other, err = games.Open(sources[1])
+	}
+	return s, other, err
+}
+
 func (f *coreDiffFlags) run(cmd *cobra.Command, limit int) error {
-	s, err := f.solo(cmd)
+	s, other, err := f.open(cmd)
 	if err != nil {
 		return err
 	}
 	bar := newProgress(cmd, "diff", s.Spec.Frames, "frames")
 	result, err := verify.DiffCore(cmd.Context(), verify.CoreDiffJob{
-		Core: s.Game, Script: s.Script(), Frames: s.Spec.Frames, Limit: limit, Folder: f.out, Progress: bar.set,
+		Core: s.Game, Other: other, Script: s.Script(), Frames: s.Spec.Frames, Limit: limit, Folder: f.out, Progress: bar.set,
 	})
 	bar.finish()
 	if err == nil {

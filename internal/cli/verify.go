@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"slices"
 	"strings"
@@ -138,7 +137,7 @@ func (f *verifyFlags) report(cmd *cobra.Command, job verify.Job, steps int, run 
 	if !wantsJSON(cmd) {
 		job.Checked = func(check verify.Check) {
 			bar.clear()
-			writeCheck(cmd.OutOrStdout(), check)
+			check.Write(cmd.OutOrStdout())
 		}
 	}
 	report, err := run(job)
@@ -149,26 +148,11 @@ func (f *verifyFlags) report(cmd *cobra.Command, job verify.Job, steps int, run 
 	if err != nil {
 		return err
 	}
-	err = printResult(cmd, report, func(w io.Writer) {
-		fmt.Fprintf(w, "%s: %d frames, final checksum %s\n", report.Game, report.Frames, report.FinalChecksum)
-		if report.Advice != nil {
-			report.Advice.Write(w)
-		}
-	})
+	err = printResult(cmd, report, report.WriteConclusion)
 	if err != nil || report.Passed {
 		return err
 	}
 	return withStatus(statusCheckFailed, fmt.Errorf("failed: %s", strings.Join(report.Failures(), ", ")))
-}
-
-func writeCheck(w io.Writer, check verify.Check) {
-	mark := map[verify.Verdict]string{verify.Passed: "ok", verify.Failed: "FAIL", verify.Skipped: "skip"}[check.Verdict]
-	fmt.Fprintf(w, "%-4s  %-9s  %s\n", mark, check.Name, check.Claim)
-	if check.Explanation != nil {
-		fmt.Fprintln(w)
-		check.Explanation.Write(w)
-		fmt.Fprintln(w)
-	}
 }
 
 func (f *verifyFlags) folder() (string, error) {

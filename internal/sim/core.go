@@ -46,7 +46,8 @@ func (s CoreSettings) Or(other CoreSettings) CoreSettings {
 	return s
 }
 
-func (s CoreSettings) optionList() (list []string) {
+// OptionList has each option as KEY=VALUE.
+func (s CoreSettings) OptionList() (list []string) {
 	for _, key := range slices.Sorted(maps.Keys(s.Options)) {
 		list = append(list, key+"="+s.Options[key])
 	}
@@ -69,7 +70,7 @@ func (s CoreSettings) ruleArgs() (args []string) {
 
 // Args are the command-line flags that make the same settings.
 func (s CoreSettings) Args() (args []string) {
-	for _, option := range s.optionList() {
+	for _, option := range s.OptionList() {
 		args = append(args, "--core-option", option)
 	}
 	return append(args, s.ruleArgs()...)
@@ -83,7 +84,7 @@ func (c *Core) matched(theirs *Core) []MismatchError {
 	c, theirs = cmp.Or(c, &Core{}), cmp.Or(theirs, &Core{})
 	return []MismatchError{
 		{"core", c.String(), theirs.String()},
-		{"set of core options", strings.Join(c.optionList(), " "), strings.Join(theirs.optionList(), " ")},
+		{"set of core options", strings.Join(c.OptionList(), " "), strings.Join(theirs.OptionList(), " ")},
 		{"rule for the core's checksum or drawing", strings.Join(c.ruleArgs(), " "), strings.Join(theirs.ruleArgs(), " ")},
 	}
 }

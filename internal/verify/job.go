@@ -5,9 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/snesbench/snesbench/internal/desync"
 	"github.com/snesbench/snesbench/internal/sim"
-	"github.com/snesbench/snesbench/pkg/telemetry"
 )
 
 // Job is what to verify.
@@ -63,48 +61,3 @@ func (j Job) trials() []trial {
 
 // Steps is the total that Run's progress counts to: the frames of every run.
 func (j Job) Steps() int { return (1 + len(j.trials())) * len(j.Inputs) }
-
-// Verdict is how a check ended.
-type Verdict string
-
-// The verdicts.
-const (
-	Passed  Verdict = "passed"
-	Failed  Verdict = "failed"
-	Skipped Verdict = "skipped"
-)
-
-// Check is the result of one check.
-type Check struct {
-	Name    string  `json:"name"`
-	Verdict Verdict `json:"verdict"`
-	// Claim is what a pass means, or why the check was skipped.
-	Claim       string              `json:"claim"`
-	Divergences []Divergence        `json:"divergences,omitempty"`
-	Explanation *desync.Explanation `json:"explanation,omitempty"`
-	// Finding is set when a libretro core fails.
-	Finding *Finding `json:"finding,omitempty"`
-}
-
-// Report is the result of a job.
-type Report struct {
-	Passed        bool               `json:"passed"`
-	Game          sim.Description    `json:"game"`
-	Frames        int                `json:"frames"`
-	FinalChecksum telemetry.Checksum `json:"final_checksum"`
-	Checks        []Check            `json:"checks"`
-	// Advice is for a libretro core.
-	Advice *Advice `json:"advice,omitempty"`
-	// Fingerprint is that of the plain run.
-	Fingerprint *Fingerprint `json:"-"`
-}
-
-// Failures names the checks that failed.
-func (r Report) Failures() (names []string) {
-	for _, check := range r.Checks {
-		if check.Verdict == Failed {
-			names = append(names, check.Name)
-		}
-	}
-	return names
-}

@@ -4,6 +4,7 @@
  *
  * Options choose its behaviour. -DBY_PATH makes it read its content itself, -DOPTIONS=0, 1 or 2
  * picks the form in which it declares options, and -DBUILD=N stands for another compiler's layout.
+ * -DMULTIPLIER=N makes it play another game, and -DEXTRA_OPTION gives it one more option.
  */
 #include <stdbool.h>
 #include <stdint.h>
@@ -14,6 +15,9 @@
 
 #ifndef OPTIONS
 #define OPTIONS 0
+#endif
+#ifndef MULTIPLIER
+#define MULTIPLIER 1664525
 #endif
 #ifndef BUILD
 #define BUILD 0
@@ -56,8 +60,12 @@ static void declare_options(void) {
       {"test_fault", "none", "stamp", "litter", "seed", "clock", "count-drawn", "skip", "forget", "forget-fresh", "save",
        "crash", "hang", "exit", "shutdown", "bios", "slow-start", "grow", "no-ram", "dupe"},
       {"test_format", "565", "1555", "8888"},
-      {"test_pads", "buttons", "mask"}};
-  enum { COUNT = 3, VALUES = 128, HEAD = OPTIONS == 2 ? 6 : 3 };
+      {"test_pads", "buttons", "mask"},
+#ifdef EXTRA_OPTION
+      {"test_extra", "off", "on"},
+#endif
+  };
+  enum { COUNT = sizeof options / sizeof *options, VALUES = 128, HEAD = OPTIONS == 2 ? 6 : 3 };
   static const char *definitions[COUNT + 1][HEAD + 2 * VALUES + 1], *variables[COUNT + 1][2];
   static char lists[COUNT][512];
   for (int i = 0; i < COUNT; i++) {
@@ -179,7 +187,7 @@ void retro_run(void) {
   if (state.frame == 0) booted = 1;
 
   state.carry += both + 1;
-  state.mix = state.mix * 1664525 + state.carry;
+  state.mix = state.mix * MULTIPLIER + state.carry;
   if (has("clock") && state.frame == FAULT_FRAME) state.mix += time(NULL);
   if (has("skip") && !(enabled & 1)) state.mix++;
   if (has("count-drawn") && enabled & 1) state.drawn = (state.drawn + 1) & 0xff;
