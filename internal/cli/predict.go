@@ -17,12 +17,13 @@ func newPredictCommand() *cobra.Command {
 	var each bool
 	cmd := &cobra.Command{
 		Use:   "predict PATH...",
-		Short: "Score input predictors on movies and logs",
+		Short: "Score input predictors on movies, replays and logs",
 		Long: `Score input predictors offline, by how many frames ahead they must guess. A path
-is a movie, an inputs file, a log, a run, a sweep, a dataset, or a folder of runs
-or movies. Every predictor starts each recording knowing nothing, and is held
-against repeat-last.`,
+is a movie, a Slippi replay, an inputs file, a log, a run, a sweep, a dataset, or
+a folder of runs, movies or replays. Every predictor starts each recording knowing
+nothing, and is held against repeat-last.`,
 		Example: `  snesbench predict match.bk2
+  snesbench predict ~/Slippi
   snesbench predict movies/*.lsmv runs --ahead 2,4,12 --each`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, paths []string) error {
@@ -33,7 +34,7 @@ against repeat-last.`,
 			if err != nil {
 				return datasetStatus(err)
 			}
-			for _, warning := range result.Warnings {
+			for _, warning := range predict.Briefly(result.Warnings) {
 				warnf(cmd, "%s", warning)
 			}
 			return printResult(cmd, result, func(w io.Writer) { writePredictions(w, result, each) })

@@ -12,22 +12,12 @@ import (
 	"github.com/snesbench/snesbench/internal/files"
 )
 
-var (
-	errSavestate = errors.New("the movie starts from another emulator's savestate, which cannot be loaded here: use one recorded from power-on")
-	errInflates  = fmt.Errorf("the archive inflates to more than the limit of %d MiB", maxBytes/files.MiB)
-)
-
-const saveRAMWarning = "the movie starts with saved games in the cartridge, which are not loaded from it: give them with --sram"
-
-func otherDevice(name string) error {
-	return fmt.Errorf("the movie uses another device (%.40s), and only two ordinary pads are emulated", name)
-}
-
 func otherConsole(name string) error {
 	return fmt.Errorf("the movie is for another console (%.40q), not the SNES", name)
 }
 
-// archive is a zip file's members by lower-case name.
+// archive is a zip file's members by lower-case name, less the ".txt" that early
+// versions of BizHawk leave off.
 type archive map[string]*zip.File
 
 // readArchive reads a .bk2 or an .lsmv; or, since sites hand movies out zipped,
@@ -37,27 +27,26 @@ func readArchive(data []byte, unwrap bool) (*Recording, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the archive is damaged or cut short: %w", err)
 	}
-	members, room := archive{}, uint64(maxBytes)
+	members, inflated := archive{}, uint64(0)
 	var movies []string
 	for _, file := range reader.File {
 		// The zip reader fails on a member that outgrows its declared size.
-		if file.UncompressedSize64 > room {
-			return nil, errInflates
-		}
-		room -= file.UncompressedSize64
+		inflated += min(file.UncompressedSize64, MaxBytes+1)
 		name := strings.ToLower(path.Base(strings.ReplaceAll(file.Name, `\`, "/")))
-		members[name] = file
-		if ext := path.Ext(name); (ext == ".bk2" || ext == ".lsmv" || ext == ".smv") && !strings.HasPrefix(name, "._") {
+		members[strings.TrimSuffix(name, ".txt")] = file
+		if IsMovieName(name) {
 			movies = append(movies, name)
 		}
 	}
 	switch {
+	case len(movies) > 1:
+		return nil, fmt.Errorf("the archive holds %d movies: unzip it first", len(movies))
+	case inflated > MaxBytes:
+		return nil, errInflates
 	case members[bk2Log] != nil:
 		return readBK2(members)
-	case members[lsmvInput] != nil:
+	case members[lsmvInput] != nil && (len(movies) == 0 || members["gametype"] != nil):
 		return readLSMV(members)
-	case len(movies) > 1:
-		return nil, fmt.Errorf("the archive holds %d movies: unzip it and name one", len(movies))
 	case len(movies) == 1 && unwrap:
 		inner, err := members.bytes(movies[0])
 		if err != nil {

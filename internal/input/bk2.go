@@ -5,62 +5,27 @@ import (
 	"crypto/sha1"
 	"crypto/sha256"
 	"errors"
-	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/snesbench/snesbench/pkg/clock"
 )
 
 const (
-	bk2Header = "header.txt"
-	bk2Log    = "input log.txt"
+	bk2Header = "header"
+	bk2Log    = "input log"
 )
 
-// buttonNames is BizHawk's spelling, in the order of $4218.
-var buttonNames = []string{"B", "Y", "Select", "Start", "Up", "Down", "Left", "Right", "A", "X", "L", "R"}
-
-// bk2Column is where one character of a line goes.
-type bk2Column struct {
-	player int
-	bit    uint16
-}
-
-// readBK2 reads a BizHawk movie.
+// readBK2 reads a movie of BizHawk's or gym-retro's.
 func readBK2(members archive) (*Recording, error) {
-	r := new(Recording)
-	if err := r.readBK2Header(members); err != nil {
+	log := bk2Frames{Recording: new(Recording)}
+	if err := log.readBK2Header(members); err != nil {
 		return nil, err
 	}
-	var columns []bk2Column
-	err := members.eachLine(bk2Log, func(line string) (err error) {
-		if key, ok := strings.CutPrefix(line, "LogKey:"); ok {
-			columns, err = parseLogKey(key)
-			return err
-		}
-		if !strings.HasPrefix(line, "|") {
-			return nil
-		}
-		if columns == nil {
-			return errors.New("a frame comes before the LogKey line that names its columns")
-		}
-		var frame [2]uint16
-		count := 0
-		for _, mark := range strings.TrimSpace(line) {
-			if mark == '|' {
-				continue
-			}
-			if count < len(columns) && mark != '.' {
-				frame[columns[count].player] |= columns[count].bit
-			}
-			count++
-		}
-		if count != len(columns) {
-			return fmt.Errorf("the frame has %d columns, and LogKey names %d", count, len(columns))
-		}
-		return r.add(frame)
-	})
-	return r, err
+	if err := members.eachLine(bk2Log, log.readLine); err != nil {
+		return nil, err
+	}
+	log.warn(log.Recording)
+	return log.Recording, nil
 }
 
 func (r *Recording) readBK2Header(members archive) error {
@@ -75,8 +40,11 @@ func (r *Recording) readBK2Header(members archive) error {
 			platform = value
 		case "sha1", "sha256":
 			hash = cmp.Or(hash, strings.TrimPrefix(value, "SHA1:"))
+		case "movieversion":
+			// gym-retro starts every movie from a state, and has no line to say so.
+			savestate = savestate || value == "Retro" && members["core.bin"] != nil
 		case "startsfromsavestate":
-			savestate = set
+			savestate = savestate || set
 		case "startsfromsaveram":
 			saveRAM = set
 		case "issgbmode":
@@ -95,14 +63,14 @@ func (r *Recording) readBK2Header(members archive) error {
 		return err
 	case platform == "":
 		return errors.New("the movie has no Header.txt that names its Platform")
-	case !strings.EqualFold(platform, "SNES"):
+	case !strings.EqualFold(platform, "SNES") && !strings.EqualFold(platform, "BSX"):
 		return otherConsole(platform)
 	case gameBoy:
 		return otherConsole("Super Game Boy")
 	case savestate:
-		return errSavestate
+		r.warnf(savestateWarning)
 	case saveRAM:
-		r.Warnings = append(r.Warnings, saveRAMWarning)
+		r.warnf(saveRAMWarning)
 	}
 	// Old versions put an MD5 under SHA1, which cannot be compared.
 	switch len(hash) {
@@ -112,25 +80,4 @@ func (r *Recording) readBK2Header(members archive) error {
 		r.sha256 = hash
 	}
 	return nil
-}
-
-func parseLogKey(key string) ([]bk2Column, error) {
-	var columns []bk2Column
-	for _, name := range strings.FieldsFunc(strings.TrimSpace(key), func(c rune) bool { return c == '|' || c == '#' }) {
-		pad, button, _ := strings.Cut(name, " ")
-		player, position := slices.Index([]string{"P1", "P2"}, pad), slices.Index(buttonNames, button)
-		switch {
-		case name == "Reset":
-			columns = append(columns, bk2Column{0, Reset})
-		case name == "Power":
-			columns = append(columns, bk2Column{0, Power})
-		case name == "Subframe" || name == "Reset Instruction":
-			return nil, errors.New("the movie has sub-frame input, and the pads here change once a frame")
-		case player >= 0 && position >= 0:
-			columns = append(columns, bk2Column{player, buttonB >> position})
-		default:
-			return nil, otherDevice("it has a column " + name)
-		}
-	}
-	return columns, nil
 }

@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/snesbench/snesbench/internal/pad"
 )
 
 type frames = [][2]uint16
@@ -46,7 +48,7 @@ func wantRefusal(t *testing.T, data []byte, reason string) {
 const handTyped = "\ufeff# jump, then reset\r\n8000 0000\r\n\r\n  0x00A0,\t$10 # both\r\n,\r\n1;0"
 
 func TestHandTypedFile(t *testing.T) {
-	r := wantFrames(t, []byte(handTyped), frames{{0x8000, 0}, {0xa0, 0x10}, {Reset, 0}}, "")
+	r := wantFrames(t, []byte(handTyped), frames{{0x8000, 0}, {0xa0, 0x10}, {pad.Reset, 0}}, "")
 	if r.At(1) != [2]uint16{0xa0, 0x10} || r.At(3) != [2]uint16{} {
 		t.Errorf("frames 1 and 3 are %x and %x", r.At(1), r.At(3))
 	}
@@ -70,13 +72,27 @@ func TestHandTypedFile(t *testing.T) {
 	}
 }
 
+func TestSpreadsheetCellsThatBeginWithAHash(t *testing.T) {
+	want := frames{{0x80, 0x40}, {0x10, 0}}
+	for _, text := range []string{
+		"n,p1,p2\n#N/A,80,40\n#1,20,20\n# 2,20,20\n3,10,0",
+		"n;p1;p2\n#BEZUG!;80;40\n#STOP!\n\"#¡VALOR!\";10;0",
+		"n,note,p1,p2\n,#NAME?,80,40\n2,\"run, 20, jump\",10,0",
+		"#NOTE! not a row\n80 40 #GO!\n#### 10 ####\n10 0",
+	} {
+		wantFrames(t, []byte(text), want, "")
+	}
+	wantRefusal(t, []byte("80,40\n#REF!,0\n10,0"), "line 2")
+	wantRefusal(t, []byte("p1,p2\n#REF!,#REF!\n10,0"), "line 2")
+}
+
 func TestWrittenFilesReadBack(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		var file bytes.Buffer
 		var want frames
 		w := NewWriter(&file)
 		for _, both := range rapid.SliceOf(rapid.Uint32()).Draw(t, "frames") {
-			frame := [2]uint16{uint16(both) & (padButtons | Reset | Power), uint16(both>>16) & padButtons}
+			frame := [2]uint16{uint16(both) & (pad.Buttons | pad.Console), uint16(both>>16) & pad.Buttons}
 			want = append(want, frame)
 			if err := w.Write(frame); err != nil {
 				t.Fatal(err)
@@ -99,7 +115,6 @@ func TestShift(t *testing.T) {
 		}
 	}
 }
-
 
 func TestLivePad(t *testing.T) {
 	reader, writer := io.Pipe()
@@ -136,7 +151,7 @@ func TestLivePad(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	for _, seed := range [][]byte{[]byte(handTyped), bk2("", twoPadLog), lsmv("input", "FR|B\n"), smv(3, 0, 0, 1, 2)} {
+	for _, seed := range [][]byte{[]byte(handTyped), bk2("", twoPadLog), lsmv("input", "FR|B\n"), smv(3, 0, 0, 1, 2), duel()} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, data []byte) { checkParse(t, data) })
@@ -158,7 +173,7 @@ func checkParse(t *testing.T, data []byte) {
 		return
 	}
 	for i, frame := range r.Frames {
-		if frame[0]&^(padButtons|Reset|Power) != 0 || frame[1]&^padButtons != 0 {
+		if frame[0]&^(pad.Buttons|pad.Console) != 0 || frame[1]&^pad.Buttons != 0 {
 			t.Fatalf("frame %d is %04x", i, frame)
 		}
 	}

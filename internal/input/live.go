@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/snesbench/snesbench/internal/files"
+	"github.com/snesbench/snesbench/internal/pad"
 )
 
 // Live is a pad that follows a stream: each line is one hex word, the buttons
@@ -47,7 +48,7 @@ func (l *Live) follow(line string) error {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	l.pressed |= word &^ l.held
-	l.held = word & padButtons // reset and power last one frame
+	l.held = word & pad.Buttons // reset and power last one frame
 	return nil
 }
 

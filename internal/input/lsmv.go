@@ -3,14 +3,31 @@ package input
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"math/bits"
+	"slices"
 	"strings"
 
+	"github.com/snesbench/snesbench/internal/pad"
 	"github.com/snesbench/snesbench/pkg/clock"
 )
 
 const lsmvInput = "input"
+
+// lsmvPads has the number of pads on each kind of port. Each has a field of a line.
+var lsmvPads = map[string]int{"none": 0, "gamepad": 1, "gamepad16": 1, "ygamepad": 2, "ygamepad16": 2, "multitap": 4, "multitap16": 4}
+
+// A field belongs to player 0 or 1, or is one of these.
+const (
+	lsmvExtraPad    = -1
+	lsmvOtherDevice = -2
+)
+
+// lsmvLog follows the input member.
+type lsmvLog struct {
+	Recording
+	omissions
+	fields []int // those after the console's own
+}
 
 // readLSMV reads an lsnes movie in its zip form.
 func readLSMV(members archive) (*Recording, error) {
@@ -22,94 +39,110 @@ func readLSMV(members archive) (*Recording, error) {
 		}))
 		return first
 	}
-	r := &Recording{sha256: value("rom.sha256")}
+	var l lsmvLog
+	l.sha256 = value("rom.sha256")
 	gameType := value("gametype")
 	ports := [2]string{cmp.Or(value("port1"), "gamepad"), cmp.Or(value("port2"), "none")}
-	switch {
-	case failure != nil:
-		return nil, failure
-	case gameType == "snes_ntsc":
-		r.region = new(clock.NTSC)
-	case gameType == "snes_pal":
-		r.region = new(clock.PAL)
-	case gameType == "":
-		return nil, errors.New("the movie has no gametype that names its console")
-	default:
-		return nil, otherConsole(gameType)
-	}
-	if members["savestate.anchor"] != nil {
-		return nil, errSavestate
-	}
-	if members["moviesram.srm"] != nil {
-		r.Warnings = append(r.Warnings, saveRAMWarning)
-	}
-	log := lsmvLog{Recording: r}
-	for player, device := range ports {
-		switch device {
-		case "gamepad", "gamepad16":
-			log.players = append(log.players, player)
-		case "none":
-		default:
-			return nil, otherDevice(device)
-		}
-	}
-	if err := members.eachLine(lsmvInput, log.readLine); err != nil {
+	if err := cmp.Or(failure, l.readGameType(gameType), l.plugIn(ports)); err != nil {
 		return nil, err
 	}
-	log.warn()
-	return r, nil
+	if members["savestate.anchor"] != nil {
+		l.warnf(savestateWarning)
+	}
+	if members["moviesram.srm"] != nil {
+		l.warnf(saveRAMWarning)
+	}
+	if err := members.eachLine(lsmvInput, l.readLine); err != nil {
+		return nil, err
+	}
+	l.warn(&l.Recording)
+	return &l.Recording, nil
 }
 
-// lsmvLog follows the input member, and counts what cannot be played.
-type lsmvLog struct {
-	*Recording
-	players []int // for each field after the first
+func (l *lsmvLog) readGameType(gameType string) error {
+	switch gameType {
+	case "snes_ntsc", "bsx", "bsxslotted", "sufamiturbo": // the add-ons were sold in Japan alone
+		l.region = new(clock.NTSC)
+	case "snes_pal":
+		l.region = new(clock.PAL)
+	case "":
+		return errors.New("the movie has no gametype that names its console")
+	default:
+		return otherConsole(gameType)
+	}
+	return nil
+}
 
-	subframes, delayedResets, extraButtons int
+// plugIn makes each port's first pad its player's.
+func (l *lsmvLog) plugIn(ports [2]string) error {
+	for player, device := range ports {
+		switch pads, known := lsmvPads[device]; {
+		case !known:
+			// Only the Justifiers take two fields, and they are on the last port.
+			l.addDevice(device)
+			l.fields = append(l.fields, lsmvOtherDevice)
+		case pads > 0:
+			l.fields = slices.Concat(l.fields, []int{player}, slices.Repeat([]int{lsmvExtraPad}, pads-1))
+		}
+	}
+	if !slices.ContainsFunc(l.fields, func(field int) bool { return field >= 0 }) {
+		return l.errNoPad()
+	}
+	return nil
 }
 
 func (l *lsmvLog) readLine(line string) error {
 	if strings.TrimSpace(line) == "" {
 		return nil
 	}
-	if !lsmvPressed(line[0]) {
-		l.subframes++
+	console, pads, _ := strings.Cut(line, "|")
+	switches, delayed := lsmvSwitches(console)
+	within := !lsmvPressed(line[0])
+	if switches != 0 && (within || delayed) {
+		l.delayedResets++
+	}
+	if within {
+		if l.subframes++; l.Len() > 0 {
+			l.Frames[l.Len()-1][0] |= switches
+		}
 		return nil
 	}
-	var frame [2]uint16
-	system, pads, _ := strings.Cut(line, "|")
-	if len(system) > 1 && lsmvPressed(system[1]) {
-		frame[0] = Reset
-		if strings.Trim(system[2:], "0 \t") != "" {
-			l.delayedResets++
-		}
-	}
-	for _, player := range l.players {
+	frame := [2]uint16{switches, 0}
+	for _, field := range l.fields {
 		var marks string
 		marks, pads, _ = strings.Cut(pads, "|")
-		var word uint16
-		for i := range min(len(marks), bits.Len16(buttonB)) {
-			if lsmvPressed(marks[i]) {
-				word |= buttonB >> i
-			}
+		switch word := lsmvWord(marks); field {
+		case lsmvOtherDevice:
+		case lsmvExtraPad:
+			l.extraPads += bits.OnesCount16(word)
+		default:
+			l.extraButtons += bits.OnesCount16(word &^ pad.Buttons)
+			frame[field] |= word & pad.Buttons
 		}
-		if word&^padButtons != 0 {
-			l.extraButtons++
-		}
-		frame[player] |= word & padButtons
 	}
-	return l.add(frame)
+	return l.Add(frame)
+}
+
+// lsmvSwitches reads the console's field, such as "FRH 0 0": a new frame, a reset,
+// perhaps whether that is a hard one, and perhaps its delay.
+func lsmvSwitches(field string) (switches uint16, delayed bool) {
+	if len(field) < 2 || !lsmvPressed(field[1]) {
+		return 0, false
+	}
+	switches, delay := uint16(pad.Reset), strings.TrimPrefix(field[2:], ".")
+	if delay != "" && !strings.ContainsAny(delay[:1], " \t0123456789") {
+		switches, delay = pad.Power, delay[1:]
+	}
+	return switches, strings.Trim(delay, "0 \t") != ""
+}
+
+func lsmvWord(marks string) (word uint16) {
+	for i := range min(len(marks), bits.Len16(pad.B)) {
+		if lsmvPressed(marks[i]) {
+			word |= pad.B >> i
+		}
+	}
+	return word
 }
 
 func lsmvPressed(mark byte) bool { return mark != '.' && mark != ' ' && mark != '\t' && mark != '|' }
-
-func (l *lsmvLog) warn() {
-	report := func(count int, format string) {
-		if count > 0 {
-			l.Warnings = append(l.Warnings, fmt.Sprintf(format, count))
-		}
-	}
-	report(l.subframes, "the movie has sub-frame input, and the pads here change once a frame: lines left out: %d")
-	report(l.delayedResets, "the movie resets within a frame, and here a reset comes at the frame's start: resets moved: %d")
-	report(l.extraButtons, "the movie presses buttons that an ordinary pad lacks: presses left out: %d")
-}

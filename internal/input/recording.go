@@ -1,5 +1,5 @@
 // Package input supplies button presses from outside the lab: inputs files,
-// other emulators' movies, earlier runs, and a live pad.
+// other emulators' movies, Slippi replays, and a live pad.
 //
 // An input is a 16-bit word in the order of $4218.
 package input
@@ -11,20 +11,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/snesbench/snesbench/internal/pad"
 	"github.com/snesbench/snesbench/pkg/clock"
 )
 
-// The console's own buttons, which travel in player 1's word.
-const (
-	Reset uint16 = 0x0001
-	Power uint16 = 0x0002
-)
-
-// padButtons are the bits of a word that a pad has. B is the highest.
-const (
-	padButtons uint16 = 0xfff0
-	buttonB    uint16 = 0x8000
-)
+// Reset is the console's reset button, which travels in player 1's word.
+const Reset uint16 = pad.Reset
 
 // maxFrames is over 150 hours of play, and 128 MiB of memory.
 const maxFrames = 1 << 25
@@ -97,10 +89,18 @@ func (r *Recording) Mismatches(game Game) []string {
 	return warnings
 }
 
-func (r *Recording) add(frame [2]uint16) error {
+// Add appends a frame.
+func (r *Recording) Add(frame [2]uint16) error {
 	if len(r.Frames) == maxFrames {
 		return errTooLong
 	}
 	r.Frames = append(r.Frames, frame)
 	return nil
+}
+
+// RecordedOn notes the SHA-256, in hex, of the ROM that a log was played on.
+func (r *Recording) RecordedOn(sha256 string) { r.sha256 = sha256 }
+
+func (r *Recording) warnf(format string, args ...any) {
+	r.Warnings = append(r.Warnings, fmt.Sprintf(format, args...))
 }

@@ -3,6 +3,7 @@ package input
 import (
 	"bufio"
 	"cmp"
+	"encoding/csv"
 	"errors"
 	"fmt"
 	"io"
@@ -13,6 +14,7 @@ import (
 	"unicode"
 
 	"github.com/snesbench/snesbench/internal/files"
+	"github.com/snesbench/snesbench/internal/pad"
 )
 
 // readText reads an inputs file: a line a frame, two hex words.
@@ -22,7 +24,7 @@ func readText(source io.Reader) (*Recording, error) {
 	return &t.Recording, cmp.Or(t.unexplained, err)
 }
 
-var errNotText = errors.New("it is neither an inputs file, a run, nor a .bk2, .lsmv or .smv movie")
+var errNotText = errors.New("it is neither an inputs file, a run, nor a movie (" + strings.Join(MovieEndings, ", ") + ")")
 
 // maxTitleLines is how far down a spreadsheet's heading may be.
 const maxTitleLines = 20
@@ -43,15 +45,15 @@ func (t *textReader) readLine(line string) error {
 		t.unexplained = errNotText
 		return errNotText
 	}
-	words := splitWords(line)
-	if len(words) == 0 || strings.HasPrefix(line, "```") {
+	atTop := t.Len() == 0 && t.columns == nil
+	if !t.isRow(line) {
 		return nil
 	}
-	atTop := t.Len() == 0 && t.columns == nil
 	if atTop && t.readHeading(line) {
 		t.unexplained = nil
 		return nil
 	}
+	words := splitWords(line)
 	if t.columns != nil {
 		cells := t.cells(line)
 		words = nil
@@ -62,7 +64,7 @@ func (t *textReader) readLine(line string) error {
 		}
 	}
 	frame, err := parseFrame(line, words)
-	if err != nil && len(words) != len(frame) {
+	if err != nil && len(words) != len(frame) && !strings.Contains(line, "#") {
 		err = fmt.Errorf("%w; start a comment with #", err)
 	}
 	if err != nil && atTop && t.lines <= maxTitleLines {
@@ -72,7 +74,28 @@ func (t *textReader) readLine(line string) error {
 	if err = cmp.Or(t.unexplained, err); err != nil {
 		return err
 	}
-	return t.add(frame)
+	return t.Add(frame)
+}
+
+// errorCell is what a spreadsheet shows for a failed formula, in any language: #REF!, #NAME?, #N/A.
+var errorCell = regexp.MustCompile(`^#(?:[¡¿]?\p{Lu}[\p{Lu}\d/_.]*[!?]|\p{Lu}/\p{Lu}|NV)$`)
+
+// isRow tells a row from a blank line or a comment. A spreadsheet's
+// row may begin with # too, and to skip it would move every later frame.
+func (t *textReader) isRow(line string) bool {
+	words := strings.FieldsFunc(line, isSeparator)
+	switch {
+	case len(words) == 0 || strings.HasPrefix(line, "```"):
+		return false
+	case !strings.HasPrefix(words[0], "#"):
+		return true
+	case len(words) == 1 || !errorCell.MatchString(words[0]):
+		return false
+	case t.columns != nil && t.separator != "" && strings.Contains(line, t.separator):
+		return true
+	}
+	_, err := parseWord(words[1])
+	return err == nil || errorCell.MatchString(words[1])
 }
 
 var playerHeading = regexp.MustCompile(`(?i)^[\s"]*(?:p|pad|player)[ _]?([12])[\s"]*$`)
@@ -99,7 +122,13 @@ func (t *textReader) cells(line string) []string {
 	if t.separator == "" || !strings.Contains(line, t.separator) {
 		return splitWords(line)
 	}
-	return strings.Split(line, t.separator)
+	if !strings.Contains(line, `"`) {
+		return strings.Split(line, t.separator)
+	}
+	quoted := csv.NewReader(strings.NewReader(line))
+	quoted.Comma, quoted.LazyQuotes, quoted.TrimLeadingSpace = rune(t.separator[0]), true, t.separator != "\t"
+	cells, _ := quoted.Read() // lazy quotes take any line
+	return cells
 }
 
 // ParseFrame reads one line of an inputs file, such as "8000 0000" or "9050,60a0".
@@ -114,7 +143,7 @@ func parseFrame(line string, words []string) (frame [2]uint16, err error) {
 			return frame, err
 		}
 	}
-	if frame[1]&^padButtons != 0 {
+	if frame[1]&^pad.Buttons != 0 {
 		return frame, fmt.Errorf("%s has the reset or power bit, which belongs in player 1's word", words[1])
 	}
 	return frame, nil
@@ -123,10 +152,10 @@ func parseFrame(line string, words []string) (frame [2]uint16, err error) {
 // splitWords drops a line's comment and splits the rest.
 func splitWords(line string) []string {
 	line, _, _ = strings.Cut(line, "#")
-	return strings.FieldsFunc(line, func(c rune) bool {
-		return unicode.IsSpace(c) || c == ',' || c == ';' || c == '|' || c == '"'
-	})
+	return strings.FieldsFunc(line, isSeparator)
 }
+
+func isSeparator(c rune) bool { return unicode.IsSpace(c) || strings.ContainsRune(`,;|"`, c) }
 
 func parseWord(text string) (uint16, error) {
 	digits := strings.TrimPrefix(strings.TrimPrefix(strings.ToLower(text), "0x"), "$")
@@ -135,7 +164,7 @@ func parseWord(text string) (uint16, error) {
 		return 0, fmt.Errorf("%.40q is not a 16-bit hex word, such as 8000 or 0x8000", text)
 	}
 	word := uint16(value)
-	if word&^(padButtons|Reset|Power) != 0 {
+	if word&^(pad.Buttons|pad.Console) != 0 {
 		return 0, fmt.Errorf("%s sets bit 0004 or 0008, which is no button: words are in hex, in the order of $4218", text)
 	}
 	return word, nil

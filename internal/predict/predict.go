@@ -10,6 +10,7 @@ import (
 	"github.com/snesbench/snesbench/internal/figure"
 	"github.com/snesbench/snesbench/internal/store"
 	"github.com/snesbench/snesbench/pkg/rollback"
+	"github.com/snesbench/snesbench/pkg/telemetry"
 )
 
 // Baseline is the predictor that the others are held against.
@@ -41,6 +42,8 @@ func (o *Options) Check() error {
 	o.Predictors = names
 	return nil
 }
+
+func (o *Options) furthest() int { return o.Ahead[len(o.Ahead)-1] }
 
 // Recording is one movie, inputs file or match.
 type Recording struct {
@@ -98,10 +101,10 @@ func Run(ctx context.Context, paths []string, options Options) (Result, error) {
 		}
 	}
 	if len(s.Recordings) == 0 {
-		return Result{}, errors.New("there is nothing to score: " + strings.Join(s.Warnings, "; "))
+		return Result{}, errors.New("there is nothing to score: " + strings.Join(s.Warnings[:min(len(s.Warnings), shownWarnings)], "; "))
 	}
 	if s.repeats > 0 {
-		s.warnf("recordings left out because they repeat the inputs of another: %d", s.repeats)
+		s.Warnings = slices.Insert(s.Warnings, 0, fmt.Sprintf("recordings left out because they repeat the inputs of another: %d", s.repeats))
 	}
 	s.Leads = []Lead{}
 	for predictor := 1; predictor < len(s.Predictors); predictor++ {
@@ -115,49 +118,45 @@ func (s *scorer) warnf(format string, args ...any) {
 }
 
 func (s *scorer) addFile(name, path string) error {
-	recorded, err := store.Inputs(path)
+	tally, err := newTally(s.ctx, s.Options)
 	if err != nil {
 		return err
 	}
-	digest := recorded.SHA256()
+	warnings, err := store.EachInput(path, func(frame telemetry.Inputs) error { return tally.add(frame) })
+	if err != nil {
+		return err
+	}
+	recording, digest := tally.finish(name)
 	if s.seen[digest] {
 		s.repeats++
 		return nil
 	}
 	s.seen[digest] = true
-	for _, warning := range recorded.Warnings {
+	for _, warning := range warnings {
 		s.warnf("%s: %s", name, warning)
 	}
-	recording := Recording{Name: name, Frames: recorded.Len()}
-	for player := range 2 {
-		if slices.ContainsFunc(recorded.Frames, func(pair [2]uint16) bool { return pair[player]&padOnly != 0 }) {
-			recording.Players = append(recording.Players, player+1)
-		}
-	}
-	switch furthest := s.Ahead[len(s.Ahead)-1]; {
+	switch {
 	case len(recording.Players) == 0:
 		s.warnf("%s is left out, for no button is ever pressed in it", name)
-	case recording.Frames <= furthest:
-		s.warnf("%s is left out, for its %d frames are too few to guess %d ahead: lower --ahead", name, recording.Frames, furthest)
+	case recording.Frames <= s.furthest():
+		s.warnf("%s is left out, for its %d frames are too few to guess %d ahead: lower --ahead", name, recording.Frames, s.furthest())
 	default:
-		return s.addRecording(recording, recorded.Frames)
+		for p, score := range recording.Scores {
+			s.Scores[p].add(score)
+		}
+		s.Recordings = append(s.Recordings, recording)
 	}
-	return nil
+	return s.ctx.Err()
 }
 
-func (s *scorer) addRecording(recording Recording, frames [][2]uint16) error {
-	for p, name := range s.Predictors {
-		score := newScore(name, s.Ahead)
-		for _, player := range recording.Players {
-			if err := score.play(s.ctx, frames, player); err != nil {
-				return err
-			}
-		}
-		recording.Scores = append(recording.Scores, score)
-		s.Scores[p].add(score)
+const shownWarnings = 20
+
+// Briefly is the first warnings and a count of the rest, of which a folder of replays can give thousands.
+func Briefly(warnings []string) []string {
+	if len(warnings) <= shownWarnings {
+		return warnings
 	}
-	s.Recordings = append(s.Recordings, recording)
-	return nil
+	return append(warnings[:shownWarnings:shownWarnings], fmt.Sprintf("and %d more warnings, which --json lists", len(warnings)-shownWarnings))
 }
 
 // lead takes recordings, not frames, as its samples: one player's frames are far from independent.

@@ -1,18 +1,10 @@
 // Package predict scores input predictors offline, by how far ahead they must guess.
 package predict
 
-import (
-	"context"
-
-	"github.com/snesbench/snesbench/internal/input"
-	"github.com/snesbench/snesbench/pkg/rollback"
-)
+import "github.com/snesbench/snesbench/pkg/rollback"
 
 // MaxAhead is a second of frames, which is further than any match guesses for long.
 const MaxAhead = 60
-
-// padOnly leaves out the console's buttons, which the engine never predicts.
-const padOnly = ^(input.Reset | input.Power)
 
 // Score is how one predictor did.
 type Score struct {
@@ -43,33 +35,23 @@ func newScore(predictor string, aheads []int) Score {
 	return s
 }
 
-// play shows a fresh predictor one player's inputs in order, and asks it after
-// each for every distance, as the engine does.
-func (s *Score) play(ctx context.Context, frames [][2]uint16, player int) error {
-	const framesPerCheck = 1 << 16
-	predictor, err := rollback.NewPredictor(s.Predictor)
-	if err != nil {
-		return err
-	}
-	pad := func(frame int) uint16 { return frames[frame][player-1] & padOnly }
-	for known := range len(frames) - 1 {
-		if known%framesPerCheck == 0 && ctx.Err() != nil {
-			return ctx.Err()
-		}
-		predictor.Observe(pad(known))
-		if s.Frames++; predictor.Predict(1) != pad(known+1) {
+// play shows a predictor the first count pads in order, and asks it after each for
+// every distance, as the engine does. The pads after those are only guessed at.
+func (s *Score) play(predictor rollback.Predictor, pads []uint16, count int) {
+	for known := range count {
+		predictor.Observe(pads[known])
+		if s.Frames++; predictor.Predict(1) != pads[known+1] {
 			s.Rollbacks++
 		}
 		for i := range s.ByAhead {
-			if count := &s.ByAhead[i]; known+count.Ahead < len(frames) {
-				if count.Guesses++; predictor.Predict(count.Ahead) == pad(known+count.Ahead) {
-					count.Right++
+			if at := &s.ByAhead[i]; known+at.Ahead < len(pads) {
+				if at.Guesses++; predictor.Predict(at.Ahead) == pads[known+at.Ahead] {
+					at.Right++
 				}
 			}
 		}
 	}
 	s.settle()
-	return nil
 }
 
 func (s *Score) add(other Score) {
