@@ -23,6 +23,7 @@ type verifyFlags struct {
 	settingFlags
 	checks                         []string
 	write, against, saveState, out string
+	matchFrames                    int
 	child                          bool
 }
 
@@ -37,7 +38,8 @@ rollback and in a fresh machine. A built-in game is also held against its golden
 fingerprint. A failed check is explained, and gives status 3.
 
 With --core, find what makes the core differ, in which bytes of its state, and the
-flags with which its matches stay in step.`,
+flags with which its matches stay in step, and try those in a longer match. The
+verdict is safe, unsafe, or unknown where verify cannot see enough.`,
 		Example: `  snesbench verify
   snesbench verify --rom game.sfc --write here.fingerprint
   snesbench verify --rom game.sfc --against here.fingerprint   # on another machine
@@ -48,6 +50,7 @@ flags with which its matches stay in step.`,
 	f.add(cmd, soloSettings, []string{"inject-desync"})
 	flags := cmd.Flags()
 	flags.StringSliceVar(&f.checks, "check", nil, "make only these `CHECKS`: "+strings.Join(verify.CheckNames(), ", ")+", and saving for a core")
+	flags.IntVar(&f.matchFrames, "match-frames", 0, "with --core, try the advice in a match of `N` frames (default four times the checks' length, and at least a minute)")
 	flags.StringVar(&f.write, "write", "", "save the run's fingerprint in `FILE`")
 	flags.StringVar(&f.against, "against", "", "repeat the run of the fingerprint in `FILE`, and compare")
 	flags.StringVar(&f.saveState, "save-state", "", "with --against, compare nothing and write the state after --frames to `FILE`")
@@ -55,7 +58,7 @@ flags with which its matches stay in step.`,
 	flags.BoolVar(&f.child, "child", false, "be the second process")
 	flags.Lookup("child").Hidden = true
 	completeWith(cmd, "check", verify.CheckNames()...)
-	for _, recorded := range []string{"inputs", "input-offset", "bot", "seed", "check"} {
+	for _, recorded := range []string{"inputs", "input-offset", "bot", "seed", "check", "match-frames"} {
 		cmd.MarkFlagsMutuallyExclusive("against", recorded)
 	}
 	cmd.MarkFlagsMutuallyExclusive("write", "save-state")
@@ -91,6 +94,10 @@ func (f *verifyFlags) run(cmd *cobra.Command) error {
 	job := verify.Job{
 		Game: s.Game, Seed: s.Spec.Seed, Inputs: s.Script().List(s.Spec.Frames), Checks: f.checks, Fault: s.Spec.Fault,
 		Child: []string{self, "verify", "--child"}, Folder: f.folder, Repeat: givenArgs(cmd, "check", "write", "out"),
+		MatchFrames: f.matchFrames,
+	}
+	if s.Recording == nil {
+		job.Later = s.Script()
 	}
 	return f.report(cmd, job, job.Steps(), func(job verify.Job) (verify.Report, error) { return verify.Run(cmd.Context(), job) })
 }

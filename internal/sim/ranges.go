@@ -53,6 +53,19 @@ func (rs ByteRanges) Outside(size int) (rest ByteRanges) {
 	return rest
 }
 
+// Covers reports whether every offset of the others is in these.
+func (rs ByteRanges) Covers(others ByteRanges) bool { return rs.Union(others...).Bytes() == rs.Bytes() }
+
+// Offsets lists each offset covered.
+func (rs ByteRanges) Offsets() (offsets []int) {
+	for _, r := range rs {
+		for at := r.First; at <= r.Last; at++ {
+			offsets = append(offsets, at)
+		}
+	}
+	return offsets
+}
+
 // Bytes counts the offsets covered.
 func (rs ByteRanges) Bytes() (count int) {
 	for _, r := range rs {

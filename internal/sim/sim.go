@@ -26,7 +26,7 @@ type Options struct {
 }
 
 // A Backend is one kind of game with its content loaded. It is safe for
-// concurrent use, and may also be a Differ and an Overscanner.
+// concurrent use, and may also be a Differ, an Overscanner and a Warner.
 type Backend interface {
 	// PowerOn makes a copy of the game in the state before frame 0.
 	PowerOn(Options) (Simulation, error)
@@ -50,6 +50,12 @@ type Difference struct {
 type Overscanner interface {
 	// Televised gives a backend that keeps them, and the size of its usual picture.
 	Televised() (Backend, image.Point)
+}
+
+// A Warner has something to tell whoever relies on its game's results.
+type Warner interface {
+	// Warnings may grow as instances run, so they are read after the work.
+	Warnings() []string
 }
 
 // Traits are what the lab may know of a game's nature, in place of its kind.
@@ -124,6 +130,14 @@ func (g *Game) Televised() (*Game, image.Point) {
 	var size image.Point
 	whole.Backend, size = overscanner.Televised()
 	return &whole, size
+}
+
+// Warnings are those of the backend so far.
+func (g *Game) Warnings() []string {
+	if warner, ok := g.Backend.(Warner); ok {
+		return warner.Warnings()
+	}
+	return nil
 }
 
 // NominalFPS is the round frame rate by which a duration becomes a frame count.

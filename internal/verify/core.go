@@ -11,8 +11,13 @@ import (
 	"github.com/snesbench/snesbench/internal/sim/libretro/host"
 )
 
-// checkSaving is for cores alone: a built-in game saves by copying.
-const checkSaving = "saving"
+// The checks for cores alone. A built-in game saves by copying, declares no
+// quirks, and gets no advice to try in a match.
+const (
+	checkSaving = "saving"
+	checkQuirks = "quirks"
+	checkMatch  = "match"
+)
 
 // coreTrials each change one thing, so that a failure has one cause.
 var coreTrials = []trial{
@@ -23,13 +28,21 @@ var coreTrials = []trial{
 	{name: checkSaving, claim: "saving a state changes nothing"},
 }
 
-// coreSession is a job on a core. What one check finds is set aside for the
-// next, which would otherwise find it again and give it the wrong cause.
+// causeOrder is the order in which they run. Saving comes early because every
+// check saves, and would take the blame for what that changes.
+var causeOrder = []string{checkProcesses, checkSaving, checkSilent, checkRollback, checkRestore}
+
+// coreSession is a job on a core. What one check finds harmless is set aside for
+// the next, which would otherwise find it again and give it the wrong cause.
 type coreSession struct {
 	*session
-	// excluded are the user's ranges and the harmless ones found.
-	excluded sim.ByteRanges
-	// ignoreState is set once harmless differences are too many to exclude.
+	// given are the user's settings. The checks look at the bytes that those leave
+	// out of checksums too, since a desync may be hiding there.
+	given  sim.CoreSettings
+	quirks host.Quirks
+	// rules are what each new instance gets. They exclude the harmless bytes found.
+	rules sim.CoreSettings
+	// ignoreState is set when the states of any two runs differ.
 	ignoreState bool
 	// stale is set when the plain run must be played again.
 	stale bool
@@ -39,63 +52,102 @@ type coreSession struct {
 }
 
 func runCore(ctx context.Context, s *session, report Report) (Report, error) {
-	c := &coreSession{session: s, excluded: s.Game.Description.Core.Exclude, plainEnded: time.Now()}
-	game := *s.Game
-	game.Backend = excluding{s.Game.Backend, &c.excluded}
-	s.Game = &game
-	for _, t := range s.trials() {
-		check, err := c.check(ctx, t)
-		if err != nil {
-			return report, fmt.Errorf("check %s: %w", t.name, err)
-		}
-		s.advance(len(s.Inputs))
-		s.record(&report, check)
+	given := s.Game.Description.Core.CoreSettings
+	given.Options = nil
+	c := &coreSession{
+		session: s, given: given, quirks: libretro.Quirks(s.Game), rules: sim.CoreSettings{DrawAll: given.DrawAll},
+		stale: given.RAMOnly || given.Exclude != nil, plainEnded: time.Now(),
 	}
-	report.Advice = c.advise(report)
-	return report, nil
+	game := *s.Game
+	game.Backend = ruled{s.Game.Backend, &c.rules}
+	s.Game = &game
+	if err := c.runTrials(ctx, &report); err != nil {
+		return report, err
+	}
+	if c.quirks&host.Incomplete != 0 {
+		s.record(&report, Check{Name: checkQuirks, Verdict: Failed, Claim: "the core declares that its states are incomplete"})
+	}
+	return report, c.advise(ctx, &report)
 }
 
-// excluding gives each new instance the ranges found so far.
-type excluding struct {
+// runTrials runs them in causeOrder, and records them in their own.
+func (c *coreSession) runTrials(ctx context.Context, report *Report) error {
+	waiting, done := c.trials(), map[string]Check{}
+	for _, name := range causeOrder {
+		at := slices.Index(namesOf(waiting), name)
+		if at < 0 {
+			continue
+		}
+		check, err := c.check(ctx, waiting[at])
+		if err != nil {
+			return fmt.Errorf("check %s: %w", name, err)
+		}
+		c.advance(len(c.Inputs))
+		for done[name] = check; len(waiting) > 0 && done[waiting[0].name].Name != ""; waiting = waiting[1:] {
+			c.record(report, done[waiting[0].name])
+		}
+	}
+	return nil
+}
+
+// ruled gives each new instance the rules as they stand.
+type ruled struct {
 	sim.Backend
-	ranges *sim.ByteRanges
+	rules *sim.CoreSettings
 }
 
-func (e excluding) PowerOn(options sim.Options) (sim.Simulation, error) {
-	instance, err := e.Backend.PowerOn(options)
+func (r ruled) PowerOn(options sim.Options) (sim.Simulation, error) {
+	instance, err := r.Backend.PowerOn(options)
 	if err != nil {
 		return nil, err
 	}
-	if err := instance.(*libretro.Instance).Exclude(*e.ranges); err != nil {
+	if err := instance.(*libretro.Instance).SetRules(*r.rules); err != nil {
 		_ = instance.Close() // the first error is the cause
 		return nil, err
 	}
 	return instance, nil
 }
 
+func (r ruled) Diff(a, b []byte) ([]sim.Difference, error) {
+	return libretro.DiffChecked(a, b, *r.rules)
+}
+
 func (c *coreSession) check(ctx context.Context, t trial) (Check, error) {
-	if c.erratic {
+	switch {
+	case c.erratic:
 		return Check{Name: t.name, Verdict: Skipped, Claim: "two runs differ even from one state, which would hide any other fault"}, nil
+	case t.name == checkRestore && c.quirks&host.SingleSession != 0:
+		return Check{Name: t.name, Verdict: Skipped, Claim: "the core declares that a state loads only in the session that saved it"}, nil
 	}
 	if err := c.refreshPlain(ctx); err != nil {
 		return Check{}, err
 	}
-	found, err := c.follow(ctx, t.name)
+	found, soundSpoilt, err := c.follow(ctx, t.name)
 	check := Check{Name: t.name, Verdict: Passed, Claim: t.claim, Divergences: found}
 	if err != nil || found == nil {
 		return check, err
 	}
-	if len(found) == 1 && found[0].Part == partSound {
+	if len(found) == 1 && found[0].Part == partSound && !soundSpoilt {
 		// Resamplers and filters are commonly left out of a state, and decide nothing.
-		check.Claim += fmt.Sprintf(" (but for the sound, from frame %d)", found[0].Frame)
+		check.Claim += fmt.Sprintf(" (but for the sound's exact samples, from frame %d)", found[0].Frame)
 		return check, nil
 	}
-	check.Verdict, check.Finding = Failed, c.newFinding(t.name, found)
-	if check.Explanation, err = c.survey(ctx, t.name, found, check.Finding); err != nil {
+	s := c.newSurveyor(t.name, found, soundSpoilt)
+	if err := s.survey(ctx); err != nil {
 		return check, err
 	}
-	check.Explanation.Suggest("repeat it", slices.Concat(c.Repeat, []string{"--check", t.name})...)
-	if t.name == checkProcesses && !check.Finding.Harmless && !onlyShown(found) {
+	if s.finding.Harmless && (c.given.RAMOnly || c.given.Exclude.Covers(s.ranges)) {
+		check.Claim, check.Divergences = t.claim+" (but for harmless bytes that the checksum leaves out)", nil
+	} else {
+		check.Verdict, check.Finding = Failed, s.finding
+		if check.Explanation, err = s.explain(); err != nil {
+			return check, err
+		}
+		check.Explanation.Suggest("repeat it", slices.Concat(c.Repeat, []string{"--check", t.name})...)
+	}
+	if s.finding.Harmless {
+		c.rules.Exclude, c.stale = c.rules.Exclude.Union(s.ranges...), true
+	} else if t.name == checkProcesses && !onlyShown(found) {
 		err = c.pinStart(ctx)
 	}
 	return check, err
@@ -112,6 +164,10 @@ func (c *coreSession) refreshPlain(ctx context.Context) (err error) {
 // pinStart makes every later run start from one saved state, and sees whether
 // that is enough for two to agree.
 func (c *coreSession) pinStart(ctx context.Context) (err error) {
+	if c.quirks&host.SingleSession != 0 {
+		c.erratic = true
+		return nil
+	}
 	if _, c.Game.Start.State, err = (runner{game: c.Game}).play(ctx); err != nil {
 		return err
 	}
@@ -119,7 +175,7 @@ func (c *coreSession) pinStart(ctx context.Context) (err error) {
 	if err := c.refreshPlain(ctx); err != nil {
 		return err
 	}
-	found, err := c.follow(ctx, checkProcesses)
+	found, _, err := c.follow(ctx, checkProcesses)
 	c.erratic = slices.ContainsFunc(found, Divergence.isHarmful)
 	c.ignoreState = !c.erratic && slices.ContainsFunc(found, Divergence.isCoreState)
 	return err
@@ -136,39 +192,4 @@ func awaitNextSecond(ctx context.Context, moment time.Time) error {
 	case <-time.After(time.Until(moment.Truncate(time.Second).Add(time.Second + coarseClockLag))):
 	}
 	return ctx.Err()
-}
-
-// againstCore judges each part alone: two builds of a core may lay their states
-// out differently, and still play the same game.
-func againstCore(s *session, report Report, theirs *Fingerprint) Report {
-	found := compare(s.plain, &theirs.trace, false)
-	build := "the same build"
-	if s.Game.Description.Core.SHA256 != theirs.Game.Core.SHA256 {
-		build = "another build"
-	}
-	for _, part := range []string{host.StatePart, host.RAMPart, partPicture, partSound} {
-		check := Check{Name: part, Verdict: Passed, Claim: fmt.Sprintf("agrees with %s of the core, on %s", build, theirs.host())}
-		switch at := slices.IndexFunc(found, func(d Divergence) bool { return d.Part == part }); {
-		case at >= 0:
-			check.Verdict, check.Divergences = Failed, found[at:at+1]
-			check.Claim = fmt.Sprintf("differs at frame %d from %s of the core, on %s", found[at].Frame, build, theirs.host())
-		case Divergence{Part: part}.isState() && s.plain.column(part) == nil:
-			check.Verdict, check.Claim = Skipped, "the core does not show it, or the checksum leaves it out"
-		}
-		s.record(&report, check)
-	}
-	switch {
-	case slices.ContainsFunc(found, Divergence.isHarmful):
-		report.Advice = &Advice{Notes: []string{"The two play different games: a match between them would desync."}}
-	case slices.ContainsFunc(found, Divergence.isCoreState) && s.plain.column(host.RAMPart) != nil:
-		report.Advice = &Advice{Safe: true, Flags: []string{"--checksum-ram"}, Notes: []string{"The states differ, but RAM and picture do not."}}
-	}
-	return report
-}
-
-func (t *trace) column(part string) words {
-	if i := slices.IndexFunc(t.Chips, func(c chipColumn) bool { return c.Name == part }); i >= 0 {
-		return t.Chips[i].Sums
-	}
-	return nil
 }

@@ -1,131 +1,159 @@
 package verify
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
 
-	"github.com/snesbench/snesbench/internal/sim"
+	"github.com/snesbench/snesbench/internal/sim/libretro"
 	"github.com/snesbench/snesbench/internal/sim/libretro/host"
 )
 
-// Finding is what a failed check says of a core.
-type Finding struct {
-	Cause string `json:"cause"`
-	// Ranges are the bytes of the state that differ: over the whole run if that
-	// is harmless, and else on the first frame.
-	Ranges sim.ByteRanges `json:"ranges"`
-	// Scattered is set if Ranges could not hold them all, or the sizes differ.
-	Scattered bool `json:"scattered"`
-	// RAMShown is false for a core whose RAM cannot be judged.
-	RAMShown        bool `json:"ram_shown"`
-	RAMAffected     bool `json:"ram_affected"`
-	PictureAffected bool `json:"picture_affected"`
-	// Harmless means that neither was affected in this run.
-	Harmless bool `json:"harmless"`
-}
+// Safety is the verdict on a core.
+type Safety string
 
-var causes = map[string]string{
-	checkProcesses: "differs from power-on",
-	checkSilent:    "is changed by skipping picture or sound",
-	checkRollback:  "does not restore fully",
-	checkRestore:   "does not restore fully in a fresh process",
-	checkSaving:    "is changed by saving",
-}
-
-func frameOf(found []Divergence, part string) int {
-	if i := slices.IndexFunc(found, func(d Divergence) bool { return d.Part == part }); i >= 0 {
-		return found[i].Frame
-	}
-	return -1
-}
-
-// onlyShown reports whether nothing differs that a checksum covers.
-func onlyShown(found []Divergence) bool { return !slices.ContainsFunc(found, Divergence.isState) }
-
-func (c *coreSession) showsRAM() bool { return c.plain.column(host.RAMPart) != nil }
-
-func (c *coreSession) newFinding(check string, found []Divergence) *Finding {
-	return &Finding{
-		Cause: causes[check], RAMShown: c.showsRAM(), Harmless: !slices.ContainsFunc(found, Divergence.isHarmful),
-		RAMAffected: frameOf(found, host.RAMPart) >= 0, PictureAffected: frameOf(found, partPicture) >= 0,
-	}
-}
-
-func (f *Finding) describe(found []Divergence) (notes []string) {
-	switch {
-	case f.Scattered && f.Ranges != nil:
-		notes = append(notes, "the state differs in size or in many places, among them "+f.Ranges.String())
-	case f.Ranges != nil:
-		notes = append(notes, fmt.Sprintf("bytes of the state that differ (%d): %s", f.Ranges.Bytes(), f.Ranges))
-	}
-	effect := func(part string) string {
-		if frame := frameOf(found, part); frame >= 0 {
-			return fmt.Sprintf("is affected from frame %d", frame)
-		}
-		return "is not affected"
-	}
-	ram := effect(host.RAMPart)
-	if !f.RAMShown {
-		ram = "is not shown by this core"
-	}
-	return append(notes, fmt.Sprintf("RAM %s; the picture %s", ram, effect(partPicture)))
-}
+// The verdicts on a core.
+const (
+	Safe Safety = "safe"
+	// Unknown means that verify cannot see enough to tell.
+	Unknown Safety = "unknown"
+	Unsafe  Safety = "unsafe"
+)
 
 // Advice is what the checks together say of playing matches on a core.
 type Advice struct {
-	// Safe means that, with Flags, nothing found stands in the way of a match.
+	Verdict Safety `json:"verdict"`
+	// Safe means that, with Flags, nothing found stands in the way of a match, and
+	// that a longer one stayed in step.
 	Safe bool `json:"safe"`
 	// Flags replace the checksum flags given.
 	Flags []string `json:"flags"`
 	Notes []string `json:"notes"`
 }
 
-// harms say what each fault means when it reaches the game.
-var harms = map[string]string{
-	checkSilent:   "Skipped frames change the game, so every frame must be drawn.",
-	checkRollback: "The state lacks something that the game depends on. Only a fix in the core helps.",
-	checkRestore:  "A state does not carry the whole game to another process, so a run from --load-state may play differently.",
-	checkSaving:   "Saving changes the game, so peers must save on the same frames, and play may not end where run does.",
+func newAdvice() *Advice {
+	return &Advice{Verdict: Safe, Safe: true, Flags: []string{}, Notes: []string{}}
 }
 
-func (c *coreSession) advise(report Report) *Advice {
-	a := &Advice{Safe: true, Flags: []string{}, Notes: []string{}}
-	settings, harmless := report.Game.Core.CoreSettings, false
-	settings.Options = nil
+// lower adds a note, and makes the verdict no better than the one given.
+func (a *Advice) lower(verdict Safety, note string) {
+	if verdict == Unsafe || a.Verdict == Safe {
+		a.Verdict, a.Safe = verdict, verdict == Safe
+	}
+	if !slices.Contains(a.Notes, note) {
+		a.Notes = append(a.Notes, note)
+	}
+}
+
+func (a *Advice) note(note string) { a.lower(Safe, note) }
+
+// harms say what each fault means when it reaches the game.
+var harms = map[string]string{
+	checkProcesses: "Each power-on gives another game. Look for a --core-option that fixes the start, or save one with " +
+		"`play --frames 0 --save-state FILE` and give every peer --load-state FILE. The later checks started from such a state.",
+	checkRollback: "The state lacks something that the game depends on. Only a fix in the core helps.",
+	checkRestore:  "A state does not carry the whole game to another process, so a peer that is handed one plays differently.",
+	checkSaving:   "Saving changes the game, so peers that save on different frames part, and a match cannot be replayed.",
+}
+
+// weigh adds what a failed check means.
+func (c *coreSession) weigh(a *Advice, check Check) {
+	switch f := check.Finding; {
+	case f.Harmless:
+	case check.Name == checkSilent:
+		c.rules.DrawAll = true
+		a.note("Skipping frames changes the game or may do so, so every frame must be drawn.")
+	case f.Doubt != "":
+		a.lower(Unknown, fmt.Sprintf("The bytes that differ in the %s check may be part of the game: %s. "+
+			"A checksum that left them out could hide a desync.", check.Name, f.Doubt))
+	case check.Name == checkProcesses && c.erratic:
+		a.lower(Unsafe, "The game depends on the clock or on chance as it runs. Look for a --core-option that turns this off.")
+	case f.RAMAffected || f.PictureAffected && !onlyShown(check.Divergences):
+		a.lower(Unsafe, harms[check.Name])
+	case check.Name == checkRestore && onlyShown(check.Divergences):
+		a.note("Picture or sound suffers when a state is loaded in a fresh process, as with --load-state.")
+	case f.PictureAffected:
+		a.lower(Unsafe, fmt.Sprintf("In the %s check the picture differs while the states agree, so players would see different things and no checksum would tell.", check.Name))
+	case check.Name == checkRollback || check.Name == checkRestore:
+		a.lower(Unsafe, "There is no sound, or the wrong sound, after a load, and every rollback is one. Only a fix in the core helps.")
+	default:
+		a.lower(Unsafe, fmt.Sprintf("In the %s check the sound is lost or changed, so players would hear different things.", check.Name))
+	}
+}
+
+// advise weighs the checks, and tries in a match whatever it is about to advise.
+func (c *coreSession) advise(ctx context.Context, report *Report) error {
+	a := newAdvice()
+	report.Advice = a
+	for _, admission := range libretro.Admissions(c.quirks) {
+		a.note("The core " + admission + ".")
+	}
+	if c.quirks&host.Incomplete != 0 {
+		a.Verdict, a.Safe = Unsafe, false
+	}
 	for _, check := range report.Checks {
-		switch f := check.Finding; {
-		case f == nil:
-		case f.Harmless:
-			harmless = true
-		case onlyShown(check.Divergences):
-			a.Notes = append(a.Notes, fmt.Sprintf("In the %s check only the picture suffers, so a match stays in step.", check.Name))
-		case check.Name == checkProcesses && c.erratic:
-			a.Safe, a.Notes = false, append(a.Notes, "The game depends on the clock or on chance as it runs. Look for a --core-option that turns this off.")
-		case check.Name == checkProcesses:
-			a.Safe, a.Notes = false, append(a.Notes, "Each power-on gives another game. Look for a --core-option that fixes the start, or save one "+
-				"with `play --frames 0 --save-state FILE` and give every peer --load-state FILE. The later checks started from such a state.")
-		default:
-			a.Safe, a.Notes = a.Safe && check.Name != checkRollback, append(a.Notes, harms[check.Name])
-			settings.DrawAll = settings.DrawAll || check.Name == checkSilent
+		if check.Finding != nil {
+			c.weigh(a, check)
 		}
 	}
+	if !a.Safe {
+		return nil
+	}
+	complete := len(c.trials()) == len(coreTrials)
+	if complete {
+		if err := c.requireResponse(ctx, a); err != nil {
+			return err
+		}
+	} else {
+		a.lower(Unknown, "Only some of the checks were made.")
+	}
+	reasons := c.settleRules()
+	if !complete && report.Passed {
+		return nil
+	}
+	check, err := c.tryMatch(ctx)
+	if err != nil {
+		return fmt.Errorf("check %s: %w", checkMatch, err)
+	}
+	if c.record(report, check); check.Verdict == Failed {
+		a.lower(Unsafe, "A longer match desyncs, for a reason that the checks did not meet. More --frames may let them find it.")
+	} else {
+		a.Flags, a.Notes = append(a.Flags, c.rules.Args()...), append(a.Notes, reasons...)
+	}
+	return nil
+}
+
+// requireResponse doubts checks in which the inputs did nothing, since a wrong
+// guess is then no different from a right one.
+func (c *coreSession) requireResponse(ctx context.Context, a *Advice) error {
+	if err := c.refreshPlain(ctx); err != nil {
+		return err
+	}
+	found, _, err := c.follow(ctx, wayIdle)
+	if found == nil {
+		a.lower(Unknown, "The inputs changed nothing in this run, so the checks saw no play. Give more --frames, or a --load-state or --inputs that reach the game.")
+	}
+	return err
+}
+
+// settleRules joins the rules that were found to those that were given, and
+// returns the reasons for the new ones.
+func (c *coreSession) settleRules() (reasons []string) {
+	found := c.rules.Exclude
+	c.rules.Exclude, c.rules.RAMOnly = c.given.Exclude.Union(found...), c.given.RAMOnly
 	switch {
-	case c.ignoreState && c.showsRAM():
-		settings.RAMOnly, settings.Exclude = true, nil
-		a.Notes = append(a.Notes, "The states differ in too many places to exclude, so checksum the RAM alone.")
-	case c.ignoreState:
-		a.Safe, a.Notes = false, append(a.Notes, "The states differ in too many places to exclude, and the core does not show its RAM: only --checksum-interval 0 is left.")
-	case harmless:
-		settings.Exclude = c.excluded
-		a.Notes = append(a.Notes, "Some bytes of the state differ without reaching RAM or picture, so leave them out of the checksum.")
-		if c.showsRAM() {
-			a.Notes = append(a.Notes, "Should other play show more such bytes, --checksum-ram covers them all.")
-		}
+	case c.given.RAMOnly:
+		c.rules.Exclude = nil
+	case c.given.Exclude.Covers(found):
+	case tooManyToType(found):
+		c.rules.Exclude, c.rules.RAMOnly = nil, true
+		return []string{"The game does not depend on the bytes that differ, but they are too many to exclude, so checksum the RAM alone."}
+	default:
+		return []string{"The game does not depend on the bytes " + found.String() + " of the state, so leave them out of the checksum."}
 	}
-	a.Flags = append(a.Flags, settings.Args()...)
-	return a
+	return nil
 }
 
 // Write prints the advice for a person.
@@ -133,12 +161,17 @@ func (a *Advice) Write(w io.Writer) {
 	for _, note := range a.Notes {
 		fmt.Fprintln(w, note)
 	}
-	switch flags := strings.Join(a.Flags, " "); {
-	case !a.Safe:
+	switch {
+	case a.Verdict == Unsafe:
 		fmt.Fprintln(w, "As it is, this core is not safe for rollback.")
-	case flags == "":
+	case a.Verdict == Unknown:
+		fmt.Fprintln(w, "The verdict on this core is unknown.")
+	case len(a.Flags) == 0:
 		fmt.Fprintln(w, "Nothing found stands in the way of rollback.")
-	default:
+	}
+	if flags := strings.Join(a.Flags, " "); flags != "" && a.Safe {
 		fmt.Fprintln(w, "For matches on this core, use:", flags)
+	} else if flags != "" {
+		fmt.Fprintln(w, "For what was found so far, use:", flags)
 	}
 }

@@ -21,6 +21,13 @@ const (
 	freshProcesses = 8
 )
 
+// Two ways of playing that are no checks.
+const (
+	wayPlain = "plain"
+	// wayIdle leaves both pads released.
+	wayIdle = "idle"
+)
+
 // corePlayer plays a core in the way of one check. Like a match, it saves at most
 // once a frame, into slot 0: some cores run on a little each time that they save.
 type corePlayer struct {
@@ -30,6 +37,9 @@ type corePlayer struct {
 
 func (c *coreSession) newPlayer(side int, check string) (*corePlayer, error) {
 	p := &corePlayer{c.runner(side, plainWay, len(c.Inputs)), check}
+	if check == wayIdle {
+		p.inputs = make([]sim.Inputs, len(c.Inputs))
+	}
 	var err error
 	p.instance, err = p.game.New(sim.Options{})
 	return p, err
@@ -84,28 +94,30 @@ func (savedAndDrawn) Save(int) error                       { return nil }
 func (s savedAndDrawn) Export(int) ([]byte, error)         { return s.Instance.Export(0) }
 func (s savedAndDrawn) Advance(i sim.Inputs, _ bool) error { return s.Instance.Advance(i, true) }
 
-// follow plays a check's way, and lists the parts that leave the plain run.
-func (c *coreSession) follow(ctx context.Context, check string) (found []Divergence, err error) {
+// follow plays a check's way, lists the parts that leave the plain run, and says
+// whether a listener would notice.
+func (c *coreSession) follow(ctx context.Context, check string) (found []Divergence, soundSpoilt bool, err error) {
 	if check == checkProcesses {
 		if err := awaitNextSecond(ctx, c.plainEnded); err != nil {
-			return nil, err
+			return nil, false, err
 		}
 	}
 	p, err := c.newPlayer(2, check)
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
 	defer func() { err = errors.Join(err, p.instance.Close()) }()
 	note := func(part string, frame int, got uint32, want words) {
-		seen := slices.ContainsFunc(found, func(d Divergence) bool { return d.Part == part })
-		if !seen && (want == nil || want[frame] != got) {
+		if frameOf(found, part) < 0 && (want == nil || want[frame] != got) {
 			found = append(found, Divergence{part, frame})
 		}
 	}
-	for frame := 0; ; frame++ {
+	var ear listener
+	// Of the idle run it is enough to know that it differs.
+	for frame := 0; check != wayIdle || found == nil; frame++ {
 		sums, err := p.observe(frame)
 		if err := errors.Join(err, ctx.Err()); err != nil {
-			return nil, err
+			return nil, false, err
 		}
 		for _, sum := range sums {
 			if sum.Name != host.StatePart || !c.ignoreState {
@@ -113,7 +125,7 @@ func (c *coreSession) follow(ctx context.Context, check string) (found []Diverge
 			}
 		}
 		if frame == len(c.Inputs) {
-			return found, nil
+			break
 		}
 		shown, err := p.advance(frame)
 		var output trace
@@ -121,18 +133,26 @@ func (c *coreSession) follow(ctx context.Context, check string) (found []Diverge
 			err = output.addOutput(p.instance)
 		}
 		if err != nil {
-			return nil, err
+			return nil, false, err
+		}
+		if !shown {
+			continue
 		}
 		// A repeated or interlaced picture holds output of the frame before, which
 		// only an undisturbed run has.
-		undisturbed := check == checkProcesses || check == checkSaving
-		if shown && (undisturbed || !p.core().Repeated() && !c.isWoven(frame)) {
+		if undisturbed := check == checkProcesses || check == checkSaving; undisturbed || !p.core().Repeated() && !c.isWoven(frame) {
 			note(partPicture, frame, output.Pictures[0], c.plain.Pictures)
 		}
-		if shown && check != checkSilent {
-			note(partSound, frame, output.Sounds[0], c.plain.Sounds)
-		}
+		note(partSound, frame, output.Sounds[0], c.plain.Sounds)
+		ear.hear(c.plain.levels[frame], output.levels[0])
 	}
+	if soundSpoilt = ear.noticed(); check == checkSilent && !soundSpoilt { // a gap disturbs any filter
+		found = slices.DeleteFunc(found, func(d Divergence) bool { return d.Part == partSound })
+	}
+	if len(found) == 0 {
+		return nil, false, nil
+	}
+	return found, soundSpoilt, nil
 }
 
 // isWoven takes the height for a sign of interlace only on the SNES.

@@ -2,9 +2,7 @@ package verify
 
 import (
 	"context"
-	"encoding/binary"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
@@ -14,75 +12,104 @@ import (
 	"github.com/snesbench/snesbench/internal/sim/libretro/host"
 )
 
-// Past either limit, a list of ranges would be too long to type, and would
-// hardly hold for another run.
 const (
+	// Past either of these limits, a list of ranges would be too long to type, and
+	// would hardly hold for another run.
 	maxRanges        = 32
 	maxExcludedBytes = 4096
+	// Past this one, the bytes are not examined.
+	maxExaminedBytes = 64 << 10
 )
+
+func tooManyToType(ranges sim.ByteRanges) bool {
+	return len(ranges) > maxRanges || ranges.Bytes() > maxExcludedBytes
+}
 
 // surveyor plays a failed check beside the plain run, to get at their bytes.
 type surveyor struct {
 	*coreSession
-	sides   [2]*corePlayer
+	check   string
+	found   []Divergence
 	finding *Finding
-	// first is the first pair of states that differed.
-	first desync.Pair
-	notes []string
+	sides   [2]*corePlayer
+	// ranges are all the bytes that differ, and hostValues those of them that were recognised.
+	ranges     sim.ByteRanges
+	hostValues []heldValue
+	// first is the first pair of states that differed, and differences is how.
+	first       desync.Pair
+	differences []sim.Difference
 }
 
-// survey fills in the finding's ranges. Each range found is excluded at once,
-// so that states cross the pipe only when more bytes differ.
-func (c *coreSession) survey(ctx context.Context, check string, found []Divergence, f *Finding) (*desync.Explanation, error) {
-	s := &surveyor{coreSession: c, finding: f, first: desync.Pair{Sides: [2]string{"plain run", check + " run"}}}
-	known := c.excluded
-	frame, parts := firstState(found)
-	if parts != nil {
-		if err := s.play(ctx, check, frame); err != nil {
-			return nil, err
-		}
+func (c *coreSession) newSurveyor(check string, found []Divergence, soundSpoilt bool) *surveyor {
+	return &surveyor{
+		coreSession: c, check: check, found: found, first: desync.Pair{Sides: [2]string{"plain run", check + " run"}},
+		finding: &Finding{
+			Cause: causes[check], RAMShown: c.showsRAM(), SoundAffected: soundSpoilt,
+			RAMAffected: frameOf(found, host.RAMPart) >= 0, PictureAffected: frameOf(found, partPicture) >= 0,
+		},
 	}
-	e := desync.Between(s.first.Sides, found[0].Frame-1, found[0].Frame, []string{found[0].Part})
+}
+
+// survey fills in the finding.
+func (s *surveyor) survey(ctx context.Context) (err error) {
+	f := s.finding
+	frame, parts := firstState(s.found)
+	if parts == nil {
+		return nil
+	}
+	if err := s.play(ctx, frame); err != nil {
+		return err
+	}
+	switch {
+	case f.reachesGame() || f.Doubt != "":
+	case s.ranges == nil:
+		f.Doubt = "the difference did not come back on a second try"
+	case !f.RAMShown:
+		f.Doubt = "the core does not show its RAM"
+	default:
+		f.Doubt, err = s.examine(ctx)
+	}
+	f.Harmless = !f.reachesGame() && f.Doubt == ""
+	f.Scattered = f.Scattered || tooManyToType(s.ranges)
+	f.Ranges = s.ranges[:min(len(s.ranges), maxRanges)]
+	return err
+}
+
+func (s *surveyor) explain() (*desync.Explanation, error) {
+	e := desync.Between(s.first.Sides, s.found[0].Frame-1, s.found[0].Frame, []string{s.found[0].Part})
 	if s.first.Files[0] != nil {
-		folder, err := c.Folder()
+		folder, err := s.Folder()
 		if err == nil {
-			e, err = desync.Explain(diffOutside{ranges: known}, s.first, folder)
+			e, err = desync.Explain(s, s.first, folder)
 		}
 		if err != nil {
 			return nil, err
 		}
-	} else if parts != nil {
-		f.Scattered = true
-		s.notes = append(s.notes, "the difference did not come back on a second try")
 	}
-	e.Summary = "the core " + f.Cause + ": " + e.Summary
-	e.Notes = slices.Concat(f.describe(found), s.notes)
-	if !f.Harmless || f.Scattered {
-		c.excluded = known
+	e.Summary = "the core " + s.finding.Cause + ": " + e.Summary
+	e.Notes = s.finding.describe(s.found)
+	for _, held := range s.hostValues {
+		e.Notef("state[%s] looks like %s", held.ByteRange, held.what)
 	}
-	c.stale, c.ignoreState = !slices.Equal(c.excluded, known), c.ignoreState || f.Harmless && f.Scattered
 	return e, nil
 }
 
-// diffOutside lists the differences that earlier checks have not explained.
-type diffOutside struct {
-	ranges sim.ByteRanges
-}
+// Diff gives the differences that the checksums saw. The files may have another layout.
+func (s *surveyor) Diff(_, _ []byte) ([]sim.Difference, error) { return s.differences, nil }
 
-func (d diffOutside) Diff(a, b []byte) ([]sim.Difference, error) {
-	return libretro.DiffChecked(a, b, sim.CoreSettings{Exclude: d.ranges})
-}
-
-func (s *surveyor) play(ctx context.Context, check string, firstFrame int) (err error) {
+// play excludes each range as it is found, so that states cross the pipe only
+// when more bytes differ.
+func (s *surveyor) play(ctx context.Context, firstFrame int) (err error) {
+	const starting = -1
 	// apart keeps the two sides in different seconds where that made them differ.
 	apart := func(side, frame int) error {
-		if side == 1 && check == checkProcesses && (frame == 0 || frame == firstFrame) {
+		if side == 1 && s.check == checkProcesses && (frame == starting || frame == firstFrame) {
 			return awaitNextSecond(ctx, time.Now())
 		}
 		return ctx.Err()
 	}
-	for side, way := range [2]string{"", check} {
-		if err := apart(side, 0); err != nil {
+	for side, way := range [2]string{wayPlain, s.check} {
+		if err := apart(side, starting); err != nil {
 			return err
 		}
 		if s.sides[side], err = s.newPlayer(side+1, way); err != nil {
@@ -93,10 +120,8 @@ func (s *surveyor) play(ctx context.Context, check string, firstFrame int) (err 
 	for frame := range len(s.Inputs) + 1 {
 		var sums [2][]sim.ChipSum
 		for side, p := range s.sides {
-			if frame > 0 {
-				if err = apart(side, frame); err == nil {
-					_, err = p.advance(frame - 1)
-				}
+			if err = apart(side, frame); err == nil && frame > 0 {
+				_, err = p.advance(frame - 1)
 			}
 			if err == nil {
 				sums[side], err = p.observe(frame)
@@ -110,7 +135,7 @@ func (s *surveyor) play(ctx context.Context, check string, firstFrame int) (err 
 			continue
 		}
 		// Once the game itself differs, the bytes that follow say nothing of the cause.
-		if err := s.collect(frame); err != nil || !s.finding.Harmless || s.finding.Scattered {
+		if err := s.collect(frame); err != nil || s.finding.reachesGame() || s.finding.Doubt != "" {
 			return err
 		}
 	}
@@ -124,54 +149,35 @@ func (s *surveyor) collect(frame int) (err error) {
 			return err
 		}
 	}
+	a, b := states[0].Bytes, states[1].Bytes
+	known := s.rules.Exclude.Union(s.ranges...)
 	if s.first.Files[0] == nil {
-		s.first.Frame, s.first.Files = frame, [2][]byte{states[0].File(), states[1].File()}
-	}
-	a, b, f := states[0].Bytes, states[1].Bytes, s.finding
-	runs := libretro.Differing(a, b, s.excluded)
-	if s.sides[1].check == checkProcesses && len(runs) <= maxRanges {
-		for i, r := range runs {
-			runs[i] = s.widen(r, a, b)
-		}
-	}
-	f.Ranges, s.excluded = f.Ranges.Union(runs...), s.excluded.Union(runs...)
-	f.Scattered = len(a) != len(b) || len(f.Ranges) > maxRanges || f.Ranges.Bytes() > maxExcludedBytes
-	f.Ranges = f.Ranges[:min(len(f.Ranges), maxRanges)]
-	return errors.Join(s.sides[0].core().Exclude(s.excluded), s.sides[1].core().Exclude(s.excluded))
-}
-
-// hostValue is something of the host's that states are known to hold. Its other
-// bytes would differ on another day, so a range is widened to all of it.
-type hostValue struct {
-	what  string
-	width int
-	is    func([]byte) bool
-}
-
-var hostValues = []hostValue{
-	{"the wall clock", 4, func(v []byte) bool {
-		return isNow(binary.LittleEndian.Uint32(v)) || isNow(binary.BigEndian.Uint32(v))
-	}},
-	{"an address in the process", 8, func(v []byte) bool {
-		// Where 64-bit Linux and Windows put programs, heaps and libraries.
-		top := binary.LittleEndian.Uint64(v) >> 40
-		return top >= 0x55 && top <= 0xff
-	}},
-}
-
-func isNow(seconds uint32) bool { return time.Since(time.Unix(int64(seconds), 0)).Abs() < 24*time.Hour }
-
-func (s *surveyor) widen(r sim.ByteRange, a, b []byte) sim.ByteRange {
-	for _, value := range hostValues {
-		for at := max(r.Last+1-value.width, 0); at <= r.First && at+value.width <= min(len(a), len(b)); at++ {
-			if value.is(a[at:]) && value.is(b[at:]) {
-				whole := sim.ByteRange{First: at, Last: at + value.width - 1}
-				if note := fmt.Sprintf("state[%s] looks like %s", whole, value.what); !slices.Contains(s.notes, note) {
-					s.notes = append(s.notes, note)
-				}
-				return whole
+		s.first.Frame = frame
+		s.differences = slices.Concat(libretro.DiffBytes(host.RAMPart, states[0].RAM, states[1].RAM, nil), libretro.DiffBytes(host.StatePart, a, b, known))
+		for side, p := range s.sides {
+			if s.first.Files[side], err = p.instance.Export(0); err != nil {
+				return err
 			}
 		}
 	}
-	return r
+	runs := libretro.Differing(a, b, known)
+	if s.check == checkProcesses && len(runs) <= maxRanges {
+		for i, r := range runs {
+			if held, ok := recognise(r, a, b); ok && !s.ranges.Covers(sim.ByteRanges{held.ByteRange}) {
+				runs[i], s.ranges, s.hostValues = held.ByteRange, s.ranges.Union(held.ByteRange), append(s.hostValues, held)
+			}
+		}
+	}
+	s.ranges = s.ranges.Union(runs...)
+	switch f := s.finding; {
+	case f.reachesGame():
+		f.Scattered = len(a) != len(b)
+	case len(a) != len(b):
+		f.Scattered, f.Doubt = true, "states of two sizes cannot be compared byte by byte"
+	case s.ranges.Bytes() > maxExaminedBytes:
+		f.Doubt = "they are too many to examine"
+	}
+	rules := s.rules
+	rules.Exclude = known.Union(runs...)
+	return errors.Join(s.sides[0].core().SetRules(rules), s.sides[1].core().SetRules(rules))
 }

@@ -1,9 +1,12 @@
 package verify
 
 import (
+	"slices"
 	"strings"
 	"sync"
 	"testing"
+
+	"pgregory.net/rapid"
 
 	"github.com/snesbench/snesbench/internal/fixtures"
 	"github.com/snesbench/snesbench/internal/sim"
@@ -14,7 +17,7 @@ import (
 func TestMain(m *testing.M) { coretest.Main(m) }
 
 func coreJob(t *testing.T, source sim.Source) Job {
-	job := Job{Game: fixtures.Must(games.Open(source)), Folder: func() (string, error) { return t.TempDir(), nil }}
+	job := Job{Game: fixtures.Must(games.Open(source)), MatchFrames: 400, Folder: func() (string, error) { return t.TempDir(), nil }}
 	for frame := range uint16(30) {
 		job.Inputs = append(job.Inputs, sim.Inputs{frame << 8, 0x10})
 	}
@@ -35,6 +38,10 @@ func verdicts(report Report) string {
 			words = append(words, check.Name+":scattered")
 		case f.Harmless:
 			words = append(words, check.Name+":"+f.Ranges.String())
+		case f.Doubt != "":
+			words = append(words, check.Name+":doubt")
+		case f.SoundAffected:
+			words = append(words, check.Name+":sound")
 		case f.RAMAffected && f.PictureAffected:
 			words = append(words, check.Name+":game")
 		default:
@@ -63,8 +70,8 @@ func TestEachFaultOfACoreGetsItsOwnCause(t *testing.T) {
 		{"count-drawn", "silent:0x10", "--checksum-exclude 0x10", true},
 		{"skip", "silent:game", "--core-draw-all", true},
 		{"forget", "rollback:game restore:game", "", false},
-		{"forget-fresh", "restore:game", "", true},
-		{"save", "saving:game", "", true},
+		{"forget-fresh", "restore:game", "", false},
+		{"save", "saving:game", "", false},
 	} {
 		job := coreJob(t, coretest.Source(t, "test_fault="+c.fault))
 		cases.Go(func() {
@@ -78,6 +85,83 @@ func TestEachFaultOfACoreGetsItsOwnCause(t *testing.T) {
 	}
 }
 
+func TestADesyncIsNeverCalledHarmless(t *testing.T) {
+	t.Parallel()
+	// Each case starts dozens of processes, so only these run every time.
+	quick := []string{"CLOCK_NOT_LOADED", "HURT_BY_SKIPPING", "LATE_COMBO", "FRAMES_DRAWN", "TUNE_NOT_SAVED"}
+	var cases sync.WaitGroup
+	defer cases.Wait()
+	for _, c := range []struct {
+		fault, exclude, verdicts, flags string
+		verdict                         Safety
+	}{
+		{"NONE", "", "", "", Safe},
+		{"COMBO", "", "rollback:doubt restore:doubt", "", Unknown},
+		{"COMBO", "0x8-0xb", "rollback:doubt restore:doubt", "", Unknown},
+		{"HEALTH_NOT_LOADED", "", "rollback:doubt restore:doubt", "", Unknown},
+		{"CLOCK_NOT_ROLLED_BACK", "", "rollback:doubt restore:doubt", "", Unknown},
+		{"CLOCK_NOT_LOADED", "", "rollback:doubt restore:doubt", "", Unknown},
+		{"DICE_FROM_TIME", "", "processes:doubt", "", Unknown},
+		{"HURT_BY_SKIPPING", "", "silent:doubt", "--core-draw-all", Safe},
+		{"LATE_FUSE", "", "silent:doubt", "--core-draw-all", Safe},
+		{"LATE_COMBO", "", "match", "", Unsafe},
+		{"SAVES_KEPT", "", "saving:0x14-0x17", "--checksum-exclude 0x14-0x17", Safe},
+		{"SAVES_KEPT", "0x14", "saving:0x14-0x17", "--checksum-exclude 0x14-0x17", Safe},
+		{"SAVES_KEPT", "0x14-0x17", "", "--checksum-exclude 0x14-0x17", Safe},
+		{"LOADS_KEPT", "", "rollback:0x14-0x17", "--checksum-exclude 0x14-0x17", Safe},
+		{"SAVES_BIG_ENDIAN", "", "saving:0x14-0x17", "--checksum-exclude 0x14-0x17", Safe},
+		{"FRAMES_DRAWN", "", "silent:0x14-0x17", "--checksum-exclude 0x14-0x17", Safe},
+		{"TIME_OF_SAVE", "", "processes:0x14-0x17", "--checksum-exclude 0x14-0x17", Safe},
+		{"TUNE_NOT_SAVED", "", "rollback:sound restore:sound", "", Unsafe},
+		{"LEFT_MUTED", "", "rollback:sound restore:sound", "", Unsafe},
+		{"MUTED_BY_SKIPPING", "", "silent:sound", "--core-draw-all", Safe},
+		{"FILTER_NOT_SAVED", "", "", "", Safe},
+		{"BLACK_AFTER_LOAD", "", "rollback:half restore:half", "", Unsafe},
+	} {
+		if !fixtures.Long() && !slices.Contains(quick, c.fault) {
+			continue
+		}
+		source := coretest.Duel(t, c.fault)
+		if err := source.Core.Exclude.UnmarshalText([]byte(c.exclude)); err != nil {
+			t.Fatal(err)
+		}
+		job := coreJob(t, source)
+		cases.Go(func() {
+			report, err := Run(t.Context(), job)
+			if err != nil {
+				t.Errorf("%s: %v", c.fault, err)
+			} else if got, a := verdicts(report), report.Advice; got != c.verdicts || strings.Join(a.Flags, " ") != c.flags || a.Verdict != c.verdict || a.Safe != (c.verdict == Safe) {
+				t.Errorf("%+v: got %q and %+v", c, got, a)
+			}
+		})
+	}
+}
+
+func TestTheSameSoundShiftedInTimeIsNotNoticed(t *testing.T) {
+	const samples, frames = 800, 16
+	rapid.Check(t, func(t *rapid.T) {
+		period, shift := rapid.IntRange(4, 400).Draw(t, "period"), rapid.IntRange(0, 400).Draw(t, "shift")
+		volume := rapid.IntRange(500, 30000).Draw(t, "volume")
+		tone := func(from, volume int) soundLevel {
+			var sound []int16
+			for i := range samples {
+				level := int16(volume * ((from+i)%period*2/period*2 - 1))
+				sound = append(sound, level, level)
+			}
+			return levelOf(sound)
+		}
+		var shifted, halved listener
+		for frame := range frames {
+			plain := tone(frame*samples, volume)
+			shifted.hear(plain, tone(frame*samples+shift, volume))
+			halved.hear(plain, tone(frame*samples, volume/2))
+		}
+		if shifted.noticed() || !halved.noticed() {
+			t.Fatalf("shifted %+v, halved %+v", shifted, halved)
+		}
+	})
+}
+
 func TestAgainstAnotherBuildOfACore(t *testing.T) {
 	source := coretest.Source(t)
 	job := coreJob(t, source)
@@ -87,7 +171,7 @@ func TestAgainstAnotherBuildOfACore(t *testing.T) {
 	source.Core.Path = coretest.Build(t, "-DBUILD=1")
 	job = Job{Game: fixtures.Must(games.Reopen(theirs.Game, source, theirs.Start)), Inputs: theirs.Script()}
 	report := fixtures.Must(Against(t.Context(), job, theirs))
-	if got := verdicts(report); got != "state" || report.Advice.Flags[0] != "--checksum-ram" {
+	if got := verdicts(report); got != "state" || report.Advice.Flags[0] != "--checksum-ram" || report.Advice.Verdict != Unknown {
 		t.Errorf("only the layout differs, yet: %q, %+v", got, report.Advice)
 	}
 	job.Fault = &sim.Fault{Frame: 9, Field: "state[4]"}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/snesbench/snesbench/internal/playback"
 	"github.com/snesbench/snesbench/internal/sim"
 )
 
@@ -13,6 +14,11 @@ type Job struct {
 	Game   *sim.Game
 	Seed   uint64
 	Inputs []sim.Inputs
+	// Later, if set, gives the frames after Inputs to the match in which advice for
+	// a core is tried. Otherwise Inputs start again.
+	Later playback.Script
+	// MatchFrames is that match's length, or 0 for several times that of Inputs.
+	MatchFrames int
 	// Checks names the checks to run; none means all.
 	Checks []string
 	// Fault damages the plain run if it names peer 1, and else every run that is
@@ -38,6 +44,9 @@ func (j Job) Validate() error {
 			return fmt.Errorf("unknown check %q: choose from %s", name, strings.Join(known, ", "))
 		}
 	}
+	if j.MatchFrames < 0 || j.MatchFrames > matchFactor*MaxFrames {
+		return fmt.Errorf("the match can last from 1 to %d frames, not %d", matchFactor*MaxFrames, j.MatchFrames)
+	}
 	if j.Fault != nil && j.Fault.Frame > len(j.Inputs) {
 		return fmt.Errorf("the desync's frame %d is past the last, %d", j.Fault.Frame, len(j.Inputs))
 	}
@@ -60,4 +69,10 @@ func (j Job) trials() []trial {
 }
 
 // Steps is the total that Run's progress counts to: the frames of every run.
-func (j Job) Steps() int { return (1 + len(j.trials())) * len(j.Inputs) }
+func (j Job) Steps() int {
+	steps := (1 + len(j.trials())) * len(j.Inputs)
+	if j.isCore() {
+		steps += j.matchFrames()
+	}
+	return steps
+}

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/snesbench/snesbench/internal/sim"
+	"github.com/snesbench/snesbench/internal/sim/libretro"
 	"github.com/snesbench/snesbench/pkg/telemetry"
 )
 
@@ -46,6 +47,8 @@ type trace struct {
 	Final    telemetry.Checksum `json:"final_checksum"`
 	// woven marks the pictures that hold a field of the frame before as well.
 	woven []bool
+	// levels are those of a core's sound.
+	levels []soundLevel
 }
 
 func (t *trace) addState(instance sim.Instance) error {
@@ -74,6 +77,10 @@ func (t *trace) addOutput(instance sim.Instance) error {
 	sound, err := instance.Sound()
 	if err != nil {
 		return err
+	}
+	if core, ok := instance.(*libretro.Instance); ok {
+		sound = core.OwnSound() // resampled sound depends on the frames heard before
+		t.levels = append(t.levels, levelOf(sound))
 	}
 	raw, err := binary.Append(nil, binary.LittleEndian, sound)
 	t.Sounds = append(t.Sounds, crc32.ChecksumIEEE(raw))
@@ -131,4 +138,12 @@ func firstState(found []Divergence) (frame int, chips []string) {
 		}
 	}
 	return frame, chips
+}
+
+// column is the sums of a chip, or nil if there is no such chip.
+func (t *trace) column(part string) words {
+	if i := slices.IndexFunc(t.Chips, func(c chipColumn) bool { return c.Name == part }); i >= 0 {
+		return t.Chips[i].Sums
+	}
+	return nil
 }

@@ -1,9 +1,8 @@
 package libretro
 
 import (
-	"encoding/binary"
+	"errors"
 	"fmt"
-	"math"
 	"regexp"
 	"strings"
 
@@ -17,14 +16,15 @@ var _ sim.Remote = (*Instance)(nil)
 // Instance is one running core.
 type Instance struct {
 	name    string
+	backend *backend
 	process *process
 	library *host.Library
 	started *host.Started
 	reply   host.Reply
 	screen  screen
-	// heard is the last shown frame's sound as it came, and sound the same decoded.
-	heard []byte
-	sound []int16
+	speaker speaker
+	// spare is a second process, in which a snapshot is made fit for a file.
+	spare *Instance
 }
 
 func (c *Instance) blame(err error) error { return fmt.Errorf("the core %s %w", c.name, err) }
@@ -34,7 +34,11 @@ func (c *Instance) call(request host.Request) error {
 		return c.blame(err)
 	}
 	if c.reply.Shown {
-		c.screen.layout, c.heard = c.reply.Picture, append(c.heard[:0], c.reply.Data...)
+		c.screen.layout = c.reply.Picture
+		c.speaker.hear(c.reply.Data, hertz(c.reply.Timing))
+	}
+	if request.Verb == host.Run {
+		c.backend.noteTiming(c.reply.Timing)
 	}
 	return nil
 }
@@ -102,39 +106,9 @@ func (c *Instance) Chips(slot int) ([]sim.ChipSum, error) {
 	return outcome.Chips, err
 }
 
-// Exclude replaces the bytes of the state that checksums leave out.
-func (c *Instance) Exclude(ranges sim.ByteRanges) error {
-	return c.call(host.Request{Verb: host.Exclude, Setup: &host.Setup{CoreSettings: sim.CoreSettings{Exclude: ranges}}})
-}
-
-// State fetches a snapshot from the core's process.
-func (c *Instance) State(slot int) (State, error) {
-	err := c.call(host.Request{Verb: host.Export, Number: slot})
-	return State{Core: c.library.Name, Bytes: c.reply.Data, RAM: c.reply.RAM}, err
-}
-
-// Export is State as a file.
-func (c *Instance) Export(slot int) ([]byte, error) {
-	state, err := c.State(slot)
-	if err != nil {
-		return nil, err
-	}
-	return state.File(), nil
-}
-
-// Import also takes a bare state, as the core itself writes it.
-func (c *Instance) Import(file []byte) error {
-	if IsStateFile(file) {
-		state, err := ParseState(file)
-		if err != nil {
-			return err
-		}
-		if state.Core != c.library.Name {
-			return fmt.Errorf("the state is of the core %s, not of %s", state.Core, c.library.Name)
-		}
-		file = state.Bytes
-	}
-	return c.call(host.Request{Verb: host.Import, Data: file})
+// SetRules replaces what checksums cover and whether every frame is drawn.
+func (c *Instance) SetRules(rules sim.CoreSettings) error {
+	return c.call(host.Request{Verb: host.SetRules, Setup: &host.Setup{CoreSettings: rules}})
 }
 
 // Picture is converted only now, from the memory that both processes share.
@@ -147,18 +121,6 @@ func (c *Instance) Picture() (sim.Picture, error) {
 
 // Repeated reports whether the last shown frame left the picture before it in place.
 func (c *Instance) Repeated() bool { return c.screen.layout.Repeated }
-
-// Sound is that of the last shown frame.
-func (c *Instance) Sound() ([]int16, error) {
-	c.sound = resize(c.sound, len(c.heard)/2)
-	for i := range c.sound {
-		c.sound[i] = int16(binary.NativeEndian.Uint16(c.heard[2*i:]))
-	}
-	return c.sound, nil
-}
-
-// SampleRate is the core's own, to the nearest hertz.
-func (c *Instance) SampleRate() int { return int(math.Round(c.started.SampleRate)) }
 
 var memories = map[string]int{
 	"wram": host.SystemRAM, host.RAMPart: host.SystemRAM, "vram": host.VideoRAM, "sram": host.SaveRAM, "rtc": host.RTC,
@@ -205,4 +167,9 @@ func (c *Instance) FlipBit(field string, bit int) error {
 }
 
 // Close ends the process and removes its save folder.
-func (c *Instance) Close() error { return c.process.close() }
+func (c *Instance) Close() error {
+	if c.spare != nil {
+		return errors.Join(c.spare.Close(), c.process.close())
+	}
+	return c.process.close()
+}

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/internal/sim/libretro/host"
@@ -23,12 +24,8 @@ const Revision = 1
 // ErrUnsupported is what opening a core gives in a build that cannot.
 var ErrUnsupported = errors.New("this build cannot load libretro cores: --core needs one for amd64 or arm64 on Linux, macOS or Windows, made without -tags nocores")
 
-// The frame rates that the engine takes, and the denominator that makes a
-// core's own into a fraction.
-const (
-	minFPS, maxFPS = 1, 1000
-	rateSeconds    = 1_000_000
-)
+// rateSeconds is the denominator that makes a core's frame rate into a fraction.
+const rateSeconds = 1_000_000
 
 // Open starts a core once, to learn what it is and that it can run the content.
 // Without a ROM, a SNES core runs the built-in game.
@@ -54,14 +51,16 @@ func Open(source sim.CoreSource, rom string, sram []byte) (*sim.Game, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := probe.Close(); err != nil {
+	started, region, size := probe.started, clock.NTSC, probe.StateSize()
+	// Many cores settle their rates in their first frame.
+	err = probe.Advance(sim.Inputs{}, true)
+	if err := errors.Join(err, probe.Close()); err != nil {
 		return nil, err
 	}
-	started, region := probe.started, clock.NTSC
-	if !(started.FPS >= minFPS && started.FPS <= maxFPS) {
-		return nil, probe.blame(fmt.Errorf("runs at %g frames a second, outside %d to %d", started.FPS, minFPS, maxFPS))
+	if started.Timing = probe.reply.Timing; !started.Playable() {
+		return nil, probe.blame(fmt.Errorf("runs at %g frames a second, outside %d to %d", started.FPS, host.MinFPS, host.MaxFPS))
 	}
-	if size := probe.StateSize(); len(source.Exclude.Outside(size)) == 0 {
+	if len(source.Exclude.Outside(size)) == 0 {
 		return nil, fmt.Errorf("--checksum-exclude leaves none of the state's %d bytes; use --checksum-ram", size)
 	}
 	if started.PAL {
@@ -87,7 +86,8 @@ type backend struct {
 	content      content
 	sram         []byte
 	// started is what the core said when it was opened.
-	started *host.Started
+	started  *host.Started
+	laterFPS atomic.Pointer[float64]
 }
 
 // HasOption reports whether a game runs on a core that declares an option.
@@ -97,16 +97,20 @@ func HasOption(game *sim.Game, key string) bool {
 }
 
 func (b *backend) PowerOn(sim.Options) (sim.Simulation, error) {
-	instance, err := b.launch(func(*host.Library) error { return nil })
+	instance, err := b.start()
 	if err != nil {
 		return nil, err
 	}
 	return instance, nil
 }
 
+func (b *backend) start() (*Instance, error) {
+	return b.launch(func(*host.Library) error { return nil })
+}
+
 // launch starts a host, and calls opened between loading the core and its content.
 func (b *backend) launch(opened func(*host.Library) error) (_ *Instance, err error) {
-	c := &Instance{name: b.source.Path}
+	c := &Instance{name: b.source.Path, backend: b}
 	if c.process, err = startProcess(cmp.Or(b.source.Timeout, sim.DefaultCoreTimeout)); err != nil {
 		return nil, c.blame(err)
 	}

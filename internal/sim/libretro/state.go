@@ -15,9 +15,11 @@ import (
 // A state file is the magic, then little-endian 32-bit numbers: the version, a
 // length before each of the three fields of State, and the CRC-32 of all before.
 const (
-	stateMagic   = "snesbench core state\n"
-	stateVersion = 1
-	numberBytes  = 4
+	stateMagic = "snesbench core state\n"
+	// The two versions differ only in what the core was told the state was for.
+	versionRollback = 1
+	versionDisk     = 2
+	numberBytes     = 4
 )
 
 // State is a snapshot of a core.
@@ -28,6 +30,9 @@ type State struct {
 	Bytes []byte
 	// RAM is a copy of the system RAM, kept so that a diff can give addresses.
 	RAM []byte
+	// ForDisk is false if the core may have left out what rollback does not need.
+	// It must be told the same when it loads the state.
+	ForDisk bool
 }
 
 // IsStateFile tells a core's state file from other kinds.
@@ -35,7 +40,11 @@ func IsStateFile(file []byte) bool { return bytes.HasPrefix(file, []byte(stateMa
 
 // File is the form that ParseState reads.
 func (s State) File() []byte {
-	file := binary.LittleEndian.AppendUint32([]byte(stateMagic), stateVersion)
+	version := uint32(versionRollback)
+	if s.ForDisk {
+		version = versionDisk
+	}
+	file := binary.LittleEndian.AppendUint32([]byte(stateMagic), version)
 	for _, field := range [][]byte{[]byte(s.Core), s.Bytes, s.RAM} {
 		file = append(binary.LittleEndian.AppendUint32(file, uint32(len(field))), field...)
 	}
@@ -53,8 +62,9 @@ func ParseState(file []byte) (State, error) {
 	if len(rest) < 2*numberBytes {
 		return State{}, errDamaged
 	}
-	if version := binary.LittleEndian.Uint32(rest); version != stateVersion {
-		return State{}, fmt.Errorf("the core's state file has format %d, and this build reads format %d", version, stateVersion)
+	version := binary.LittleEndian.Uint32(rest)
+	if version != versionRollback && version != versionDisk {
+		return State{}, fmt.Errorf("the core's state file has format %d, and this build reads up to format %d", version, versionDisk)
 	}
 	rest = rest[numberBytes:]
 	var fields [3][]byte
@@ -68,7 +78,7 @@ func ParseState(file []byte) (State, error) {
 	if len(rest) != numberBytes || binary.LittleEndian.Uint32(rest) != crc32.ChecksumIEEE(file[:len(file)-numberBytes]) {
 		return State{}, errDamaged
 	}
-	return State{string(fields[0]), fields[1], fields[2]}, nil
+	return State{string(fields[0]), fields[1], fields[2], version == versionDisk}, nil
 }
 
 // Differing gives the runs of bytes on which two blocks differ, as far as the

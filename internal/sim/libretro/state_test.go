@@ -15,7 +15,7 @@ import (
 func TestStateFileOfFormat1(t *testing.T) {
 	file := fixtures.Must(os.ReadFile("testdata/format1.state"))
 	state, err := libretro.ParseState(file)
-	if err != nil || state.Core != "Test core" || len(state.Bytes) != 616 || state.RAM[ramFrame] != 5 {
+	if err != nil || state.Core != "Test core" || len(state.Bytes) != 616 || state.RAM[ramFrame] != 5 || state.ForDisk {
 		t.Fatalf("%+v, %v", state, err)
 	}
 	for i := range file {

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -42,14 +43,19 @@ func Compiler() (string, error) {
 	return path, nil
 }
 
-// Compile builds the core under a repository's root, with options such as -DBY_PATH.
+// Compile builds the core under a repository's root, with options such as
+// -DBY_PATH. A first option that is a file's name picks another core in testdata.
 func Compile(root, output string, options ...string) error {
 	compiler, err := Compiler()
 	if err != nil {
 		return err
 	}
-	source := filepath.Join(root, "internal", "sim", "libretro", "testdata", "testcore.c")
-	said, err := exec.Command(compiler, append(options, "-shared", "-fPIC", "-o", output, source)...).CombinedOutput()
+	name := "testcore.c"
+	if len(options) > 0 && !strings.HasPrefix(options[0], "-") {
+		name, options = options[0], options[1:]
+	}
+	source := filepath.Join(root, "internal", "sim", "libretro", "testdata", name)
+	said, err := exec.Command(compiler, slices.Concat(options, []string{"-shared", "-fPIC", "-o", output, source})...).CombinedOutput()
 	if err != nil {
 		return fmt.Errorf("%w: %s", err, said)
 	}
@@ -91,4 +97,10 @@ func Source(t testing.TB, options ...string) sim.Source {
 		t.Fatal(err)
 	}
 	return source
+}
+
+// Duel is the core that shows only part of its game, with one of its faults.
+func Duel(t testing.TB, fault string) sim.Source {
+	t.Helper()
+	return sim.Source{Core: sim.CoreSource{Path: Build(t, "duel.c", "-DFAULT="+fault)}}
 }

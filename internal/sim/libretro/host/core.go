@@ -41,9 +41,9 @@ type systemInfo struct {
 // systemAVInfo is retro_system_av_info. The geometry is not needed, since each
 // picture brings its own.
 type systemAVInfo struct {
-	_               [4]uint32
-	_               float32
-	fps, sampleRate float64
+	_      [4]uint32
+	_      float32
+	timing Timing
 }
 
 // gameInfo is retro_game_info.

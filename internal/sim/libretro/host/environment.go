@@ -31,7 +31,7 @@ const (
 	envSetControllerInfo      = 35
 	envSetGeometry            = 37
 	envGetLanguage            = 39
-	envSetSerializationQuirks = 44
+	envSetQuirksOld           = 44
 	envGetAudioVideoEnable    = 47 | envExperimental
 	envGetInputBitmasks       = 51 | envExperimental
 	envGetCoreOptionsVersion  = 52
@@ -43,6 +43,7 @@ const (
 	envSetCoreOptionsV2       = 67
 	envSetCoreOptionsV2Intl   = 68
 	envGetSavestateContext    = 72 | envExperimental
+	envSetQuirks              = 87
 
 	envExperimental = 0x10000
 )
@@ -50,12 +51,10 @@ const (
 const (
 	enableVideoAndAudio    = 1<<0 | 1<<1
 	useFastSavestates      = 1 << 2
+	contextNormal          = 0
 	contextRollbackNetplay = 3
-	quirkFrontVariableSize = 1 << 3
-	// quirksKnown are the seven that the header defines.
-	quirksKnown        = 1<<7 - 1
-	coreOptionsVersion = 2
-	languageEnglish    = 0
+	coreOptionsVersion     = 2
+	languageEnglish        = 0
 )
 
 // frameTimeCallback is retro_frame_time_callback.
@@ -74,11 +73,15 @@ func put[Value any](data unsafe.Pointer, value Value) bool {
 // clock or speed.
 func (h *host) environment(command uint32, data unsafe.Pointer) bool {
 	switch command {
-	case envSetPerformanceLevel, envSetInputDescriptors, envSetSystemAVInfo, envSetControllerInfo,
+	case envSetPerformanceLevel, envSetInputDescriptors, envSetControllerInfo,
 		envSetGeometry, envSetCoreOptionsDisplay:
 		return true
 	case envGetInputBitmasks: // cores look at the result, at *data, or at both
 		return data == nil || put(data, true)
+	case envGetAudioVideoEnable: // without data, these two ask only whether they exist
+		return data == nil || put(data, h.enableFlags())
+	case envGetSavestateContext:
+		return data == nil || put(data, h.savestateContext())
 	case envShutdown:
 		h.exited = true
 		return true
@@ -89,14 +92,29 @@ func (h *host) environment(command uint32, data unsafe.Pointer) bool {
 	return data != nil && (h.tell(command, data) || h.hear(command, data))
 }
 
+// enableFlags promises a fast state only during the call that handles one, since
+// a core that remembered the promise would apply it to a file too.
+func (h *host) enableFlags() (flags int32) {
+	h.askedUse = true
+	if h.media.enabled {
+		flags = enableVideoAndAudio
+	}
+	if h.use == forRollback {
+		flags |= useFastSavestates
+	}
+	return flags
+}
+
+func (h *host) savestateContext() int32 {
+	if h.askedUse = true; h.use == forDisk {
+		return contextNormal
+	}
+	return contextRollbackNetplay
+}
+
 // tell answers the commands by which the core asks.
 func (h *host) tell(command uint32, data unsafe.Pointer) bool {
 	switch command {
-	case envGetAudioVideoEnable:
-		if h.media.enabled {
-			return put[int32](data, useFastSavestates|enableVideoAndAudio)
-		}
-		return put[int32](data, useFastSavestates)
 	case envGetVariableUpdate:
 		return put(data, false)
 	case envGetVariable:
@@ -124,8 +142,6 @@ func (h *host) tell(command uint32, data unsafe.Pointer) bool {
 		return put[uint32](data, languageEnglish)
 	case envGetCoreOptionsVersion:
 		return put[uint32](data, coreOptionsVersion)
-	case envGetSavestateContext:
-		return put[int32](data, contextRollbackNetplay)
 	case envGetGameInfoExt:
 		return h.content.fullPath != nil && put(data, &h.content)
 	}
@@ -150,9 +166,15 @@ func (h *host) hear(command uint32, data unsafe.Pointer) bool {
 			bindAddress(&h.frameTime, given.function)
 			h.frameMicros = given.reference
 		}
-	case envSetSerializationQuirks:
-		h.quirks = *(*uint64)(data) & quirksKnown
-		put(data, h.quirks|quirkFrontVariableSize)
+	case envSetQuirks, envSetQuirksOld:
+		h.quirks = *(*Quirks)(data) & knownQuirks
+		put(data, h.quirks|FrontVariableSize)
+	case envSetSystemAVInfo:
+		timing := (*systemAVInfo)(data).timing
+		if !timing.Playable() || !(timing.SampleRate >= 0 && timing.SampleRate <= maxSampleRate) {
+			return false
+		}
+		h.timing = timing
 	case envSetVariables:
 		h.options.declareVariables((*variable)(data))
 	case envSetCoreOptions:

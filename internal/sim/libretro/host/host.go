@@ -31,12 +31,16 @@ type host struct {
 	logger           uintptr
 	frameTime        func(microseconds int64)
 	frameMicros      int64
-	quirks           uint64
+	timing           Timing
+	quirks           Quirks
 	wantsGPU, exited bool
 
 	slots     sim.Slots[snapshot]
 	live      snapshot
 	stateSize int
+	// use is that of the state that the core is handling, and askedUse whether it cared.
+	use      stateUse
+	askedUse bool
 }
 
 func (h *host) open(path string, setup Setup) (*Library, error) {
@@ -84,8 +88,8 @@ func (h *host) start(path string, data []byte) (*Started, error) {
 	}
 	var av systemAVInfo
 	h.core.getSystemAVInfo(&av)
-	if h.frameMicros == 0 && av.fps > 0 {
-		h.frameMicros = int64(float64(time.Second/time.Microsecond) / av.fps)
+	if h.timing = av.timing; h.frameMicros == 0 && h.timing.FPS > 0 {
+		h.frameMicros = int64(float64(time.Second/time.Microsecond) / h.timing.FPS)
 	}
 	changed, err := h.options.changed()
 	if err == nil {
@@ -96,7 +100,7 @@ func (h *host) start(path string, data []byte) (*Started, error) {
 		err = errors.New("does not show its RAM, so --checksum-ram has nothing to cover; use --checksum-exclude")
 	}
 	return &Started{
-		FPS: av.fps, SampleRate: av.sampleRate, PAL: h.core.getRegion() == regionPAL, RAMSize: ramSize,
+		Timing: h.timing, Quirks: h.quirks, PAL: h.core.getRegion() == regionPAL, RAMSize: ramSize,
 		Options: changed, OptionKeys: slices.Sorted(maps.Keys(h.options.declared)),
 	}, err
 }
@@ -125,21 +129,18 @@ func (h *host) offer(path string, data []byte) (*gameInfo, error) {
 	return &gameInfo{path: h.content.fullPath, data: h.content.data, size: h.content.size}, nil
 }
 
-const (
-	// quirkMustInitialize marks a core that cannot save during its first frames.
-	quirkMustInitialize = 1 << 1
-	maxInitialFrames    = 600
-)
+// maxInitialFrames is how long a core may take to become able to save.
+const maxInitialFrames = 600
 
 // awaitState refuses a core that cannot save, and takes one that says it will be
 // able to as far as that frame.
 func (h *host) awaitState() error {
-	err := h.save(&h.live)
-	for frame := 0; err != nil && h.quirks&quirkMustInitialize != 0 && frame < maxInitialFrames; frame++ {
+	err := h.save(&h.live, forRollback)
+	for frame := 0; err != nil && h.quirks&MustInitialize != 0 && frame < maxInitialFrames; frame++ {
 		if err := h.advance(sim.Inputs{}, true); err != nil {
 			return err
 		}
-		err = h.save(&h.live)
+		err = h.save(&h.live, forRollback)
 	}
 	if err != nil {
 		return fmt.Errorf("%w, which rollback needs; if it lacks a BIOS, give the folder with --core-system", err)

@@ -21,15 +21,15 @@ type Verb uint8
 
 // The verbs, with the fields of Request that each reads.
 const (
-	Open    Verb = iota // Name is the library; Setup
-	Start               // Name is the content's path; Data its bytes, unless the file holds them
-	Run                 // Ops
-	Export              // Number is the slot
-	Import              // Data
-	Read                // Number is a memory
-	Write               // Number is a memory; Data
-	Flip                // Number is a memory or StateMemory; Offset, Bit
-	Exclude             // Setup.Exclude
+	Open     Verb = iota // Name is the library; Setup
+	Start                // Name is the content's path; Data its bytes, unless the file holds them
+	Run                  // Ops
+	Export               // Number is the slot, which must be the live one for OnDisk
+	Import               // Data, OnDisk
+	Read                 // Number is a memory
+	Write                // Number is a memory; Data
+	Flip                 // Number is a memory or StateMemory; Offset, Bit
+	SetRules             // Setup, for what is drawn and checksummed
 )
 
 // The memories of retro_get_memory_data, and one that stands for the state.
@@ -55,6 +55,8 @@ type Request struct {
 	Data                []byte
 	Number, Offset, Bit int
 	Setup               *Setup
+	// OnDisk marks a state that is bound for a file, or comes from one.
+	OnDisk bool
 }
 
 // Setup is what a core may ask for as soon as it is loaded.
@@ -69,6 +71,9 @@ type Reply struct {
 	// Outcomes cover the operations that succeeded.
 	Outcomes  []sim.Outcome
 	StateSize int
+	Timing    Timing
+	// Tailored is set if the core asked what an exported state was for.
+	Tailored bool
 	// Shown is set if a shown frame ran. Data is then its sound, in host order.
 	Shown     bool
 	Picture   Layout
@@ -87,14 +92,42 @@ type Library struct {
 
 // Started is what a core says once it has its content.
 type Started struct {
-	FPS, SampleRate float64
-	PAL             bool
-	RAMSize         int
+	Timing
+	Quirks  Quirks
+	PAL     bool
+	RAMSize int
 	// Options are those that are not at their default, as the core spells them.
 	Options map[string]string
 	// OptionKeys are all that it declares.
 	OptionKeys []string
 }
+
+// Timing is retro_system_timing.
+type Timing struct{ FPS, SampleRate float64 }
+
+// The frame rates that the engine takes, and a sample rate above any console's.
+const (
+	MinFPS, MaxFPS = 1, 1000
+	maxSampleRate  = 1 << 24
+)
+
+// Playable reports whether the frame rate is one that the engine takes.
+func (t Timing) Playable() bool { return t.FPS >= MinFPS && t.FPS <= MaxFPS }
+
+// Quirks are what a core admits of its states.
+type Quirks uint64
+
+// The RETRO_SERIALIZATION_QUIRK flags.
+const (
+	Incomplete Quirks = 1 << iota
+	MustInitialize
+	CoreVariableSize
+	FrontVariableSize
+	SingleSession
+	EndianDependent
+	PlatformDependent
+	knownQuirks Quirks = 1<<iota - 1
+)
 
 // PixelFormat is retro_pixel_format.
 type PixelFormat uint32

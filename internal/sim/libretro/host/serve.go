@@ -68,7 +68,7 @@ func serve(in io.Reader, out io.Writer, picture *os.File, scratch string) error 
 		if err := h.answer(&request, &reply); err != nil {
 			reply.Failure = err.Error()
 		}
-		reply.StateSize = h.stateSize
+		reply.StateSize, reply.Timing = h.stateSize, h.timing
 		if err := pipe.writeReply(&reply); err != nil {
 			return err
 		}
@@ -85,19 +85,19 @@ func (h *host) answer(request *Request, reply *Reply) (err error) {
 		err = h.run(request.Ops, reply)
 	case Export:
 		var s *snapshot
-		if s, err = h.at(request.Number); err == nil {
-			reply.Data, reply.RAM = s.state, s.ram
+		if s, err = h.at(request.Number, request.use()); err == nil {
+			reply.Data, reply.RAM, reply.Tailored = s.state, s.ram, s.tailored
 		}
 	case Import:
-		err = h.importState(request.Data)
+		err = h.importState(request.Data, request.use())
 	case Read:
 		reply.Data = h.core.memory(request.Number)
 	case Write:
 		err = h.write(request.Number, request.Data)
 	case Flip:
 		err = h.flip(request.Number, request.Offset, request.Bit)
-	case Exclude:
-		h.setup.Exclude = request.Setup.Exclude
+	case SetRules:
+		h.setup.CoreSettings = request.Setup.CoreSettings
 	}
 	return err
 }

@@ -16,9 +16,32 @@ const MaxStateBytes = 256 << 20
 
 // snapshot has the system RAM beside the state, since only the core knows where
 // in the state that is.
-type snapshot struct{ state, ram []byte }
+type snapshot struct {
+	state, ram []byte
+	// tailored is set if the core asked what the state was for.
+	tailored bool
+}
 
-func (h *host) save(s *snapshot) error {
+// stateUse is what a state is for. A core may leave parts out of one for
+// rollback, and skip its checks when loading it.
+type stateUse uint8
+
+const (
+	noState stateUse = iota
+	forRollback
+	forDisk
+)
+
+func (r *Request) use() stateUse {
+	if r.OnDisk {
+		return forDisk
+	}
+	return forRollback
+}
+
+func (h *host) save(s *snapshot, use stateUse) error {
+	h.use, h.askedUse = use, false
+	defer func() { h.use, s.tailored = noState, h.askedUse }()
 	size := h.core.serializeSize() // asked each time, because it may change
 	if size > MaxStateBytes {
 		return fmt.Errorf("has a state of %d bytes, over the limit of %d MiB", size, MaxStateBytes>>20)
@@ -32,7 +55,9 @@ func (h *host) save(s *snapshot) error {
 	return nil
 }
 
-func (h *host) restore(state []byte) error {
+func (h *host) restore(state []byte, use stateUse) error {
+	h.use = use
+	defer func() { h.use = noState }()
 	if len(state) == 0 || !h.core.unserialize(&state[0], uintptr(len(state))) {
 		return fmt.Errorf("refused to load a state of %d bytes", len(state))
 	}
@@ -44,7 +69,7 @@ func (h *host) saveSlot(slot int) error {
 	if err != nil {
 		return err
 	}
-	return h.save(s)
+	return h.save(s, forRollback)
 }
 
 func (h *host) loadSlot(slot int) error {
@@ -52,29 +77,29 @@ func (h *host) loadSlot(slot int) error {
 	if err != nil {
 		return err
 	}
-	return h.restore(s.state)
+	return h.restore(s.state, forRollback)
 }
 
-func (h *host) at(slot int) (*snapshot, error) {
+func (h *host) at(slot int, use stateUse) (*snapshot, error) {
 	if slot == sim.Live {
-		return &h.live, h.save(&h.live)
+		return &h.live, h.save(&h.live, use)
 	}
 	return h.slots.Saved(slot)
 }
 
 // importState puts the old state back if the core gives up half-way.
-func (h *host) importState(state []byte) error {
-	if err := h.save(&h.live); err != nil {
+func (h *host) importState(state []byte, use stateUse) error {
+	if err := h.save(&h.live, forRollback); err != nil {
 		return err
 	}
-	if err := h.restore(state); err != nil {
-		return errors.Join(err, h.restore(h.live.state))
+	if err := h.restore(state, use); err != nil {
+		return errors.Join(err, h.restore(h.live.state, forRollback))
 	}
 	return nil
 }
 
 func (h *host) checksum(slot int) (outcome sim.Outcome, err error) {
-	s, err := h.at(slot)
+	s, err := h.at(slot, forRollback)
 	if err != nil {
 		return outcome, err
 	}
@@ -109,7 +134,7 @@ func (h *host) flip(id, offset, bit int) error {
 	var memory []byte
 	if id != StateMemory {
 		memory = h.core.memory(id)
-	} else if err := h.save(&h.live); err != nil {
+	} else if err := h.save(&h.live, forRollback); err != nil {
 		return err
 	} else {
 		memory = h.live.state
@@ -119,7 +144,7 @@ func (h *host) flip(id, offset, bit int) error {
 	}
 	memory[offset] ^= 1 << bit
 	if id == StateMemory {
-		return h.restore(memory)
+		return h.restore(memory, forRollback)
 	}
 	return nil
 }

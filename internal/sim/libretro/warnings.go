@@ -1,0 +1,52 @@
+package libretro
+
+import (
+	"fmt"
+
+	"github.com/snesbench/snesbench/internal/sim"
+	"github.com/snesbench/snesbench/internal/sim/libretro/host"
+)
+
+// Quirks are those that a game's core declares, or none for any other game.
+func Quirks(game *sim.Game) host.Quirks {
+	if b, ok := game.Backend.(*backend); ok {
+		return b.started.Quirks
+	}
+	return 0
+}
+
+// Admissions puts the quirks that limit a core's use into words, each to follow "the core".
+func Admissions(quirks host.Quirks) (admissions []string) {
+	for _, known := range []struct {
+		quirk   host.Quirks
+		meaning string
+	}{
+		{host.Incomplete, "are incomplete, and not to be relied on for netplay (INCOMPLETE)"},
+		{host.SingleSession, "load only in the single session that saved them, so its state files are of no use (SINGLE_SESSION)"},
+		{host.EndianDependent, "do not load on a processor of the other byte order (ENDIAN_DEPENDENT)"},
+		{host.PlatformDependent, "do not load on another platform (PLATFORM_DEPENDENT)"},
+	} {
+		if quirks&known.quirk != 0 {
+			admissions = append(admissions, "declares that its states "+known.meaning)
+		}
+	}
+	return admissions
+}
+
+// noteTiming keeps the first frame rate that a running core changes to.
+func (b *backend) noteTiming(now host.Timing) {
+	if b.started != nil && now.FPS != b.started.FPS {
+		b.laterFPS.CompareAndSwap(nil, new(now.FPS))
+	}
+}
+
+// Warnings implements sim.Warner.
+func (b *backend) Warnings() (warnings []string) {
+	for _, admission := range Admissions(b.started.Quirks & (host.Incomplete | host.SingleSession)) {
+		warnings = append(warnings, "the core "+admission)
+	}
+	if fps := b.laterFPS.Load(); fps != nil {
+		warnings = append(warnings, fmt.Sprintf("the core changed from %g to %g frames a second as it ran, but times, figures and video keep the first rate", b.started.FPS, *fps))
+	}
+	return warnings
+}
