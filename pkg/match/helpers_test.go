@@ -104,7 +104,7 @@ func tuned(c match.Config, delay, limit int) match.Config {
 // play runs bots on the hash game. A completed match must equal the offline one.
 func play(t testing.TB, c match.Config, botName string, sinks ...telemetry.Sink) (match.Result, telemetry.Summary) {
 	t.Helper()
-	var summarizer telemetry.Summarizer
+	summarizer := c.Summarizer(0)
 	result, err := match.Run(t.Context(), c, match.Options{
 		Games: hashGames(c), Sources: bots(t, botName, c.Seed), Sink: append(telemetry.Sinks{&summarizer}, sinks...),
 	})

@@ -13,7 +13,7 @@ import (
 type Summarizer struct {
 	// OnlyPeer is the header's Peer: 1 or 2 leaves the other out of the summary.
 	OnlyPeer int
-	// Rules is the version of the figures' rules to follow. Zero means FirstRules.
+	// Rules is the version of the figures' rules to follow. Zero means CurrentRules.
 	Rules int
 	// Models are the peers'. Without them, late frames are not measured.
 	Models [2]Model
@@ -43,7 +43,7 @@ func (s *Summarizer) Summary() Summary {
 		Outcome: s.end.Outcome, Reason: s.end.Reason, Frames: s.end.Frame,
 		DurationS: ratio(s.last, time.Second),
 	}
-	if rules := cmp.Or(s.Rules, FirstRules); rules != FirstRules {
+	if rules := cmp.Or(s.Rules, CurrentRules); rules != FirstRules {
 		summary.FigureRules = rules
 	}
 	confirmed := math.MaxInt

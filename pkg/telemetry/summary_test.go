@@ -1,9 +1,13 @@
 package telemetry
 
 import (
+	"math"
 	"reflect"
+	"slices"
 	"testing"
 	"time"
+
+	"pgregory.net/rapid"
 
 	"github.com/snesbench/snesbench/pkg/clock"
 )
@@ -54,13 +58,18 @@ func summarize(t *testing.T, records ...Record) Summary {
 
 func TestFiguresOfAMatchOnPaper(t *testing.T) {
 	got := summarize(t, append(paperMatch(), Record{Type: TypeEnd, Time: ms(200), Outcome: Completed, Frame: 4, Checksum: 9})...)
-	want := Summary{Outcome: Completed, Frames: 4, FinalChecksum: 9, DurationS: 0.2, Peers: []PeerSummary{{
+	want := Summary{Outcome: Completed, Frames: 4, FinalChecksum: 9, DurationS: 0.2, FigureRules: CurrentRules, Peers: []PeerSummary{{
 		Peer: 2, FramesShown: 4, FPS: 66.6667, Stalls: 2, StallsPerMinute: 1200, LongestFreezeMS: 20,
 		Rollbacks: 1, MeanRollbackDepth: 2, MaxRollbackDepth: 2, RollbackDepths: []int{0, 0, 1},
 		ResimulatedFrames: 2, ResimulationRatio: 0.5, PredictedFrames: 3, MeanPredictionDepth: 1,
 		AccuracyPct: 66.6667, RightInputPct: 50, InputDelay: 5, InputLagMS: 20,
 		RTTMS: 42.5, LossPct: 25, BandwidthKbps: 40, CPUPct: 20, ChecksumsCompared: 1,
 		Totals: Totals{BytesSent: 500, PacketsReceived: 3, PacketsLost: 1, Busy: 20 * time.Millisecond},
+		// The press at 120 ms is for frame 3, which the stalls put off until 150 ms.
+		WholeMatch: &WholeMatch{
+			RTTP50MS: 42.5, RTTP95MS: 42.5, RTTP99MS: 42.5, RollbackDepthP99: 2, ResponseP95MS: 30,
+			Unmeasured: []string{"late_frames_per_minute"},
+		},
 		Visual: &Visual{
 			WrongFrames: 2, WrongFramesPct: 50, MeanWrongPixelsPct: 20, MaxWrongPixelsPct: 30,
 			Glitches: 1, MeanGlitchMS: 40, LongestGlitchMS: 40,
@@ -76,6 +85,27 @@ func TestATimeOutIsOneLongFreeze(t *testing.T) {
 	if got.Peers[0].LongestFreezeMS != 1000 || got.FinalChecksum != 0 {
 		t.Errorf("%+v", got)
 	}
+}
+
+func TestAMatchCutOffInAStallIncludesIt(t *testing.T) {
+	if got := summarize(t, paperMatch()[:10]...).Peers[0]; got.FPS != 75 || got.LongestFreezeMS != 10 {
+		t.Errorf("%+v", got)
+	}
+}
+
+func TestPercentilesAreWithinOnePercent(t *testing.T) {
+	rapid.Check(t, func(r *rapid.T) {
+		micros := rapid.SliceOfN(rapid.Int64Range(0, 1<<36), 1, 200).Draw(r, "times")
+		var h histogram
+		for _, value := range micros {
+			h.add(time.Duration(value)*time.Microsecond, 1)
+		}
+		slices.Sort(micros)
+		want := float64(micros[int(math.Ceil(float64(len(micros)*95)/100))-1]) / 1000
+		if got := h.percentileMS(95); math.Abs(got-want) > want/100+0.051 {
+			r.Fatalf("%v, want %v", got, want)
+		}
+	})
 }
 
 func TestRecordsWithoutAnEndAreInterrupted(t *testing.T) {
