@@ -22,6 +22,7 @@ func newFuzzCommand() *cobra.Command {
 
 Safety: both peers end on the offline checksum, compare every checksum, and report no desync.
 Liveness: once the link heals, the match finishes.
+Fairness: on a steady link, unequal input delays play as well as an even split of their total.
 
 The first failure is shrunk and printed as a command that repeats it, with exit status 3.`,
 		Example: `  snesbench fuzz

@@ -29,6 +29,7 @@ func TestFuzzFindsPlantedBugs(t *testing.T) {
 	}{
 		{"silent-stalls", fuzz.Stuck, statusUnfinished},
 		{"drop-early-checksums", fuzz.Unchecked, statusCheckFailed},
+		{"ignore-delays", fuzz.UnevenSplit, statusCheckFailed},
 		{"short-rollback", fuzz.FalseDesync, statusCheckFailed},
 	} {
 		t.Run(c.bug, func(t *testing.T) {

@@ -18,13 +18,14 @@ import (
 // Kind is the promise that a match broke.
 type Kind string
 
-// The kinds of failure. Stuck is one of liveness, and the others of safety.
+// The kinds of failure. Stuck is one of liveness, UnevenSplit of quality, and the others of safety.
 const (
 	FalseDesync   Kind = "false_desync"
 	WrongChecksum Kind = "wrong_checksum"
 	Unchecked     Kind = "unchecked"
 	Stuck         Kind = "stuck"
 	Crash         Kind = "crash"
+	UnevenSplit   Kind = "uneven_split"
 )
 
 // finding is what is wrong with one match. Its Kind is empty if nothing is.
@@ -61,7 +62,10 @@ func check(ctx context.Context, game *sim.Game, s spec.Spec) (found finding) {
 	if err != nil {
 		return finding{Kind: Crash, Detail: err.Error()}
 	}
-	return judge(s, result.Summary, offline.FinalChecksum)
+	if found = judge(s, result.Summary, offline.FinalChecksum); found.Kind != "" {
+		return found
+	}
+	return checkSplit(ctx, game, s, result.Summary)
 }
 
 func judge(s spec.Spec, summary telemetry.Summary, offline telemetry.Checksum) finding {

@@ -34,6 +34,10 @@ func draw(seed uint64, index int) recipe {
 	d := dice{Stream: random.New(seed, "fuzz").At(uint64(index))}
 	d.add("frames", strconv.Itoa(matchFrames))
 	d.add("seed", d.number(0, 1<<32))
+	if index%splitOdds == splitOdds-1 {
+		d.drawSplit()
+		return d.recipe
+	}
 	d.drawNetcode()
 	for _, side := range []string{"1", "2"} {
 		d.drawHost("peer" + side + ".")

@@ -304,3 +304,45 @@ func TestAnyLinkAndSettingsFinish(t *testing.T) {
 		}
 	})
 }
+
+func TestASplitOfTheSameTotalPlaysAsWell(t *testing.T) {
+	for name, row := range map[string]struct {
+		even  match.Config
+		split [2]int
+	}{
+		"transcontinental": {tuned(onProfile(t, "transcontinental", 60*second), 3, 6), [2]int{1, 5}},
+		"165 ms":           {tuned(onLink(t, 60*second, "delay", "165ms"), 3, 8), [2]int{0, 6}},
+		"delay-based":      {tuned(onLink(t, 60*second, "delay", "82ms", "jitter", "2ms"), 5, 0), [2]int{4, 6}},
+	} {
+		even := finish(t, row.even, "fighter").Peers
+		for _, split := range [][2]int{row.split, {row.split[1], row.split[0]}} {
+			c := row.even
+			c.Players[0].InputDelay.Frames, c.Players[1].InputDelay.Frames = split[0], split[1]
+			for i, peer := range finish(t, c, "fighter").Peers {
+				within(t, name+": fps", peer.FPS, even[i].FPS-0.02, 60.2)
+				within(t, name+": stalls", float64(peer.Stalls), 0, float64(even[i].Stalls))
+				within(t, name+": prediction depth", peer.MeanPredictionDepth, 0, even[i].MeanPredictionDepth+0.25)
+			}
+		}
+	}
+}
+
+func TestTimeSyncFollowsAChangeOfEitherDelay(t *testing.T) {
+	for _, to := range []int{0, 9} {
+		c := tuned(onLink(t, 20*second, "delay", "100ms"), 4, 8)
+		c.Players[1].InputDelay.Changes = []rollback.DelayChange{{At: 100, Frames: to}}
+		var shown showTimes
+		finish(t, c, "fighter", &shown)
+		behind := float64(shown[1][c.Frames-1].Sub(shown[0][c.Frames-1])) / float64(c.Rate.Span(1))
+		within(t, "ticks by which peer 2 is behind", behind, float64(to-4)/2-0.05, float64(to-4)/2+0.05)
+	}
+}
+
+func TestTheSameChangeOfBothDelaysStretchesNoTick(t *testing.T) {
+	c := tuned(onLink(t, 10*second, "delay", "100ms"), 2, 8)
+	changes := []rollback.DelayChange{{At: 100, Frames: 12}, {At: 300, Frames: 1}}
+	c.Players[0].InputDelay.Changes, c.Players[1].InputDelay.Changes = changes, changes
+	for _, peer := range finish(t, c, "fighter").Peers {
+		within(t, "longest freeze", peer.LongestFreezeMS, 0, 0)
+	}
+}

@@ -37,7 +37,7 @@ func (p *Peer) updateDelay() {
 		}
 	}
 	if d.Frames != p.engine.delay {
-		p.engine.delay = d.Frames
+		p.engine.delay, p.balance.announce = d.Frames, true
 		p.journal.delay(frame, d.Frames)
 	}
 }

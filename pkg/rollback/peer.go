@@ -53,6 +53,7 @@ type Peer struct {
 	ledger   ledger
 	pacer    pacer
 	sync     timeSync
+	balance  balance
 	rtt      roundTrip
 	in       receiver
 	out      sender
@@ -91,7 +92,7 @@ func NewPeer(settings Settings, options Options) (*Peer, error) {
 	}
 	p.journal.sink, p.journal.record.Peer = options.Sink, options.Player
 	p.pacer = newPacer(settings.Rate, options.SkewPPM, max(options.CatchUp, 1))
-	p.pacer.due = options.Start
+	p.pacer.due, p.balance.announce = options.Start, true
 
 	e := &p.engine
 	e.side, e.source, e.predictor = options.Player-1, options.Source, options.Predictor
@@ -113,8 +114,10 @@ func (p *Peer) Opening() []uint16 {
 	return slices.Clone(p.engine.local[:min(p.engine.filed, p.engine.delay)])
 }
 
-// Open takes the other peer's Opening.
+// Open takes the other peer's Opening. If this peer has the longer input delay,
+// its first tick moves later by half of the difference.
 func (p *Peer) Open(inputs []uint16) {
+	p.openBalance(len(inputs))
 	for frame, input := range inputs {
 		p.engine.learn(frame, frame+1, input)
 	}
@@ -173,7 +176,8 @@ func (p *Peer) tick(now clock.Time) {
 		p.ending.lastProgress = now
 	}
 	p.ticks++
-	p.origin = p.pacer.begin(now)
+	p.rebalance()
+	p.origin = p.pacer.begin(now) - stamp(p.lag()/time.Microsecond)
 	if p.waiting {
 		p.journal.stall(p.engine.frame)
 		p.waiting, p.resumeAt = false, clock.Never

@@ -8,4 +8,5 @@ type plantedBugs struct{}
 func plant() plantedBugs                     { return plantedBugs{} }
 func (plantedBugs) silentStalls() bool       { return false }
 func (plantedBugs) dropEarlyChecksums() bool { return false }
+func (plantedBugs) ignoreDelays() bool       { return false }
 func (plantedBugs) shortRollback() bool      { return false }

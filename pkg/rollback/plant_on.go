@@ -11,4 +11,5 @@ type plantedBugs struct{ name string }
 func plant() plantedBugs                       { return plantedBugs{os.Getenv("SNESBENCH_PLANT")} }
 func (b plantedBugs) silentStalls() bool       { return b.name == "silent-stalls" }
 func (b plantedBugs) dropEarlyChecksums() bool { return b.name == "drop-early-checksums" }
+func (b plantedBugs) ignoreDelays() bool       { return b.name == "ignore-delays" }
 func (b plantedBugs) shortRollback() bool      { return b.name == "short-rollback" }

@@ -106,6 +106,9 @@ func (p *Peer) readTiming(m *message, arrived stamp, newest bool) {
 	if newest {
 		p.sync.heard, p.sync.remoteOrigin, p.sync.remoteTransit = m.flags&flagTiming != 0, m.origin, m.transit
 	}
+	if newest && m.flags&flagDelay != 0 && p.synchronises() {
+		p.balance.remote, p.balance.remoteKnown = int(min(m.ackSequence, MaxInputDelay)), true
+	}
 	// An echo that includes the other side's wait is good only the first time.
 	if m.flags&flagEcho == 0 || p.settings.Protocol.TickBound && int64(m.ackSequence) < p.in.nextAck {
 		return

@@ -44,6 +44,10 @@ func (p *Peer) sendInputs(now clock.Time) {
 			m.echo += stampOf(now) - p.in.echoArrived // the wait here is not the link's
 		}
 	}
+	if p.balance.announce && p.synchronises() {
+		m.flags |= flagDelay
+		m.ackSequence = uint32(p.engine.lengthOfDelay())
+	}
 	if p.sync.warm() && !p.engine.finished() {
 		m.flags |= flagTiming
 		m.origin, m.transit = p.origin, p.sync.transit()

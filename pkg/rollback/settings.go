@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/snesbench/snesbench/internal/pad"
 	"github.com/snesbench/snesbench/pkg/clock"
 )
 
@@ -16,9 +17,6 @@ const (
 	MaxSaveInterval    = 250
 	MaxTimeout         = 24 * time.Hour
 )
-
-// consoleButtons are the reset button and the power switch in player 1's word.
-const consoleButtons = 0x0003
 
 // Settings is what the two peers of a match have in common.
 type Settings struct {
@@ -79,7 +77,7 @@ func DefaultSettings(frames int) Settings {
 		PredictionLimit:  8,
 		ChecksumInterval: 60,
 		Timeout:          10 * time.Second,
-		NeverPredict:     consoleButtons,
+		NeverPredict:     pad.Console,
 	}
 }
 

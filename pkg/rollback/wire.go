@@ -25,6 +25,9 @@ const (
 	flagEcho      = 1 << iota // ackSequence and echo are set
 	flagTiming                // origin and transit are set
 	flagSatisfied             // the sender needs nothing more
+	// flagDelay puts the sender's input delay in the place of ackSequence, which only
+	// a tick-bound receiver reads. One that does not know the flag loses nothing.
+	flagDelay
 )
 
 // Why a peer disconnects.
