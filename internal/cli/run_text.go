@@ -18,15 +18,16 @@ var (
 	// onlyInJSON are the figures that would crowd a table.
 	onlyInJSON = []string{
 		"frames_shown", "stalls_per_minute", "predicted_frames", "mean_prediction_depth", "input_delay", "packets_sent",
-		"bytes_sent", "packets_received", "packets_lost", "saves", "loads", "busy_ns", "wrong_frames",
+		"bytes_sent", "packets_received", "packets_lost", "saves", "loads", "busy_ns", "wrong_frames", "rtt_ms",
 	}
 	// onlyIfAny are shown when they are not zero.
-	onlyIfAny = []string{"cpu_pct", "packets_duplicate", "packets_rejected"}
+	onlyIfAny = []string{"packets_duplicate", "packets_rejected"}
 	// compared are the figures, with short headings, by which several runs are set side by side.
 	compared = [][2]string{
-		{"fps", "fps"}, {"stalls", "stalls"}, {"longest_freeze_ms", "freeze ms"}, {"rollbacks", "rollbacks"},
-		{"max_rollback_depth", "deepest"}, {"resimulation_ratio", "re-sim"}, {"right_input_pct", "right %"},
-		{"input_lag_ms", "lag ms"}, {"rtt_ms", "rtt ms"}, {"loss_pct", "loss %"}, {"wrong_frames_pct", "wrong frames %"},
+		{"response_p95_ms", "response p95"}, {"late_frames_per_minute", "late/min"}, {"rtt_p50_ms", "rtt p50"}, {"rtt_p99_ms", "rtt p99"},
+		{"rollback_depth_p99", "depth p99"}, {"fps", "fps"}, {"stalls", "stalls"}, {"longest_freeze_ms", "freeze ms"},
+		{"rollbacks", "rollbacks"}, {"max_rollback_depth", "deepest"}, {"right_input_pct", "right %"},
+		{"loss_pct", "loss %"}, {"wrong_frames_pct", "wrong frames %"},
 	}
 )
 
@@ -34,11 +35,33 @@ var (
 func writeRun(w io.Writer, run played) {
 	s := run.job.Spec
 	writeSetUp(w, s)
-	fmt.Fprintf(w, "link      %s: %s\n\n", s.Profile.Name, s.Profile.Measure(s.Seed))
+	fmt.Fprintf(w, "link      %s: %s\n\n", s.Profile.Name, linkAsMet(run.result.Summary))
 	writeFigures(w, run.result.Summary)
 	fmt.Fprintf(w, "\n%s\n", outcomeLine(run.result.Summary))
 	writeFindings(w, run, "")
 	writeFooter(w, run.job.Folder, run.result.DurationS, run.took)
+}
+
+// linkAsMet describes the link as this match found it.
+func linkAsMet(summary telemetry.Summary) string {
+	median, _ := figure.Named("rtt_p50_ms")
+	tail, _ := figure.Named("rtt_p99_ms")
+	loss, _ := figure.Named("loss_pct")
+	trip := "no round trip was measured"
+	if middle, peer := median.Worse(summary); peer != 0 {
+		high, _ := tail.Worse(summary)
+		trip = fmt.Sprintf("round trip %gms (median), %gms (99th percentile)", middle, high)
+	}
+	var losses []string
+	for _, receiver := range slices.Backward(summary.Peers) {
+		if value, ok := loss.Of(&receiver); ok {
+			losses = append(losses, fmt.Sprintf("%s%% from peer %d", loss.Format(value), 3-receiver.Peer))
+		}
+	}
+	if losses == nil {
+		return trip
+	}
+	return trip + "; loss " + strings.Join(losses, ", ")
 }
 
 // writeRuns sets several matches side by side.
@@ -48,7 +71,12 @@ func writeRuns(w io.Writer, runs []played) {
 	heading := []string{"profile", "outcome", "peer"}
 	var figures []figure.Figure
 	for _, column := range compared {
-		if f, err := figure.Named(column[0]); err == nil && (!f.Visual || runs[0].job.Spec.Visual) {
+		f, err := figure.Named(column[0])
+		measured := func(run played) bool {
+			_, peer := f.Worse(run.result.Summary)
+			return peer != 0
+		}
+		if err == nil && slices.ContainsFunc(runs, measured) {
 			figures, heading = append(figures, f), append(heading, column[1])
 		}
 	}
@@ -59,8 +87,7 @@ func writeRuns(w io.Writer, runs []played) {
 		for _, peer := range run.result.Peers {
 			row = append(row, strconv.Itoa(peer.Peer))
 			for _, f := range figures {
-				value, _ := f.Of(&peer)
-				row = append(row, f.Format(value))
+				row = append(row, f.Cell(&peer))
 			}
 			t.add(row...)
 			row = []string{"", ""}
@@ -104,15 +131,14 @@ func writeFigures(w io.Writer, summary telemetry.Summary) {
 		heading = append(heading, fmt.Sprintf("peer %d", peer.Peer))
 	}
 	t.add(heading...)
-	for _, f := range figure.All() {
+	for _, f := range figure.LeadingFirst() {
 		worst, peer := f.Worse(summary)
 		if peer == 0 || slices.Contains(onlyInJSON, f.Name) || worst == 0 && slices.Contains(onlyIfAny, f.Name) {
 			continue
 		}
 		row := []string{f.Heading()}
 		for _, peer := range summary.Peers {
-			value, _ := f.Of(&peer)
-			row = append(row, f.Format(value))
+			row = append(row, f.Cell(&peer))
 		}
 		t.add(row...)
 	}

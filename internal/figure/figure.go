@@ -25,46 +25,12 @@ type Figure struct {
 	HigherIsBetter bool
 	// Visual figures exist only when pictures were compared.
 	Visual bool
-}
-
-var all = []Figure{
-	{Name: "frames_shown", Label: "frames shown", HigherIsBetter: true},
-	{Name: "fps", Label: "effective frame rate", Unit: "fps", Decimals: 2, HigherIsBetter: true},
-	{Name: "stalls", Label: "stalls"},
-	{Name: "stalls_per_minute", Label: "stalls a minute", Decimals: 1},
-	{Name: "longest_freeze_ms", Label: "longest freeze", Unit: "ms", Decimals: 1},
-	{Name: "rollbacks", Label: "rollbacks"},
-	{Name: "mean_rollback_depth", Label: "mean rollback depth", Unit: "frames", Decimals: 2},
-	{Name: "max_rollback_depth", Label: "deepest rollback", Unit: "frames"},
-	{Name: "resimulated_frames", Label: "re-simulated frames"},
-	{Name: "resimulation_ratio", Label: "re-simulated per frame shown", Decimals: 3},
-	{Name: "predicted_frames", Label: "frames shown on a guess"},
-	{Name: "mean_prediction_depth", Label: "mean prediction depth", Unit: "frames", Decimals: 2},
-	{Name: "accuracy_pct", Label: "accuracy, as Backstep counts it", Unit: "%", Decimals: 1, HigherIsBetter: true},
-	{Name: "right_input_pct", Label: "frames shown with the right input", Unit: "%", Decimals: 1, HigherIsBetter: true},
-	{Name: "input_delay", Label: "input delay at the end", Unit: "frames"},
-	{Name: "input_lag_ms", Label: "input lag", Unit: "ms", Decimals: 1},
-	{Name: "rtt_ms", Label: "round trip", Unit: "ms", Decimals: 1},
-	{Name: "loss_pct", Label: "incoming loss", Unit: "%", Decimals: 1},
-	{Name: "bandwidth_kbps", Label: "sent", Unit: "kbit/s", Decimals: 1},
-	{Name: "cpu_pct", Label: "modelled CPU load", Unit: "%", Decimals: 1},
-	{Name: "checksums_compared", Label: "checksums compared", HigherIsBetter: true},
-	{Name: "packets_sent", Label: "packets sent"},
-	{Name: "bytes_sent", Label: "bytes sent"},
-	{Name: "packets_received", Label: "packets received", HigherIsBetter: true},
-	{Name: "packets_lost", Label: "packets lost"},
-	{Name: "packets_duplicate", Label: "duplicate packets"},
-	{Name: "packets_rejected", Label: "packets rejected"},
-	{Name: "saves", Label: "saves"},
-	{Name: "loads", Label: "loads"},
-	{Name: "busy_ns", Label: "modelled CPU time", Unit: "ns"},
-	{Name: "wrong_frames", Label: "frames with wrong pixels", Visual: true},
-	{Name: "wrong_frames_pct", Label: "share of frames with wrong pixels", Unit: "%", Decimals: 1, Visual: true},
-	{Name: "mean_wrong_pixels_pct", Label: "mean wrong pixels in such a frame", Unit: "%", Decimals: 2, Visual: true},
-	{Name: "max_wrong_pixels_pct", Label: "most wrong pixels in a frame", Unit: "%", Decimals: 2, Visual: true},
-	{Name: "glitches", Label: "glitches", Visual: true},
-	{Name: "mean_glitch_ms", Label: "mean glitch", Unit: "ms", Decimals: 1, Visual: true},
-	{Name: "longest_glitch_ms", Label: "longest glitch", Unit: "ms", Decimals: 1, Visual: true},
+	// Leading figures come first in a table.
+	Leading bool
+	// Meaning defines it in a sentence.
+	Meaning string
+	// lack is why telemetry may call it unmeasured.
+	lack string
 }
 
 // fields finds each JSON name in a PeerSummary.
@@ -76,8 +42,15 @@ var fields = func() map[string][]int {
 	return indexes
 }()
 
-// All lists the figures in the order of the summary.
+// All lists the figures in the order of an export's columns.
 func All() []Figure { return slices.Clone(all) }
+
+// LeadingFirst lists them in the order of a table's rows.
+func LeadingFirst() []Figure {
+	return slices.Concat(
+		slices.DeleteFunc(All(), func(f Figure) bool { return !f.Leading }),
+		slices.DeleteFunc(All(), func(f Figure) bool { return f.Leading }))
+}
 
 // Names lists their names.
 func Names() []string {
@@ -97,16 +70,29 @@ func Named(name string) (Figure, error) {
 	return all[i], nil
 }
 
-// Of is a peer's value. It is missing for a visual figure that was not measured.
+// Of is a peer's value. It is missing if it was not measured.
 func (f Figure) Of(peer *telemetry.PeerSummary) (value float64, ok bool) {
 	field, err := reflect.ValueOf(peer).Elem().FieldByIndexErr(fields[f.Name])
 	switch {
-	case err != nil:
+	case err != nil || !peer.Measured(f.Name):
 		return 0, false
 	case field.CanInt():
 		return float64(field.Int()), true
 	}
 	return field.Float(), true
+}
+
+// WhyMissing explains a figure that no peer of the summary has.
+func (f Figure) WhyMissing(summary telemetry.Summary) string {
+	switch {
+	case f.Visual:
+		return noPictures
+	case f.Leading && summary.Rules() == telemetry.FirstRules:
+		return tooOld
+	case !slices.ContainsFunc(summary.Peers, func(p telemetry.PeerSummary) bool { return p.FramesShown > 0 }):
+		return noFrames
+	}
+	return f.lack
 }
 
 // Worse is the value of the peer that did worse, and that peer's number, which
@@ -123,6 +109,14 @@ func (f Figure) Worse(summary telemetry.Summary) (value float64, peer int) {
 
 // Format writes a value for a table, without its unit.
 func (f Figure) Format(value float64) string { return strconv.FormatFloat(value, 'f', f.Decimals, 64) }
+
+// Cell is a peer's value for a table, or a dash if it is missing.
+func (f Figure) Cell(peer *telemetry.PeerSummary) string {
+	if value, ok := f.Of(peer); ok {
+		return f.Format(value)
+	}
+	return "-"
+}
 
 // Heading is the label with the unit.
 func (f Figure) Heading() string {

@@ -1,6 +1,7 @@
 package figure
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -59,6 +60,17 @@ func (r Requirement) Allows(value float64) bool {
 	return r.Operator == "<=" || r.Operator == ">=" || r.Operator == "=="
 }
 
+// Warnings names the requirements that judge less than they seem to.
+func Warnings(requirements []Requirement) (warnings []string) {
+	for _, r := range requirements {
+		if r.Figure.Name == "rtt_ms" {
+			warnings = append(warnings, r.String()+" judges only the last smoothed round trip: "+
+				"for the whole match, require rtt_p50_ms, rtt_p95_ms or rtt_p99_ms")
+		}
+	}
+	return warnings
+}
+
 // Verdict is one requirement held against one match.
 type Verdict struct {
 	Requirement string `json:"requirement"`
@@ -67,13 +79,15 @@ type Verdict struct {
 	Peer  int     `json:"peer"`
 	Value float64 `json:"value"`
 	Met   bool    `json:"met"`
+	// Reason says why the figure was not measured.
+	Reason string `json:"reason,omitempty"`
 }
 
 func (v Verdict) String() string {
 	word := "not met"
 	switch {
 	case v.Peer == 0:
-		return fmt.Sprintf("%s not met: %s was not measured", v.Requirement, v.Figure)
+		return fmt.Sprintf("%s not met: %s was not measured, because %s", v.Requirement, v.Figure, cmp.Or(v.Reason, noPictures))
 	case v.Met:
 		word = "met"
 	}
@@ -85,7 +99,11 @@ func Check(requirements []Requirement, summary telemetry.Summary) []Verdict {
 	var verdicts []Verdict
 	for _, r := range requirements {
 		value, peer := r.Figure.Worse(summary)
-		verdicts = append(verdicts, Verdict{r.String(), r.Figure.Name, peer, value, peer != 0 && r.Allows(value)})
+		verdict := Verdict{Requirement: r.String(), Figure: r.Figure.Name, Peer: peer, Value: value, Met: peer != 0 && r.Allows(value)}
+		if peer == 0 {
+			verdict.Reason = r.Figure.WhyMissing(summary)
+		}
+		verdicts = append(verdicts, verdict)
 	}
 	return verdicts
 }

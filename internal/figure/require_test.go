@@ -8,7 +8,7 @@ import (
 )
 
 func TestTheWorsePeerIsJudged(t *testing.T) {
-	summary := telemetry.Summary{Peers: []telemetry.PeerSummary{{Peer: 1, Stalls: 2, FPS: 58.5}, {Peer: 2, Stalls: 6, FPS: 60, RTTMS: 80}}}
+	summary := telemetry.Summary{Peers: []telemetry.PeerSummary{{Peer: 1, FramesShown: 9, Stalls: 2, FPS: 58.5}, {Peer: 2, Stalls: 6, FPS: 60, RTTMS: 80}}}
 	for text, want := range map[string]string{
 		"stalls<=5":        "stalls<=5 not met: stalls is 6 for peer 2",
 		" Stalls ≤ 6 ":     "stalls<=6 met: stalls is 6 for peer 2",
@@ -19,7 +19,9 @@ func TestTheWorsePeerIsJudged(t *testing.T) {
 		"rtt-ms<100ms":     "rtt_ms<100 met: rtt_ms is 80 for peer 2",
 		"rollbacks=0":      "rollbacks==0 met: rollbacks is 0 for peer 1",
 		"rollbacks!=0":     "rollbacks!=0 not met: rollbacks is 0 for peer 1",
-		"wrong_frames<=10": "wrong_frames<=10 not met: wrong_frames was not measured",
+		"wrong_frames<=10": "wrong_frames<=10 not met: wrong_frames was not measured, because " + noPictures,
+		"cpu_pct<=50":      "cpu_pct<=50 not met: cpu_pct was not measured, because " + noCosts,
+		"rtt_p99_ms<=50":   "rtt_p99_ms<=50 not met: rtt_p99_ms was not measured, because " + tooOld,
 	} {
 		r, err := ParseRequirement(text)
 		if err != nil {

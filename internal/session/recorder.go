@@ -26,7 +26,7 @@ type Recorder struct {
 
 // Record starts the files that the job asks for. A peer that plays elsewhere is nil.
 func (j *Job) Record(header telemetry.Header, peers [2]sim.Instance) (_ *Recorder, err error) {
-	r := &Recorder{job: j, fold: telemetry.Summarizer{OnlyPeer: header.Peer}}
+	r := &Recorder{job: j, fold: j.Spec.Config().Summarizer(header.Peer)}
 	defer func() {
 		if err != nil {
 			_ = r.Close() // the first failure is the one to report
