@@ -3,6 +3,7 @@ package impair
 import (
 	"encoding/csv"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -141,9 +142,17 @@ func FuzzParseTrace(f *testing.F) {
 	for _, sample := range recordings {
 		f.Add([]byte(sample.text))
 	}
+	paths, _ := filepath.Glob("testdata/traces/*")
+	for _, path := range paths {
+		if data, err := os.ReadFile(path); err == nil && len(data) < 2500 {
+			f.Add(data)
+		}
+	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		if p, err := ParseTrace(data, TraceOptions{}); err == nil {
-			usable(t, p)
+		for _, options := range []TraceOptions{{}, {Host: "all"}, {Column: "2", Unit: "ms", Host: "1", LossColumn: "3"}} {
+			if p, err := ParseTrace(data, options); err == nil {
+				usable(t, p)
+			}
 		}
 	})
 }

@@ -37,7 +37,7 @@ func readAtlas(s *series, file source) error {
 	if err := eachElement(file.text(), file.head[0][0] == '[', a.readResult); err != nil {
 		return err
 	}
-	s.usedf(`delay from "rtt", in ms`)
+	s.usedf(`delay from "rtt", in ms, with the packets of a result spread evenly up to the next`)
 	if a.unsent > 0 {
 		s.notef("%d results are skipped, since they sent no packet", a.unsent)
 	}

@@ -121,6 +121,21 @@ func (c column) hasUnixTimes() bool {
 	})
 }
 
+// hasSerialDates reports whether the column counts days from 1900, as a
+// spreadsheet does. As seconds, its rows would be under a millisecond apart.
+func (c column) hasSerialDates() bool {
+	const from, to = 30_000e6, 80_000e6 // about 1982 and 2119, in millionths of a day
+	millionths := func(cell string) int64 {
+		n, _ := decimal.Scaled(strings.Replace(cell, ",", ".", 1), 1e6)
+		return n
+	}
+	if len(c.cells) < 2 {
+		return false
+	}
+	first, last := millionths(c.cells[0]), millionths(c.cells[len(c.cells)-1])
+	return from < first && first < to && first != last && max(first-last, last-first) < 1000*int64(len(c.cells)-1)
+}
+
 var hostLike = regexp.MustCompile(`^(https?://)?([A-Za-z0-9-]+\.)+[A-Za-z]{2,}(:\d+)?/?$`)
 
 func (c column) hasHosts() bool {

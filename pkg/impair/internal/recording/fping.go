@@ -44,6 +44,8 @@ func readFping(s *series, file source) error {
 	s.usedf("delay in ms")
 	var run numberedRun
 	endRun := func(summary *totals) error {
+		// fping writes no header, but a summary can show that the log begins with the run.
+		run.hasHeader = summary != nil && run.isWhole(*summary)
 		err := run.writeTo(s, summary)
 		run = numberedRun{sightings: run.sightings[:0]}
 		return err
@@ -95,4 +97,17 @@ func readFping(s *series, file source) error {
 		return err
 	}
 	return errors.New("this output of fping has only totals: record each probe, as in fping -D -p 20 -c 30000 HOST")
+}
+
+// isWhole reports whether the run has just the lines that a summary counts.
+func (r *numberedRun) isWhole(summary totals) bool {
+	for _, seen := range r.sightings {
+		if seen.sequence >= summary.sent {
+			return false
+		}
+		if seen.delay != noReply {
+			summary.received--
+		}
+	}
+	return summary.received == 0
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"strings"
 )
 
 // jsonHeadBytes is how much of a JSON file is looked at to tell its format.
@@ -62,7 +63,7 @@ func eachOf[T any](array json.RawMessage, visit func(T) error) error {
 
 func jsonError(err error) error {
 	if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return fmt.Errorf("%q is a %s, so %w", mistyped.Field, mistyped.Value, errUnknownJSON)
+		return fmt.Errorf("%q is of the wrong type, a %.40s: give the JSON as irtt or RIPE Atlas wrote it, or make a table of it, with a column named rtt_ms", strings.ToLower(mistyped.Field), mistyped.Value)
 	}
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		return errors.New("the JSON is cut short: save or download it again")

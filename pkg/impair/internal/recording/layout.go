@@ -36,12 +36,13 @@ func isFiller(line string) bool { return strings.Trim(line, " \t,;|\"-=+:\u00a0"
 
 func isComment(line string) bool {
 	line = strings.TrimSpace(line)
-	return strings.HasPrefix(line, "#") && !looksLikeDelay(line) || strings.HasPrefix(line, "```") // #N/A is a cell
+	return strings.HasPrefix(line, "#") && !spreadsheetError.MatchString(line) || strings.HasPrefix(line, "```")
 }
 
 var (
-	spacedUnit = regexp.MustCompile(`\s+([(\[])`)
-	unitsLine  = regexp.MustCompile(`^(\s*\(\pL+\))+\s*$`)
+	spreadsheetError = regexp.MustCompile(`^#((?i:n/a)|[A-Z/0]+[!?])([,;|\s]|$)`)
+	spacedUnit       = regexp.MustCompile(`\s+([(\[])`)
+	unitsLine        = regexp.MustCompile(`^(\s*\(\pL+\))+\s*$`)
 )
 
 // findLayout looks for a header that names the delays, or a lone column; and

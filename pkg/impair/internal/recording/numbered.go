@@ -52,13 +52,25 @@ type placer struct {
 	start     int64         // the index of the run's first probe
 	newest    sighting      // the highest so far
 	stampedAt int64         // the index of the probe that gave newest its stamp
-	// unproven is the longest outage that only the sequence numbers vouch for.
-	unproven int64
+	// unproven is the longest outage that only the sequence numbers vouch for, and
+	// unprovenAt where it begins.
+	unproven, unprovenAt int64
+	// roughLaps says that the clock has added laps to an outage without fitting it closely.
+	roughLaps bool
 }
 
 // writeTo adds the run to a series, and checks it against its summary, if any.
 func (r *numberedRun) writeTo(s *series, summary *totals) error {
-	p := placer{series: s, hasHeader: r.hasHeader, interval: r.interval(), start: s.count()}
+	start, interval := s.count(), r.interval()
+	err := r.write(placer{series: s, hasHeader: r.hasHeader, interval: interval, start: start}, summary)
+	if err != nil && summary != nil && interval != 0 { // the summary knows better than the clock
+		s.delaysUS, s.stamps = s.delaysUS[:start], s.stamps[:start]
+		return r.write(placer{series: s, hasHeader: r.hasHeader, start: start}, summary)
+	}
+	return err
+}
+
+func (r *numberedRun) write(p placer, summary *totals) error {
 	for i, seen := range r.sightings {
 		index := p.start
 		switch {
@@ -70,7 +82,7 @@ func (r *numberedRun) writeTo(s *series, summary *totals) error {
 		if index < p.start { // a late answer to a probe from before the log begins
 			continue
 		}
-		if index >= s.count() {
+		if index >= p.count() {
 			if p.newest.sequence = seen.sequence; seen.stamp != unstamped || index == p.start || i == 0 {
 				p.newest.stamp, p.stampedAt = seen.stamp, index
 			}
@@ -78,7 +90,7 @@ func (r *numberedRun) writeTo(s *series, summary *totals) error {
 		if seen.delay == noReply {
 			seen.stamp = unstamped
 		}
-		if err := s.record(index, seen.delay, seen.stamp); err != nil {
+		if err := p.record(index, seen.delay, seen.stamp); err != nil {
 			return err
 		}
 	}
@@ -88,7 +100,10 @@ func (r *numberedRun) writeTo(s *series, summary *totals) error {
 		}
 	}
 	if p.unproven >= lap/2 {
-		s.notef("a jump in the sequence numbers is read as an outage of %d probes, which no timestamp or summary confirms: if it joins two recordings, cut the file there", p.unproven)
+		p.notef("a jump in the sequence numbers is read as an outage of %d probes, which no timestamp or summary confirms: if it joins two recordings, cut the file there", p.unproven)
+	}
+	if p.roughLaps {
+		p.notef("an outage of over %d probes is measured by the timestamps, which no summary confirms: if the computer slept then, cut the file there", lap)
 	}
 	return nil
 }
@@ -115,6 +130,7 @@ func (p *placer) place(seen sighting, later []sighting) int64 {
 	expected, timed := p.expectedStep(seen)
 	if timed {
 		if step, ok := stepAcrossOutage(forwards, expected); ok {
+			p.roughLaps = p.roughLaps || step >= lap && max(step-expected, expected-step) > nearby
 			return last + step
 		}
 	}
@@ -147,7 +163,9 @@ func (p *placer) place(seen sighting, later []sighting) int64 {
 		p.start, p.hasHeader = p.count(), false
 		return p.start
 	}
-	p.unproven = max(p.unproven, forwards-1)
+	if forwards > p.unproven {
+		p.unproven, p.unprovenAt = forwards-1, last+1
+	}
 	return last + forwards
 }
 
@@ -189,11 +207,28 @@ func (p *placer) check(summary totals) (checked bool, err error) {
 	if replies != summary.received || probes > summary.sent {
 		return false, summary.mismatch(probes, replies)
 	}
-	if summary.sent-probes >= lap {
-		p.notef("%d probes that the summary counts have no line: they are replayed as one outage at the end of their run, though it may have come earlier", summary.sent-probes)
+	if err := p.extend(p.start + summary.sent); err != nil {
+		return false, err
+	}
+	if hidden := (summary.sent - probes) / lap * lap; hidden > 0 {
+		where := "at the end of their run"
+		if p.unprovenAt > p.start {
+			where = "in the longest outage of their run"
+			shiftRight(p.delaysUS[p.unprovenAt:], hidden, Lost)
+			shiftRight(p.stamps[p.unprovenAt:], hidden, unstamped)
+		}
+		p.notef("the summary counts %d more probes than the sequence numbers, which repeat: they are replayed as lost, %s", hidden, where)
 	}
 	p.usedf("checked against the summary")
-	return true, p.extend(p.start + summary.sent)
+	return true, nil
+}
+
+// shiftRight moves values up by n places, and fills those that they leave.
+func shiftRight[T any](values []T, n int64, fill T) {
+	copy(values[n:], values)
+	for i := range n {
+		values[i] = fill
+	}
 }
 
 func (t totals) mismatch(probes, replies int64) error {

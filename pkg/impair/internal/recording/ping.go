@@ -100,9 +100,6 @@ func (p *pingReader) beginRun(header pingHeader) error {
 			return nil
 		}
 	}
-	if !p.sawReply && p.header == nil { // what came before was a title
-		p.unnumbered = unnumberedRun{}
-	}
 	err := p.endRun(nil)
 	p.header, p.expecting, p.reported = &header, true, totals{}
 	p.numbered.hasHeader, p.numbered.first = true, header.first
@@ -164,9 +161,9 @@ func (p *pingReader) readLoss(line pingLine) error {
 	if len(p.numbered.sightings) > 0 || p.header != nil && p.header.numbered || !line.mayBeLoss() {
 		return nil
 	}
-	// An excerpt may begin with losses, or with a title.
-	beginsExcerpt := !p.sawReply && p.header == nil && line.isSentence()
-	if !p.expecting && !beginsExcerpt {
+	// An excerpt may begin with losses, and so may the rest of a run after Ctrl-Break.
+	mayBegin := p.header == nil && (strings.HasSuffix(line.text, ".") || strings.HasSuffix(line.text, "。") || line.endsUnreadably())
+	if !p.expecting && !mayBegin {
 		return nil
 	}
 	loss := outcome{delay: noReply, reported: strings.ContainsAny(line.text, ":："), doubtful: !line.isSentence() || !p.expecting}
@@ -189,6 +186,9 @@ func (p *pingReader) readSummary(summary totals, elapsed time.Duration) error {
 }
 
 func (p *pingReader) endRun(summary *totals) (err error) {
+	if replies, _, _ := p.unnumbered.tally(); replies == 0 && p.header == nil { // only a title, or remarks between runs
+		p.unnumbered = unnumberedRun{}
+	}
 	switch {
 	case len(p.numbered.sightings) > 0 || p.header != nil && p.header.numbered && len(p.unnumbered.lines) == 0:
 		err = p.numbered.writeTo(p.series, summary)

@@ -181,7 +181,7 @@ var (
 	englishHeader = regexp.MustCompile(`(?i)ping6?[ (].*(data bytes|bytes of data|bytes\))`)
 	countsFrom0   = regexp.MustCompile(`(?i)\): \d+ data bytes|ping6\(`) // BSD, macOS and BusyBox
 	// PING host (address) 56(84) ..., whose first word may be in another script.
-	unixHeader = regexp.MustCompile(`(PING6?|^[^\x00-\x7f]+) \S* ?\(\S+( \(\S+\))?\)`)
+	unixHeader = regexp.MustCompile(`(PING6?|^\S*[^\x00-\x7f]\S*) \S* ?\(\S+( \(\S+\))?\)`)
 	hostName   = regexp.MustCompile(`([A-Za-z0-9][\w.:%-]*) ?[(\[]`)
 )
 
@@ -273,6 +273,13 @@ func (l pingLine) isHeading() bool {
 // full stop. In another script, or a legacy code page, that cannot be told.
 func (l pingLine) isSentence() bool {
 	return strings.HasSuffix(l.text, ".") && !strings.HasSuffix(l.text, "..") || strings.ContainsFunc(l.text, func(c rune) bool { return c >= utf8.RuneSelf })
+}
+
+// endsUnreadably reports whether the line ends in a character of a legacy code
+// page, whose second byte may look like a letter.
+func (l pingLine) endsUnreadably() bool {
+	const unreadable = string(utf8.RuneError)
+	return strings.HasSuffix(l.text, unreadable) || strings.HasSuffix(l.text[:len(l.text)-1], unreadable) && !strings.HasSuffix(l.text, ":")
 }
 
 // mayBeLoss reports whether a line among replies can stand for one. A

@@ -52,7 +52,7 @@ func (p *pingPlotterReader) readLine(line string) error {
 		p.section, p.route = title, nil
 	case title == samplesTitle:
 		p.section, p.chosen = title, p.chooseHop(p.route, len(p.route)-1)
-	case title == "" || strings.HasPrefix(title, "#"):
+	case title == "" || isComment(line):
 	case p.section == hopsTitle:
 		return p.readHop(line)
 	case p.section == samplesTitle && p.chosen >= 0:

@@ -20,9 +20,10 @@ func (t *tableReader) checkDelays() error {
 		return nil
 	}
 	assumed, largest := t.unit == 0 && t.cellUnit == 0, sorted[len(sorted)-1]
-	if assumed && (largest == 0 || zeros > 0 && sorted[zeros] == ms && largest == ms) {
+	if assumed && (largest == 0 || (zeros > 0 || t.names == nil) && sorted[zeros] == ms && largest == ms) {
 		return errors.New("the values are only 0 and 1, so they are flags of loss and not delays: " +
-			"put them in a column named lost beside the delays, or give the share as --netem \"loss 2%\"; if they are delays, give --trace-unit ms")
+			"put them in a column named lost beside the delays, or give the share as --netem \"loss 2%\"; " +
+			"if they are a Mahimahi trace, give it to --capacity; if they are delays, give --trace-unit ms")
 	}
 	if largest == 0 {
 		return nil

@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
 	"time"
 
@@ -184,7 +185,15 @@ func inflate(data []byte) ([]byte, error) {
 
 func (f source) text() io.Reader { return files.Text(bytes.NewReader(f.data)) }
 
-// eachLine also drops the byte-order marks that joined files leave inside.
+var terminalCode = regexp.MustCompile(`\x1b\[[\d;?]*[A-Za-z]`)
+
+// eachLine drops the byte-order marks that joined files leave inside, and the
+// colours of a recorded terminal.
 func (f source) eachLine(visit func(line string) error) error {
-	return files.EachLine(bytes.NewReader(f.data), func(line string) error { return visit(strings.TrimLeft(line, "\ufeff")) })
+	return files.EachLine(bytes.NewReader(f.data), func(line string) error {
+		if strings.Contains(line, "\x1b") {
+			line = terminalCode.ReplaceAllString(line, "")
+		}
+		return visit(strings.TrimLeft(line, "\ufeff"))
+	})
 }

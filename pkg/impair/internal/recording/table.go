@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -30,6 +31,7 @@ type tableReader struct {
 	lines, rowWidth int
 	skipping        bool // the rows are of a host that was not chosen
 	numberedRows    int
+	firstSequence   int64 // of the run
 	lastSequence    int64
 	countsDown      bool
 	commaIsFraction bool
@@ -38,6 +40,12 @@ type tableReader struct {
 }
 
 func readTable(s *series, file source) (err error) {
+	defer func() {
+		isTorn := func(line string) bool { return strings.Count(line, `"`)%2 == 1 && strings.ContainsAny(line, ",;\t") }
+		if i := slices.IndexFunc(file.head, isTorn); err != nil && i >= 0 {
+			err = fmt.Errorf("%w; a quoted cell in %.40q seems to go on in the next line, and a row must be one line", err, file.head[i])
+		}
+	}()
 	t := tableReader{series: s}
 	if t.layout, err = findLayout(file.head, s.options.Column); err != nil {
 		return err
@@ -93,6 +101,10 @@ func (t *tableReader) begin() {
 	}
 	if t.delay.hasAny(oneWayWords) && !t.delay.hasAny([]string{"two"}) && !t.options.OneWay {
 		t.notef("%v is read as round trips, though its name says one way: if so, give --trace-one-way", t.delay)
+	}
+	if t.time != nil && t.time.unit == 0 && t.time.hasSerialDates() {
+		t.time.unit = int64(24 * time.Hour)
+		t.usedf("times as a spreadsheet's days")
 	}
 	if t.sequence != nil {
 		trend := t.sequence.trend()
@@ -194,6 +206,7 @@ func (t *tableReader) place(cell string) int64 {
 	next := t.count()
 	sequence, err := strconv.ParseInt(cell, 10, 32)
 	if cell == "" || err != nil {
+		t.lastSequence++
 		return next
 	}
 	step := sequence - t.lastSequence
@@ -205,8 +218,8 @@ func (t *tableReader) place(cell string) int64 {
 	}
 	// The same run goes on forwards, with a duplicate, or back to a probe that is still unanswered.
 	index := next - 1 + step
-	if t.numberedRows == 0 || step < 0 && (index < 0 || t.delaysUS[index] != Lost || sequence <= 1 && t.stamps[index] != unstamped) {
-		index = next
+	if t.numberedRows == 0 || step < 0 && (index < 0 || t.delaysUS[index] != Lost || sequence == t.firstSequence) {
+		index, t.firstSequence = next, sequence
 	}
 	if index >= next {
 		t.lastSequence = sequence
