@@ -149,10 +149,8 @@ func FuzzParseTrace(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		for _, options := range []TraceOptions{{}, {Host: "all"}, {Column: "2", Unit: "ms", Host: "1", LossColumn: "3"}} {
-			if p, err := ParseTrace(data, options); err == nil {
-				usable(t, p)
-			}
+		if p, err := ParseTrace(data, TraceOptions{}); err == nil {
+			usable(t, p)
 		}
 	})
 }

@@ -21,7 +21,10 @@ type column struct {
 	cells []string
 }
 
-var camelHump = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
+var (
+	camelHump    = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
+	signsAsWords = strings.NewReplacer("#", " number ", "%", " percent ")
+)
 
 func wordsOf(text string) []string {
 	return strings.FieldsFunc(strings.ToLower(camelHump.ReplaceAllString(text, "$1 $2")), func(c rune) bool { return !unicode.IsLetter(c) })
@@ -29,7 +32,7 @@ func wordsOf(text string) []string {
 
 func newColumn(index int, name string) column {
 	c := column{index: index, name: name}
-	for _, word := range wordsOf(strings.NewReplacer("#", " number ", "%", " percent ").Replace(strings.TrimLeft(name, "#"))) {
+	for _, word := range wordsOf(signsAsWords.Replace(strings.TrimLeft(name, "#"))) {
 		if unit, ok := timeUnits[word]; ok {
 			c.unit = unit
 		} else {

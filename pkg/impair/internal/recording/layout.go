@@ -9,8 +9,11 @@ import (
 	"strings"
 )
 
-// maxTitleLines is how far down a file its first row may be.
-const maxTitleLines = 100
+const (
+	// maxTitleLines is how far down a file its first row may be.
+	maxTitleLines = 100
+	maxColumns    = 4096
+)
 
 var errNoTable = errors.New("this is neither the output of ping nor a table of delays, nor from fping, mtr --raw, irtt, RIPE Atlas or PingPlotter: " +
 	"a table has rows of figures, best under a header that names a column rtt, delay or latency; or else one number a line")
@@ -34,6 +37,11 @@ type layout struct {
 // isFiller reports whether a line is empty, or rules off a header.
 func isFiller(line string) bool { return strings.Trim(line, " \t,;|\"-=+:\u00a0") == "" }
 
+func isTooWide(line string) bool {
+	return len(line) > maxColumns && !isComment(line) &&
+		slices.ContainsFunc(separators, func(s separator) bool { return len(s.split(line)) > maxColumns })
+}
+
 func isComment(line string) bool {
 	line = strings.TrimSpace(line)
 	return strings.HasPrefix(line, "#") && !spreadsheetError.MatchString(line) || strings.HasPrefix(line, "```")
@@ -49,6 +57,9 @@ var (
 // failing those, for any rows of figures.
 func findLayout(head []string, wanted string) (*layout, error) {
 	lines := slices.DeleteFunc(slices.Clone(head), isFiller)
+	if slices.ContainsFunc(lines, isTooWide) {
+		return nil, fmt.Errorf("a row has more than the limit of %d cells: write a row for each probe", maxColumns)
+	}
 	var header, units string
 	for i, line := range lines[:min(len(lines), maxTitleLines+1)] {
 		if unitsLine.MatchString(line) && header != "" {

@@ -35,9 +35,10 @@ type hop struct {
 
 type mtrReader struct {
 	*series
-	hops          []hop
-	probes        int
-	first, newest int // the numbers of the run's first and newest probes, or zero
+	hops     []hop
+	probes   int
+	numbered bool // there are x lines
+	newest   int  // the number of the last
 }
 
 func readMTR(s *series, file source) error {
@@ -57,18 +58,17 @@ func (m *mtrReader) readLine(line string) error {
 	kind, value, sequence := found[1], found[3], found[4]
 	if kind == "x" {
 		number, _ := strconv.Atoi(value)
-		if wraps := m.newest == lap-1; number == m.first && !wraps {
+		if wraps := m.newest == lap-1; m.numbered && number <= m.newest && !wraps {
 			if err := m.endRun(); err != nil {
 				return err
 			}
 		}
-		if m.newest = number; m.first == 0 {
-			m.first = number
-		}
+		m.numbered, m.newest = true, number
 	}
 	position, _ := strconv.Atoi(found[2])
 	for len(m.hops) <= position {
 		m.hops = append(m.hops, hop{})
+		m.probes++ // each has had one
 	}
 	h := &m.hops[position]
 	switch kind {
@@ -101,7 +101,7 @@ func (m *mtrReader) answer(h *hop, value, sequence string) error {
 		return fmt.Errorf("%.40q is not a possible round trip in microseconds", value)
 	}
 	index, awaited := h.pending[sequence]
-	if m.first == 0 {
+	if !m.numbered {
 		index, awaited, err = len(h.delaysUS), true, m.send(h)
 	}
 	if awaited && err == nil {
@@ -132,7 +132,7 @@ func (m *mtrReader) target() int {
 }
 
 func (m *mtrReader) endRun() error {
-	defer func() { *m = mtrReader{series: m.series} }()
+	defer func() { *m = mtrReader{series: m.series, probes: m.probes} }()
 	route := make([][]string, len(m.hops))
 	for i, h := range m.hops {
 		route[i] = h.names
@@ -147,11 +147,11 @@ func (m *mtrReader) endRun() error {
 		switch {
 		case !m.hosts.chooses() && i > chosen && other.replies == 0 && len(other.delaysUS) > max(2, len(h.delaysUS)/2):
 			return fmt.Errorf("mtr's target never answered: --trace-host %d replays the last hop that did", chosen+1)
-		case m.first == 0 && other.replies > h.replies+1:
+		case !m.numbered && other.replies > h.replies+1:
 			return fmt.Errorf("this mtr does not say which probes were lost, and hop %d has %d replies fewer than hop %d: record with mtr 0.87 or later, or with ping", chosen+1, other.replies-h.replies, i+1)
 		}
 	}
-	if m.first == 0 {
+	if !m.numbered {
 		m.notef("this mtr records replies only, so a probe lost at every hop does not show")
 	}
 	for _, delay := range h.delaysUS {

@@ -82,6 +82,9 @@ func (r *numberedRun) write(p placer, summary *totals) error {
 		if index < p.start { // a late answer to a probe from before the log begins
 			continue
 		}
+		if summary != nil && p.interval != 0 && p.hasHeader && index-p.start >= summary.sent {
+			return summary.mismatch(index-p.start+1, p.answeredSince(p.start))
+		}
 		if index >= p.count() {
 			if p.newest.sequence = seen.sequence; seen.stamp != unstamped || index == p.start || i == 0 {
 				p.newest.stamp, p.stampedAt = seen.stamp, index

@@ -3,19 +3,28 @@ package recording
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
 )
 
 func isPing(head []string) bool {
-	return slices.ContainsFunc(head, func(text string) bool {
+	times, figures := 0, 0
+	for _, text := range head {
 		line := parsePingLine(text)
-		if header, ok := line.header(); ok {
-			return header.numbered || englishHeader.MatchString(text)
+		if header, ok := line.header(); ok && (header.numbered || englishHeader.MatchString(text)) || line.isPlainReply() {
+			return true
 		}
-		return line.delayField() >= 0 && strings.Contains(line.text, " ") && !strings.HasPrefix(line.text, "#")
-	})
+		if line.delayField() >= 0 && !isComment(text) {
+			times++
+		}
+		if strings.ContainsAny(line.text, "0123456789") {
+			figures++
+		}
+	}
+	// A table's title may have a time in it too, as in interval=20ms.
+	return 2*times > figures
 }
 
 // pingReader follows a log, which may hold several runs and several hosts.
@@ -34,6 +43,8 @@ type pingReader struct {
 	// reported is what earlier summaries of the run have counted: Windows goes on after Ctrl-Break.
 	reported totals
 
+	// hasPlainReplies says that other lines with a time in them are not replies.
+	hasPlainReplies      bool
 	sequenceKey, wording string
 	sawReply             bool
 }
@@ -44,6 +55,7 @@ const maxLinks = 10_000
 func readPing(s *series, file source) error {
 	s.stampedOnArrival = true
 	p := pingReader{series: s, links: map[string]pingHeader{}}
+	p.hasPlainReplies = slices.ContainsFunc(file.head, func(text string) bool { return parsePingLine(text).isPlainReply() })
 	err := file.eachLine(p.readLine)
 	if err == nil {
 		err = p.endRun(nil)
@@ -59,7 +71,7 @@ func (p *pingReader) readLine(text string) error {
 	if line.text == "" || line.text[0] == '#' {
 		return nil
 	}
-	if delayField := line.delayField(); delayField >= 0 {
+	if delayField := line.delayField(); delayField >= 0 && (!p.hasPlainReplies || line.hasMarksOfReply(delayField)) {
 		if !p.sawReply {
 			p.stampedByLogger = !epochPrefix.MatchString(strings.TrimSpace(text))
 		}
@@ -79,6 +91,10 @@ func (p *pingReader) readLine(text string) error {
 		}
 		p.expecting = p.expecting && p.skipping
 		return nil
+	}
+	// Without headers, a script's line such as "192.0.2.1 timeout" says whose it is.
+	if len(p.links) == 0 && p.hosts.chooses() && line.address != "" && (p.hosts.isWanted(line.address) || slices.Contains(p.hosts.others, line.address)) {
+		p.skipping = !p.hosts.isWanted(line.address)
 	}
 	if p.skipping {
 		return nil
@@ -156,9 +172,17 @@ func describeKey(key string) string {
 	return fmt.Sprintf("%.20q", key)
 }
 
+var longWord = regexp.MustCompile(`\pL{4}`)
+
 // readLoss takes a line that is nothing else.
 func (p *pingReader) readLoss(line pingLine) error {
-	if len(p.numbered.sightings) > 0 || p.header != nil && p.header.numbered || !line.mayBeLoss() {
+	if len(p.numbered.sightings) > 0 || p.header != nil && p.header.numbered {
+		return nil
+	}
+	if !line.mayBeLoss() {
+		if p.expecting && p.unnumbered.skipped == "" && longWord.MatchString(line.text) && !strings.Contains(line.text, ">") {
+			p.unnumbered.skipped = line.text
+		}
 		return nil
 	}
 	// An excerpt may begin with losses, and so may the rest of a run after Ctrl-Break.
@@ -166,7 +190,7 @@ func (p *pingReader) readLoss(line pingLine) error {
 	if !p.expecting && !mayBegin {
 		return nil
 	}
-	loss := outcome{delay: noReply, reported: strings.ContainsAny(line.text, ":："), doubtful: !line.isSentence() || !p.expecting}
+	loss := outcome{delay: noReply, reported: strings.ContainsAny(line.before+line.after, ":："), doubtful: !line.isSentence() || !p.expecting}
 	return p.unnumbered.add(loss, line.text)
 }
 

@@ -122,6 +122,21 @@ func (l pingLine) delayField() int {
 	return -1
 }
 
+// isPlainReply reports whether the line is a reply beyond doubt.
+func (l pingLine) isPlainReply() bool {
+	delayField := l.delayField()
+	return delayField >= 0 && l.text[0] != '#' && l.hasMarksOfReply(delayField)
+}
+
+// hasMarksOfReply reports whether a delay stands with a number, a TTL or a sender.
+func (l pingLine) hasMarksOfReply(delayField int) bool {
+	if slices.ContainsFunc(l.fields, func(f field) bool { return f.isSequence() || f.key == "ttl" }) {
+		return true
+	}
+	_, _, isNumbered := l.sequence(delayField, "")
+	return isNumbered || l.address != "" && strings.ContainsAny(l.after, ":：")
+}
+
 func (f field) delay() (time.Duration, error) {
 	unit := unitOf(f.word())
 	if unit == 0 {
@@ -290,5 +305,5 @@ func (l pingLine) mayBeLoss() bool {
 	if !hasWords && l.text != "*" || len(l.fields) > 0 && l.fields[0].spaced || strings.ContainsAny(l.text[:1], "^`") || strings.Contains(l.text, ">") {
 		return false
 	}
-	return l.address != "" && strings.ContainsAny(l.after, ":：") || strings.HasSuffix(l.text, ".") || !strings.ContainsAny(l.text, "0123456789")
+	return l.address != "" && strings.ContainsAny(l.after, ":：") || strings.HasSuffix(l.text, ".") || len(l.fields) == 0 && !strings.ContainsAny(words, "0123456789")
 }

@@ -3,6 +3,7 @@ package recording
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -76,7 +77,25 @@ func TestFilesAndOptions(t *testing.T) {
 		"no such unit":          {text: "20\n", options: Options{Unit: "h"}, says: "s, ms, us or ns"},
 		"a table's time-out":    {text: "20\n", options: Options{Timeout: time.Second}, says: "Windows"},
 		"a host where none are": {text: "20\n", options: Options{Host: "a"}, says: "names no hosts"},
+		"a row of probes":       {text: strings.Repeat("20,", maxColumns+1), says: "a row for each probe"},
 		"hourly":                {text: "time_s,rtt\n0,5\n3600,6\n", says: "--trace-interval"},
+	})
+}
+
+func FuzzRead(f *testing.F) {
+	for _, w := range writers {
+		f.Add([]byte(w.write([]int{20, Lost, 21})))
+	}
+	f.Add([]byte("a,ping,time,loss%\n1,1,20,0\n2,2,,100\n"))
+	f.Add([]byte("Ping Address Latency\n               (ms)\n   1              14\n"))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		for _, options := range []Options{{}, {Host: everyHost}, {Column: "2", Unit: "ms", Host: "1", LossColumn: "3"}} {
+			got, err := Read(data, options)
+			if err == nil && (len(got.DelaysUS) > MaxProbes || got.Interval <= 0 || got.Reading == "" || len(got.OutboundUS) > 0 && len(got.OutboundUS) != len(got.DelaysUS) ||
+				slices.ContainsFunc(got.DelaysUS, func(delay int32) bool { return delay < Lost || int64(delay) > MaxDelay.Microseconds() })) {
+				t.Errorf("got %+v", got)
+			}
+		}
 	})
 }
 

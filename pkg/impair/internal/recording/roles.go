@@ -141,7 +141,7 @@ func (l *layout) findDelay(wanted string) (*column, error) {
 		problem = "the table has no header to say which column is the delay"
 	}
 	offered := l.where((*column).hasFigures)
-	if l.names == nil && l.width == 2 && l.separator == ',' {
+	if l.names == nil && len(offered) == 2 && l.width == 2 && l.separator == ',' {
 		return nil, fmt.Errorf("%s: give --trace-column one of %s; or if the comma begins a fraction, put the header rtt_ms above", problem, listColumns(offered))
 	}
 	return nil, fmt.Errorf("%s: give --trace-column one of %s", problem, listColumns(offered))

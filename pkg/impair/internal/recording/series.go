@@ -28,6 +28,8 @@ type series struct {
 	stampedOnArrival bool
 	// stampedByLogger says that another program than ping wrote the stamps.
 	stampedByLogger bool
+	// mayOmitLosses says that a lost probe might have left no line, and no gap in any numbers.
+	mayOmitLosses bool
 	// stated is the interval that a summary or a setting implies, if any.
 	stated time.Duration
 	// stalls are the runs of lost probes during which the recorder waited.

@@ -21,6 +21,9 @@ func (s *series) interval() (interval time.Duration, from string) {
 	interval, from = s.stated, "as the file states"
 	if steps := s.steps(); len(steps) > 0 {
 		interval, from = typicalStep(steps), "by the timestamps"
+		if long, _ := slices.BinarySearch(steps, 2*interval-interval/10); s.mayOmitLosses && long < len(steps) && !areCoarse(steps) {
+			s.usedf("%d steps in time of two intervals or more are not read as loss", len(steps)-long)
+		}
 		if longest := steps[len(steps)-1]; interval > 0 && isPause(longest, interval) {
 			s.notef("the recording has pauses without probes, the longest of %v: they are skipped, not replayed as outages", longest.Round(time.Second/10))
 		}
@@ -125,7 +128,11 @@ const firstEpochSecond, pastLastEpochSecond = 1e8, 1e11
 // parseEpoch reads a number as a Unix time, which tells its unit by its size.
 // One too small to be a Unix time is read as seconds.
 func parseEpoch(number string) (stamp int64, isEpoch bool) {
-	whole, _ := decimal.Scaled(number, 1)
+	digits := number
+	if !strings.ContainsAny(number, "eE") { // which spares the rounding
+		digits, _, _ = strings.Cut(number, ".")
+	}
+	whole, _ := decimal.Scaled(digits, 1)
 	unit := int64(time.Second)
 	for ; whole >= pastLastEpochSecond; whole /= 1000 {
 		unit /= 1000

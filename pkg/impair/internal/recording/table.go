@@ -294,6 +294,7 @@ func (t *tableReader) describe() {
 		losses = append(losses, w.String())
 	}
 	if losses == nil {
+		t.mayOmitLosses = !slices.Contains(t.delaysUS, Lost)
 		losses = []string{"the delays alone"}
 	}
 	t.usedf("loss from %s", strings.Join(losses, " and "))

@@ -30,6 +30,7 @@ func TestTableDelayColumn(t *testing.T) {
 		"a spreadsheet's dates":  {text: rows("date,rtt 45292.5,20 45292.5000231481,21"), probes: "20 21", interval: 1999996 * time.Microsecond},
 		"a spreadsheet's error":  {text: rows("seq,rtt 1,20 #REF!,21 3,22"), probes: "20 21 22"},
 		"a cell of two lines":    {text: "note,rtt\n\"a,\nb\",20\n", says: "a row must be one line"},
+		"a time in the title":    {text: "Probing 192.0.2.1, interval=20ms\nrtt\n5\n6\n", probes: "5 6"},
 		"one way":                {text: rows("owd_ms 20"), probes: "20", says: "--trace-one-way"},
 		"PowerShell 7": {text: "\n   Destination: a.example\n\nPing Source Address   Latency BufferSize Status\n                         (ms)        (B)\n---- ------ -------   ------- ---------- ------\n" +
 			"   1 PC     192.0.2.1      14         32 Success\n   2 PC     *               0          * TimedOut\n", probes: "14 x", says: "in ms (by the header)"},
@@ -71,6 +72,7 @@ func TestTableLosses(t *testing.T) {
 		"of a radio signal":   {text: rows("rtt,path_loss,timeout 20,1,4000 21,0,4000"), probes: "20 21"},
 		"zero":                {text: rows("rtt 20 0 21"), probes: "20 x 21", says: "delays of 0"},
 		"zero on a fast link": {text: rows("rtt_ms 1 0 2"), probes: "1 0 2"},
+		"rows left out":       {text: rows("time_s,rtt 0,5 1,6 2,7 5,8"), probes: "5 6 7 8", says: "1 steps in time"},
 		"nines":               {text: rows("rtt 20 9999 21 22 9999"), probes: "20 9999 21 22 9999", says: "stand for a time-out"},
 	})
 }

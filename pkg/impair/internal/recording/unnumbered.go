@@ -11,6 +11,8 @@ type unnumberedRun struct {
 	lines []outcome
 	// wording is the first line that was not a reply.
 	wording string
+	// skipped is the first line among the replies that was taken for neither a reply nor a loss.
+	skipped string
 }
 
 // outcome is a reply, or a line that stands where one should.
@@ -57,6 +59,9 @@ func (r *unnumberedRun) writeTo(s *series, hasHeader bool, summary *totals) erro
 	if summary != nil && !hasHeader && replies+reported < summary.received {
 		s.usedf("a summary is of more than the file holds, and is not used")
 		summary = nil
+	}
+	if summary == nil && r.skipped != "" {
+		s.notef("lines such as %.60q are skipped, and no summary confirms that they are not lost probes: start a remark with #, and write a loss without figures", r.skipped)
 	}
 	switch {
 	case summary == nil && doubtful > 0:
