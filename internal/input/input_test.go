@@ -72,16 +72,18 @@ func TestHandTypedFile(t *testing.T) {
 	}
 }
 
-func TestSpreadsheetCellsThatBeginWithAHash(t *testing.T) {
+func TestSpreadsheetCells(t *testing.T) {
 	want := frames{{0x80, 0x40}, {0x10, 0}}
 	for _, text := range []string{
 		"n,p1,p2\n#N/A,80,40\n#1,20,20\n# 2,20,20\n3,10,0",
 		"n;p1;p2\n#BEZUG!;80;40\n#STOP!\n\"#¡VALOR!\";10;0",
 		"n,note,p1,p2\n,#NAME?,80,40\n2,\"run, 20, jump\",10,0",
+		"note,p1,p2\n\"two\n\n1,20,20\nlines\",80,40\n5\" tall,10,0",
 		"#NOTE! not a row\n80 40 #GO!\n#### 10 ####\n10 0",
 	} {
 		wantFrames(t, []byte(text), want, "")
 	}
+	wantRefusal(t, []byte("p1,p2,note\n80,40,\"oops\n10,0,"), "line 2: a cell's quotation mark")
 	wantRefusal(t, []byte("80,40\n#REF!,0\n10,0"), "line 2")
 	wantRefusal(t, []byte("p1,p2\n#REF!,#REF!\n10,0"), "line 2")
 }

@@ -21,6 +21,9 @@ import (
 func readText(source io.Reader) (*Recording, error) {
 	var t textReader
 	err := files.EachLine(source, t.readLine)
+	if err == nil && t.unclosed != nil {
+		err = fmt.Errorf("line %d: a cell's quotation mark is never closed", t.lines+1-len(t.unclosed))
+	}
 	return &t.Recording, cmp.Or(t.unexplained, err)
 }
 
@@ -35,6 +38,8 @@ type textReader struct {
 	// A heading sets these: the players' columns, and what parts them.
 	columns   []int
 	separator string
+	// unclosed are the lines so far of a row that has a line break within a quoted cell.
+	unclosed []string
 	// unexplained is the first bad line, unless a heading shows it to be a title.
 	unexplained error
 }
@@ -45,10 +50,11 @@ func (t *textReader) readLine(line string) error {
 		t.unexplained = errNotText
 		return errNotText
 	}
-	atTop := t.Len() == 0 && t.columns == nil
-	if !t.isRow(line) {
+	line, whole := t.joinQuoted(line)
+	if !whole || !t.isRow(line) {
 		return nil
 	}
+	atTop := t.Len() == 0 && t.columns == nil
 	if atTop && t.readHeading(line) {
 		t.unexplained = nil
 		return nil
@@ -75,6 +81,24 @@ func (t *textReader) readLine(line string) error {
 		return err
 	}
 	return t.Add(frame)
+}
+
+// joinQuoted gathers a table's row that spans lines, and reports whether it is whole.
+func (t *textReader) joinQuoted(line string) (row string, whole bool) {
+	toggles := strings.Count(line, `"`)%2 == 1
+	if t.unclosed == nil {
+		opens := toggles && t.separator != "" && t.columns != nil && t.isRow(line) &&
+			strings.Contains(t.separator+line, t.separator+`"`)
+		if opens {
+			t.unclosed = []string{line}
+		}
+		return line, !opens
+	}
+	if t.unclosed = append(t.unclosed, line); !toggles {
+		return "", false
+	}
+	row, t.unclosed = strings.Join(t.unclosed, " "), nil
+	return row, true
 }
 
 // errorCell is what a spreadsheet shows for a failed formula, in any language: #REF!, #NAME?, #N/A.

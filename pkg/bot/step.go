@@ -6,23 +6,24 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/snesbench/snesbench/internal/pad"
 	"github.com/snesbench/snesbench/internal/random"
 )
 
-// The pad's bits, in the order of $4218.
+// The pad's bits, widened to sit beside the words below.
 const (
-	buttonB uint32 = 0x8000 >> iota
-	buttonY
-	buttonSelect
-	buttonStart
-	up
-	down
-	left
-	right
-	buttonA
-	buttonX
-	buttonL
-	buttonR
+	buttonB      uint32 = pad.B
+	buttonY      uint32 = pad.Y
+	buttonSelect uint32 = pad.Select
+	buttonStart  uint32 = pad.Start
+	up           uint32 = pad.Up
+	down         uint32 = pad.Down
+	left         uint32 = pad.Left
+	right        uint32 = pad.Right
+	buttonA      uint32 = pad.A
+	buttonX      uint32 = pad.X
+	buttonL      uint32 = pad.L
+	buttonR      uint32 = pad.R
 )
 
 // Words of a step that stand for no fixed bit.
@@ -105,24 +106,24 @@ func (s *Step) UnmarshalText(text []byte) error {
 
 // draw settles the step's choices. Player 1 faces right, and player 2 left.
 func (s *Step) draw(draws *random.Stream, player int, previous uint16) uint16 {
-	var pad uint32
+	var held uint32
 	for _, choice := range s.choices {
-		pad |= choice[draws.Intn(len(choice))]
+		held |= choice[draws.Intn(len(choice))]
 	}
 	ahead, behind := right, left
 	if player == 2 {
 		ahead, behind = left, right
 	}
-	if pad&forward != 0 {
-		pad |= ahead
+	if held&forward != 0 {
+		held |= ahead
 	}
-	if pad&back != 0 {
-		pad |= behind
+	if held&back != 0 {
+		held |= behind
 	}
-	if pad&anything != 0 {
-		pad |= drawAnother(draws, uint32(previous))
+	if held&anything != 0 {
+		held |= drawAnother(draws, uint32(previous))
 	}
-	return uint16(withoutOpposites(pad))
+	return uint16(withoutOpposites(held))
 }
 
 // drawAnother is a direction with some attack buttons, and never the previous pad.
@@ -131,18 +132,18 @@ func drawAnother(draws *random.Stream, previous uint32) uint32 {
 		// Two draws ANDed press each button one time in four.
 		buttons := uint32(draws.Uint64()) & attacks
 		buttons &= uint32(draws.Uint64())
-		if pad := directions[draws.Intn(len(directions))] | buttons; pad != previous {
-			return pad
+		if held := directions[draws.Intn(len(directions))] | buttons; held != previous {
+			return held
 		}
 	}
 }
 
 // withoutOpposites releases what a real cross cannot press together, and some games crash on.
-func withoutOpposites(pad uint32) uint32 {
+func withoutOpposites(held uint32) uint32 {
 	for _, axis := range [...]uint32{up | down, left | right} {
-		if pad&axis == axis {
-			pad &^= axis
+		if held&axis == axis {
+			held &^= axis
 		}
 	}
-	return pad
+	return held
 }
