@@ -10,6 +10,7 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/snesbench/snesbench/internal/files"
 	"github.com/snesbench/snesbench/internal/fixtures"
 	"github.com/snesbench/snesbench/internal/playback"
 	"github.com/snesbench/snesbench/internal/sim"
@@ -163,5 +164,36 @@ func TestAGameWithNoCapabilityIsVerified(t *testing.T) {
 	job := Job{Game: simtest.Bare(), Inputs: bots(1, 30), Checks: []string{checkSilent, checkRollback, checkRestore, checkGolden}}
 	if report := fixtures.Must(Run(t.Context(), job)); verdicts(report) != "-restore -golden" {
 		t.Errorf("got %q", verdicts(report))
+	}
+}
+
+func TestAFailedWriteKeepsTheOlderFile(t *testing.T) {
+	job := Job{Game: arena.Open(clock.NTSC), Inputs: bots(1, 5), Checks: []string{checkSilent}}
+	t.Cleanup(func() { files.Fault = nil })
+	for name, write := range map[string]func(string) error{
+		"fingerprint": fixtures.Must(Run(t.Context(), job)).Fingerprint.WriteFile,
+		"state":       func(path string) error { _, err := SaveState(t.Context(), job, path); return err },
+	} {
+		path := filepath.Join(t.TempDir(), name)
+		if err := os.WriteFile(path, []byte("older"), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		for failing := 1; ; failing++ {
+			steps := 0
+			files.Fault = func(string, string) error {
+				if steps++; steps == failing {
+					return errors.New("the disk is full")
+				}
+				return nil
+			}
+			err := write(path)
+			kept := string(fixtures.Must(os.ReadFile(path))) == "older"
+			if kept != (err != nil) || failing == 1 && !kept {
+				t.Fatalf("%s, with step %d failing: %v, and the older file kept: %v", name, failing, err, kept)
+			}
+			if err == nil {
+				break
+			}
+		}
 	}
 }
