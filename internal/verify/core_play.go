@@ -140,7 +140,8 @@ func (c *coreSession) follow(ctx context.Context, check string) (found []Diverge
 		}
 		// A repeated or interlaced picture holds output of the frame before, which
 		// only an undisturbed run has.
-		if undisturbed := check == checkProcesses || check == checkSaving; undisturbed || !p.core().Repeated() && !c.isWoven(frame) {
+		older := output.repeated[0] && c.plain.repeated[frame] || c.isWoven(frame)
+		if undisturbed := check == checkProcesses || check == checkSaving; undisturbed || !older {
 			note(partPicture, frame, output.Pictures[0], c.plain.Pictures)
 		}
 		note(partSound, frame, output.Sounds[0], c.plain.Sounds)

@@ -21,10 +21,12 @@ const (
 	silentStride = 3
 )
 
-// scrambles change a byte. The first two make a counter carry, whichever way it counts.
+// scrambles change a byte. The first few make a counter carry, whichever way it counts.
 var scrambles = []func(byte) byte{
 	func(byte) byte { return 0xff }, func(byte) byte { return 0 }, invert, func(byte) byte { return 1 },
 }
+
+const carryingScrambles = 2
 
 func invert(b byte) byte { return ^b }
 
@@ -115,13 +117,19 @@ func (t *twins) try(changed, ignored sim.ByteRanges, change func(byte) byte, fra
 // them and whether it keeps them. Bytes into which they carry join the ranges.
 func (s *surveyor) scramble(ctx context.Context) (kept bool, doubt string, err error) {
 	room := s.ranges.Bytes() + (widestValue-1)*len(s.ranges)
+	// A slow counter needs as long to carry as it took to differ.
+	slowFrames := scrambleFrames + silentStride*s.first.Frame
 	err = s.withTwins(func(t *twins) error {
 		for point := range scramblePoints {
 			if err := t.reach(ctx, 1+point*(len(s.Inputs)-1)/scramblePoints); err != nil {
 				return err
 			}
 			for next := 0; next < len(scrambles) && doubt == ""; {
-				e, err := t.try(s.withoutAddresses(), s.rules.Exclude.Union(s.ranges...), scrambles[next], scrambleFrames)
+				frames := scrambleFrames
+				if point == 0 && next < carryingScrambles {
+					frames = slowFrames
+				}
+				e, err := t.try(s.withoutAddresses(), s.rules.Exclude.Union(s.ranges...), scrambles[next], frames)
 				wider := s.ranges.Union(e.spread...)
 				switch kept = kept || e.kept; {
 				case err != nil:

@@ -88,7 +88,7 @@ func TestEachFaultOfACoreGetsItsOwnCause(t *testing.T) {
 func TestADesyncIsNeverCalledHarmless(t *testing.T) {
 	t.Parallel()
 	// Each case starts dozens of processes, so only these run every time.
-	quick := []string{"CLOCK_NOT_LOADED", "HURT_BY_SKIPPING", "LATE_COMBO", "FRAMES_DRAWN", "TUNE_NOT_SAVED"}
+	quick := []string{"CLOCK_NOT_LOADED", "HURT_BY_SKIPPING", "LATE_COMBO", "FRAMES_DRAWN", "TUNE_NOT_SAVED", "FROZEN_AFTER_LOAD"}
 	var cases sync.WaitGroup
 	defer cases.Wait()
 	for _, c := range []struct {
@@ -116,6 +116,7 @@ func TestADesyncIsNeverCalledHarmless(t *testing.T) {
 		{"LEFT_MUTED", "", "rollback:sound restore:sound", "", Unsafe},
 		{"MUTED_BY_SKIPPING", "", "silent:sound", "--core-draw-all", Safe},
 		{"FILTER_NOT_SAVED", "", "", "", Safe},
+		{"FROZEN_AFTER_LOAD", "", "rollback:half restore:half", "", Unsafe},
 		{"BLACK_AFTER_LOAD", "", "rollback:half restore:half", "", Unsafe},
 	} {
 		if !fixtures.Long() && !slices.Contains(quick, c.fault) {
@@ -134,6 +135,15 @@ func TestADesyncIsNeverCalledHarmless(t *testing.T) {
 				t.Errorf("%+v: got %q and %+v", c, got, a)
 			}
 		})
+	}
+}
+
+func TestASlowCounterIsExcludedWhole(t *testing.T) {
+	t.Parallel()
+	job := coreJob(t, coretest.Duel(t, "SECONDS_DRAWN"))
+	job.Inputs, job.Checks = slices.Repeat(job.Inputs, 7), []string{checkSilent}
+	if got := verdicts(fixtures.Must(Run(t.Context(), job))); got != "silent:0x14-0x17" {
+		t.Errorf("got %q", got)
 	}
 }
 

@@ -47,8 +47,9 @@ type trace struct {
 	Final    telemetry.Checksum `json:"final_checksum"`
 	// woven marks the pictures that hold a field of the frame before as well.
 	woven []bool
-	// levels are those of a core's sound.
-	levels []soundLevel
+	// For a core, levels describe the sound, and repeated marks frames that brought no picture.
+	levels   []soundLevel
+	repeated []bool
 }
 
 func (t *trace) addState(instance sim.Instance) error {
@@ -80,7 +81,7 @@ func (t *trace) addOutput(instance sim.Instance) error {
 	}
 	if core, ok := instance.(*libretro.Instance); ok {
 		sound = core.OwnSound() // resampled sound depends on the frames heard before
-		t.levels = append(t.levels, levelOf(sound))
+		t.levels, t.repeated = append(t.levels, levelOf(sound)), append(t.repeated, core.Repeated())
 	}
 	raw, err := binary.Append(nil, binary.LittleEndian, sound)
 	t.Sounds = append(t.Sounds, crc32.ChecksumIEEE(raw))

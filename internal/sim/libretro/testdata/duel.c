@@ -11,9 +11,9 @@ enum {
   /* Desyncs that reach neither RAM nor picture in a short run. */
   COMBO, HEALTH_NOT_LOADED, CLOCK_NOT_LOADED, CLOCK_NOT_ROLLED_BACK, DICE_FROM_TIME, HURT_BY_SKIPPING, LATE_FUSE, LATE_COMBO,
   /* Bytes that the game never reads. */
-  LOADS_KEPT, SAVES_KEPT, SAVES_BIG_ENDIAN, FRAMES_DRAWN, TIME_OF_SAVE,
+  LOADS_KEPT, SAVES_KEPT, SAVES_BIG_ENDIAN, FRAMES_DRAWN, SECONDS_DRAWN, TIME_OF_SAVE,
   /* Faults of sound and picture. */
-  TUNE_NOT_SAVED, LEFT_MUTED, MUTED_BY_SKIPPING, FILTER_NOT_SAVED, BLACK_AFTER_LOAD,
+  TUNE_NOT_SAVED, LEFT_MUTED, MUTED_BY_SKIPPING, FILTER_NOT_SAVED, BLACK_AFTER_LOAD, FROZEN_AFTER_LOAD,
   /* Answers to the front end. */
   RATES_IN_FIRST_FRAME, RATES_LATER, LEAN_STATES
 };
@@ -67,11 +67,12 @@ void retro_run(void) {
   s.clock += FAULT == CLOCK_NOT_ROLLED_BACK ? runs % 3 == 0 : 1;
   if (FAULT == HURT_BY_SKIPPING && !(enabled & VIDEO)) s.health--;
   if ((FAULT == FRAMES_DRAWN || FAULT == LATE_FUSE) && enabled & VIDEO) s.count++;
+  if (FAULT == SECONDS_DRAWN && enabled & VIDEO && s.frame % 100 == 0) s.count++;
   if (FAULT == LATE_FUSE && s.count > 100000) s.place[0] = 0;
 
   uint16_t pixels[2] = {s.place[0], s.place[1]};
   if (FAULT == BLACK_AFTER_LOAD && loaded) memset(pixels, 0, sizeof pixels);
-  video(pixels, 2, 1, sizeof pixels);
+  video(FAULT == FROZEN_AFTER_LOAD && loaded ? NULL : pixels, 2, 1, sizeof pixels);
   play_sound();
 }
 
