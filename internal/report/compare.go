@@ -90,6 +90,7 @@ func (g grid) curves(axis string, shown []figure.Figure) block {
 		b.Note += fmt.Sprintf(" These are the first %d of %d values.", maxCurvePoints, len(along.values))
 		along.values, along.numbers = along.values[:maxCurvePoints], along.numbers[:maxCurvePoints]
 	}
+	b.Note += " Where curves coincide, only the last shows."
 	places := make([]string, len(along.values))
 	for i, value := range along.values {
 		places[i] = spoken(axis) + " " + value
@@ -107,17 +108,17 @@ func (g grid) fill(b *block, axis string, values, places []string, shown []figur
 		cases = cases[:maxPanels]
 	}
 	if slices.ContainsFunc(g.cells, func(c cell) bool { return c.failures() > 0 }) {
-		b.Note += " A ring is a mean that leaves out runs that did not complete, and a cross on the axis marks a setting where none did."
+		b.Note += " A ring is a mean that leaves out runs that did not complete, and a cross at the worse edge marks a setting where none did."
 	}
 	if len(cases) > 1 {
 		b.Note += " Every panel has the same scales."
 	}
-	smoothest := slices.MaxFunc(cases, func(a, b group) int { return cmp.Compare(a.meanFPS(), b.meanFPS()) })
+	open := mostTelling(cases)
 	series := make([][]group, len(cases))
 	for i, one := range cases {
 		var p panel
 		if len(cases) > 1 {
-			p.Title, p.Open = cmp.Or(one.label, "the rest"), one.label == smoothest.label
+			p.Title, p.Open = cmp.Or(one.label, "the rest"), one.label == open.label
 		}
 		if series[i] = one.groups(along...); len(series[i]) > 1 {
 			p.Legend = legendOf(labelsOf(series[i])...)

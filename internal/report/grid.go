@@ -123,12 +123,13 @@ func (g grid) means(f figure.Figure) span {
 	return s
 }
 
-// meanFPS counts a setting that never completed as zero.
-func (g grid) meanFPS() (mean float64) {
-	for _, c := range g.cells {
-		mean += c.worse("fps").Mean / float64(len(g.cells))
-	}
-	return mean
+// mostTelling is the case in which the settings matter most, and so the one whose panel lies open.
+func mostTelling(cases []group) group {
+	stalls := figures("stalls_per_minute")[0]
+	return slices.MaxFunc(cases, func(a, b group) int {
+		inA, inB := a.means(stalls), b.means(stalls)
+		return cmp.Compare(inA.high-inA.low, inB.high-inB.low)
+	})
 }
 
 func orDash(text string) string { return cmp.Or(text, "-") }

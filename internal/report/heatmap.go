@@ -10,22 +10,28 @@ import (
 	"github.com/snesbench/snesbench/internal/figure"
 )
 
-// heat is the one colour scale of a figure's heat maps: nearly white at zero, and the full ink at its highest mean.
+// heat is the one colour scale of a figure's heat maps: nearly white at its lowest mean, and the full ink at its highest.
 type heat struct {
 	figure figure.Figure
-	high   float64
-	ink    ink
+	span
+	ink ink
 }
 
-func newHeat(f figure.Figure, all grid, i ink) heat { return heat{f, all.means(f).high, i} }
+func newHeat(f figure.Figure, all grid, i ink) heat {
+	s := all.means(f)
+	if f.Format(s.low) == f.Format(s.high) { // too small a difference to print is none to colour
+		s.low = 0
+	}
+	return heat{f, s, i}
+}
 
 func (h heat) key() scaleKey {
-	return scaleKey{fmt.Sprint("c", slices.Index(inks[:], h.ink)), h.figure.Heading(), "0", h.figure.Format(h.high)}
+	return scaleKey{fmt.Sprint("c", slices.Index(inks[:], h.ink)), h.figure.Heading(), h.figure.Format(h.low), h.figure.Format(h.high)}
 }
 
 func (h heat) shade(value float64) (shade ink) {
 	for i := range shade {
-		shade[i] = uint8(math.Round(float64(bandInk[i]) + value/h.high*(float64(h.ink[i])-float64(bandInk[i]))))
+		shade[i] = uint8(math.Round(float64(bandInk[i]) + h.share(value)*(float64(h.ink[i])-float64(bandInk[i]))))
 	}
 	return shade
 }
@@ -51,7 +57,7 @@ func (h heat) chart(g grid) *chart {
 		tile, text, textInk := blankInk, "", darkInk
 		if mean := one.worse(h.figure.Name); mean.N > 0 {
 			tile, text = h.shade(mean.Mean), strconv.FormatFloat(mean.Mean, 'f', tileDecimals(mean.Mean), 64)
-			if mean.Mean > darkShare*h.high && h.ink == blue {
+			if h.share(mean.Mean) > darkShare && h.ink == blue {
 				textInk = whiteInk
 			}
 		}

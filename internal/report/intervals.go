@@ -73,11 +73,15 @@ func (c comparison) valueAxis(values span) axis {
 	return scaled("", values, steps, math.Pow10(-c.figure.Decimals))
 }
 
-// draw adds one mark. spot gives where a value of the figure lies, and floor is where to note that there is none.
-func (c comparison) draw(to *chart, series, place int, floor float64, spot func(value float64) point) {
+// draw adds one mark. spot gives where a value of the figure lies on an axis of that span.
+func (c comparison) draw(to *chart, series, place int, values span, spot func(value float64) point) {
 	m, name := c.marks[series][place], strings.Trim(c.places[place]+", "+c.series[series], ", ")
 	if m.N == 0 {
-		if p := spot(floor); m.failed > 0 && m.failed == m.played {
+		worst := values.high
+		if c.figure.HigherIsBetter {
+			worst = values.low
+		}
+		if p := spot(worst); m.failed > 0 && m.failed == m.played {
 			p.text = name + ": no run completed"
 			to.add(crosses, inks[series], p)
 		}
@@ -105,7 +109,7 @@ func (c comparison) rows(values span) *chart {
 		}
 		for s := range c.series {
 			y := float64(row) + spread*((float64(s)+0.5)/float64(len(c.series))-0.5)
-			c.draw(drawn, s, row, drawn.x.low, func(value float64) point { return at(value, y) })
+			c.draw(drawn, s, row, drawn.x.span, func(value float64) point { return at(value, y) })
 		}
 	}
 	return drawn
@@ -131,7 +135,7 @@ func (c comparison) curves(values span, along numericAxis) *chart {
 	}
 	for s := range c.series {
 		for i, x := range along.numbers {
-			c.draw(drawn, s, i, drawn.y.low, func(value float64) point { return at(x, value) })
+			c.draw(drawn, s, i, drawn.y.span, func(value float64) point { return at(x, value) })
 		}
 	}
 	return drawn

@@ -124,7 +124,7 @@ func TestANumericAxisIsACurveThatBreaksWhereNoRunCompleted(t *testing.T) {
 		t.Errorf("along %q", c.x.title)
 	}
 	requirePlotted(t, c, curve, []point{at(0, 0), at(5, 1)}, []point{at(250, 40), at(1000, 70)})
-	requirePlotted(t, c, crosses, []point{at(100, 0)})
+	requirePlotted(t, c, crosses, []point{at(100, c.y.high)})
 	requirePlotted(t, c, rings, []point{at(250, 40)})
 }
 

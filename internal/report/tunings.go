@@ -36,11 +36,7 @@ func (g grid) tunings() block {
 	for _, h := range heats {
 		b.Scales = append(b.Scales, h.key())
 	}
-	// The case where the settings matter most lies open.
-	telling := slices.MaxFunc(groups, func(a, b group) int {
-		inA, inB := a.means(stalls), b.means(stalls)
-		return cmp.Compare(inA.high-inA.low, inB.high-inB.low)
-	})
+	telling := mostTelling(groups)
 	plane := newTradeOffs(drawn, cost)
 	for _, one := range groups {
 		p := panel{Title: one.label, Open: len(groups) <= openPanels || one.label == telling.label}
@@ -68,7 +64,7 @@ func (g grid) isTuning() bool {
 func costFigure(groups []group) figure.Figure {
 	load := figures("cpu_pct")[0]
 	modelled := func(one group) bool { return one.means(load).high > 0 }
-	unmodelled := func(one group) bool { return !modelled(one) && one.meanFPS() > 0 }
+	unmodelled := func(one group) bool { return !modelled(one) && !one.means(figures("fps")[0]).empty() }
 	if slices.ContainsFunc(groups, modelled) && !slices.ContainsFunc(groups, unmodelled) {
 		return load
 	}
