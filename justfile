@@ -1,31 +1,165 @@
-# Lists the recipes.
-default:
-    @just --list
+set positional-arguments
 
-import 'just/cores.just'
-import 'just/cartridges.just'
-import 'just/datasets.just'
-import 'just/export.just'
-import 'just/game.just'
-import 'just/lab.just'
-import 'just/links.just'
-import 'just/machine.just'
-import 'just/netcode.just'
-import 'just/picture.just'
-import 'just/replay.just'
-import 'just/sound.just'
-import 'just/udp.just'
-import 'just/verify.just'
+# The commit whose exported API and stored files must keep working.
+release := "4e91098"
+
+[private]
+default:
+    @just --list --unsorted
 
 # Builds ./snesbench.
+[group('every day')]
 build:
     go build ./cmd/snesbench
 
-# Runs the ordinary tests.
-test:
-    go test ./...
+# Runs the ordinary tests, which skip what needs absent data or tools.
+[group('every day')]
+test *flags:
+    go test ./... "$@"
 
-# Runs golangci-lint on all code, and go vet.
+# Runs golangci-lint and go vet, and checks go.mod.
+[group('every day')]
 lint:
     golangci-lint run ./...
     go vet ./...
+    go vet -C examples/rally .
+    go mod tidy -diff
+    go mod tidy -C examples/rally -diff
+
+# Fills the cache of public test ROMs.
+[group('test data')]
+roms:
+    tools/fetch-roms
+
+# Fills the cache of CPU test vectors (needs jq and zstd).
+[group('test data')]
+vectors:
+    tools/fetch-vectors
+
+# Runs every row of the ROM table, and prints the scores by suite.
+[group('longer checks')]
+conformance: roms
+    cd conformance && SNESBENCH_LONG=1 go test -run TestROMs
+
+# Holds fast and silent frames to reference mode on every frame of every ROM.
+[group('longer checks')]
+equivalence:
+    SNESBENCH_LONG=1 go test ./conformance -run TestModesAgree -timeout 60m
+
+# Runs tests at full length, as in: just long ./pkg/match -rapid.checks 5000
+[group('longer checks')]
+long +packages_and_flags:
+    SNESBENCH_LONG=1 go test -timeout 60m "$@"
+
+# Rebuilds the reference dataset in build/reference, and requires the committed results.
+[group('longer checks')]
+dataset: _dataset
+    diff datasets/reference.summary.txt build/reference.summary.txt
+    diff -q datasets/reference.digests.txt build/reference/digests.txt
+    @echo "build/reference matches the summary and digests in datasets/"
+
+# Feeds every parser random input for this long.
+[group('longer checks')]
+fuzz-parsers time="10s":
+    #!/usr/bin/env bash
+    set -euo pipefail
+    grep -roE --include='*_test.go' '^func Fuzz\w+' internal pkg | while IFS=: read -r file target; do
+        go test "./$(dirname "$file")" -run '^$' -fuzz "^${target#func }\$" -fuzztime "$1" -fuzzminimizetime 50x </dev/null
+    done
+
+# Runs the race detector on each package that starts goroutines, and on the log's tests (needs cc).
+[group('longer checks')]
+race *flags:
+    go test -race -timeout 20m "$@" ./pkg/telemetry $(grep -rlE --include='*.go' --exclude='*_test.go' --exclude-dir=testdata \
+        '^\s*go \w.*[({)]$|\.Go\(' ./internal ./pkg | xargs -n 1 dirname | sort -u)
+
+# Tests the other builds: without assembly, cgo or cores, with planted bugs, and the example.
+[group('longer checks')]
+variants *flags:
+    go test "$@" -tags purego ./pkg/machine/internal/ppu/... ./pkg/machine/internal/apu/...
+    CGO_ENABLED=0 go test "$@" ./internal/sim/libretro/...
+    CGO_ENABLED=0 go test "$@" ./internal/verify -run Core
+    CGO_ENABLED=0 go test "$@" ./internal/cli -run Scripts/cores
+    CGO_ENABLED=0 go test "$@" -tags nocores ./internal/cli -run Scripts/cores
+    go test "$@" -tags planted ./internal/cli -run FuzzFindsPlantedBugs
+    go test -C examples/rally "$@" .
+
+# Requires the same results on other architectures, and builds for Windows and macOS (needs qemu-user and zstd).
+[group('longer checks')]
+cross *arches="386 arm64 s390x":
+    tools/cross-check {{ arches }}
+    tools/cross-build windows/amd64 /dev/null
+    tools/cross-build darwin/arm64 /dev/null
+
+# Requires programs written against the release to compile still.
+[group('longer checks')]
+api:
+    tools/api-check {{ release }}
+
+# Plays real matches over UDP: native, cross (needs qemu-user) or hostile (needs root and nftables).
+[group('with other programs')]
+udp mode frames="1200":
+    tools/udp-check "$1" "$2"
+
+# Tries our output in jq, duckdb, opensearch, parallel, slurm or chromium, which must be on the PATH.
+[group('with other programs')]
+try-with program: _binary
+    #!/usr/bin/env bash
+    case $1 in
+    jq | duckdb | opensearch) tools/export-check "$1" build/snesbench ;;
+    parallel | slurm) tools/cluster-check "$1" build/snesbench ;;
+    chromium) tools/report-check build/snesbench build/report ;;
+    *) echo "use jq, duckdb, opensearch, parallel, slurm or chromium" >&2 && exit 2 ;;
+    esac
+
+# Times snesbench against a libretro core: just compare CORE.so [ROM...] [--rounds N] [--quick] (needs cc and zlib).
+[group('with other programs')]
+compare core *args: _binary
+    cc -O2 -o build/refrun tools/refrun.c -ldl -lz
+    go run ./tools/compare --refrun build/refrun --snesbench build/snesbench "$@"
+
+# Rebuilds the game, the test cartridges and the generated code from their sources (needs cc65).
+[group('generated files')]
+generate:
+    tools/generate
+
+# Requires the committed files to be what `generate` gives.
+[group('generated files')]
+generated-check:
+    tools/generate --check
+
+# Rewrites the goldens, dataset, backstep tables or gif, after a change that is meant to alter them.
+[group('generated files')]
+refresh what: _binary
+    #!/usr/bin/env bash
+    set -euo pipefail
+    case $1 in
+    goldens)
+        for sim in snes arena; do
+            build/snesbench verify --sim $sim --frames 600 --check silent --write internal/verify/golden/$sim.fingerprint
+        done ;;
+    dataset)
+        {{ quote(just_executable()) }} _dataset
+        cp build/reference.summary.txt datasets/reference.summary.txt
+        cp build/reference/digests.txt datasets/reference.digests.txt ;;
+    backstep) SNESBENCH_LONG=1 go test ./pkg/match -run TestBackstepManual -update ;;
+    gif)
+        rm -rf build/gif
+        build/snesbench run --profile transcontinental --frames 900 --out build/gif >/dev/null
+        build/snesbench replay build/gif --from 799 --to 827 --slow 8 --video build/gif/match.gif
+        test "$(wc -c <build/gif/match.gif)" -lt 1048576
+        mv build/gif/match.gif docs/match.gif ;;
+    *) echo "use goldens, dataset, backstep or gif" >&2 && exit 2 ;;
+    esac
+
+# Refreshes the profile that guides the compiler, after a change to hot code.
+[group('generated files')]
+pgo: roms
+    tools/make-pgo
+
+_binary:
+    go build -o build/snesbench ./cmd/snesbench
+
+_dataset: _binary
+    rm -rf build/reference
+    build/snesbench sweep datasets/reference.toml --out build/reference > build/reference.summary.txt

@@ -30,7 +30,7 @@ func TestEitherSideOfARealMatchReplays(t *testing.T) {
 	}
 }
 
-// The built-in game's hour takes minutes, and is measured by `just replay-hour`.
+// The built-in game's hour takes minutes, and is left out.
 func TestReplayMemoryDoesNotGrowWithTheLog(t *testing.T) {
 	fixtures.SkipUnlessLong(t)
 	peakMiB := func(length time.Duration) int64 {

@@ -16,7 +16,7 @@ import (
 var goldens embed.FS
 
 // golden is the fingerprint that every build must reproduce for a built-in
-// game, played by the default bots. `just goldens` refreshes them.
+// game, played by the default bots. `just refresh goldens` refreshes them.
 func golden(kind sim.Kind) (*Fingerprint, error) {
 	file, err := goldens.ReadFile("golden/" + string(kind) + ".fingerprint")
 	if err != nil {
@@ -36,7 +36,7 @@ func (s *session) tryGolden(ctx context.Context, t trial) (Check, error) {
 	}
 	game, err := games.Reopen(want.Game, sim.Source{}, want.Start)
 	if mismatch, ok := errors.AsType[*sim.MismatchError](err); ok {
-		stale := fmt.Sprintf("the golden fingerprint is out of date (%v); `just goldens` refreshes it", mismatch)
+		stale := fmt.Sprintf("the golden fingerprint is out of date (%v); `just refresh goldens` refreshes it", mismatch)
 		return Check{Name: t.name, Verdict: Failed, Claim: t.claim, Explanation: &desync.Explanation{Summary: stale}}, nil
 	}
 	if err != nil {

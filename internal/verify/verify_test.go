@@ -102,10 +102,10 @@ func TestGoldens(t *testing.T) {
 		t.Run(string(kind), func(t *testing.T) {
 			report := fixtures.Must(Run(t.Context(), Job{Game: fixtures.Must(games.Open(sim.Source{Kind: kind})), Checks: []string{checkGolden}}))
 			if check := report.Checks[0]; check.Verdict != Passed {
-				t.Errorf("%+v\nIf the change is meant, raise the revision and run `just goldens`.", check.Explanation)
+				t.Errorf("%+v\nIf the change is meant, raise the revision and run `just refresh goldens`.", check.Explanation)
 			}
 			if want := fixtures.Must(golden(kind)); !slices.Equal(want.Script(), bots(want.Seed, len(want.Inputs))) {
-				t.Error("the default bots have changed, so `play --bots` no longer repeats the golden run; run `just goldens`")
+				t.Error("the default bots have changed, so `play --bots` no longer repeats the golden run; run `just refresh goldens`")
 			}
 		})
 	}

@@ -95,7 +95,7 @@ func TestCheckCartridges(t *testing.T) {
 func TestCheckCartridgesOnAnotherEmulator(t *testing.T) {
 	refrun, core := os.Getenv("SNESBENCH_REFRUN"), os.Getenv("SNESBENCH_CORE")
 	if core == "" {
-		t.Skip("skipped: `just cartridges-against` runs it")
+		t.Skip("skipped: it needs SNESBENCH_CORE, and in SNESBENCH_REFRUN a build of tools/refrun.c")
 	}
 	for _, c := range checkCartridges {
 		rom, state := filepath.Join(t.TempDir(), c.name+".sfc"), filepath.Join(t.TempDir(), "state")

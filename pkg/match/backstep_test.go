@@ -182,7 +182,7 @@ func TestBackstepManual(t *testing.T) {
 	if *update {
 		err = os.WriteFile(path, []byte(page), 0o644)
 	} else if page != string(old) {
-		t.Error("docs/backstep.md is out of date: run `just backstep-tables`")
+		t.Error("docs/backstep.md is out of date: run `just refresh backstep`")
 	}
 	if err != nil {
 		t.Fatal(err)
