@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 	"strings"
 
 	"github.com/snesbench/snesbench/pkg/impair"
@@ -14,12 +15,30 @@ import (
 //go:embed *.toml
 var files embed.FS
 
-// Names lists the built-in profiles: Backstep's six, then the real kinds of link.
+// Names lists the profiles that "all" stands for: Backstep's six, then the real
+// kinds of link. Stored recipes depend on the list, so it never grows.
 func Names() []string {
 	return []string{
 		"natural", "delay20", "jitter30", "loss2", "combined", "transcontinental",
 		"lan", "wifi", "cellular", "satellite", "outage",
 	}
+}
+
+// BuiltIn lists every built-in profile: those of Names, then the rough ones.
+func BuiltIn() []string { return append(Names(), "wifi"+rough, "cellular"+rough) }
+
+const rough = "-rough"
+
+// Note says what to know in choosing a built-in profile, if anything. It is no
+// part of the profile, whose words are in the header of every log.
+func Note(name string) string {
+	switch name = strings.ToLower(name); {
+	case slices.Contains(BuiltIn(), name+rough):
+		return "a best case, without loss or spikes: see " + name + rough
+	case slices.Contains(BuiltIn(), name) && !slices.Contains(Names(), name):
+		return "not in --profile all"
+	}
+	return ""
 }
 
 // Load returns the built-in profile of that name, or else reads that file.
@@ -29,7 +48,7 @@ func Load(nameOrFile string) (impair.Profile, error) {
 	}
 	profile, err := impair.ReadProfile(nameOrFile)
 	if errors.Is(err, fs.ErrNotExist) {
-		err = fmt.Errorf("no profile or file is named %q: the built-in profiles are %s", nameOrFile, strings.Join(Names(), ", "))
+		err = fmt.Errorf("no profile or file is named %q: the built-in profiles are %s", nameOrFile, strings.Join(BuiltIn(), ", "))
 	}
 	return profile, err
 }

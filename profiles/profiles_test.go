@@ -15,15 +15,15 @@ func TestEveryFileIsAListedProfile(t *testing.T) {
 	for _, path := range paths {
 		name := strings.TrimSuffix(path, ".toml")
 		p, err := Load(name)
-		if err != nil || p.Name != name || p.Description == "" || p.Source == "" || !slices.Contains(Names(), name) {
+		if err != nil || p.Name != name || p.Description == "" || p.Source == "" || !slices.Contains(BuiltIn(), name) {
 			t.Errorf("%s: %+v, %v", name, p, err)
 		}
 		if warnings := p.Warnings(10 * time.Second); warnings != nil {
 			t.Errorf("%s: %q", name, warnings)
 		}
 	}
-	if len(paths) != len(Names()) {
-		t.Errorf("%d files for %d names", len(paths), len(Names()))
+	if len(paths) != len(BuiltIn()) {
+		t.Errorf("%d files for %d names", len(paths), len(BuiltIn()))
 	}
 }
 

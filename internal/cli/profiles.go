@@ -29,14 +29,19 @@ func listProfiles(cmd *cobra.Command) error {
 	var reports []linkReport
 	list := table{textColumns: 2}
 	list.add("profile", "link", "median RTT", "99% RTT", "loss each way")
-	for _, name := range profiles.Names() {
+	for _, name := range profiles.BuiltIn() {
 		profile, err := profiles.Load(name)
 		if err != nil {
 			return err
 		}
 		r := reportLink(profile, spec.DefaultSeed)
+		r.Note = profiles.Note(name)
 		reports = append(reports, r)
-		list.add(name, profile.Description, fmt.Sprintf("%.1f ms", r.RTTMedianMS), fmt.Sprintf("%.1f ms", r.RTTP99MS),
+		about := profile.Description
+		if r.Note != "" {
+			about += " (" + r.Note + ")"
+		}
+		list.add(name, about, fmt.Sprintf("%.1f ms", r.RTTMedianMS), fmt.Sprintf("%.1f ms", r.RTTP99MS),
 			fmt.Sprintf("%.2f%%", (r.From1.LossPct+r.From2.LossPct)/2))
 	}
 	return printResult(cmd, reports, func(w io.Writer) { list.write(w) })

@@ -18,6 +18,8 @@ type linkReport struct {
 	Name        string `json:"name"`
 	Description string `json:"description"`
 	Source      string `json:"source"`
+	// Note says what to know in choosing a built-in profile.
+	Note string `json:"note,omitempty"`
 	// Reading says which columns, units and host of a trace were used.
 	Reading string `json:"reading,omitempty"`
 
@@ -33,8 +35,11 @@ type linkReport struct {
 	From1     linkFigures  `json:"from1"`
 	From2     linkFigures  `json:"from2"`
 
+	// Capacity has an entry for what each peer sends, or none.
+	Capacity []capacityFigures `json:"capacity,omitempty"`
+
 	Warnings []string `json:"warnings"`
-	// Profile leaves out a trace's probes.
+	// Profile leaves out a trace's probes and a capacity's deliveries.
 	Profile impair.Profile `json:"profile"`
 }
 
@@ -47,6 +52,14 @@ type linkFigures struct {
 	LossPct      float64 `json:"loss_pct"`
 	MeanBurst    float64 `json:"mean_burst"`
 	LongestGapMS float64 `json:"longest_gap_ms"`
+}
+
+type capacityFigures struct {
+	Source       string  `json:"source"`
+	MeanMbit     float64 `json:"mean_mbit"`
+	LoopMS       float64 `json:"loop_ms"`
+	LongestGapMS float64 `json:"longest_gap_ms"`
+	text         string
 }
 
 func reportLink(p impair.Profile, seed uint64) linkReport {
@@ -62,6 +75,14 @@ func reportLink(p impair.Profile, seed uint64) linkReport {
 		Name: p.Name, Description: p.Description, Source: p.Source, Profile: p, Warnings: []string{},
 		RoundTrip: convert(m.RoundTrip), From1: convert(m.From1), From2: convert(m.From2),
 	}
+	for i, rate := range m.Capacity {
+		if d := p.Capacity.Of(i + 1); d != nil {
+			const megabit = 1e6
+			text := fmt.Sprintf("%s, %v on average, loops after %v, longest gap %v", d.Source, rate.Rounded(), d.Loop(), d.LongestGap())
+			r.Capacity = append(r.Capacity, capacityFigures{d.Source, float64(rate) / megabit, ms(d.Loop()), ms(d.LongestGap()), text})
+		}
+	}
+	r.Profile.Capacity = nil
 	top := r.RoundTrip
 	if p.Trace != nil {
 		r.Recorded, r.IntervalMS, r.Profile.Trace = new(convert(p.Trace.Figures())), ms(p.Trace.Interval.Std()), nil
@@ -77,10 +98,13 @@ func reportLink(p impair.Profile, seed uint64) linkReport {
 // write prints the report around settings, a profile file.
 func (r linkReport) write(w io.Writer, settings []byte) {
 	fmt.Fprintln(w, r.Name)
-	for _, line := range [][2]string{{"", r.Description}, {"Source: ", r.Source}, {"Read as ", r.Reading}} {
+	for _, line := range [][2]string{{"", r.Description}, {"Note: ", r.Note}, {"Source: ", r.Source}, {"Read as ", r.Reading}} {
 		if line[1] != "" {
 			fmt.Fprintln(w, line[0]+line[1])
 		}
+	}
+	for i, capacity := range r.Capacity {
+		fmt.Fprintf(w, "Capacity from peer %d: %s\n", i+1, capacity.text)
 	}
 	if _, afterVersion, _ := bytes.Cut(settings, []byte("\n")); len(afterVersion) > 0 {
 		fmt.Fprintf(w, "\n%s\n", bytes.TrimSpace(afterVersion))

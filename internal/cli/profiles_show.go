@@ -29,7 +29,7 @@ func newProfilesShowCommand() *cobra.Command {
   snesbench profiles show --netem "delay 40ms 20ms loss 2%"
   snesbench profiles show --trace ping.txt --json`,
 		Args:              cobra.MaximumNArgs(1),
-		ValidArgsFunction: cobra.FixedCompletions(profiles.Names(), cobra.ShellCompDirectiveDefault),
+		ValidArgsFunction: cobra.FixedCompletions(profiles.BuiltIn(), cobra.ShellCompDirectiveDefault),
 		RunE:              func(cmd *cobra.Command, args []string) error { return f.show(cmd, args) },
 	}
 	f.link.add(cmd, without(linkSettings, "profile"))
@@ -43,8 +43,8 @@ func newProfilesShowCommand() *cobra.Command {
 func (f *showProfileFlags) open(args []string) (spec.Job, error) {
 	given := f.link.given
 	named := slices.Concat(args, given.All("netem"), given.All("trace"))
-	if len(named) != 1 || slices.Contains(args, spec.AllProfiles) {
-		return spec.Job{}, usageErrorf("name one link: a profile, --netem or --trace")
+	if len(named) > 1 || len(named) == 0 && given.Last("capacity") == "" || slices.Contains(args, spec.AllProfiles) {
+		return spec.Job{}, usageErrorf("name one link: a profile, --netem, --trace or --capacity")
 	}
 	if len(args) > 0 {
 		given = given.With("profile", args[0])
@@ -66,13 +66,16 @@ func (f *showProfileFlags) show(cmd *cobra.Command, args []string) error {
 	if f.toml {
 		printTraceReadings(cmd, job.TraceReading())
 	}
+	if len(args) > 0 {
+		report.Note = profiles.Note(args[0])
+	}
 	report.Warnings = append(report.Warnings, slices.Concat(job.Warnings, profile.Warnings(f.timeout))...)
 	for _, warning := range report.Warnings {
 		warnf(cmd, "%s", warning)
 	}
 	settings := profile
 	if !f.toml {
-		settings.Name, settings.Description, settings.Source, settings.Trace = "", "", "", nil
+		settings.Name, settings.Description, settings.Source, settings.Trace, settings.Capacity = "", "", "", nil, nil
 	}
 	text, err := settings.TOML()
 	if err != nil {

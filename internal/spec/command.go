@@ -63,7 +63,7 @@ func (r Row) args(value string) []string {
 }
 
 func builtInBase(profile impair.Profile) ([]string, impair.Profile) {
-	if slices.Contains(profiles.Names(), profile.Name) {
+	if slices.Contains(profiles.BuiltIn(), profile.Name) {
 		if base, err := profiles.Load(profile.Name); err == nil {
 			return []string{"--profile", profile.Name}, base
 		}
@@ -90,6 +90,9 @@ func (s Spec) linkArgs(base Spec) []string {
 	}
 	if s.Profile.BackstepLead != base.Profile.BackstepLead {
 		set("backstep_lead", strconv.Itoa(s.Profile.BackstepLead))
+	}
+	if s.Profile.LinuxRules != base.Profile.LinuxRules {
+		set("linux_rules", strconv.FormatBool(s.Profile.LinuxRules))
 	}
 	for i, path := range s.paths() {
 		for _, phase := range path.Phases[min(len(base.paths()[i].Phases), len(path.Phases)):] {

@@ -30,6 +30,9 @@ func (s Spec) getLink(flag string) string {
 	if flag == "profile" {
 		return s.Profile.Name
 	}
+	if keyName(flag) == "linux_rules" {
+		return strconv.FormatBool(s.Profile.LinuxRules)
+	}
 	side, key, one := strings.Cut(keyName(flag), ".")
 	if !one {
 		key = side

@@ -1,8 +1,12 @@
 package spec
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/snesbench/snesbench/pkg/impair"
@@ -10,13 +14,43 @@ import (
 
 const traceOffset = "trace-offset"
 
-// replayRows say how a link's recordings are played, whatever they were read from.
+// replayRows add recordings to any link, and say how they are played.
 var replayRows = about(Recorded, []Row{
+	{Name: "capacity", Usage: "queue packets for the deliveries in the Mahimahi trace `FILE`, on top of any link; A,B for what each peer sends",
+		take: func(s *sources, text string) (err error) {
+			s.capacity, err = s.addToPair(nil, text)
+			return err
+		}},
 	{Name: traceOffset, Choices: []string{impair.RandomOffset.String()},
 		Usage: "start `TIME|random` into the trace and the capacity; random lets each seed draw its own start",
 		get:   func(s *Spec) string { return s.Profile.TraceOffset.String() },
 		set:   func(s *Spec, value string) error { return s.Profile.TraceOffset.UnmarshalText([]byte(value)) }},
 })
+
+// openCapacity adds the capacity to a link that is open.
+func (r *Resolver) openCapacity(s *sources, job *Job) error {
+	if s.capacity == nil {
+		return nil
+	}
+	paths := slices.Compact(slices.Clone(s.capacity))
+	var directions [2]*impair.Deliveries
+	for i, path := range paths {
+		var err error
+		if directions[i], err = r.capacities.get([]string{path}, func() (*impair.Deliveries, error) { return impair.ReadDeliveries(path) }); err != nil {
+			return err
+		}
+	}
+	job.Spec.Profile.Capacity = &impair.Capacity{From1: directions[0], From2: directions[1]}
+	if s.profile == "" && s.netem == "" && s.trace == "" {
+		// Alone, the capacity is the link, and names it as a trace does.
+		source := directions[0].Source
+		profile := &job.Spec.Profile
+		profile.Name = cmp.Or(strings.TrimSuffix(source, filepath.Ext(source)), "capacity")
+		profile.Description, profile.Source, job.Origin.Link = "A recorded capacity", source, nil
+	}
+	job.Origin.Link = append(slices.Clip(job.Origin.Link), "--capacity", joinNames(paths...))
+	return nil
+}
 
 // checkOffset lets one "random" serve a list of links of which only some are recorded.
 func checkOffset(s *sources, job *Job) error {

@@ -67,6 +67,7 @@ type Resolver struct {
 
 	games      cache[*sim.Game]
 	links      cache[impair.Profile]
+	capacities cache[*impair.Deliveries]
 	bots       cache[bot.Style]
 	costs      cache[Costs]
 	recordings cache[recorded]
@@ -79,7 +80,7 @@ type recorded struct {
 
 // Match resolves the settings of one match, which name at most one profile.
 func (r *Resolver) Match(given Settings) (Job, error) {
-	job, err := r.resolve(given, r.openLink, r.openGame, r.openPlayers, setLength, r.applyRest, checkOffset)
+	job, err := r.resolve(given, r.openLink, r.openCapacity, r.openGame, r.openPlayers, setLength, r.applyRest, checkOffset)
 	if err != nil {
 		return job, err
 	}
@@ -121,7 +122,7 @@ func (r *Resolver) Solo(given Settings) (Job, error) {
 
 // Link resolves all but the game and the players, and opens neither.
 func (r *Resolver) Link(given Settings) (Job, error) {
-	return r.resolve(given, r.openLink, r.applyRest, checkOffset)
+	return r.resolve(given, r.openLink, r.openCapacity, r.applyRest, checkOffset)
 }
 
 // Source says where the game of checked settings is, and does not open it.
@@ -174,10 +175,9 @@ func (r *Resolver) openLink(s *sources, job *Job) error {
 	case s.trace != "":
 		args, load = s.argsOf("trace", s.trace), func() (impair.Profile, error) { return impair.ReadTrace(s.trace, s.traceOptions) }
 	case s.netem != "":
-		args, load = s.argsOf("netem", s.netem), func() (impair.Profile, error) {
-			profile, err := impair.ParseNetem(s.netem)
-			return profile, blame(Setting{}, err)
-		}
+		profile, notes, err := impair.ParseNetemWithNotes(s.netem)
+		job.warn("netem", notes...)
+		args, load = s.argsOf("netem", s.netem), func() (impair.Profile, error) { return profile, blame(Setting{}, err) }
 	}
 	profile, err := r.links.get(args, load)
 	profile.Name = cmp.Or(profile.Name, strings.TrimPrefix(args[0], "--"))

@@ -28,8 +28,8 @@ type sources struct {
 
 	inputs      string
 	inputOffset int
-	// bots and costs have one entry for both peers, or one each.
-	bots, costs []string
+	// bots, costs and capacity have one entry for both peers, or one each.
+	bots, costs, capacity []string
 }
 
 // Error is a fault in what was asked for, and not in a file.

@@ -142,10 +142,10 @@ var playerRows = about(Players, []Row{
 })
 
 var linkRows = slices.Concat(about(Link, []Row{
-	{Name: "profile", Common: true, Form: List, Choices: append(profiles.Names(), AllProfiles),
-		Usage: "the link's `NAME|FILE`, a comma list of them, or all (default " + DefaultProfile + ")",
-		take:  func(s *sources, name string) error { s.profile = s.file(name, profiles.Names()...); return nil }},
-	{Name: "netem", Common: true, Usage: "the link in the `WORDS` of tc netem, as in \"delay 40ms 20ms loss 2%\"",
+	{Name: "profile", Common: true, Form: List, Choices: append(profiles.BuiltIn(), AllProfiles),
+		Usage: "the link's `NAME|FILE`, a comma list of them, or all, which leaves out the rough ones (default " + DefaultProfile + ")",
+		take:  func(s *sources, name string) error { s.profile = s.file(name, profiles.BuiltIn()...); return nil }},
+	{Name: "netem", Common: true, Usage: "the link in the `WORDS` of tc netem, as in \"delay 40ms 20ms loss 2%\", or as tc qdisc show prints them",
 		take: into(asText, func(s *sources) *string { return &s.netem })},
 	{Name: "set", Form: Repeated, Usage: "change a `KEY=VALUE` of the profile, as in loss=5% or from1.delay=80ms",
 		set: setParameter, stage: linkChanges},

@@ -171,7 +171,7 @@ const (
 
 // ProfileNames lists the profiles in a value of the setting, whose files are relative to a folder.
 func ProfileNames(text, folder string) ([]string, error) {
-	given, err := (&sources{folder: folder}).splitNames(text, append(profiles.Names(), AllProfiles)...)
+	given, err := (&sources{folder: folder}).splitNames(text, append(profiles.BuiltIn(), AllProfiles)...)
 	var names []string
 	for _, name := range given {
 		if strings.EqualFold(name, AllProfiles) {

@@ -67,6 +67,7 @@ func (c *Conditions) transmission(size int) time.Duration {
 	if c.Rate == 0 {
 		return 0
 	}
-	bits := 8 * max(0, int64(size)+headerBytes+c.Overhead)
-	return time.Duration(bits) * time.Second / time.Duration(c.Rate)
+	return time.Duration(8*c.bytesOnWire(size)) * time.Second / time.Duration(c.Rate)
 }
+
+func (c *Conditions) bytesOnWire(size int) int64 { return max(0, int64(size)+headerBytes+c.Overhead) }

@@ -141,10 +141,6 @@ func ReadProfile(path string) (Profile, error) {
 	if p.Name == "" {
 		p.Name = stem(path)
 	}
-	// A name becomes a folder of a run.
-	if !filepath.IsLocal(p.Name) || p.Name == "." || strings.ContainsAny(p.Name, `/\`) {
-		return Profile{}, fmt.Errorf("%s: name %q cannot be the name of a folder: give the profile a plain name", path, p.Name)
-	}
 	return p, nil
 }
 

@@ -42,7 +42,8 @@ type Fate struct {
 	Drop Drop
 	// Arrival is clock.Never for a dropped packet.
 	Arrival clock.Time
-	// DuplicateArrival is when an intact second copy arrives, or clock.Never.
+	// DuplicateArrival is when an intact second copy arrives, or clock.Never. Under
+	// Linux's rules both copies may be corrupted, and then the second goes unreported.
 	DuplicateArrival clock.Time
 	// Corrupted says that the packet arrives with one bit flipped.
 	Corrupted bool
@@ -72,11 +73,14 @@ type Stats struct {
 
 // Link is one direction of a profile. It is not safe for concurrent use.
 type Link struct {
-	usual   Conditions
-	phases  []Phase
-	changed Conditions // usual, under the phases now in force
-	trace   tracePlayer
-	wholeMS bool
+	usual    Conditions
+	phases   []Phase
+	changed  Conditions // usual, under the phases now in force
+	trace    tracePlayer
+	wholeMS  bool
+	linux    bool
+	swell    swell
+	capacity bottleneck
 	// traceStart is the trace's time when the link's is zero.
 	traceStart time.Duration
 
@@ -85,6 +89,7 @@ type Link struct {
 
 	bad          bool       // the state of the loss chain
 	sinceReorder int64      // packets passed over since the last pick
+	lastWord     uint64     // the last draw of jitter under Linux's rules
 	lastInLine   clock.Time // the latest arrival of those that keep their place
 	flight       flight
 	stats        Stats
@@ -100,7 +105,11 @@ func NewLink(p Profile, from int, options Options) (*Link, error) {
 	}
 	path := [...]Path{p.From1, p.From2}[from-1]
 	name := fmt.Sprintf("link/%d/", from)
-	return &Link{
+	deliveries := p.Capacity.Of(from)
+	link := &Link{
+		linux:      p.LinuxRules,
+		swell:      newSwell(&path.Conditions, options.Seed),
+		capacity:   newBottleneck(deliveries, p.TraceOffset.Into(deliveries.Loop(), options.Seed)),
 		usual:      path.Conditions,
 		phases:     path.Phases,
 		trace:      tracePlayer{trace: p.Trace, from: from, victims: random.New(options.Seed, "link/trace"), gapEnd: -1},
@@ -114,7 +123,11 @@ func NewLink(p Profile, from int, options Options) (*Link, error) {
 		duplicate:  newDice(options.Seed, name+"duplicate"),
 		corrupt:    newDice(options.Seed, name+"corrupt"),
 		corruptBit: random.New(options.Seed, name+"corrupt-bit"),
-	}, nil
+	}
+	if link.linux {
+		link.jitterWord(0)
+	}
+	return link, nil
 }
 
 // Send puts a copy of packet on the link. Times must not go backwards. Once the
@@ -122,45 +135,65 @@ func NewLink(p Profile, from int, options Options) (*Link, error) {
 func (l *Link) Send(now clock.Time, packet []byte) Fate {
 	c := l.conditionsAt(now)
 	traceDelay, traceLost := l.trace.at(now.Add(l.traceStart))
+	extra := traceDelay + l.swell.at(now, &l.usual)
+	var fate Fate
+	if l.linux {
+		fate = l.sendAsLinux(now, c, extra, traceLost, packet)
+	} else {
+		fate = l.send(now, c, extra, traceLost, packet)
+	}
+	l.stats.Sent++
+	switch fate.Drop {
+	case Lost:
+		l.stats.Lost++
+	case QueueFull:
+		l.stats.QueueFull++
+	}
+	return fate
+}
+
+// send draws every fault for every packet, so that each is independent of the others.
+func (l *Link) send(now clock.Time, c *Conditions, extra Duration, traceLost bool, packet []byte) Fate {
 	lost := l.loses(c) || traceLost
-	delay := c.Delay + traceDelay + c.jitter(l.jitter.roll(c.JitterCorrelation), l.wholeMS)
+	delay := c.Delay + extra + c.jitter(l.jitter.roll(c.JitterCorrelation), l.wholeMS)
 	copyRoll := l.copyJitter.roll(c.JitterCorrelation)
 	reordered := l.reorder.roll(c.ReorderCorrelation) < c.Reorder
 	duplicated := l.duplicate.roll(c.DuplicateCorrelation) < c.Duplicate
 	corrupted := l.corrupt.roll(c.CorruptCorrelation) < c.Corrupt
-
-	l.stats.Sent++
-	fate := Fate{Arrival: clock.Never, DuplicateArrival: clock.Never}
 	switch {
 	case lost:
-		l.stats.Lost++
-		fate.Drop = Lost
-		return fate
+		return dropped(Lost)
 	case l.full(now, c):
-		l.stats.QueueFull++
-		fate.Drop = QueueFull
-		return fate
+		return dropped(QueueFull)
 	}
 
 	l.sinceReorder++
-	if reordered && l.sinceReorder >= c.ReorderGap {
+	fate := l.carry(now, c, delay, packet, reordered && l.sinceReorder >= c.ReorderGap, corrupted)
+	if duplicated && !l.full(now, c) {
+		delay = c.Delay + extra + c.jitter(copyRoll, l.wholeMS)
+		fate.DuplicateArrival = l.carry(now, c, delay, packet, false, false).Arrival
+		l.stats.Duplicated++
+	}
+	return fate
+}
+
+func dropped(cause Drop) Fate {
+	return Fate{Drop: cause, Arrival: clock.Never, DuplicateArrival: clock.Never}
+}
+
+// carry puts one copy of a packet in flight.
+func (l *Link) carry(now clock.Time, c *Conditions, delay Duration, packet []byte, reordered, corrupted bool) Fate {
+	if reordered {
 		l.sinceReorder = 0
 		l.stats.Reordered++
-		fate.Reordered = true
 	}
-	fate.Arrival = l.schedule(now, c, delay, len(packet), fate.Reordered)
-	carried := l.flight.add(fate.Arrival, packet)
-	if corrupted && len(carried) > 0 {
+	departure := l.capacity.departure(now, c.bytesOnWire(len(packet)))
+	fate := Fate{Arrival: l.schedule(departure, c, delay, len(packet), reordered), DuplicateArrival: clock.Never, Reordered: reordered}
+	if carried := l.flight.add(fate.Arrival, packet); corrupted && len(carried) > 0 {
 		bit := l.corruptBit.Intn(8 * len(carried))
 		carried[bit/8] ^= 1 << (bit % 8)
 		l.stats.Corrupted++
 		fate.Corrupted = true
-	}
-	if duplicated && !l.full(now, c) {
-		delay = c.Delay + traceDelay + c.jitter(copyRoll, l.wholeMS)
-		fate.DuplicateArrival = l.schedule(now, c, delay, len(packet), false)
-		l.flight.add(fate.DuplicateArrival, packet)
-		l.stats.Duplicated++
 	}
 	return fate
 }
@@ -205,13 +238,13 @@ func (l *Link) loses(c *Conditions) bool {
 
 func (l *Link) full(now clock.Time, c *Conditions) bool {
 	limit := int(c.Queue)
-	if limit == 0 && c.Rate != 0 {
+	if limit == 0 && (c.Rate != 0 || l.linux || l.capacity.deliveries != nil) {
 		limit = defaultQueue
 	}
 	return limit != 0 && l.flight.holdsAtLeast(limit, now)
 }
 
-// schedule returns the arrival time of a packet that is not dropped.
+// schedule returns the arrival time of a packet that leaves now.
 func (l *Link) schedule(now clock.Time, c *Conditions, delay Duration, size int, reordered bool) clock.Time {
 	if reordered && c.ReorderDelay == 0 {
 		return now

@@ -27,6 +27,8 @@ type Figures struct {
 type Measurement struct {
 	// RoundTrip pairs the packets that the peers send at the same instant.
 	RoundTrip, From1, From2 Figures
+	// Capacity is the mean rate of each direction's deliveries, if the link has any.
+	Capacity [2]BitRate
 }
 
 func (m Measurement) String() string {
@@ -36,7 +38,11 @@ func (m Measurement) String() string {
 	}
 	const hundredth = Percent / 100
 	percent := func(f Figures) Chance { return (f.Loss + hundredth/2) / hundredth * hundredth }
-	return fmt.Sprintf("%s; loss %v from peer 1, %v from peer 2", trip, percent(m.From1), percent(m.From2))
+	text := fmt.Sprintf("%s; loss %v from peer 1, %v from peer 2", trip, percent(m.From1), percent(m.From2))
+	if m.Capacity[0] != 0 {
+		text += fmt.Sprintf("; capacity %v from peer 1, %v from peer 2", m.Capacity[0].Rounded(), m.Capacity[1].Rounded())
+	}
+	return text
 }
 
 // The traffic of a match, roughly.
@@ -46,17 +52,21 @@ const (
 )
 
 // Measure sends 60 packets a second each way for ten minutes, or for up to an
-// hour to cover every phase and whole loops of a trace. An invalid profile
-// measures as zero.
+// hour to cover every phase and whole loops of a recording, from its offset. An
+// invalid profile measures as zero.
 func (p Profile) Measure(seed uint64) Measurement {
 	count := int(p.measuredSpan() / trafficInterval)
 	var delays [2][]time.Duration
+	var capacity [2]BitRate
 	for i := range delays {
 		link, err := NewLink(p, i+1, Options{Seed: seed})
 		if err != nil {
 			return Measurement{}
 		}
 		delays[i] = link.probe(count)
+		if d := p.Capacity.Of(i + 1); d != nil {
+			capacity[i] = d.MeanRate()
+		}
 	}
 	trips := make([]time.Duration, count)
 	for i := range trips {
@@ -64,7 +74,7 @@ func (p Profile) Measure(seed uint64) Measurement {
 			trips[i] = noReply
 		}
 	}
-	return Measurement{figures(trips, trafficInterval, 0), figures(delays[0], trafficInterval, 0), figures(delays[1], trafficInterval, 0)}
+	return Measurement{figures(trips, trafficInterval, 0), figures(delays[0], trafficInterval, 0), figures(delays[1], trafficInterval, 0), capacity}
 }
 
 func (p Profile) measuredSpan() time.Duration {

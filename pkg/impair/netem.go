@@ -2,9 +2,9 @@ package impair
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -30,20 +30,33 @@ const (
 	netemWords    = "delay, distribution, loss, duplicate, corrupt, reorder, gap, rate and limit"
 )
 
+// netemKeywords are in the order in which tc tries a shortened one.
+var netemKeywords = strings.Fields("limit latency delay loss drop seed ecn reorder corrupt gap duplicate distribution rate slot")
+
 // ParseNetem reads the options of tc netem, such as "delay 40ms 20ms loss 2%",
 // with the kernel's meaning, as the conditions of each direction. It refuses by
-// name an option that it does not model. A whole tc command is accepted too.
+// name an option that it does not model. A whole tc command is accepted too, and
+// so is what tc qdisc show prints.
 func ParseNetem(options string) (Profile, error) {
-	words := strings.Fields(strings.ToLower(options))
-	words = words[slices.Index(words, "netem")+1:]
-	n := netem{words: words}
+	p, _, err := ParseNetemWithNotes(options)
+	return p, err
+}
+
+// ParseNetemWithNotes is ParseNetem, and also says what it had to assume or leave out.
+func ParseNetemWithNotes(text string) (Profile, []string, error) {
+	words, notes, err := netemOptions(text)
+	if err != nil {
+		return Profile{}, nil, fmt.Errorf("netem: %w", err)
+	}
+	n := netem{words: words, notes: notes}
 	for n.err == nil && len(n.words) > 0 {
-		n.option, n.words = n.words[0], n.words[1:]
+		n.option = spelledOut(n.take())
 		n.readOption()
 	}
 	p := Symmetric(n.Conditions)
 	p.Name, p.Description = "netem", "tc netem "+strings.Join(words, " ")
-	err := cmp.Or(
+	p.LinuxRules = n.needsLinuxRules()
+	err = cmp.Or(
 		n.err,
 		forbid(len(words) == 0, `no options: give some, such as "delay 40ms 20ms loss 2%"`),
 		forbid(n.Reorder != 0 && n.Delay == 0, "reorder needs a delay for packets to skip"),
@@ -52,9 +65,20 @@ func ParseNetem(options string) (Profile, error) {
 		p.Validate(),
 	)
 	if err != nil {
-		return Profile{}, fmt.Errorf("netem: %w", err)
+		return Profile{}, nil, fmt.Errorf("netem: %w", err)
 	}
-	return p, nil
+	return p, n.notes, nil
+}
+
+// spelledOut completes a keyword. tc needs only one letter, but a stray unit is
+// likelier than one so short.
+func spelledOut(word string) string {
+	const shortest = len("dup")
+	at := slices.IndexFunc(netemKeywords, func(keyword string) bool { return strings.HasPrefix(keyword, word) })
+	if at < 0 || len(word) < shortest {
+		return word
+	}
+	return netemKeywords[at]
 }
 
 // netem is a parse in progress. It keeps the first error.
@@ -62,6 +86,7 @@ type netem struct {
 	Conditions
 	option string
 	words  []string
+	notes  []string
 	err    error
 }
 
@@ -73,7 +98,7 @@ func (n *netem) readOption() {
 		n.Delay = Duration(n.need(tcTimes, "a time, such as 40ms"))
 		n.Jitter = Duration(n.maybe(tcTimes, "a time, such as 20ms", 0))
 		n.JitterCorrelation = n.maybeChance(0)
-	case "distribution", "dist":
+	case "distribution":
 		n.fail(n.Distribution.UnmarshalText([]byte(n.take())))
 	case "loss", "drop":
 		n.readLoss()
@@ -90,12 +115,14 @@ func (n *netem) readOption() {
 		n.fail(within("limit", n.Queue, 1, maxCount))
 	case "rate":
 		n.Rate = BitRate(n.need(tcRates, "a rate, such as 256kbit"))
-		n.Overhead = ethernetBytes + n.maybe(tcCounts, "a number of bytes", 0)
-		n.fail(forbid(n.numberNext(), "the cell size of rate is not modelled: leave it out"))
+		n.Overhead = ethernetBytes + n.after("packetoverhead").maybe(tcCounts, "a number of bytes", 0)
+		n.fail(forbid(n.after("cellsize").after("celloverhead").numberNext(), "the cell size of rate is not modelled: leave it out"))
 	case "slot", "ecn":
 		n.fail(fmt.Errorf("%q is not modelled: snesbench models %s", n.option, netemWords))
 	case "seed":
-		n.fail(errors.New(`"seed" is not modelled: the seed of the run fixes the link`))
+		_, err := strconv.ParseUint(n.take(), 10, 64)
+		n.fail(forbid(err != nil, "seed needs a whole number"))
+		n.notes = append(n.notes, "netem's seed is left out, since the draws are not the kernel's own: --seed fixes the link")
 	default:
 		n.fail(fmt.Errorf("unexpected word %q: snesbench models %s, and a unit follows its number without a space", n.option, netemWords))
 	}
@@ -111,14 +138,18 @@ func (n *netem) readLoss() {
 	case "random":
 		n.Loss, n.LossCorrelation = n.needChance(), n.maybeChance(0)
 	case "gemodel":
-		n.BadEnter = n.needChance()
-		n.BadLeave = n.maybeChance(Always - n.BadEnter)
-		n.BadSurvival = Always - n.maybeChance(Always)
-		n.Loss = n.maybeChance(0)
+		n.BadEnter = n.after("p").needChance()
+		n.BadLeave = n.after("r").maybeChance(Always - n.BadEnter)
+		n.BadSurvival = Always - n.after("1-h").maybeChance(Always)
+		n.Loss = n.after("1-k").maybeChance(0)
 	case "state":
-		n.BadEnter = n.needChance()
-		n.BadLeave = n.maybeChance(Always - n.BadEnter)
-		n.fail(forbid(n.numberNext(), `"loss state" with more than two states is not modelled: use "loss gemodel"`))
+		n.BadEnter = n.after("p13").needChance()
+		n.BadLeave = n.after("p31").maybeChance(Always - n.BadEnter)
+		// Only p32 and p14 lead to the other two states.
+		p32 := n.after("p32").maybeChance(0)
+		n.after("p23").maybeChance(0)
+		p14 := n.after("p14").maybeChance(0)
+		n.fail(forbid(p32 != 0 || p14 != 0, `"loss state" with more than two states is not modelled: use "loss gemodel"`))
 	default:
 		n.fail(fmt.Errorf("loss needs a percentage, or random, gemodel or state, not %q", model))
 	}
@@ -133,8 +164,18 @@ func (n *netem) take() string {
 	return word
 }
 
-func (n *netem) numberNext() bool {
-	return len(n.words) > 0 && strings.ContainsAny(n.words[0][:1], "0123456789.-+")
+// after passes over the label that tc prints before a number, if it is next.
+func (n *netem) after(label string) *netem {
+	if len(n.words) > 0 && n.words[0] == label {
+		n.take()
+	}
+	return n
+}
+
+func (n *netem) numberNext() bool { return isNumberAt(n.words, 0) }
+
+func isNumberAt(words []string, at int) bool {
+	return at < len(words) && strings.ContainsAny(words[at][:1], "0123456789.-+")
 }
 
 func (n *netem) need(units map[string]int64, what string) int64 {

@@ -57,7 +57,9 @@ func (o Offset) Into(loop time.Duration, seed uint64) time.Duration {
 
 // Loop is the length of the longest recording that the link replays, or zero if
 // it replays none.
-func (p Profile) Loop() time.Duration { return p.Trace.loop() }
+func (p Profile) Loop() time.Duration {
+	return max(p.Trace.loop(), p.Capacity.Of(1).Loop(), p.Capacity.Of(2).Loop())
+}
 
 func (t *Trace) loop() time.Duration {
 	if t == nil {

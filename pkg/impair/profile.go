@@ -1,5 +1,6 @@
 // Package impair is a simulated network link: delay, jitter, loss, reordering,
-// duplication, corruption, a rate limit, timed phases and recorded traces.
+// duplication, corruption, a rate limit, waves and spikes, timed phases, and
+// recordings of delay and of capacity.
 //
 // A Profile describes both directions and a Link carries packets along one, in
 // virtual time. All arithmetic is integer, and each fault draws from its own
@@ -20,8 +21,15 @@ type Profile struct {
 	From2 Path `json:"from2,omitzero" toml:"from2,omitempty"`
 	// Trace, if any, adds its delay and loss to those of both paths.
 	Trace *Trace `json:"trace,omitempty" toml:"trace,omitempty"`
+	// Capacity, if any, makes packets queue for recorded opportunities of delivery.
+	Capacity *Capacity `json:"capacity,omitempty" toml:"capacity,omitempty"`
 	// TraceOffset is how far into its recordings the link starts. Phases keep the match's own time.
 	TraceOffset Offset `json:"trace_offset,omitempty" toml:"trace_offset,omitempty"`
+
+	// LinuxRules draws faults as the kernel's netem does. There a correlation does not
+	// narrow jitter, a duplicate makes up for a loss and meets the faults in its own
+	// right, and a path holds 1,000 packets unless Queue says otherwise.
+	LinuxRules bool `json:"linux_rules,omitempty" toml:"linux_rules,omitempty"`
 
 	Peer1 Peer `json:"peer1,omitzero" toml:"peer1,omitempty"`
 	Peer2 Peer `json:"peer2,omitzero" toml:"peer2,omitempty"`
@@ -47,6 +55,15 @@ type Conditions struct {
 	Distribution Distribution `json:"distribution,omitempty" toml:"distribution,omitempty"`
 	// KeepOrder makes a packet wait for the one before instead of overtaking it.
 	KeepOrder bool `json:"keep_order,omitempty" toml:"keep_order,omitempty"`
+
+	// The delay wanders within WaveHeight either side, to a new level in each WavePeriod.
+	WaveHeight Duration `json:"wave_height,omitempty" toml:"wave_height,omitempty"`
+	WavePeriod Duration `json:"wave_period,omitempty" toml:"wave_period,omitempty"`
+	// A spike adds SpikeHeight on average, and fades over twice its height. Spikes
+	// come in bursts of SpikeBurst on average, with a mean lull of SpikeEvery between.
+	SpikeHeight Duration `json:"spike_height,omitempty" toml:"spike_height,omitempty"`
+	SpikeEvery  Duration `json:"spike_every,omitempty" toml:"spike_every,omitempty"`
+	SpikeBurst  Packets  `json:"spike_burst,omitempty" toml:"spike_burst,omitempty"`
 
 	// Loss is the share of packets lost: independently, or in runs of mean length Burst.
 	Loss  Chance  `json:"loss,omitempty" toml:"loss,omitempty"`
@@ -74,11 +91,12 @@ type Conditions struct {
 	Rate     BitRate `json:"rate,omitempty" toml:"rate,omitempty"`
 	Overhead int64   `json:"overhead,omitempty" toml:"overhead,omitempty"`
 	// Queue is how many packets the path holds, waiting or under way, before it
-	// drops new ones. Zero means 1,000 with a Rate, and no limit without.
+	// drops new ones. Zero means 1,000 with a Rate or a capacity, and no limit without.
 	Queue int64 `json:"queue,omitempty" toml:"queue,omitempty"`
 
-	// A correlation mixes that share of the last draw into the next, as netem
-	// does. It narrows the draws, so rare faults become rarer: prefer Burst.
+	// A correlation mixes that share of the last draw into the next. It narrows the
+	// draws, so rare faults become rarer, as in netem: prefer Burst. It narrows
+	// jitter too, unless the profile has LinuxRules.
 	JitterCorrelation    Chance `json:"jitter_correlation,omitempty" toml:"jitter_correlation,omitempty"`
 	LossCorrelation      Chance `json:"loss_correlation,omitempty" toml:"loss_correlation,omitempty"`
 	ReorderCorrelation   Chance `json:"reorder_correlation,omitempty" toml:"reorder_correlation,omitempty"`

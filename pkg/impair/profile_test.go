@@ -71,7 +71,7 @@ func TestBadProfilesNameTheCause(t *testing.T) {
 	}
 }
 
-func TestProfileNameIsAFolderName(t *testing.T) {
+func TestProfileNameIsFreeText(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "home.toml")
 	read := func(text string) (Profile, error) {
 		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
@@ -82,8 +82,9 @@ func TestProfileNameIsAFolderName(t *testing.T) {
 	if p, err := read("burst = 8"); err != nil || p.Name != "home" || p.From1.Burst != 8*Packet {
 		t.Errorf("got %+v, %v", p, err)
 	}
-	_, err := read(`name = "../up"`)
-	wantError(t, "../up", err, "plain name")
+	if p, err := read(`name = "Home 4G/LTE"`); err != nil || p.Name != "Home 4G/LTE" {
+		t.Errorf("got %+v, %v", p, err)
+	}
 }
 
 func TestSet(t *testing.T) {
@@ -104,13 +105,13 @@ func TestSet(t *testing.T) {
 }
 
 func TestManualListsEveryParameter(t *testing.T) {
-	manual, err := os.ReadFile("../../docs/links.md")
+	manual, err := os.ReadFile("../../docs/guides/links.md")
 	if err != nil {
 		t.Fatal(err)
 	}
 	for _, key := range Parameters() {
 		if !strings.Contains(string(manual), "`"+key+"`") {
-			t.Errorf("docs/links.md lacks %s", key)
+			t.Errorf("the guide lacks %s", key)
 		}
 	}
 }

@@ -52,6 +52,7 @@ func (p *Profile) parameters() []parameter {
 		parametersOf("from1", &p.From1.Conditions), parametersOf("from2", &p.From2.Conditions),
 		parametersOf("peer1", &p.Peer1), parametersOf("peer2", &p.Peer2),
 		[]parameter{{"", "backstep_lead", reflect.ValueOf(&p.BackstepLead).Elem()}},
+		[]parameter{{"", "linux_rules", reflect.ValueOf(&p.LinuxRules).Elem()}},
 	)
 }
 

@@ -93,6 +93,15 @@ func (r BitRate) String() string {
 	return strconv.FormatInt(int64(r), 10) + "bit"
 }
 
+// Rounded keeps three digits.
+func (r BitRate) Rounded() BitRate {
+	step := BitRate(1)
+	for r/step >= 1000 {
+		step *= 10
+	}
+	return (r + step/2) / step * step
+}
+
 // MarshalText implements encoding.TextMarshaler.
 func (r BitRate) MarshalText() ([]byte, error) { return []byte(r.String()), nil }
 

@@ -19,6 +19,8 @@ const (
 	maxOverhead = 65_535
 	maxSkewPPM  = 500_000
 	maxLead     = 600
+	minSwell    = Duration(time.Millisecond)
+	maxPeriod   = Duration(24 * time.Hour)
 	maxPhases   = 1000
 )
 
@@ -29,6 +31,7 @@ func (p Profile) Validate() error {
 		either("from", p.From1.validate(), p.From2.validate()),
 		either("peer", p.Peer1.validate(), p.Peer2.validate()),
 		p.Trace.validate(),
+		p.Capacity.validate(),
 		within("trace_offset", p.TraceOffset, RandomOffset, Offset(maxSchedule)),
 	)
 }
@@ -85,6 +88,13 @@ func (c Conditions) validate() error {
 		within("delay", c.Delay, 0, maxDelay),
 		within("jitter", c.Jitter, 0, maxDelay),
 		within("distribution", c.Distribution, Uniform, ParetoNormal),
+		within("wave_height", c.WaveHeight, 0, maxDelay),
+		within("wave_period", cmp.Or(c.WavePeriod, minSwell), minSwell, maxPeriod),
+		within("spike_height", cmp.Or(c.SpikeHeight, minSwell), minSwell, maxDelay),
+		within("spike_every", cmp.Or(c.SpikeEvery, minSwell), minSwell, maxPeriod),
+		within("spike_burst", cmp.Or(c.SpikeBurst, Packet), Packet, maxBurst),
+		forbid(c.WaveHeight != 0 && c.WavePeriod == 0, "wave_height needs a wave_period"),
+		forbid(c.SpikeHeight != 0 && c.SpikeEvery == 0, "spike_height needs a spike_every"),
 		within("loss", c.Loss, 0, Always),
 		within("burst", cmp.Or(c.Burst, Packet), Packet, maxBurst),
 		within("bad_enter", c.BadEnter, 0, Always),

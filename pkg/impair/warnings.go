@@ -22,25 +22,37 @@ func (p Profile) Warnings(timeout time.Duration) []string {
 	endsMatch := func(what string, length time.Duration) {
 		warn(timeout > 0 && length >= timeout, "%s lasts %v, and the time-out is %v: raise --timeout to play through it", what, rounded(length), timeout)
 	}
+	gaps := func(what string, r gapped, loop, longest time.Duration) {
+		start, found := r.firstGap(timeout, p.TraceOffset.Into(loop, 0))
+		warn(timeout > 0 && found && p.TraceOffset != RandomOffset,
+			"the %s's longest gap lasts %v, and the first as long as the time-out of %v begins %v in: raise --timeout for a match that gets so far",
+			what, rounded(longest), timeout, rounded(start))
+		warn(timeout > 0 && found && p.TraceOffset == RandomOffset,
+			"the %s's longest gap lasts %v, and the time-out is %v: from a random offset any match may meet it, so raise --timeout to play through it",
+			what, rounded(longest), timeout)
+	}
 	if t := p.Trace; t != nil {
 		all = append(all, t.Notes...)
 		recorded := t.Figures()
-		start, found := t.firstGap(timeout, p.TraceOffset.Into(t.loop(), 0))
-		longest := rounded(max(recorded.LongestGap, t.gapAcrossLoop()))
-		warn(timeout > 0 && found && p.TraceOffset != RandomOffset,
-			"the trace's longest gap lasts %v, and the first as long as the time-out of %v begins %v in: raise --timeout for a match that gets so far",
-			longest, timeout, rounded(start))
-		warn(timeout > 0 && found && p.TraceOffset == RandomOffset,
-			"the trace's longest gap lasts %v, and the time-out is %v: from a random offset any match may meet it, so raise --timeout to play through it",
-			longest, timeout)
+		gaps("trace", t, t.loop(), max(recorded.LongestGap, t.gapAcrossLoop()))
 		endsMatch("the trace's longest delay", recorded.Max)
 		warn(t.Interval.Std() > sparseInterval,
 			"probes %v apart are too sparse to show the bursts that a match meets, and one lost probe replays as an outage that long: record with ping -D -i 0.02",
 			rounded(t.Interval.Std()))
 	}
-	for _, path := range []Path{p.From1, p.From2} {
+	for i, path := range []Path{p.From1, p.From2} {
+		if d := p.Capacity.Of(i + 1); d != nil {
+			gaps("capacity", d, d.Loop(), d.LongestGap())
+			mean := Conditions{Rate: max(1, d.MeanRate()), Overhead: path.Overhead}
+			warn(mean.transmission(trafficBytes) > trafficInterval,
+				"the capacity's mean of %v is less than a match sends, so the queue will fill: are its times in milliseconds?", mean.Rate.Rounded())
+		}
+		warn(path.JitterCorrelation != 0 && path.Jitter != 0 && !p.LinuxRules,
+			"jitter_correlation narrows the jitter, which netem's correlation does not: for netem's meaning, set linux_rules to true")
+		warn(path.WavePeriod != 0 && path.WaveHeight == 0 || path.SpikeEvery != 0 && path.SpikeHeight == 0,
+			"waves and spikes without a height change nothing: give wave_height or spike_height")
 		conditions := []Conditions{path.Conditions}
-		warn(path.Loss == Always, "the link loses every packet, so no match can finish: lower loss")
+		warn(path.Loss == Always && (path.Duplicate == 0 || !p.LinuxRules), "the link loses every packet, so no match can finish: lower loss")
 		for _, phase := range path.Phases {
 			during := phase.over(path.Conditions)
 			conditions = append(conditions, during)
@@ -51,6 +63,8 @@ func (p Profile) Warnings(timeout time.Duration) []string {
 		}
 		for _, c := range conditions {
 			endsMatch("the delay", c.Delay.Std())
+			warn(p.Trace == nil && c.WaveHeight > c.Delay,
+				"a wave_height of %v is more than the delay of %v, so the troughs are cut off: the mean delay is higher than asked", c.WaveHeight, c.Delay)
 			warn(p.Trace == nil && c.Jitter > c.Delay,
 				"a jitter of %v is more than the delay of %v, and no packet takes less than no time: the mean delay is higher than asked", c.Jitter, c.Delay)
 			warn(c.Loss != 0 && c.LossCorrelation != 0,
@@ -64,6 +78,11 @@ func (p Profile) Warnings(timeout time.Duration) []string {
 		warn(peer.FreezeEvery > 0 && peer.FreezeFor == 0, "a peer with freeze_every alone never freezes: give freeze_for too")
 	}
 	return all
+}
+
+// gapped is a recording in which the link may go dark.
+type gapped interface {
+	firstGap(length, offset time.Duration) (start time.Duration, found bool)
 }
 
 // firstGap is how long after an offset a run of losses of at least that length first begins.
