@@ -22,7 +22,7 @@ func newFuzzCommand() *cobra.Command {
 
 Safety: both peers end on the offline checksum, compare every checksum, and report no desync.
 Liveness: once the link heals, the match finishes.
-Fairness: on a steady link, unequal input delays play as well as an even split of their total.
+Fairness: where equal input delays never stall on a steady link, any split of their total plays as well.
 
 The first failure is shrunk and printed as a command that repeats it, with exit status 3.`,
 		Example: `  snesbench fuzz

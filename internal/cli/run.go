@@ -73,14 +73,13 @@ func (f *runFlags) jobs(cmd *cobra.Command) ([]session.Job, error) {
 		return nil, err
 	}
 	var jobs []session.Job
-	var warnings [][]string
+	survey := new(session.Survey) // every link plays the same confirmed match
 	for _, match := range matches {
-		warnings = append(warnings, match.Warnings, match.Spec.Warnings())
 		jobs = append(jobs, session.Job{
-			Job: match, Requirements: f.require.requirements, Events: !f.noLog, Timings: !f.noLog, Parallel: runtime.GOMAXPROCS(0) > 1,
+			Job: match, Requirements: f.require.requirements, Survey: survey,
+			Events: !f.noLog, Timings: !f.noLog, Parallel: runtime.GOMAXPROCS(0) > 1,
 		})
 	}
-	warnOnce(cmd, warnings...)
 	return jobs, f.folder.assign(jobs)
 }
 
@@ -94,19 +93,23 @@ type played struct {
 func runJobs(cmd *cobra.Command, jobs []session.Job) error {
 	var runs []played
 	var warned []string
-	for i, job := range jobs {
-		// Every link plays the same confirmed match.
-		job.WarnIfUnplayed = !slices.ContainsFunc(runs, func(r played) bool { return r.result.Outcome == telemetry.Completed })
-		run, err := runJob(cmd, job)
-		if err != nil {
-			return err
-		}
-		for _, warning := range run.result.Warnings {
+	warn := func(warnings []string) {
+		for _, warning := range warnings {
 			if !slices.Contains(warned, warning) {
 				warnf(cmd, "%s", warning)
 				warned = append(warned, warning)
 			}
 		}
+	}
+	for _, job := range jobs {
+		warn(job.Forewarnings())
+	}
+	for i, job := range jobs {
+		run, err := runJob(cmd, job)
+		if err != nil {
+			return err
+		}
+		warn(run.result.Warnings)
 		runs = append(runs, run)
 		if cmd.Context().Err() != nil && i+1 < len(jobs) {
 			return cmp.Or(printRuns(cmd, runs, true), errInterrupted)

@@ -35,7 +35,9 @@ var (
 func writeRun(w io.Writer, run played) {
 	s := run.job.Spec
 	writeSetUp(w, s)
-	fmt.Fprintf(w, "link      %s: %s\n\n", s.Profile.Name, linkAsMet(run.result.Summary))
+	fmt.Fprintf(w, "link      %s: %s\n", s.Profile.Name, linkAsMet(run.result.Summary))
+	writeEffects(w, run)
+	fmt.Fprintln(w)
 	writeFigures(w, run.result.Summary)
 	fmt.Fprintf(w, "\n%s\n", outcomeLine(run.result.Summary))
 	writeFindings(w, run, "")
@@ -67,6 +69,9 @@ func linkAsMet(summary telemetry.Summary) string {
 // writeRuns sets several matches side by side.
 func writeRuns(w io.Writer, runs []played) {
 	writeSetUp(w, runs[0].job.Spec)
+	if i := slices.IndexFunc(runs, func(run played) bool { return run.result.Effects != nil }); i >= 0 {
+		writeEffects(w, runs[i])
+	}
 	fmt.Fprintln(w)
 	heading := []string{"profile", "outcome", "peer"}
 	var figures []figure.Figure
@@ -121,6 +126,26 @@ func writeSetUp(w io.Writer, s spec.Spec) {
 	}
 	fmt.Fprintf(w, "game      %s, %s, seed %d\n", s.Game, players, s.Seed)
 	fmt.Fprintf(w, "netcode   %s protocol, input delay %s, prediction limit %d\n", s.Protocol, s.Get("input-delay"), s.PredictionLimit)
+}
+
+// writeEffects says when each player's input first changed the picture.
+func writeEffects(w io.Writer, run played) {
+	var parts []string
+	for i, effect := range run.result.Effects {
+		verb := "changed the picture"
+		if i > 0 {
+			verb = "did"
+		}
+		if effect.Frame == nil {
+			parts = append(parts, fmt.Sprintf("player %d never %s", effect.Player, verb))
+			continue
+		}
+		at := run.job.Spec.Rate.Span(int64(*effect.Frame))
+		parts = append(parts, fmt.Sprintf("player %d first %s at frame %d (%.1f s)", effect.Player, verb, *effect.Frame, at.Seconds()))
+	}
+	if parts != nil {
+		fmt.Fprintf(w, "inputs    %s\n", strings.Join(parts, "; "))
+	}
 }
 
 // writeFigures gives a column to each peer of a summary.

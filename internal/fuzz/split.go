@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"time"
 
@@ -26,7 +27,7 @@ const (
 )
 
 // drawSplit draws unequal delays on a steady link that uses up most of what they
-// and the prediction limit allow, or a little more.
+// and the prediction limit allow.
 func (d *dice) drawSplit() {
 	const millisPerFrame = matchMillis / float64(matchFrames)
 	each, limit := d.Between(1, 12), d.small(0, 10)
@@ -34,7 +35,7 @@ func (d *dice) drawSplit() {
 	d.add("input-delay", fmt.Sprintf("%d,%d", first, 2*each-first))
 	d.add("prediction-limit", strconv.FormatInt(limit, 10))
 	covered := int64(float64(2*(each+limit)) * millisPerFrame)
-	trip := covered * d.Between(70, 110) / 100
+	trip := covered * d.Between(70, 100) / 100
 	out := trip * d.Between(30, 70) / 100
 	d.add("from1.delay", fmt.Sprintf("%dms", out))
 	d.add("from2.delay", fmt.Sprintf("%dms", trip-out))
@@ -81,6 +82,11 @@ func checkSplit(ctx context.Context, game *sim.Game, s spec.Spec, summary teleme
 }
 
 func judgeSplit(split, even telemetry.Summary, evenDelay string) finding {
+	// On a link that is too long, even equal delays settle into one of several
+	// rhythms of stalls, and the start decides which.
+	if slices.ContainsFunc(even.Peers, func(p telemetry.PeerSummary) bool { return p.Stalls > 0 }) {
+		return finding{}
+	}
 	rate, _ := figure.Named("fps")
 	got, _ := rate.Worse(split)
 	want, _ := rate.Worse(even)

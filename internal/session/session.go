@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/snesbench/snesbench/internal/desync"
 	"github.com/snesbench/snesbench/internal/figure"
@@ -32,8 +33,8 @@ type Job struct {
 	Sink telemetry.Sink
 	// Parallel gives each peer's game a core, unless it is too light to gain.
 	Parallel bool
-	// WarnIfUnplayed checks that the inputs made a difference to the game.
-	WarnIfUnplayed bool
+	// Survey, if set, has a completed match say what the inputs did to the game.
+	Survey *Survey
 	// Progress, if set, is told how many frames are confirmed.
 	Progress func(frames int)
 }
@@ -47,6 +48,7 @@ type Result struct {
 	telemetry.Summary
 	Requirements []figure.Verdict    `json:"requirements,omitempty"`
 	Warnings     []string            `json:"warnings,omitempty"`
+	Effects      []Effect            `json:"input_effects,omitempty"`
 	Desync       *desync.Explanation `json:"desync,omitempty"`
 }
 
@@ -56,14 +58,14 @@ func Run(ctx context.Context, job Job) (Result, error) {
 	if err := job.validate(); err != nil {
 		return Result{}, err
 	}
-	var seen evidence
-	recorder, ending, err := job.playVirtually(ctx, &seen)
+	recorder, ending, err := job.playVirtually(ctx)
 	if err != nil {
 		return Result{}, err
 	}
 	result := recorder.Result()
+	result.Warnings = slices.Concat(job.Forewarnings(), job.Game.Warnings())
 	// The match stands, even if what follows it fails or is interrupted.
-	if err := job.review(ctx, ending, &seen, &result); err != nil && ctx.Err() == nil {
+	if err := job.review(ctx, ending, &result); err != nil && ctx.Err() == nil {
 		result.Warnings = append(result.Warnings, err.Error())
 	}
 	if job.Folder != "" {
@@ -86,7 +88,7 @@ func (j *Job) validate() error {
 }
 
 // review adds what takes another look at the game.
-func (j *Job) review(ctx context.Context, ending match.Result, seen *evidence, result *Result) (err error) {
+func (j *Job) review(ctx context.Context, ending match.Result, result *Result) (err error) {
 	switch {
 	case ending.Desync != nil && j.Folder != "":
 		result.Desync, err = desync.ExplainMatch(ctx, desync.Match{
@@ -99,21 +101,11 @@ func (j *Job) review(ctx context.Context, ending match.Result, seen *evidence, r
 	case ending.Outcome != telemetry.Completed:
 	case j.Spec.Fault != nil:
 		result.Warnings = append(result.Warnings, unnoticedWarning)
-	case j.WarnIfUnplayed:
-		played, err := j.inputsMattered(ctx, seen)
-		if err != nil {
+	case j.Survey != nil:
+		// A game without a picture has nothing to tell.
+		if err := j.reviewInputs(ctx, result); err != nil && !errors.Is(err, errors.ErrUnsupported) {
 			return fmt.Errorf("cannot tell whether the inputs changed the game: %w", err)
-		}
-		if !played {
-			result.Warnings = append(result.Warnings, unplayedWarning)
 		}
 	}
 	return nil
 }
-
-const (
-	unnoticedWarning = "the injected desync went unnoticed, as when the game overwrites the bit before the next checksum: " +
-		"try another field, or --checksum-interval 1"
-	unplayedWarning = "no input ever changed the game's course, so this run says nothing of what players would see: " +
-		"start in play with --load-state, or use other --inputs, another --bot or a longer --duration"
-)

@@ -2,6 +2,7 @@ package session
 
 import (
 	"bytes"
+	"fmt"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -132,41 +133,12 @@ func TestWarnings(t *testing.T) {
 		"a game in play":     {newJob(t, arena, 60), nil},
 		"idle bots":          {newJob(t, arena, 60, "bot=idle"), []string{unplayedWarning}},
 		"a game that's deaf": {newJob(t, deaf, 35, "checksum-interval=5", "profile=combined"), []string{unplayedWarning}},
-		"early play only":    {early, nil},
+		"early play only":    {early, []string{fmt.Sprintf(shortWarning, 100, 300)}},
 		"a mended fault":     {newJob(t, deaf, 10, "inject-desync=frame=2,field=wram.data[0]"), []string{unnoticedWarning}},
 	} {
-		c.job.WarnIfUnplayed = true
+		c.job.Survey = new(Survey)
 		if got := must(Run(t.Context(), c.job)).Warnings; !slices.Equal(got, c.want) {
 			t.Errorf("%s: %q, want %q", name, got, c.want)
-		}
-	}
-}
-
-func TestTheLateForkIsTheTrueState(t *testing.T) {
-	job := newJob(t, arena, 200, "profile=transcontinental", "bot=masher", "checksum-interval=7")
-	job.WarnIfUnplayed = true
-	var seen evidence
-	if _, _, err := job.playVirtually(t.Context(), &seen); err != nil {
-		t.Fatal(err)
-	}
-	late := seen.late
-	offline := must(playback.Play(t.Context(), playback.Job{Game: job.Game, Script: job.Script(), Frames: 168}))
-	instance := must(job.Game.New(sim.Options{}))
-	if err := instance.Import(late.state); err != nil || late.frame != 168 || must(instance.Checksum(sim.Live)) != uint64(offline.FinalChecksum) {
-		t.Errorf("the fork of frame %d is not the offline state (%v)", late.frame, err)
-	}
-}
-
-func TestScreeningsDifferOnlyAfterWrongGuesses(t *testing.T) {
-	for setting, want := range map[string]bool{"prediction-limit=8": true, "prediction-limit=0": false} {
-		job := newJob(t, sim.Source{}, 60, "profile=transcontinental", "bot=masher", setting)
-		job.WarnIfUnplayed = true
-		var seen evidence
-		if _, _, err := job.playVirtually(t.Context(), &seen); err != nil {
-			t.Fatal(err)
-		}
-		if got := seen.shown.differed.Load(); got != want {
-			t.Errorf("%s: the peers' pictures differ: %v, want %v", setting, got, want)
 		}
 	}
 }

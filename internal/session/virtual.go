@@ -13,7 +13,7 @@ import (
 )
 
 // playVirtually is the driver in virtual time: both peers, over the simulated link.
-func (j *Job) playVirtually(ctx context.Context, seen *evidence) (_ *Recorder, _ match.Result, err error) {
+func (j *Job) playVirtually(ctx context.Context) (_ *Recorder, _ match.Result, err error) {
 	var s stage
 	defer func() { err = cmp.Or(err, closeAll(s.opened)) }()
 	// The games come first, so that a bad one costs no earlier run its files.
@@ -34,15 +34,6 @@ func (j *Job) playVirtually(ctx context.Context, seen *evidence) (_ *Recorder, _
 
 	options := j.options(recorder.Games)
 	options.Sink, options.Packets, options.Visuals, options.Progress = recorder.Sink, j.Spec.Packets, s.visuals, j.Progress
-	if j.WarnIfUnplayed {
-		options.Games[0] = takeLateFork(j.Spec, options.Games[0], s.peers[0], &seen.late)
-	}
-	// Other games' pictures cost more to fetch than screening them would save.
-	if j.WarnIfUnplayed && j.Game.PictureAtHand {
-		for i, game := range options.Games {
-			options.Games[i] = seen.shown.watch(game, s.peers[i])
-		}
-	}
 	ending, err := match.Run(ctx, j.Spec.Config(), options)
 	return recorder, ending, err
 }
