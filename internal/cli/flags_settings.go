@@ -19,6 +19,8 @@ import (
 type settingFlags struct {
 	given spec.Settings
 	cmd   *cobra.Command
+	// manyLinks lets links of every kind be named side by side.
+	manyLinks bool
 }
 
 // The settings that each kind of command takes.
@@ -53,7 +55,8 @@ func (f *settingFlags) add(cmd *cobra.Command, lists ...[]string) {
 		}
 	}
 	for _, rivals := range spec.Rivals() {
-		if taken := slices.DeleteFunc(rivals, func(name string) bool { return !slices.Contains(names, name) }); len(taken) > 1 {
+		if taken := slices.DeleteFunc(rivals, func(name string) bool { return !slices.Contains(names, name) }); len(taken) > 1 &&
+			(!f.manyLinks || !slices.Equal(taken, spec.LinkKinds())) {
 			cmd.MarkFlagsMutuallyExclusive(taken...)
 		}
 	}

@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/snesbench/snesbench/internal/export"
 	"github.com/snesbench/snesbench/internal/figure"
 	"github.com/snesbench/snesbench/internal/store/sweepdir"
 	"github.com/snesbench/snesbench/internal/sweep"
@@ -67,11 +67,14 @@ func (f *sweepFlags) run(cmd *cobra.Command, path string) (err error) {
 	if o.Jobs = cmp.Or(o.Jobs, runtime.GOMAXPROCS(0)); o.Jobs < 1 || o.Jobs > sweep.MaxJobs {
 		return usageErrorf("--jobs must be from 1 to %d", sweep.MaxJobs)
 	}
+	if f.results.csv != "" && o.Shard != sweepdir.Whole {
+		return usageErrorf("a slice has no means: give --csv to `snesbench sweep merge`")
+	}
 	plan, err := sweep.Load(cmd.Context(), path)
 	if err != nil {
 		return err
 	}
-	if _, err := namedFigures(f.results.figures); err != nil {
+	if err := f.results.check(); err != nil {
 		return err
 	}
 	requirements := slices.Concat(plan.Recipe.Requirements, f.results.require.requirements)
@@ -142,7 +145,7 @@ or machine revision is an error. The slices are left as they are.`,
 		Example: `  snesbench sweep merge --out whole slices/*`,
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			if _, err := namedFigures(results.figures); err != nil {
+			if err := results.check(); err != nil {
 				return err
 			}
 			folder, err := sweep.Merge(cmd.Context(), out, paths)
@@ -164,41 +167,26 @@ or machine revision is an error. The slices are left as they are.`,
 
 // resultFlags say what to show and require of a sweep's runs. They change none.
 type resultFlags struct {
-	figures []string
+	meansFlags
 	require requireFlag
 }
 
 func (f *resultFlags) add(cmd *cobra.Command) {
-	cmd.Flags().StringSliceVar(&f.figures, "figures", nil, "show these `NAMES`, or all (default the recipe's, and all under --json)")
-	completeWith(cmd, "figures", figure.Names()...)
+	f.meansFlags.add(cmd)
 	f.require.add(cmd)
-}
-
-func namedFigures(names []string) (figures []figure.Figure, _ error) {
-	for _, name := range names {
-		if strings.EqualFold(name, "all") {
-			return figure.All(), nil
-		}
-		f, err := figure.Named(strings.TrimSpace(name))
-		if err != nil {
-			return nil, withStatus(statusUsage, err)
-		}
-		figures = append(figures, f)
-	}
-	return figures, nil
 }
 
 // show prints a finished folder and fails as it does. command, if set, repeats a run.
 func (f *resultFlags) show(cmd *cobra.Command, folder *sweepdir.Folder, requirements []figure.Requirement, command func(int) (string, error)) error {
-	names := f.figures
-	if names == nil {
-		if names = folder.Figures; wantsJSON(cmd) {
-			names = figure.Names()
-		}
+	figures := f.or(folder.Figures)
+	if wantsJSON(cmd) {
+		figures = f.or(figure.Names())
 	}
-	figures, figuresErr := namedFigures(names)
 	verdict, err := sweep.Judge(folder, requirements)
-	if err := cmp.Or(figuresErr, err); err != nil {
+	if err == nil && f.csv != "" {
+		err = export.WriteMeans(f.csv, folder, f.or(figure.Names()))
+	}
+	if err != nil {
 		return err
 	}
 	if err := printSweep(cmd, folder, figures, verdict); err != nil || verdict.Failed == 0 {

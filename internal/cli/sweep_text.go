@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -83,15 +84,27 @@ func writeSweepText(w io.Writer, folder *sweepdir.Folder, figures []figure.Figur
 
 func writeMeans(w io.Writer, folder *sweepdir.Folder, figures []figure.Figure, desyncs bool) error {
 	page := meansPage{axes: folder.Axes, figures: figures, desyncs: desyncs}
-	fmt.Fprint(w, "Means of the worse peer over the completed runs, ± their 95% intervals:\n\n")
+	fmt.Fprint(w, "Means of the worse peer over the completed runs, ± their 95% intervals.\n= marks a value that every seed gave, which has no interval:\n\n")
 	err := folder.EachCell(figures, func(cell *sweepdir.Cell) error {
 		if len(page.cells) == cellsPerPage {
 			page.flush(w)
 		}
 		page.cells = append(page.cells, cell)
+		if cell.Completed() == cell.Runs && !slices.ContainsFunc(slices.Collect(maps.Values(cell.Figures)), func(m figure.Means) bool { return !m.Worse.Same }) {
+			page.unmoved++
+		}
+		if cell.Completed() > 0 && cell.Completed() < cell.Runs {
+			page.survivors++
+		}
 		return nil
 	})
 	page.flush(w)
+	if page.unmoved > 0 {
+		fmt.Fprintf(w, "In %d of %d settings the seeds changed none of these figures, so they give no interval.\n", page.unmoved, folder.Cells)
+	}
+	if page.survivors > 0 {
+		fmt.Fprintf(w, "In %d of %d settings some matches did not complete: those means are of the luckier seeds alone.\n", page.survivors, folder.Cells)
+	}
 	return err
 }
 
@@ -103,6 +116,9 @@ type meansPage struct {
 	cells   []*sweepdir.Cell
 	// baseline is the latest cell that others are compared with.
 	baseline *sweepdir.Cell
+	// Over all pages, unmoved counts the cells whose figures are the same on every
+	// seed, and survivors those whose means leave matches out.
+	unmoved, survivors int
 }
 
 func (p *meansPage) flush(w io.Writer) {
@@ -142,12 +158,9 @@ func (p *meansPage) flush(w io.Writer) {
 	p.cells = nil
 }
 
-// meanDecimals gives the mean of a whole number a decimal.
-func meanDecimals(f figure.Figure) int { return max(f.Decimals, 1) }
-
 func (p *meansPage) meansOf(cell *sweepdir.Cell) (row []string) {
 	for _, f := range p.figures {
-		row = append(row, cell.Figures[f.Name].Worse.Format(meanDecimals(f)))
+		row = append(row, cell.Figures[f.Name].Worse.Format(f.MeanDecimals()))
 	}
 	return row
 }
@@ -162,14 +175,7 @@ func (p *meansPage) changesOf(cell *sweepdir.Cell) []string {
 	pairs := 0
 	for _, f := range p.figures {
 		change := cell.Figures[f.Name].Change
-		sign, mark := "", " "
-		if change.Mean > 0 {
-			sign = "+"
-		}
-		if change.ExcludesZero() {
-			mark = "*"
-		}
-		pairs, row = max(pairs, change.N), append(row, sign+change.Format(meanDecimals(f))+mark)
+		pairs, row = max(pairs, change.N), append(row, change.FormatChange(f.MeanDecimals()))
 	}
 	return append([]string{strings.Join(against, " "), strconv.Itoa(pairs)}, row...)
 }

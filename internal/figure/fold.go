@@ -9,6 +9,19 @@ type Tally struct {
 	Desyncs  int `json:"desyncs"`
 }
 
+// Count takes one more match, and reports whether it completed.
+func (t *Tally) Count(outcome telemetry.Outcome) bool {
+	switch t.Runs++; outcome {
+	case telemetry.Completed:
+		return true
+	case telemetry.Desync:
+		t.Desyncs++
+	default:
+		t.Timeouts++
+	}
+	return false
+}
+
 // Completed is how many matches the means are over.
 func (t Tally) Completed() int { return t.Runs - t.Timeouts - t.Desyncs }
 
@@ -42,13 +55,7 @@ func NewFold(figures []Figure) *Fold {
 
 // Add takes a match and, if there is a baseline, its match of the same seed.
 func (f *Fold) Add(match, baseline *telemetry.Summary) {
-	switch f.Runs++; match.Outcome {
-	case telemetry.Completed:
-	case telemetry.Desync:
-		f.Desyncs++
-		return
-	default:
-		f.Timeouts++
+	if !f.Count(match.Outcome) {
 		return
 	}
 	for i, figure := range f.figures {

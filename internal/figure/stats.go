@@ -31,6 +31,9 @@ type Estimate struct {
 	N      int     `json:"n"`
 	Mean   float64 `json:"mean"`
 	Margin float64 `json:"margin"`
+	// Same says that several values were all equal. They tell nothing of how far
+	// another might lie, so there is no interval.
+	Same bool `json:"same,omitempty"`
 }
 
 // Estimate is rounded to six decimals, past which hosts may differ.
@@ -40,6 +43,7 @@ func (s *Sample) Estimate() Estimate {
 		n := float64(s.n)
 		e.Margin = round(studentsT(n-1) * math.Sqrt(s.squares/(n-1)/n))
 	}
+	e.Same = s.n > 1 && e.Margin == 0
 	return e
 }
 
@@ -59,17 +63,34 @@ func round(value float64) float64 {
 	return value
 }
 
-// ExcludesZero reports whether the interval lies wholly on one side of zero.
-func (e Estimate) ExcludesZero() bool { return e.N > 1 && math.Abs(e.Mean) > e.Margin }
+// HasInterval reports whether Margin means anything.
+func (e Estimate) HasInterval() bool { return e.N > 1 && !e.Same }
 
-// Format writes "59.9 ±0.2", the mean alone for one value, and "-" for none.
+// ExcludesZero reports whether there is an interval, wholly on one side of zero.
+func (e Estimate) ExcludesZero() bool { return e.HasInterval() && math.Abs(e.Mean) > e.Margin }
+
+// Format writes "59.9 ±0.2", "60.1 =" for equal values, the mean alone for one, and "-" for none.
 func (e Estimate) Format(decimals int) string {
 	text := func(value float64) string { return strconv.FormatFloat(value, 'f', decimals, 64) }
-	switch e.N {
-	case 0:
+	switch {
+	case e.N == 0:
 		return "-"
-	case 1:
+	case e.Same:
+		return text(e.Mean) + " ="
+	case e.N == 1:
 		return text(e.Mean)
 	}
 	return text(e.Mean) + " ±" + text(e.Margin)
+}
+
+// FormatChange adds the sign, and a star if the interval excludes zero.
+func (e Estimate) FormatChange(decimals int) string {
+	sign, mark := "", " "
+	if e.Mean > 0 {
+		sign = "+"
+	}
+	if e.ExcludesZero() {
+		mark = "*"
+	}
+	return sign + e.Format(decimals) + mark
 }

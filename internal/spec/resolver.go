@@ -30,6 +30,9 @@ type Job struct {
 	// Warnings say what in the settings or their files is probably not meant.
 	// Those about the link as a whole are the Spec's.
 	Warnings []string
+
+	// whole is the recording of which each seed plays its own part, if they do.
+	whole *recorded
 }
 
 // Script gives the inputs of the confirmed match. Each call makes a new one.
@@ -115,6 +118,27 @@ func (r *Resolver) Matches(given Settings) ([]Job, error) {
 	return jobs, nil
 }
 
+// EachLink is Matches for settings that may name any number of links, of every kind.
+func (r *Resolver) EachLink(given Settings) (jobs []Job, _ error) {
+	kinds := LinkKinds()
+	named := slices.DeleteFunc(slices.Clone(given), func(one Setting) bool { return !slices.Contains(kinds, one.Name) })
+	if len(named) == 0 {
+		return r.Matches(given)
+	}
+	for _, link := range named {
+		own := slices.DeleteFunc(given.Without(kinds...), func(one Setting) bool {
+			row, _ := Find(one.Name)
+			return row.Needs != link.Name && slices.Contains(kinds, row.Needs) && given.Last(row.Needs) != ""
+		})
+		more, err := r.Matches(append(own, link))
+		if err != nil {
+			return nil, err
+		}
+		jobs = append(jobs, more...)
+	}
+	return jobs, nil
+}
+
 // Solo resolves the game, the players and the length, for one machine with no link.
 func (r *Resolver) Solo(given Settings) (Job, error) {
 	return r.resolve(given, r.openGame, r.openPlayers, setLength, r.applyRest)
@@ -152,6 +176,9 @@ func (r *Resolver) resolve(given Settings, steps ...func(*sources, *Job) error) 
 		if err == nil {
 			err = step(s, &job)
 		}
+	}
+	if err == nil {
+		job.SetSeed(job.Spec.Seed)
 	}
 	return job, err
 }
@@ -217,6 +244,9 @@ func (r *Resolver) openRecording(s *sources, job *Job) error {
 	}
 	job.Recording, job.Spec.Inputs, job.Spec.Bots = found.recording, found.identity, [2]bot.Style{}
 	job.Spec.Frames = job.Recording.Len()
+	if s.randomInputOffset {
+		job.whole = &found
+	}
 	job.warn(s.inputs, job.Recording.Warnings...)
 	if job.Game.Cartridge != nil {
 		job.warn(s.inputs, job.Recording.Mismatches(*job.Game.Cartridge)...)

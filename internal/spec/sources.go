@@ -26,8 +26,9 @@ type sources struct {
 	profile, netem, trace string
 	traceOptions          impair.TraceOptions
 
-	inputs      string
-	inputOffset int
+	inputs            string
+	inputOffset       int
+	randomInputOffset bool
 	// bots, costs and capacity have one entry for both peers, or one each.
 	bots, costs, capacity []string
 }

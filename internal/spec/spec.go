@@ -109,6 +109,14 @@ func identify(recording *input.Recording) *Inputs {
 	return &Inputs{Frames: recording.Len(), SHA256: sim.Digest(words)}
 }
 
+// DescribePlayers says who plays.
+func (s Spec) DescribePlayers() string {
+	if s.Inputs != nil {
+		return "recorded inputs"
+	}
+	return "bot " + s.Get("bot")
+}
+
 // Config is what package match, or a peer on a socket, needs of the spec.
 func (s Spec) Config() match.Config {
 	c := match.DefaultConfig(s.Frames)

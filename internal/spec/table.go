@@ -137,8 +137,8 @@ var playerRows = about(Players, []Row{
 		take:  takeBots, get: eachGet(func(s *Spec, i int) string { return s.Bots[i].Name }), set: eachSet(setBot)},
 	{Name: "inputs", Usage: "play the inputs in `FILE`: two hex words a line, a .bk2, .lsmv or .smv movie, a .slp replay, or a run folder",
 		take: into(asPath, func(s *sources) *string { return &s.inputs })},
-	{Name: "input-offset", Needs: "inputs", Usage: "play --inputs `N` frames later, or earlier if N is negative",
-		take: into(asWhole, func(s *sources) *int { return &s.inputOffset })},
+	{Name: "input-offset", Needs: "inputs", Usage: "play --inputs `N` frames later, earlier if N is negative, or from a random place that the seed draws",
+		take: takeInputOffset},
 })
 
 var linkRows = slices.Concat(about(Link, []Row{
@@ -209,9 +209,12 @@ var computerRows = about(Computers, []Row{
 	ofComputer("freeze-for", "how long a freeze lasts, a `TIME`"),
 })
 
+// LinkKinds are the settings that each name a link.
+func LinkKinds() []string { return []string{"profile", "netem", "trace"} }
+
 // Rivals are settings that say the same thing in different ways.
 func Rivals() [][]string {
-	return [][]string{{"profile", "netem", "trace"}, {"frames", "duration"}, {"inputs", "bot"}}
+	return [][]string{LinkKinds(), {"frames", "duration"}, {"inputs", "bot"}}
 }
 
 // Table lists every setting.

@@ -15,6 +15,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/snesbench/snesbench/internal/figure"
 	"github.com/snesbench/snesbench/internal/session"
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/internal/spec"
@@ -50,8 +51,6 @@ type cell struct {
 }
 
 const maxWarnings = 10
-
-var defaultFigures = []string{"fps", "stalls_per_minute", "max_rollback_depth", "resimulation_ratio", "right_input_pct", "input_lag_ms"}
 
 // Load reads a recipe and checks every match of it, so that none fails hours later.
 func Load(ctx context.Context, path string) (*Plan, error) {
@@ -131,9 +130,12 @@ func (p *Plan) survey(ctx context.Context) error {
 			m.Games = append(m.Games, s.Game)
 		}
 		p.Visual, costed = p.Visual || s.Visual, costed || s.Profile.Peer1.FrameCost+s.Profile.Peer2.FrameCost > 0
-		p.noteWarnings(c.job)
+		p.noteWarnings(c)
 		if err := cmp.Or(encoder.Encode(s), encoder.Encode(c.baseline)); err != nil {
 			return err
+		}
+		if whole := c.job.WholeRecording(); whole != nil {
+			fmt.Fprintln(hash, *whole)
 		}
 	}
 	m.Axes = slices.DeleteFunc(axes, func(axis sweepdir.Axis) bool { return len(axis.Values) < 2 })
@@ -147,9 +149,11 @@ func (p *Plan) survey(ctx context.Context) error {
 }
 
 func (p *Plan) chooseFigures(costed bool) {
-	figures := slices.Clone(defaultFigures)
+	figures := figure.Headline()
 	if costed {
 		figures = append(figures, "cpu_pct")
+	} else {
+		figures = slices.DeleteFunc(figures, func(name string) bool { return name == "late_frames_per_minute" })
 	}
 	if p.Visual {
 		figures = append(figures, "wrong_frames_pct")
@@ -160,11 +164,15 @@ func (p *Plan) chooseFigures(costed bool) {
 	p.Manifest.Figures = figures
 }
 
-func (p *Plan) noteWarnings(job session.Job) {
-	if reading := job.TraceReading(); reading != "" && !slices.Contains(p.TraceReadings, reading) {
+func (p *Plan) noteWarnings(c *cell) {
+	if reading := c.job.TraceReading(); reading != "" && !slices.Contains(p.TraceReadings, reading) {
 		p.TraceReadings = append(p.TraceReadings, reading)
 	}
-	for _, warning := range slices.Concat(job.Spec.Warnings(), job.Warnings) {
+	warnings := slices.Concat(c.job.Spec.Warnings(), c.job.Warnings)
+	if c.grid.Seeds.Count > 1 {
+		warnings = append(warnings, c.job.SeedWarnings()...)
+	}
+	for _, warning := range warnings {
 		if len(p.Warnings) < maxWarnings && !slices.Contains(p.Warnings, warning) {
 			p.Warnings = append(p.Warnings, warning)
 		}
@@ -236,7 +244,7 @@ func (p *Plan) task(index int) (*task, error) {
 	for _, axis := range p.Manifest.Axes {
 		t.run.Axes[axis.Name] = c.value(axis.Name)
 	}
-	t.job.Spec.Seed = grid.Seeds.At(within % grid.Seeds.Count)
+	t.job.SetSeed(grid.Seeds.At(within % grid.Seeds.Count))
 	t.job.Events, t.job.Timings = grid.Keep != recipe.Summaries, grid.Keep == recipe.Timings
 	return t, nil
 }

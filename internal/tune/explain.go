@@ -2,7 +2,6 @@ package tune
 
 import (
 	"fmt"
-	"math"
 	"time"
 
 	"github.com/snesbench/snesbench/internal/figure"
@@ -25,22 +24,26 @@ func whoPays(p *Point, s spec.Spec) []string {
 	minutes := float64(s.Frames) * tickSeconds(s.Rate) / time.Minute.Seconds()
 	for i, host := range []impair.Peer{s.Profile.Peer1, s.Profile.Peer2} {
 		of := func(f figure.Figure) float64 { return p.Peers[i][f.Name].Mean }
-		depth := int(math.Round(of(deepest)))
+		depth := p.Deepest[i]
 		seen := "no corrections"
 		if of(rollbacks) > 0 {
 			seen = fmt.Sprintf("%.0f corrections a minute, up to %d deep (%.0f%% of frames show a wrong guess)",
-				of(rollbacks)/minutes, max(depth, 1), percent-of(rightInput))
+				of(rollbacks)/minutes, depth, percent-of(rightInput))
 		}
 		waits := "never waits"
 		if of(stallRate) > 0 {
 			waits = fmt.Sprintf("waits %.1f frames a minute", of(stallRate))
 		}
-		sentences = append(sentences, fmt.Sprintf("Player %d sees %s and %s. That computer is %.0f%% busy, and its heaviest frame takes %.0f%% of the time for one.",
-			i+1, seen, waits, of(cpuLoad), percent*heaviestTick(host, depth).Seconds()/tickSeconds(s.Rate)))
+		late := ""
+		if of(lateRate) > 0 {
+			late = fmt.Sprintf(", and %.1f frames a minute are late", of(lateRate))
+		}
+		sentences = append(sentences, fmt.Sprintf("Player %d sees %s and %s. That computer is %.0f%% busy, and its heaviest frame takes %.0f%% of the time for one%s.",
+			i+1, seen, waits, of(cpuLoad), percent*heaviestTick(host, depth).Seconds()/tickSeconds(s.Rate), late))
 	}
 	sentences = append(sentences, balance(p))
 	const usualLimit = 8
-	if depth := p.mean(deepest); p.Met && depth > usualLimit {
+	if depth := float64(p.DeepestRollback()); p.Met && depth > usualLimit {
 		sentences = append(sentences, fmt.Sprintf("The deepest corrections rewrite %.0f ms of play: --max-rollback-depth trades them for input lag.",
 			depth*tickSeconds(s.Rate)*float64(time.Second/time.Millisecond)))
 	}

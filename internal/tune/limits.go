@@ -10,6 +10,9 @@ import (
 
 // The figures by which settings are chosen.
 var (
+	response   = mustFigure("response_p95_ms")
+	lateRate   = mustFigure("late_frames_per_minute")
+	usualDepth = mustFigure("rollback_depth_p99")
 	inputLag   = mustFigure("input_lag_ms")
 	stallRate  = mustFigure("stalls_per_minute")
 	cpuLoad    = mustFigure("cpu_pct")
@@ -37,6 +40,7 @@ type Limits struct {
 	StallsPerMinute float64
 	CPUPct          float64
 	RollbackDepth   int
+	LatePerMinute   float64
 	More            []figure.Requirement
 }
 
@@ -49,12 +53,13 @@ func (l Limits) requirements(rate clock.Rate) []figure.Requirement {
 	list := slices.DeleteFunc([]figure.Requirement{
 		{Figure: inputLag, Operator: "<=", Bound: l.InputLagMS},
 		{Figure: stallRate, Operator: "<=", Bound: l.StallsPerMinute},
+		{Figure: lateRate, Operator: "<=", Bound: l.LatePerMinute},
 		{Figure: cpuLoad, Operator: "<=", Bound: l.CPUPct},
 		{Figure: deepest, Operator: "<=", Bound: float64(l.RollbackDepth)},
 	}, func(r figure.Requirement) bool { return r.Bound < 0 })
 	const secondsPerMinute, tenths = 60, 10
 	least := pace/tickSeconds(rate) - l.StallsPerMinute/secondsPerMinute
-	given := slices.ContainsFunc(l.More, func(r figure.Requirement) bool { return r.Figure == frameRate })
+	given := slices.ContainsFunc(l.More, func(r figure.Requirement) bool { return r.Figure.Name == frameRate.Name })
 	if !given && l.StallsPerMinute >= 0 && least > 0 {
 		list = append(list, figure.Requirement{Figure: frameRate, Operator: ">=", Bound: math.Floor(least*tenths) / tenths})
 	}

@@ -12,7 +12,8 @@ import (
 	"github.com/snesbench/snesbench/pkg/telemetry"
 )
 
-// Point is one pair of settings, played on every seed.
+// Point is one pair of settings, played on every seed. Over several links, it
+// has each figure from the link on which that is worst.
 type Point struct {
 	InputDelay      int `json:"input_delay"`
 	PredictionLimit int `json:"prediction_limit"`
@@ -24,6 +25,8 @@ type Point struct {
 	// Figures are those of the worse peer of each completed match, and Peers those of each peer.
 	Figures map[string]figure.Estimate    `json:"figures"`
 	Peers   [2]map[string]figure.Estimate `json:"peers"`
+	// Deepest is each peer's deepest rollback on any seed.
+	Deepest [2]int `json:"deepest_rollback"`
 
 	// distance is how far the point is from meeting the limits.
 	distance float64
@@ -35,11 +38,18 @@ type Point struct {
 type Miss struct {
 	Requirement string  `json:"requirement"`
 	Worst       float64 `json:"worst"`
+	// Unmeasured says that some match did not have the figure.
+	Unmeasured bool `json:"unmeasured,omitempty"`
+	// Link is named if there are several.
+	Link string `json:"link,omitempty"`
 }
 
-var reported = []figure.Figure{inputLag, cpuLoad, stallRate, frameRate, deepest, rollbacks, rerunRatio, rightInput}
+var reported = []figure.Figure{response, lateRate, usualDepth, inputLag, cpuLoad, stallRate, frameRate, deepest, rollbacks, rerunRatio, rightInput}
 
 func (p *Point) mean(f figure.Figure) float64 { return p.Figures[f.Name].Mean }
+
+// DeepestRollback is that of either peer on any seed.
+func (p *Point) DeepestRollback() int { return max(p.Deepest[0], p.Deepest[1]) }
 
 func (p *Point) apply(s *spec.Spec) {
 	for i := range s.Players {
@@ -48,12 +58,13 @@ func (p *Point) apply(s *spec.Spec) {
 	s.PredictionLimit = p.PredictionLimit
 }
 
-func (s *search) measure(ctx context.Context, delay, limit int) (*Point, error) {
-	p, job := &Point{InputDelay: delay, PredictionLimit: limit}, s.arena
+// play measures a pair of settings on a job's own seed and those after it.
+func play(ctx context.Context, job session.Job, seeds, delay, limit int, requirements []figure.Requirement) (*Point, error) {
+	p, first := &Point{InputDelay: delay, PredictionLimit: limit}, job.Spec.Seed
 	p.apply(&job.Spec)
-	matches := make([]telemetry.Summary, s.seeds)
+	matches := make([]telemetry.Summary, seeds)
 	for i := range matches {
-		job.Spec.Seed = s.arena.Spec.Seed + uint64(i)
+		job.SetSeed(first + uint64(i))
 		result, err := session.Run(ctx, job)
 		if err := cmp.Or(ctx.Err(), err); err != nil {
 			return nil, err
@@ -61,14 +72,17 @@ func (s *search) measure(ctx context.Context, delay, limit int) (*Point, error) 
 		matches[i] = result.Summary
 	}
 	p.average(matches)
-	s.judge(p, matches)
+	p.judge(matches, requirements)
 	return p, nil
 }
 
 func (p *Point) average(matches []telemetry.Summary) {
 	fold := figure.NewFold(reported)
-	for i := range matches {
-		fold.Add(&matches[i], nil)
+	for _, match := range matches {
+		fold.Add(&match, nil)
+		for i := range p.Deepest {
+			p.Deepest[i] = max(p.Deepest[i], match.Peers[i].MaxRollbackDepth)
+		}
 	}
 	p.Tally, p.Figures, p.Peers = fold.Tally, map[string]figure.Estimate{}, [2]map[string]figure.Estimate{{}, {}}
 	for name, means := range fold.Means() {
@@ -76,19 +90,52 @@ func (p *Point) average(matches []telemetry.Summary) {
 	}
 }
 
-func (s *search) judge(p *Point, matches []telemetry.Summary) {
+func (p *Point) judge(matches []telemetry.Summary, requirements []figure.Requirement) {
 	p.waits = p.Timeouts > 0
-	for _, r := range s.requirements {
+	for _, r := range requirements {
 		miss, most := Miss{Requirement: r.String()}, 0.0
 		for _, match := range matches {
-			if value, _ := r.Figure.Worse(match); match.Outcome == telemetry.Completed && excess(r, value) > most {
+			switch value, peer := r.Figure.Worse(match); {
+			case match.Outcome != telemetry.Completed:
+			case peer == 0:
+				miss.Unmeasured, most = true, 1
+			case excess(r, value) > most:
 				miss.Worst, most = value, excess(r, value)
 			}
 		}
 		if most > 0 {
 			p.Misses, p.distance = append(p.Misses, miss), p.distance+most
-			p.waits = p.waits || slices.Contains(waiting, r.Figure)
+			p.waits = p.waits || slices.ContainsFunc(waiting, func(f figure.Figure) bool { return f.Name == r.Figure.Name })
 		}
 	}
 	p.Met = p.Completed() == p.Runs && p.Misses == nil
+}
+
+// combine is one pair of settings over several links, each of which has a name.
+func combine(points []*Point, names []string) *Point {
+	all := &Point{InputDelay: points[0].InputDelay, PredictionLimit: points[0].PredictionLimit, Met: true}
+	all.Figures, all.Peers = map[string]figure.Estimate{}, [2]map[string]figure.Estimate{{}, {}}
+	for i, p := range points {
+		all.Met, all.waits, all.distance = all.Met && p.Met, all.waits || p.waits, all.distance+p.distance
+		all.Tally = figure.Tally{Runs: all.Runs + p.Runs, Timeouts: all.Timeouts + p.Timeouts, Desyncs: all.Desyncs + p.Desyncs}
+		for _, miss := range p.Misses {
+			miss.Link = names[i]
+			all.Misses = append(all.Misses, miss)
+		}
+		keepWorse(all.Figures, p.Figures)
+		for peer := range all.Peers {
+			keepWorse(all.Peers[peer], p.Peers[peer])
+			all.Deepest[peer] = max(all.Deepest[peer], p.Deepest[peer])
+		}
+	}
+	return all
+}
+
+func keepWorse(kept, other map[string]figure.Estimate) {
+	for _, f := range reported {
+		ours, theirs := kept[f.Name], other[f.Name]
+		if theirs.N > 0 && (ours.N == 0 || theirs.Mean < ours.Mean == f.HigherIsBetter) {
+			kept[f.Name] = theirs
+		}
+	}
 }

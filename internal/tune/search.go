@@ -11,7 +11,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/snesbench/snesbench/internal/figure"
-	"github.com/snesbench/snesbench/internal/session"
 )
 
 // The search goes up to half a second of input delay, and as much of prediction.
@@ -20,32 +19,36 @@ const (
 	MaxLimit = 30
 )
 
-// search plays the arena in the game's stead.
+// search looks for settings that suit all of its links.
 type search struct {
-	arena        session.Job
-	requirements []figure.Requirement
-	seeds        int
-	// delays is how many input delays are tried, from 0.
-	delays int
+	links []*Link
+	seeds int
+	// The input delays from firstDelay up to, and not including, delays are tried.
+	firstDelay, delays int
 }
 
-// delaysWorthTrying goes a little past the delay that hides nearly every packet's way.
-func delaysWorthTrying(job session.Job) int {
-	const spare = 2
-	link := job.Spec.Profile.Measure(job.Spec.Seed)
-	oneWay := max(link.From1.P99, link.From2.P99).Seconds()
-	return int(min(math.Ceil(oneWay/tickSeconds(job.Spec.Rate))+spare, MaxDelay)) + 1
+func (s *search) measure(ctx context.Context, delay, limit int) (*Point, error) {
+	var points []*Point
+	var names []string
+	for _, link := range s.links {
+		p, err := link.measure(ctx, s.seeds, delay, limit)
+		if err != nil || len(s.links) == 1 {
+			return p, err
+		}
+		points, names = append(points, p), append(names, link.Name)
+	}
+	return combine(points, names), nil
 }
 
 // run gives, for each delay, the points that were tried, by rising limit.
 func (s *search) run(ctx context.Context, progress func(delays int)) ([][]*Point, error) {
-	rows := make([][]*Point, s.delays)
+	rows := make([][]*Point, s.delays-s.firstDelay)
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	var done atomic.Int32
-	for delay := range rows {
+	for i := range rows {
 		group.Go(func() (err error) {
-			rows[delay], err = s.tryLimits(ctx, delay)
+			rows[i], err = s.tryLimits(ctx, s.firstDelay+i)
 			progress(int(done.Add(1)))
 			return err
 		})
@@ -90,14 +93,6 @@ func (s *search) tryLimits(ctx context.Context, delay int) ([]*Point, error) {
 	}
 	slices.SortFunc(row, func(a, b *Point) int { return cmp.Compare(a.PredictionLimit, b.PredictionLimit) })
 	return row, failure
-}
-
-// playThrough plays a point for longer than the search could afford, on one seed.
-func (s *search) playThrough(ctx context.Context, p *Point, frames int) (*WholeTrace, error) {
-	longer := *s
-	longer.arena.Spec.Frames, longer.seeds = frames, 1
-	played, err := longer.measure(ctx, p.InputDelay, p.PredictionLimit)
-	return &WholeTrace{frames, played}, err
 }
 
 // pick is a delay's lowest limit that is good, or the next if that is good too:

@@ -1,5 +1,5 @@
-// Package tune finds the input delay and prediction limit that suit a link and a
-// game. Netcode depends on a game only through its costs, so it searches on the
+// Package tune finds the input delay and prediction limit that suit some links and
+// a game. Netcode depends on a game only through its costs, so it searches on the
 // arena with those costs, and then confirms the winner on the game itself.
 package tune
 
@@ -11,12 +11,10 @@ import (
 	"reflect"
 	"runtime"
 	"slices"
-	"time"
+	"strings"
 
-	"github.com/snesbench/snesbench/internal/bench"
 	"github.com/snesbench/snesbench/internal/session"
 	"github.com/snesbench/snesbench/internal/sim"
-	"github.com/snesbench/snesbench/internal/sim/games"
 	"github.com/snesbench/snesbench/internal/spec"
 	"github.com/snesbench/snesbench/pkg/impair"
 	"github.com/snesbench/snesbench/pkg/telemetry"
@@ -27,24 +25,41 @@ const MaxSeeds = 1000
 
 // These bound the work, counted in frames so that the answer is the same on any host.
 const (
-	// searchFrames is about how many frames of the arena a search plays.
+	// searchFrames is about how many frames of the arena the search of one link plays.
 	searchFrames            = 5_000_000
 	limitsPerDelay          = 6
 	fewestSeeds, usualSeeds = 2, 10
 	// confirmFrames is how many frames of the real game each peer runs, re-runs included.
 	confirmFrames = 3000
-	// Unless the user asks for more, a search plays longestTrace of a trace, and
-	// its winner longestCheck.
-	longestTrace, longestCheck = 10 * time.Minute, 2 * time.Hour
 )
 
-// Request is a match to tune. Its input delay and prediction limit are ignored.
+// Bot plays unless others are named: a calmer one would flatter every setting.
+const Bot = "human"
+
+// Resolve gives a job for each link, with the defaults in which tune differs from
+// run: people's pace of play, and seeds that are spread over a trace.
+func Resolve(resolver *spec.Resolver, given spec.Settings) ([]spec.Job, error) {
+	if given.Last("bot")+given.Last("inputs") == "" {
+		given = given.With("bot", Bot)
+	}
+	jobs, err := resolver.EachLink(given)
+	for i := range jobs {
+		if link := &jobs[i].Spec.Profile; link.Loop() > 0 && given.Last("trace-offset") == "" {
+			link.TraceOffset = impair.RandomOffset
+		}
+	}
+	return jobs, err
+}
+
+// Request is one match on each link. Their input delay and prediction limit are ignored.
 type Request struct {
-	Job    session.Job
+	Jobs   []spec.Job
 	Limits Limits
-	// TraceFrames, if above the job's frames, is how long the winner is played once more.
-	TraceFrames int
-	// Seeds follow the job's own. With 0, longer matches get fewer.
+	// MeasureCosts times the game for each peer that has no costs.
+	MeasureCosts bool
+	// WholeTraces plays the winner once more, through all of each trace.
+	WholeTraces bool
+	// Seeds follow the jobs' own. With 0, longer matches get fewer.
 	Seeds int
 	// PreferCPU takes the least CPU within the limits, and not the least lag.
 	PreferCPU bool
@@ -55,21 +70,28 @@ type Request struct {
 // Result is the answer.
 type Result struct {
 	// Recommended is the nearest point if none meets the limits.
-	Recommended  *Point       `json:"recommended"`
-	Met          bool         `json:"met"`
-	Requirements []string     `json:"requirements"`
-	Frontier     []*Point     `json:"frontier"`
+	Recommended  *Point   `json:"recommended"`
+	Met          bool     `json:"met"`
+	Requirements []string `json:"requirements"`
+	Frontier     []*Point `json:"frontier"`
+	// Links go by rising round trip.
+	Links []*Link `json:"links"`
+	// Hardest names the link that WhoPays, Confirmation and Costs are about.
+	Hardest      string       `json:"hardest_link"`
 	WhoPays      []string     `json:"who_pays"`
 	Confirmation Confirmation `json:"confirmation"`
-	// WholeTrace is there if the search played only the start of a trace.
+	// WholeTrace is the first trace on which the winner misses a limit, or else the last.
 	WholeTrace *WholeTrace `json:"whole_trace,omitempty"`
-	// Command plays the recommendation, gated on the limits.
-	Command string `json:"command"`
+	// Command plays the recommendation on every link, gated on the limits.
+	Command  string   `json:"command"`
+	Warnings []string `json:"warnings,omitempty"`
 
-	Game   sim.Description `json:"game"`
-	Costs  [2]spec.Costs   `json:"costs"`
-	Frames int             `json:"frames"`
-	Seeds  int             `json:"seeds"`
+	Game          sim.Description `json:"game"`
+	Players       string          `json:"players"`
+	Costs         [2]spec.Costs   `json:"costs"`
+	CostsMeasured bool            `json:"costs_measured"`
+	Frames        int             `json:"frames"`
+	Seeds         int             `json:"seeds"`
 	// Tried counts the pairs of settings that were played.
 	Tried int `json:"settings_tried"`
 }
@@ -81,59 +103,140 @@ type Confirmation struct {
 	SameAsArena bool `json:"same_as_arena"`
 }
 
-// WholeTrace is the recommendation played through a long trace, on one seed.
-type WholeTrace struct {
-	Frames int `json:"frames"`
-	*Point
-}
-
 // Run searches, chooses and confirms.
-func Run(ctx context.Context, request Request) (Result, error) {
+func Run(ctx context.Context, request Request) (r Result, err error) {
 	if request.Begin == nil {
 		request.Begin = func(string, int, string) func(int) { return func(int) {} }
 	}
-	job := request.Job
-	arena, err := onArena(job)
-	if err != nil {
-		return Result{}, err
+	if err := r.prepare(ctx, request); err != nil {
+		return r, err
 	}
-	s := search{arena: arena, requirements: request.Limits.requirements(job.Spec.Rate), delays: delaysWorthTrying(job)}
-	affordable := searchFrames / limitsPerDelay / s.delays / max(job.Spec.Frames, 1)
-	s.seeds = cmp.Or(request.Seeds, min(max(affordable, fewestSeeds), usualSeeds))
-	rows, err := s.run(ctx, request.Begin("search", s.delays, "delays"))
-	if err != nil {
-		return Result{}, err
+	if err := r.search(ctx, request); err != nil {
+		return r, err
 	}
-	r := Result{
-		Game: job.Spec.Game, Frames: job.Spec.Frames, Seeds: s.seeds, Tried: len(slices.Concat(rows...)),
-		Costs: [2]spec.Costs{costsOf(job.Spec.Profile.Peer1), costsOf(job.Spec.Profile.Peer2)},
-	}
-	r.Recommended, r.Frontier = choose(rows, request.PreferCPU)
-	r.Met = r.Recommended.Met
-	if r.Met && request.TraceFrames > job.Spec.Frames {
-		if r.WholeTrace, err = s.playThrough(ctx, r.Recommended, request.TraceFrames); err != nil {
-			return Result{}, err
+	if r.Met && request.WholeTraces {
+		if err := r.playTraces(ctx); err != nil {
+			return r, err
 		}
 	}
-	r.Recommended.apply(&job.Spec)
-	var gate []string
-	for _, requirement := range s.requirements {
-		r.Requirements, gate = append(r.Requirements, requirement.String()), append(gate, "--require", requirement.String())
-	}
-	r.Command, r.WhoPays = job.Spec.Command(job.Origin, gate...), whoPays(r.Recommended, job.Spec)
+	r.writeCommands()
 
-	job.Spec.Frames = min(job.Spec.Frames, int(confirmFrames/(1+r.Recommended.mean(rerunRatio))))
+	hardest, there, err := r.hardestLink(ctx)
+	if err != nil {
+		return r, err
+	}
+	job := hardest.job
+	r.Hardest, r.WhoPays = hardest.Name, whoPays(there, job.Spec)
+	r.Costs = [2]spec.Costs{costsOf(job.Spec.Profile.Peer1), costsOf(job.Spec.Profile.Peer2)}
+	job.Spec.Frames = min(job.Spec.Frames, int(confirmFrames/(1+there.mean(rerunRatio))))
 	job.Progress = request.Begin("confirm", job.Spec.Frames, "frames")
 	r.Confirmation, err = confirm(ctx, job)
 	return r, err
 }
 
-// onArena keeps the real game's rate of frames.
-func onArena(job session.Job) (_ session.Job, err error) {
-	if job.Game, err = games.Open(sim.Source{Kind: sim.Arena}); err == nil {
-		job.Spec.Game, job.Progress = job.Game.Description, nil
+func (r *Result) prepare(ctx context.Context, request Request) (err error) {
+	jobs := slices.Clone(request.Jobs)
+	if request.MeasureCosts {
+		if r.CostsMeasured, err = measureCosts(ctx, jobs); err != nil {
+			return err
+		}
 	}
-	return job, err
+	first := jobs[0].Spec
+	r.Game, r.Players, r.Frames, r.Seeds = first.Game, first.DescribePlayers(), first.Frames, usualSeeds
+	for _, job := range jobs {
+		link, err := newLink(job, request.Limits)
+		if err != nil {
+			return err
+		}
+		affordable := searchFrames / limitsPerDelay / link.delays / max(r.Frames, 1)
+		r.Links, r.Seeds = append(r.Links, link), min(r.Seeds, max(affordable, fewestSeeds))
+		r.warn(slices.Concat(job.Warnings, job.Spec.Warnings(), job.SeedWarnings()))
+	}
+	r.Seeds = cmp.Or(request.Seeds, r.Seeds)
+	slices.SortStableFunc(r.Links, func(a, b *Link) int { return cmp.Compare(a.RTTMedianMS, b.RTTMedianMS) })
+	return nil
+}
+
+func (r *Result) warn(warnings []string) {
+	for _, warning := range warnings {
+		if !slices.Contains(r.Warnings, warning) {
+			r.Warnings = append(r.Warnings, warning)
+		}
+	}
+}
+
+// search finds each link's own setting, and then one for them all.
+func (r *Result) search(ctx context.Context, request Request) error {
+	joint := search{links: r.Links, seeds: r.Seeds}
+	for _, link := range r.Links {
+		alone := search{links: []*Link{link}, seeds: r.Seeds, delays: link.delays}
+		rows, err := alone.run(ctx, request.Begin("search "+link.Name, alone.delays, "delays"))
+		if err != nil {
+			return err
+		}
+		link.Alone, r.Frontier = choose(rows, request.PreferCPU)
+		r.Recommended, joint.delays = link.Alone, max(joint.delays, link.delays)
+		// Less delay than one link needs cannot suit them all.
+		joint.firstDelay = max(joint.firstDelay, slices.IndexFunc(rows, func(row []*Point) bool {
+			return slices.ContainsFunc(row, func(p *Point) bool { return p.Met })
+		}))
+	}
+	if len(r.Links) > 1 {
+		rows, err := joint.run(ctx, request.Begin("search all links", joint.delays-joint.firstDelay, "delays"))
+		if err != nil {
+			return err
+		}
+		r.Recommended, r.Frontier = choose(rows, request.PreferCPU)
+	}
+	tried := map[[2]int]bool{}
+	for _, link := range r.Links {
+		for settings := range link.played {
+			tried[settings] = true
+		}
+	}
+	r.Met, r.Tried = r.Recommended.Met, len(tried)
+	return nil
+}
+
+func (r *Result) playTraces(ctx context.Context) error {
+	for _, link := range r.Links {
+		whole, warnings, err := link.playThrough(ctx, r.Recommended)
+		if err != nil {
+			return err
+		}
+		if r.warn(warnings); whole != nil && (r.WholeTrace == nil || r.WholeTrace.Met) {
+			r.WholeTrace = whole
+		}
+	}
+	return nil
+}
+
+func (r *Result) writeCommands() {
+	var gate, commands []string
+	for _, requirement := range r.Links[0].requirements {
+		r.Requirements, gate = append(r.Requirements, requirement.String()), append(gate, "--require", requirement.String())
+	}
+	for _, link := range r.Links {
+		r.Recommended.apply(&link.job.Spec)
+		link.Command = link.job.Spec.Command(link.job.Origin, gate...)
+		commands = append(commands, link.Command)
+	}
+	r.Command = strings.Join(commands, " && ")
+}
+
+// hardestLink is where the recommendation does worst, with how it does there.
+func (r *Result) hardestLink(ctx context.Context) (hardest *Link, there *Point, _ error) {
+	for _, link := range r.Links {
+		p, err := link.measure(ctx, r.Seeds, r.Recommended.InputDelay, r.Recommended.PredictionLimit)
+		if err != nil {
+			return nil, nil, err
+		}
+		if there == nil || cmp.Or(cmp.Compare(there.Completed(), p.Completed()), cmp.Compare(p.distance, there.distance),
+			cmp.Compare(p.mean(rerunRatio), there.mean(rerunRatio))) >= 0 {
+			hardest, there = link, p
+		}
+	}
+	return hardest, there, nil
 }
 
 func confirm(ctx context.Context, job session.Job) (Confirmation, error) {
@@ -156,59 +259,10 @@ func (r Result) Failure() error {
 	case !r.Met:
 		return errors.New("no setting meets the limits: the nearest is shown")
 	case r.WholeTrace != nil && !r.WholeTrace.Met:
-		return fmt.Errorf("the recommendation holds only for the start of the trace: search more of it with --frames %d", r.WholeTrace.Frames)
+		return fmt.Errorf("the recommendation holds only for the stretches of %s that the seeds played: search all of it with --frames %d",
+			r.WholeTrace.Link, r.WholeTrace.Frames)
 	case !c.SameAsArena:
 		return errors.New("the real game's figures differ from the arena's: check the recommendation with the command shown")
 	}
 	return nil
-}
-
-func costsOf(host impair.Peer) spec.Costs {
-	micros := func(d impair.Duration) float64 { return float64(d) / float64(time.Microsecond) }
-	return spec.Costs{
-		Frame: micros(host.FrameCost), SilentFrame: micros(host.SilentFrameCost),
-		Save: micros(host.SaveCost), Load: micros(host.LoadCost), Checksum: micros(host.ChecksumCost),
-	}
-}
-
-// MeasureCosts times the game on this host for each peer whose frames have no
-// cost yet, and reports whether there was one. Costs already given stay.
-func MeasureCosts(ctx context.Context, job *session.Job) (bool, error) {
-	hosts := slices.DeleteFunc([]*impair.Peer{&job.Spec.Profile.Peer1, &job.Spec.Profile.Peer2},
-		func(host *impair.Peer) bool { return host.FrameCost > 0 })
-	if len(hosts) == 0 {
-		return false, nil
-	}
-	const warmup, measured, repeats = 300, 120, 5
-	result, err := bench.Run(ctx, bench.Job{Game: job.Game, Script: job.Script(), Frames: warmup + measured, Warmup: warmup, Repeats: repeats})
-	best := result.Undisturbed
-	fill := func(cost *impair.Duration, micros float64) {
-		*cost = cmp.Or(*cost, impair.Duration(time.Duration(micros*float64(time.Microsecond)).Round(time.Microsecond)))
-	}
-	for _, host := range hosts {
-		fill(&host.FrameCost, best.Frame)
-		fill(&host.SilentFrameCost, best.SilentFrame)
-		fill(&host.SaveCost, best.Save)
-		fill(&host.LoadCost, best.Load)
-		fill(&host.ChecksumCost, best.Checksum)
-	}
-	return true, err
-}
-
-// CoverTrace lengthens a match to play all of its link's trace, if it has one,
-// or the start of a long one. It returns a Request's TraceFrames, and a warning
-// if even those fall short.
-func CoverTrace(s *spec.Spec) (traceFrames int, warnings []string) {
-	trace := s.Profile.Trace
-	if trace == nil {
-		return 0, nil
-	}
-	seconds := trace.Interval.Std().Seconds() * float64(len(trace.DelaysUS))
-	frames := func(most time.Duration) int { return int(min(seconds, most.Seconds()) / tickSeconds(s.Rate)) }
-	s.Frames = max(s.Frames, frames(longestTrace))
-	if seconds > longestCheck.Seconds() {
-		warnings = []string{fmt.Sprintf("%s: the trace lasts %.0f s, and only its first %.0f are played: for all of it, give --duration %.0fs",
-			s.Profile.Name, seconds, longestCheck.Seconds(), seconds)}
-	}
-	return frames(longestCheck), warnings
 }

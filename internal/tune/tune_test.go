@@ -2,6 +2,7 @@ package tune
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -20,20 +21,20 @@ const none = -1
 // request is ten seconds of the arena, with settings as "name=value".
 func request(t *testing.T, limits Limits, settings ...string) Request {
 	game := fixtures.Must(games.Open(sim.Source{Kind: sim.Arena}))
-	job := session.Job{Job: spec.Job{Game: game, Spec: spec.New(game, 600)}}
-	for _, setting := range settings {
+	job := spec.Job{Game: game, Spec: spec.New(game, 600)}
+	for _, setting := range append([]string{"frame-cost=1us", "silent-frame-cost=1us"}, settings...) {
 		name, value, _ := strings.Cut(setting, "=")
 		if err := job.Spec.Set(name, value); err != nil {
 			t.Fatal(err)
 		}
 	}
-	return Request{Job: job, Limits: limits, Seeds: 2}
+	return Request{Jobs: []spec.Job{job}, Limits: limits, Seeds: 2}
 }
 
 func TestTheSearchFindsWhatTryingEverythingFinds(t *testing.T) {
-	r := request(t, Limits{none, 0, 45, none, nil}, "profile=combined", "frame-cost=6ms", "silent-frame-cost=8ms")
+	r := request(t, Limits{none, 0, 45, none, none, nil}, "profile=combined", "frame-cost=6ms", "silent-frame-cost=8ms")
 	result := fixtures.Must(Run(t.Context(), r))
-	s := search{arena: r.Job, requirements: r.Limits.requirements(r.Job.Spec.Rate), seeds: r.Seeds}
+	s := search{links: []*Link{fixtures.Must(newLink(r.Jobs[0], r.Limits))}, seeds: r.Seeds}
 	for delay := range MaxDelay {
 		for limit := range 10 {
 			if p := fixtures.Must(s.measure(t.Context(), delay, limit)); p.Met {
@@ -57,10 +58,10 @@ func TestLimitsAndPreferenceDecideTheDelay(t *testing.T) {
 		preferCPU bool
 		delay     int
 	}{
-		{Limits{50, 0, 80, none, nil}, false, 0},
-		{Limits{50, 0, 80, none, nil}, true, 3},
-		{Limits{none, 0, 80, 2, nil}, false, 4},
-		{Limits{none, 0, 80, none, nil}, true, 6},
+		{Limits{50, 0, 80, none, none, nil}, false, 0},
+		{Limits{50, 0, 80, none, none, nil}, true, 3},
+		{Limits{none, 0, 80, 2, none, nil}, false, 4},
+		{Limits{none, 0, 80, none, none, nil}, true, 6},
 	} {
 		r := request(t, c.limits, link...)
 		r.PreferCPU = c.preferCPU
@@ -73,61 +74,93 @@ func TestLimitsAndPreferenceDecideTheDelay(t *testing.T) {
 }
 
 func TestTheNearestMissesOnlyWhatItMust(t *testing.T) {
-	result := fixtures.Must(Run(t.Context(), request(t, Limits{20, 0, 80, 2, nil}, "delay=90ms")))
+	result := fixtures.Must(Run(t.Context(), request(t, Limits{20, 0, 80, 2, none, nil}, "delay=90ms")))
 	best := result.Recommended
-	if result.Met || result.Failure() == nil || len(best.Misses) != 1 || best.InputDelay != 1 || best.Misses[0] != (Miss{"max_rollback_depth<=2", 5}) {
+	if result.Met || result.Failure() == nil || len(best.Misses) != 1 || best.InputDelay != 1 || best.Misses[0] != (Miss{Requirement: "max_rollback_depth<=2", Worst: 5}) {
 		t.Errorf("%+v", best)
 	}
 }
 
 func TestASlowComputerIsCaughtWithoutAStall(t *testing.T) {
-	result := fixtures.Must(Run(t.Context(), request(t, Limits{none, 5, 100, none, nil}, "frame-cost=20ms")))
+	result := fixtures.Must(Run(t.Context(), request(t, Limits{none, 5, 100, none, none, nil}, "frame-cost=20ms")))
 	if misses := result.Recommended.Misses; result.Met || !strings.HasPrefix(misses[len(misses)-1].Requirement, "fps>=") {
 		t.Errorf("%+v", result.Recommended)
 	}
 }
 
 func TestUnderBackstepTheHostPays(t *testing.T) {
-	result := fixtures.Must(Run(t.Context(), request(t, Limits{none, 5, 80, none, nil}, "profile=transcontinental", "protocol=backstep")))
+	result := fixtures.Must(Run(t.Context(), request(t, Limits{none, 5, 80, none, none, nil}, "profile=transcontinental", "protocol=backstep")))
 	if text := strings.Join(result.WhoPays, " "); !strings.Contains(text, "Player 2 pays more") {
 		t.Error(text)
 	}
 }
 
 func TestMeasuringKeepsTheCostsGiven(t *testing.T) {
-	job := request(t, Limits{}, "frame-cost=3ms,0", "save-cost=2ms").Job
-	before := job.Spec.Profile
-	if !fixtures.Must(MeasureCosts(t.Context(), &job)) || job.Spec.Profile.Peer1 != before.Peer1 || job.Spec.Profile.Peer2.SaveCost != before.Peer2.SaveCost {
+	jobs := request(t, Limits{}, "frame-cost=3ms,0", "save-cost=2ms").Jobs
+	job, before := &jobs[0], jobs[0].Spec.Profile
+	if !fixtures.Must(measureCosts(t.Context(), jobs)) || job.Spec.Profile.Peer1 != before.Peer1 || job.Spec.Profile.Peer2.SaveCost != before.Peer2.SaveCost {
 		t.Errorf("%+v", job.Spec.Profile)
 	}
 }
 
-func TestATraceIsPlayedWholeUpToALimit(t *testing.T) {
-	for probes, want := range map[int][3]int{5: {600, 300, 0}, 100: {6009, 6009, 0}, 5000: {36059, 300494, 0}, 9000: {36059, 432711, 1}} {
-		s := request(t, Limits{}).Job.Spec
-		s.Profile.Trace = &impair.Trace{Interval: 1e9, DelaysUS: make([]int32, probes)}
-		if whole, warnings := CoverTrace(&s); [3]int{s.Frames, whole, len(warnings)} != want {
-			t.Errorf("%d probes: %d of %d frames, %q", probes, s.Frames, whole, warnings)
-		}
-	}
-}
-
 func TestAnOutageIsNotAnsweredWithLag(t *testing.T) {
-	r := request(t, Limits{none, 5, 80, none, nil}, "delay=20ms", "phase=start=2s,duration=3s,loss=100%")
+	r := request(t, Limits{none, 5, 80, none, none, nil}, "delay=20ms", "phase=start=2s,duration=3s,loss=100%")
 	result := fixtures.Must(Run(t.Context(), r))
 	if result.Met || result.Recommended.InputDelay > 0 || !strings.Contains(strings.Join(result.WhoPays, " "), "goes dark for up to 3.0 s") {
 		t.Errorf("%+v %q", result.Recommended, result.WhoPays)
 	}
 }
 
-func TestTroubleAfterTheSearchedPartIsReported(t *testing.T) {
-	r := request(t, Limits{none, 5, 80, none, nil}, "delay=20ms", "phase=start=12s,duration=3s,loss=100%")
-	for frames, holds := range map[int]bool{660: true, 1200: false} {
-		r.TraceFrames = frames
+func TestTroubleThatTheSeedsMissedIsReported(t *testing.T) {
+	for probes, holds := range map[int]bool{11: true, 20: false} {
+		r := request(t, Limits{none, 5, 80, none, none, nil}, "phase=start=12s,duration=3s,loss=100%")
+		r.Jobs[0].Spec.Profile.Trace, r.WholeTraces = &impair.Trace{Interval: 1e9, DelaysUS: slices.Repeat([]int32{40_000}, probes)}, true
 		result := fixtures.Must(Run(t.Context(), r))
 		if !result.Met || result.WholeTrace.Met != holds || (result.Failure() == nil) != holds {
-			t.Errorf("%d frames: %+v, %v", frames, result.WholeTrace.Point, result.Failure())
+			t.Errorf("%d probes: %+v, %v", probes, result.WholeTrace.Point, result.Failure())
 		}
+	}
+}
+
+func TestAMaximumIsTheLargestOfAnySeed(t *testing.T) {
+	r := request(t, Limits{none, 5, 80, none, none, nil}, "delay=60ms", "jitter=40ms", "loss=20%")
+	r.Seeds = 6
+	result := fixtures.Must(Run(t.Context(), r))
+	job, most := session.Job{Job: r.Jobs[0]}, 0
+	result.Recommended.apply(&job.Spec)
+	for range r.Seeds {
+		most = max(most, fixtures.Must(session.Run(t.Context(), job)).Peers[0].MaxRollbackDepth)
+		job.Spec.Seed++
+	}
+	if mean := result.Recommended.Peers[0][deepest.Name].Mean; mean+0.5 >= float64(most) {
+		t.Fatalf("the mean of the maxima, %v, is too near %d to tell them apart", mean, most)
+	}
+	if !strings.Contains(result.WhoPays[1], fmt.Sprintf("up to %d deep", most)) {
+		t.Errorf("%s; the deepest is %d", result.WhoPays[1], most)
+	}
+}
+
+func TestOneSettingMeetsEveryLink(t *testing.T) {
+	// One link needs the delay, and the other the limit.
+	limits := Limits{none, 0, 80, 7, none, nil}
+	r := request(t, limits, "delay=150ms")
+	r.Jobs = append(r.Jobs, request(t, limits, "delay=5ms", "phase=start=3s,duration=130ms,loss=100%").Jobs[0])
+	result := fixtures.Must(Run(t.Context(), r))
+	best, near, far := result.Recommended, result.Links[0], result.Links[1]
+	if !result.Met || near.RTTMedianMS > far.RTTMedianMS || far.Alone.InputDelay == 0 || best.InputDelay < max(near.Alone.InputDelay, far.Alone.InputDelay) {
+		t.Fatalf("%+v for %+v and %+v", best, near.Alone, far.Alone)
+	}
+	for _, job := range r.Jobs {
+		if p := fixtures.Must(play(t.Context(), session.Job{Job: job}, r.Seeds, best.InputDelay, best.PredictionLimit, far.requirements)); !p.Met {
+			t.Errorf("it misses %+v", p.Misses)
+		}
+	}
+}
+
+func TestALimitOnWhatWasNotMeasuredIsMissed(t *testing.T) {
+	result := fixtures.Must(Run(t.Context(), request(t, Limits{none, 5, none, none, 5, nil}, "frame-cost=0", "silent-frame-cost=0")))
+	if result.Met || !result.Recommended.Misses[0].Unmeasured {
+		t.Errorf("%+v", result.Recommended)
 	}
 }
 
