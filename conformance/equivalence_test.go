@@ -28,9 +28,9 @@ func TestModesAgree(t *testing.T) {
 			for frame := range r.frames {
 				fast.Save(before)
 				silent.Load(before)
-				fast.RunFrame(pads(frame))
-				reference.RunFrame(pads(frame))
-				silent.RunSilentFrame(pads(frame))
+				fast.RunPads(pads(frame), true)
+				reference.RunPads(pads(frame), true)
+				silent.RunPads(pads(frame), false)
 				requireSameState(t, frame, "reference", fast, reference)
 				requireSameState(t, frame, "silent", fast, silent)
 				if !slices.Equal(fast.Picture().Pixels, reference.Picture().Pixels) {

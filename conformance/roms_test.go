@@ -41,10 +41,10 @@ func (r row) run(t *testing.T, m *machine.Machine) {
 	for frame := range r.frames {
 		const fields = 2 // an interlaced picture takes two frames
 		if r.check != "seen" && frame < r.frames-fields {
-			m.RunSilentFrame(pads(frame))
+			m.RunPads(pads(frame), false)
 			continue
 		}
-		if m.RunFrame(pads(frame)); r.check == "seen" && shows() {
+		if m.RunPads(pads(frame), true); r.check == "seen" && shows() {
 			return
 		}
 	}

@@ -16,21 +16,21 @@ func BenchmarkFrame(b *testing.B) {
 		b.Run(r.name, func(b *testing.B) {
 			m, pads := r.start(b, machine.Options{}), r.pads(b)
 			for frame := range warmup {
-				m.RunSilentFrame(pads(frame))
+				m.RunPads(pads(frame), false)
 			}
 			start := m.NewSnapshot()
-			measure := func(run func(p1, p2 uint16)) func(*testing.B) {
+			measure := func(shown bool) func(*testing.B) {
 				return func(b *testing.B) {
 					for i := 0; b.Loop(); i++ {
 						if i%span == 0 {
 							m.Load(start)
 						}
-						run(pads(warmup + i%span))
+						m.RunPads(pads(warmup+i%span), shown)
 					}
 				}
 			}
-			b.Run("drawn", measure(m.RunFrame))
-			b.Run("silent", measure(m.RunSilentFrame))
+			b.Run("drawn", measure(true))
+			b.Run("silent", measure(false))
 		})
 	}
 }

@@ -51,6 +51,9 @@ func (r row) start(t testing.TB, options machine.Options) *machine.Machine {
 	if err != nil {
 		t.Fatal(err)
 	}
+	if r.inputs == "tap" {
+		options.Players = len(tapPads)
+	}
 	m, err := machine.New(cartridge, options)
 	if err != nil {
 		t.Fatal(err)
@@ -58,21 +61,21 @@ func (r row) start(t testing.TB, options machine.Options) *machine.Machine {
 	return m
 }
 
+var tapPads = []uint16{0, 0, 0x0800, 0x0400, 0x0200}
+
 // pads gives the row's inputs for each frame.
-func (r row) pads(t testing.TB) func(frame int) (p1, p2 uint16) {
+func (r row) pads(t testing.TB) func(frame int) []uint16 {
 	t.Helper()
-	switch r.inputs {
-	case "hold":
-		return func(int) (uint16, uint16) { return 0x9050, 0x60a0 }
-	case "mash":
-		recording, err := input.Open("mash-inputs.txt")
-		if err != nil {
-			t.Fatal(err)
-		}
-		return func(frame int) (uint16, uint16) {
-			pads := recording.At(frame)
-			return pads[0], pads[1]
-		}
+	if r.inputs != "mash" {
+		held := map[string][]uint16{"hold": {0x9050, 0x60a0}, "tap": tapPads}[r.inputs]
+		return func(int) []uint16 { return held }
 	}
-	return func(int) (uint16, uint16) { return 0, 0 }
+	recording, err := input.Open("mash-inputs.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return func(frame int) []uint16 {
+		pads := recording.At(frame)
+		return pads[:]
+	}
 }

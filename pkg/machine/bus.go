@@ -22,7 +22,7 @@ type bus struct {
 	chipClock  int32 // and the cartridge's
 	mappedFast bool  // the MEMSEL that the page tables were built for
 
-	pads      [portCount]uint16 // this frame's buttons
+	pads      [MaxPlayers]uint16 // this frame's buttons
 	ports     [portCount]device
 	reference bool
 	region    clock.Region

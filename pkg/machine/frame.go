@@ -47,11 +47,13 @@ func (b *bus) restart(power bool) {
 	b.catchUp()
 }
 
-func (b *bus) runFrame(p1, p2 uint16, shown bool) {
-	b.pads = [2]uint16{p1 & padButtons, p2 & padButtons}
-	if p1&PowerCycle != 0 {
+func (b *bus) runFrame(words [MaxPlayers]uint16, shown bool) {
+	for i, word := range words {
+		b.pads[i] = word & padButtons
+	}
+	if words[0]&PowerCycle != 0 {
 		b.power()
-	} else if p1&ResetButton != 0 {
+	} else if words[0]&ResetButton != 0 {
 		b.reset()
 	}
 	b.ppu.BeginFrame(shown)

@@ -27,6 +27,9 @@ const (
 	PowerCycle  uint16 = 0x0002
 )
 
+// MaxPlayers is how many pads two multitaps take.
+const MaxPlayers = portCount * multitapSockets
+
 // The limits of Options.SoundHz, far outside what any console's resonator does.
 const (
 	minSoundHz = 24_000_000
@@ -45,9 +48,12 @@ type Options struct {
 	// SRAM is a battery save to start from. It may be shorter than the
 	// cartridge's RAM, or longer if the excess is only padding or repeats.
 	SRAM []byte
+	// Players is from 2 to MaxPlayers, or 0 for 2. With more than two, players 2 and
+	// up share a multitap in port 2. With more than five, port 1 has one too, for players 1 to 4.
+	Players int
 }
 
-// Machine is a console with a cartridge in it and two pads.
+// Machine is a console with a cartridge in it and a pad for each player.
 type Machine struct {
 	bus     bus
 	romHash [32]byte
@@ -72,6 +78,10 @@ func assemble(cartridge *Cartridge, options Options) (*Machine, error) {
 	if m.soundHz < minSoundHz || m.soundHz > maxSoundHz {
 		return nil, fmt.Errorf("a sound clock of %d Hz is outside %d to %d", m.soundHz, minSoundHz, maxSoundHz)
 	}
+	players := cmp.Or(options.Players, portCount)
+	if players < portCount || players > MaxPlayers {
+		return nil, fmt.Errorf("a console takes from %d to %d players, not %d", portCount, MaxPlayers, players)
+	}
 	b := &m.bus
 	b.image, b.region, b.reference = cartridge.image, cartridge.Region(), options.Reference
 	if options.Region != nil {
@@ -88,9 +98,7 @@ func assemble(cartridge *Cartridge, options Options) (*Machine, error) {
 	for _, chip := range b.newChips() {
 		b.slot.insert(chip)
 	}
-	for port := range b.ports {
-		b.ports[port] = &pad{buttons: &b.pads[port], shifter: &b.io.joypad.shifters[port]}
-	}
+	b.plugIn(players)
 	return m, nil
 }
 
@@ -107,10 +115,18 @@ func (m *Machine) start() {
 
 // RunFrame runs until the next vertical blank begins, with picture and sound.
 // p1 and p2 are the pads, in the bit order of $4218: B is 0x8000 and R is 0x0010.
-func (m *Machine) RunFrame(p1, p2 uint16) { m.bus.runFrame(p1, p2, true) }
+func (m *Machine) RunFrame(p1, p2 uint16) { m.RunPads([]uint16{p1, p2}, true) }
 
 // RunSilentFrame is RunFrame without picture or sound. It leaves the same state, sooner.
-func (m *Machine) RunSilentFrame(p1, p2 uint16) { m.bus.runFrame(p1, p2, false) }
+func (m *Machine) RunSilentFrame(p1, p2 uint16) { m.RunPads([]uint16{p1, p2}, false) }
+
+// RunPads is RunFrame, or RunSilentFrame if the frame is not shown, with a word for
+// each player. A player without one has a released pad.
+func (m *Machine) RunPads(pads []uint16, shown bool) {
+	var words [MaxPlayers]uint16
+	copy(words[:], pads)
+	m.bus.runFrame(words, shown)
+}
 
 // Region is the machine's television standard.
 func (m *Machine) Region() clock.Region { return m.bus.region }

@@ -2,6 +2,7 @@ package machine
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/snesbench/snesbench/pkg/machine/internal/state"
 )
@@ -37,6 +38,39 @@ type statefulDevice interface {
 	state() state.Part
 }
 
+// plugIn connects a pad for each player, through as few multitaps as it takes.
+func (b *bus) plugIn(players int) {
+	for port := range b.ports {
+		b.ports[port] = &pad{buttons: &b.pads[port], shifter: &b.io.joypad.shifters[port]}
+	}
+	switch {
+	case players > 1+multitapSockets:
+		b.ports[0], b.ports[1] = newMultitap(b.pads[:multitapSockets]), newMultitap(b.pads[multitapSockets:players])
+	case players > portCount:
+		b.ports[1] = newMultitap(b.pads[1:players])
+	}
+}
+
+// checkMultitaps refuses the fields of a state that was saved with another number of them.
+func (b *bus) checkMultitaps(values []state.Value) error {
+	var ours, theirs int
+	for port, d := range b.ports {
+		if _, is := d.(*multitap); is {
+			ours++
+		}
+		if slices.ContainsFunc(values, func(v state.Value) bool { return v.Name == portSection(port)+".shifter" }) {
+			theirs++
+		}
+	}
+	if players := [...]string{"2", "3 to 5", "6 to 8"}; ours != theirs {
+		return fmt.Errorf("the state is of %s players, and this console has %s: a game looks for its multitaps as it starts, so save a state with as many players",
+			players[theirs], players[ours])
+	}
+	return nil
+}
+
+func portSection(port int) string { return fmt.Sprint("port", port+1) }
+
 func (j *joypadState) latched() bool { return j.strobe || j.autoStrobe }
 
 // driveLatch sets the latch line of both ports, which either the program or the automatic reader can hold high.
@@ -68,7 +102,7 @@ func (b *bus) resetDevices() {
 func (b *bus) deviceSections() (sections []state.Section) {
 	for port, d := range b.ports {
 		if d, ok := d.(statefulDevice); ok {
-			sections = append(sections, state.NewSection(fmt.Sprint("port", port+1), d.state()))
+			sections = append(sections, state.NewSection(portSection(port), d.state()))
 		}
 	}
 	return sections

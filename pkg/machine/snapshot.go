@@ -61,7 +61,7 @@ func (m *Machine) Load(s *Snapshot) {
 }
 
 func (m *Machine) requireFit(s *Snapshot) {
-	if s.layout != m.layout && s.identity != m.identity() {
+	if s.layout != m.layout && (s.identity != m.identity() || len(s.flat) != m.layout.Size()) {
 		panic("machine: the snapshot is of another cartridge or other options")
 	}
 }

@@ -2,6 +2,7 @@ package machine
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -115,7 +116,7 @@ func (m *Machine) LoadStateFile(file []byte) error {
 	if values, err = migrate(values, header.Revision); err != nil {
 		return err
 	}
-	if err := header.Identity.mismatch(m.identity()); err != nil {
+	if err := cmp.Or(header.Identity.mismatch(m.identity()), m.bus.checkMultitaps(values)); err != nil {
 		return err
 	}
 	s := m.NewSnapshot()
