@@ -24,7 +24,7 @@ var (
 	onlyIfAny = []string{"packets_duplicate", "packets_rejected"}
 	// compared are the figures, with short headings, by which several runs are set side by side.
 	compared = [][2]string{
-		{"response_p95_ms", "response p95"}, {"late_frames_per_minute", "late/min"}, {"rtt_p50_ms", "rtt p50"}, {"rtt_p99_ms", "rtt p99"},
+		{"response_p95_ms", "response p95 ms"}, {"late_frames_per_minute", "late/min"}, {"rtt_p50_ms", "rtt p50 ms"}, {"rtt_p99_ms", "rtt p99 ms"},
 		{"rollback_depth_p99", "depth p99"}, {"fps", "fps"}, {"stalls", "stalls"}, {"longest_freeze_ms", "freeze ms"},
 		{"rollbacks", "rollbacks"}, {"max_rollback_depth", "deepest"}, {"right_input_pct", "right %"},
 		{"loss_pct", "loss %"}, {"wrong_frames_pct", "wrong frames %"},

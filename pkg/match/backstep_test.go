@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -15,7 +16,7 @@ import (
 	"github.com/snesbench/snesbench/pkg/telemetry"
 )
 
-var update = flag.Bool("update", false, "rewrite the tables in docs/backstep.md")
+var update = flag.Bool("update", false, "rewrite the table in docs/measurements.md")
 
 const (
 	seeds        = 20
@@ -164,45 +165,48 @@ func TestBackstepLeadOfAnUnknownLink(t *testing.T) {
 	}
 }
 
-// The tables of docs/backstep.md stand between comments that name them.
-func TestBackstepManual(t *testing.T) {
-	fixtures.SkipUnlessLong(t)
-	const path = "../../docs/backstep.md"
-	old, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	page := string(old)
-	for name, table := range map[string]string{
-		"tunings": comparison(t, tunings), "profiles": comparison(t, profileRuns), "bursts": burstTable(t), "costs": costTable(t),
-	} {
-		place := regexp.MustCompile(`(?s)<!-- ` + name + ` -->\n.*?<!-- end -->`)
-		page = place.ReplaceAllLiteralString(page, "<!-- "+name+" -->\n"+table+"<!-- end -->")
-	}
-	if *update {
-		err = os.WriteFile(path, []byte(page), 0o644)
-	} else if page != string(old) {
-		t.Error("docs/backstep.md is out of date: run `just refresh backstep`")
-	}
-	if err != nil {
-		t.Fatal(err)
+// Backstep's own seed draws a lead of 3 on combined, and the profile's 2 was fitted.
+func TestTheLeadOnCombinedIsFitted(t *testing.T) {
+	combined := profileRuns[len(profileRuns)-1]
+	drawn := combined.run(t, func(c match.Config) match.Config {
+		c.Profile.BackstepLead = 3
+		return match.Backstep(c)
+	})
+	if len(combined.misses(drawn)) == 0 {
+		t.Error("a lead of 3 is inside the bands: use it, and correct docs/measurements.md")
 	}
 }
 
-func comparison(t *testing.T, experiments []experiment) string {
-	var table strings.Builder
-	table.WriteString("| run | figure | published | band | reproduced | exact delivery | default protocol |\n|---|---|--:|--:|--:|--:|--:|\n")
-	for _, e := range experiments {
-		columns := []sample{e.run(t, match.Backstep), e.run(t, exactDelivery), e.run(t, defaultProtocol)}
-		label := e.String()
-		for _, b := range e.bands {
-			fmt.Fprintf(&table, "| %s | %s | %s | %v–%v |", label, b.name, b.published, b.low, b.high)
-			for _, runs := range columns {
-				fmt.Fprintf(&table, " %.*f |", b.digits, runs.mean(b.figure))
-			}
-			table.WriteString("\n")
-			label = ""
+func TestBackstepManual(t *testing.T) {
+	fixtures.SkipUnlessLong(t)
+	const path, begin, end = "../../docs/measurements.md", "<!-- backstep -->\n", "<!-- end -->"
+	old := string(fixtures.Must(os.ReadFile(path)))
+	place := regexp.MustCompile("(?s)" + begin + ".*?" + end)
+	page := place.ReplaceAllLiteralString(old, begin+comparison(t)+end)
+	if *update {
+		if err := os.WriteFile(path, []byte(page), 0o644); err != nil {
+			t.Fatal(err)
 		}
+	} else if page != old || !place.MatchString(old) {
+		t.Error("docs/measurements.md is out of date: run `just refresh backstep`")
+	}
+}
+
+// comparison sets the published figures beside ours.
+func comparison(t *testing.T) string {
+	var table strings.Builder
+	table.WriteString("| run | fps | stalls | rollbacks | mean depth | round trip, ms | stalls with exact delivery |\n|---|--:|--:|--:|--:|--:|--:|\n")
+	for _, e := range slices.Concat(tunings, profileRuns) {
+		runs := e.run(t, match.Backstep)
+		fmt.Fprintf(&table, "| %v |", e)
+		for _, f := range []figure{fps, stalls, rollbacks, meanDepth, rtt} {
+			published := "–"
+			if i := slices.IndexFunc(e.bands, func(b band) bool { return b.name == f.name }); i >= 0 {
+				published = strings.Replace(e.bands[i].published, "about ", "≈", 1)
+			}
+			fmt.Fprintf(&table, " %s→%.*f |", published, f.digits, runs.mean(f))
+		}
+		fmt.Fprintf(&table, " %.1f |\n", e.run(t, exactDelivery).mean(stalls))
 	}
 	return table.String()
 }
@@ -216,38 +220,10 @@ func finished(t *testing.T, c match.Config, matches uint64) (count int) {
 	return count
 }
 
-func burstTable(t *testing.T) string {
-	table := "| mean burst, packets | Backstep's protocol | default protocol |\n|--:|--:|--:|\n"
-	for _, burst := range []string{"1.5", "2", "4", "8"} {
-		c := onLink(t, 60*second, "delay", "40ms", "loss", "2%", "burst", burst)
-		table += fmt.Sprintf("| %s | %d | %d |\n", burst, finished(t, match.Backstep(c), 100), finished(t, c, 100))
-	}
-	return table
-}
-
 // lastBlade is The Last Blade 2 on Backstep's machine, for each call.
 var lastBlade = impair.Peer{
 	FrameCost: impair.Duration(3400 * us), SilentFrameCost: impair.Duration(3400 * us),
 	SaveCost: impair.Duration(2 * ms), LoadCost: impair.Duration(240 * us),
-}
-
-func costTable(t *testing.T) string {
-	table := "| link | costs | Backstep's protocol | default protocol | default, saving every 4th frame |\n|---|---|--:|--:|--:|\n"
-	for _, profile := range []string{"delay20", "transcontinental"} {
-		for i, costs := range []impair.Peer{{}, lastBlade} {
-			table += fmt.Sprintf("| %s | %s |", profile, [...]string{"none", "heavy"}[i])
-			sparse := func(c match.Config) match.Config { c.SaveInterval = 4; return c }
-			for _, protocol := range []func(match.Config) match.Config{match.Backstep, defaultProtocol, sparse} {
-				runs := experiment{profile, 90, 1, 8, nil}.run(t, func(c match.Config) match.Config {
-					c.Profile.Peer1, c.Profile.Peer2 = costs, costs
-					return protocol(c)
-				})
-				table += fmt.Sprintf(" %.2f, %.0f |", runs.mean(fps), runs.mean(stalls))
-			}
-			table += "\n"
-		}
-	}
-	return table
 }
 
 // Given Backstep's lead, the host stalls only at the start, while it gives that back.

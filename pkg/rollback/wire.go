@@ -2,7 +2,7 @@ package rollback
 
 import "encoding/binary"
 
-// The wire format is laid out in docs/netcode.md.
+// The wire format is laid out in docs/internals/netcode.md.
 const (
 	// WireVersion is the third byte of every packet, after "SB".
 	WireVersion = 1

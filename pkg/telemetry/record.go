@@ -1,6 +1,6 @@
 // Package telemetry is the record of a match: the events, a writer and a
 // reader of the compressed log, and the summary, which is a fold over events
-// whether they come live or from a log. docs/telemetry.md lists every field.
+// whether they come live or from a log. docs/reference/log.md lists every field.
 package telemetry
 
 import (

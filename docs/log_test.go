@@ -14,31 +14,27 @@ import (
 	"github.com/snesbench/snesbench/internal/figure"
 	"github.com/snesbench/snesbench/internal/fixtures"
 	"github.com/snesbench/snesbench/internal/session"
+	"github.com/snesbench/snesbench/internal/session/udp"
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/internal/sim/games"
 	"github.com/snesbench/snesbench/internal/spec"
 	"github.com/snesbench/snesbench/internal/store/rundir"
-	"github.com/snesbench/snesbench/internal/session/udp"
 	"github.com/snesbench/snesbench/pkg/telemetry"
 )
 
-// tables maps each name in a heading of the page to its table's fields and their units.
-type tables map[string]map[string]string
-
-func readTables() tables {
-	row := regexp.MustCompile("(?m)^\\| `(\\w+)` \\| ([^|]+) \\| [^|]+ \\|\r?$")
-	all := tables{}
-	for _, section := range regexp.MustCompile(`(?m)^#+ `).Split(Telemetry, -1) {
-		heading, body, _ := strings.Cut(section, "\n")
-		units := map[string]string{}
-		for _, cells := range row.FindAllStringSubmatch(body, -1) {
-			units[cells[1]] = cells[2]
-		}
-		for name := range strings.SplitSeq(heading, ", ") {
-			all[strings.Trim(name, "`\r")] = units
+// documented reads the page's tables. A row's first cell names objects, and its
+// second has each of their fields between backticks.
+func documented() written {
+	row, quoted := regexp.MustCompile(`(?m)^\| ([^|]+) \| ([^|]+) \|\r?$`), regexp.MustCompile("`([^`]+)`")
+	page := written{}
+	for _, cells := range row.FindAllStringSubmatch(logPage, -1) {
+		for _, object := range quoted.FindAllStringSubmatch(cells[1], -1) {
+			for _, field := range quoted.FindAllStringSubmatch(cells[2], -1) {
+				page.add(object[1], field[1])
+			}
 		}
 	}
-	return all
+	return page
 }
 
 // written is the fields that the program writes, by heading.
@@ -62,6 +58,9 @@ func (w written) addStruct(heading string, object reflect.Type) {
 	for _, field := range reflect.VisibleFields(object) {
 		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" && name != "-" {
 			w.add(heading, name)
+			if heading == "capacity" { // its from1 and from2 are not the profile's
+				name = heading
+			}
 			w.addStruct(name, field.Type)
 		}
 	}
@@ -99,8 +98,11 @@ func (w written) addMatch(t *testing.T, more ...string) {
 	}
 }
 
-func TestTelemetryListsEveryFieldWithItsUnitAndNoOther(t *testing.T) {
-	page, fields := readTables(), written{}
+func TestTheLogPageListsEveryFieldAndNoOther(t *testing.T) {
+	page, fields := documented(), written{}
+	for _, name := range figure.Names() {
+		page.add("peers", name)
+	}
 	fields.addStruct("header", reflect.TypeFor[telemetry.Header]())
 	fields.addStruct("config", reflect.TypeFor[udp.Config]())
 	fields.addStruct(rundir.Summary, reflect.TypeFor[udp.Result]())
@@ -121,21 +123,24 @@ func TestTelemetryListsEveryFieldWithItsUnitAndNoOther(t *testing.T) {
 
 	for heading, names := range fields {
 		for name := range names {
-			if page[heading][name] == "" {
-				t.Errorf("telemetry.md lacks %s under %q", name, heading)
+			if !page[heading][name] {
+				t.Errorf("log.md lacks %s under %q", name, heading)
 			}
 		}
 	}
-	for heading, units := range page {
-		for name := range units {
+	for heading, names := range page {
+		for name := range names {
 			if !fields[heading][name] {
-				t.Errorf("telemetry.md lists %s under %q, which nothing writes", name, heading)
+				t.Errorf("log.md lists %s under %q, which nothing writes", name, heading)
 			}
 		}
 	}
+}
+
+func TestTheDictionaryDefinesEveryFigure(t *testing.T) {
 	for _, f := range figure.All() {
-		if unit := page["peers"][f.Name]; f.Unit != "" && unit != f.Unit {
-			t.Errorf("telemetry.md gives %s in %q, not in %q", f.Name, unit, f.Unit)
+		if !strings.Contains(Telemetry, "| `"+f.Name+"` | "+f.Unit+" |") || !strings.Contains(Telemetry, f.Meaning) {
+			t.Errorf("the dictionary lacks %s", f.Name)
 		}
 	}
 }
