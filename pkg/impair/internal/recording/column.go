@@ -2,6 +2,7 @@ package recording
 
 import (
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -180,11 +181,28 @@ func (c column) trend() (t trend) {
 	return t
 }
 
+var groupedDigits = regexp.MustCompile(`^\d{1,3}([,.'\pZ]\d{3})+$`)
+
+// integer reads a cell of a column of whole numbers, however a spreadsheet has
+// spelled it. Whether 1.000 is one or a thousand shows in the first cell.
+func (c *column) integer(cell string) (int64, bool) {
+	n, err := strconv.ParseInt(cell, 10, 32)
+	if err == nil || cell == "" {
+		return n, err == nil
+	}
+	if groupedDigits.MatchString(cell) && (len(c.cells) == 0 || !strings.HasSuffix(c.cells[0], "000")) {
+		cell = strings.Join(digitRun.FindAllString(cell, -1), "")
+	}
+	const thousandths = 1000
+	n, ok := decimal.Scaled(strings.Replace(cell, ",", ".", 1), thousandths)
+	return n / thousandths, ok && n%thousandths == 0 && max(n, -n)/thousandths <= math.MaxInt32
+}
+
 // neighbours counts the different whole numbers of a column, and those of them that follow another.
 func (c column) neighbours() (different, following int) {
 	var numbers []int64
 	for _, cell := range c.cells {
-		if n, err := strconv.ParseInt(cell, 10, 32); err == nil {
+		if n, ok := c.integer(cell); ok {
 			numbers = append(numbers, n)
 		}
 	}
@@ -202,8 +220,8 @@ func (c column) neighbours() (different, following int) {
 func (c column) counts() bool {
 	byOne := 0
 	for i := 1; i < len(c.cells); i++ {
-		before, err := strconv.Atoi(c.cells[i-1])
-		if err == nil && c.cells[i] == strconv.Itoa(before+1) {
+		before, ok := c.integer(c.cells[i-1])
+		if after, _ := c.integer(c.cells[i]); ok && after == before+1 {
 			byOne++
 		}
 	}

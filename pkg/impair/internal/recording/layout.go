@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 const (
@@ -35,7 +36,9 @@ type layout struct {
 }
 
 // isFiller reports whether a line is empty, or rules off a header.
-func isFiller(line string) bool { return strings.Trim(line, " \t,;|\"-=+:\u00a0") == "" }
+func isFiller(line string) bool {
+	return !strings.ContainsFunc(line, func(c rune) bool { return !unicode.IsSpace(c) && !strings.ContainsRune(`,;|"-=+:`, c) })
+}
 
 func isTooWide(line string) bool {
 	return len(line) > maxColumns && !isComment(line) &&

@@ -95,11 +95,14 @@ func (l *layout) findWitnesses(r roles, wanted string) ([]*witness, error) {
 	var all []*witness
 	for _, c := range l.where(func(c *column) bool { return c != r.delay && c != r.time && c != r.sequence && c.unit == 0 }) {
 		w := &witness{column: c, sent: sent}
-		isSetting := c.mostly(func(cell string) bool { return isFigure(cell) && cell != "0" && cell != "1" })
+		// A column such as timeout or dropped_frames tells of the probes only if it holds flags.
+		hasFlags := !slices.ContainsFunc(c.cells, func(cell string) bool { return isFigure(cell) && cell != "0" && cell != "1" })
+		t := c.trend()
+		isClock := 2*t.up > t.steps() && t.down == 0 && !hasFlags || c.hasUnixTimes() || c.hasDates()
 		switch {
-		case c.hasAny(lostWords) || c.hasOnly(lossWords, probeWords):
-		case c.hasOnly(failureWords, probeWords) && !isSetting:
-		case c.hasOnly(successWords, probeWords) && !c.hasUnixTimes() && !c.hasDates():
+		case c.hasOnly(slices.Concat(lostWords, lossWords), probeWords):
+		case hasFlags && (c.hasAny(lostWords) || c.hasOnly(failureWords, probeWords)):
+		case c.hasOnly(successWords, probeWords) && !isClock:
 			w.meaning = meansAnswered
 		case c.hasOnly(statusWords, probeWords), c.hasStatuses():
 			w.meaning = meansStatus

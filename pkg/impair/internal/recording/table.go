@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 	"unicode"
@@ -204,8 +203,8 @@ func (t *tableReader) readRow(cells []string) error {
 // place returns a row's probe. A gap in the sequence numbers is a run of lost probes.
 func (t *tableReader) place(cell string) int64 {
 	next := t.count()
-	sequence, err := strconv.ParseInt(cell, 10, 32)
-	if cell == "" || err != nil {
+	sequence, ok := t.sequence.integer(cell)
+	if !ok {
 		t.lastSequence++
 		return next
 	}

@@ -73,6 +73,9 @@ func TestTableLosses(t *testing.T) {
 		"zero":                {text: rows("rtt 20 0 21"), probes: "20 x 21", says: "delays of 0"},
 		"zero on a fast link": {text: rows("rtt_ms 1 0 2"), probes: "1 0 2"},
 		"rows left out":       {text: rows("time_s,rtt 0,5 1,6 2,7 5,8"), probes: "5 6 7 8", says: "1 steps in time"},
+		"of a game's frames":  {text: rows("rtt,dropped_frames 20,0 21,1 22,3"), probes: "20 21 22"},
+		"times received":      {text: rows("received,rtt 0.1,20 0.2,21 0.3,22"), probes: "20 21 22"},
+		"wide blanks":         {text: "\u3000\nseq rtt\n1 20\n\f\n3 21\n", probes: "20 x 21"},
 		"nines":               {text: rows("rtt 20 9999 21 22 9999"), probes: "20 9999 21 22 9999", says: "stand for a time-out"},
 	})
 }
@@ -82,6 +85,8 @@ func TestTableSequenceAndHosts(t *testing.T) {
 	check(t, map[string]sample{
 		"always 1":       {text: rows("seq,rtt 1,20 1,21 1,22"), probes: "20 21 22"},
 		"bytes":          {text: rows("seq,rtt 0,20 1448,21 2896,22 4344,23 5792,24"), probes: "20 21 22 23 24"},
+		"with points":    {text: rows("seq,rtt 1.000,20 2.000,21 4e0,22"), probes: "20 21 x 22"},
+		"grouped":        {text: rows("seq;rtt 999;20 1.000;21 1.002;22"), probes: "20 21 x 22"},
 		"wrapping":       {text: rows("seq,rtt 65534,20 1,21"), probes: "20 2*x 21"},
 		"newest first":   {text: rows("seq,rtt 5,22 4,21 1,20"), probes: "20 2*x 21 22"},
 		"two runs":       {text: rows("seq,rtt 1,lost 2,20 1,21 2,22"), probes: "x 20 21 22"},
