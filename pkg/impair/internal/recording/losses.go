@@ -13,7 +13,7 @@ var (
 	lostWords    = []string{"lost", "dropped"}
 	lossWords    = []string{"loss", "losses", "drop", "drops", "packetloss", "plr"}
 	failureWords = []string{"timeout", "timedout", "timed", "failed", "failure", "fail", "error", "unreachable"}
-	successWords = []string{"success", "successful", "successfull", "succeeded", "ok", "reachable", "alive", "online", "connected", "answered", "replied", "received", "rcvd"}
+	successWords = []string{"success", "successful", "succeeded", "ok", "reachable", "alive", "online", "connected", "answered", "replied", "received", "rcvd"}
 	statusWords  = []string{"status", "result", "outcome", "state"}
 	sentWords    = []string{"sent", "transmitted"}
 	shareWords   = []string{"rate", "ratio", "fraction"}

@@ -44,9 +44,9 @@ type pingReader struct {
 	reported totals
 
 	// hasPlainReplies says that other lines with a time in them are not replies.
-	hasPlainReplies      bool
-	sequenceKey, wording string
-	sawReply             bool
+	hasPlainReplies          bool
+	sequenceKey, wording     string
+	sawReply, sawFailedStart bool
 }
 
 // maxLinks bounds the hosts that are told apart by name.
@@ -176,6 +176,14 @@ var longWord = regexp.MustCompile(`\pL{4}`)
 
 // readLoss takes a line that is nothing else.
 func (p *pingReader) readLoss(line pingLine) error {
+	if line.isKeyPress() {
+		return nil
+	}
+	// When a script's ping cannot start, as without a name server, it sends no probe.
+	if p.sawReply && !p.expecting && p.header == nil && strings.HasPrefix(strings.ToLower(line.text), "ping") && !p.sawFailedStart {
+		p.sawFailedStart = true
+		p.usedf("lines between runs, such as %.60q, are not read as loss", line.text)
+	}
 	if len(p.numbered.sightings) > 0 || p.header != nil && p.header.numbered {
 		return nil
 	}

@@ -104,19 +104,21 @@ func TestPingIsCheckedAgainstItsSummary(t *testing.T) {
 func TestWindowsLosses(t *testing.T) {
 	at := func(second int, line string) string { return fmt.Sprintf("1/2/2024 9:00:%02d AM - %s", second, line) }
 	check(t, map[string]sample{
-		"a shorter wait":        {text: windowsReply(5) + timedOut, options: Options{Timeout: 500 * ms}, probes: "5 x"},
-		"errors do not wait":    {text: windowsStart + "PING: transmit failed. General failure.\nReply from 192.0.2.9: TTL expired in transit.\n" + windowsReply(5), probes: "2*x 5"},
-		"an excerpt":            {text: "My log\n" + timedOut + windowsReply(5) + "# a remark\nMon 01/02/2024\n" + windowsReply(6), probes: "4*x 5 6"},
-		"a remark, no summary":  {text: windowsReply(5) + "moved the router\n" + windowsReply(6), probes: "5 4*x 6", says: `"moved the router"`},
-		"a title in Russian":    {text: "Мой журнал\n" + windowsReply(5), probes: "5"},
-		"colours":               {text: "\x1b[32m" + windowsReply(5) + "\x1b[0m\n", probes: "5"},
-		"a script's own words":  {text: "192.0.2.1: time=5ms\n192.0.2.2: time=9ms\n192.0.2.1 timeout\n192.0.2.2 timeout\n", options: Options{Host: "192.0.2.1"}, probes: "5 4*x"},
-		"a loss with figures":   {text: windowsReply(5) + "attempt 2 failed\n" + windowsReply(6), probes: "5 6", says: `"attempt 2 failed" are skipped`},
-		"a setting is no reply": {text: "Started with wait=900ms\n" + windowsReply(5), probes: "5"},
-		"only the times":        {text: "time=5 ms\ntime=6 ms\n", probes: "5 6"},
-		"a title and a header":  {text: "Measured at home.\n" + windowsStart + windowsReply(5), probes: "5"},
-		"stamps time the waits": {text: at(0, windowsReply(5)) + at(1, windowsReply(5)) + at(2, windowsReply(5)) + at(7, timedOut) + at(12, timedOut) + at(13, windowsReply(5)), probes: "3*5 10*x 5", interval: time.Second},
-		"a failure with a time": {text: "Probing 192.0.2.1:80/tcp - Port is open - time=5.1ms\nProbing 192.0.2.1:80/tcp - No response - time=2000.3ms\n", says: "one may be a failure"},
+		"a shorter wait":          {text: windowsReply(5) + timedOut, options: Options{Timeout: 500 * ms}, probes: "5 x"},
+		"errors do not wait":      {text: windowsStart + "PING: transmit failed. General failure.\nReply from 192.0.2.9: TTL expired in transit.\n" + windowsReply(5), probes: "2*x 5"},
+		"an excerpt":              {text: "My log\n" + timedOut + windowsReply(5) + "# a remark\nMon 01/02/2024\n" + windowsReply(6), probes: "4*x 5 6"},
+		"a remark, no summary":    {text: windowsReply(5) + "moved the router\n" + windowsReply(6), probes: "5 4*x 6", says: `"moved the router"`},
+		"a title in Russian":      {text: "Мой журнал\n" + windowsReply(5), probes: "5"},
+		"colours":                 {text: "\x1b[32m" + windowsReply(5) + "\x1b[0m\n", probes: "5"},
+		"a script's own words":    {text: "192.0.2.1: time=5ms\n192.0.2.2: time=9ms\n192.0.2.1 timeout\n192.0.2.2 timeout\n", options: Options{Host: "192.0.2.1"}, probes: "5 4*x"},
+		"a loss with figures":     {text: windowsReply(5) + "attempt 2 failed\n" + windowsReply(6), probes: "5 6", says: `"attempt 2 failed" are skipped`},
+		"a setting is no reply":   {text: "Started with wait=900ms\n" + windowsReply(5), probes: "5"},
+		"only the times":          {text: "time=5 ms\ntime=6 ms\n", probes: "5 6"},
+		"stopped":                 {text: windowsReply(5) + "Control-C\n^C\n", probes: "5"},
+		"a run that cannot start": {text: windowsStart + windowsReply(5) + windowsSummary(1, 1) + "Ping request could not find host example.org.\n", probes: "5", says: "not read as loss"},
+		"a title and a header":    {text: "Measured at home.\n" + windowsStart + windowsReply(5), probes: "5"},
+		"stamps time the waits":   {text: at(0, windowsReply(5)) + at(1, windowsReply(5)) + at(2, windowsReply(5)) + at(7, timedOut) + at(12, timedOut) + at(13, windowsReply(5)), probes: "3*5 10*x 5", interval: time.Second},
+		"a failure with a time":   {text: "Probing 192.0.2.1:80/tcp - Port is open - time=5.1ms\nProbing 192.0.2.1:80/tcp - No response - time=2000.3ms\n", says: "one may be a failure"},
 	})
 }
 

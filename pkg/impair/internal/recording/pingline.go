@@ -38,7 +38,7 @@ func parsePingLine(text string) pingLine {
 	l.text, l.stamp = cutStamp(strings.Join(strings.Fields(text), " "))
 	text = l.text
 	lead, end := len(text), 0 // where the first field's sign is, and where the last one's number ends
-	for sign := 0; sign < len(text); sign++ {
+	for sign := range len(text) {
 		if text[sign] != '=' && text[sign] != '<' {
 			continue
 		}
@@ -297,12 +297,17 @@ func (l pingLine) endsUnreadably() bool {
 	return strings.HasSuffix(l.text, unreadable) || strings.HasSuffix(l.text[:len(l.text)-1], unreadable) && !strings.HasSuffix(l.text, ":")
 }
 
+// isKeyPress reports whether the line is a terminal's echo of Ctrl-C.
+func (l pingLine) isKeyPress() bool {
+	return strings.HasPrefix(l.text, "^C") || strings.HasSuffix(l.text, "-C")
+}
+
 // mayBeLoss reports whether a line among replies can stand for one. A
-// prompt, a key press, a date or a recorded route cannot.
+// prompt, a date or a recorded route cannot.
 func (l pingLine) mayBeLoss() bool {
 	words := l.before + l.after
 	hasWords := strings.ContainsFunc(words, func(c rune) bool { return unicode.IsLetter(c) || c == utf8.RuneError })
-	if !hasWords && l.text != "*" || len(l.fields) > 0 && l.fields[0].spaced || strings.ContainsAny(l.text[:1], "^`") || strings.Contains(l.text, ">") {
+	if !hasWords && l.text != "*" || len(l.fields) > 0 && l.fields[0].spaced || isComment(l.text) || strings.Contains(l.text, ">") {
 		return false
 	}
 	return l.address != "" && strings.ContainsAny(l.after, ":：") || strings.HasSuffix(l.text, ".") || len(l.fields) == 0 && !strings.ContainsAny(words, "0123456789")

@@ -8,11 +8,10 @@ import (
 	"time"
 )
 
-const (
-	// noReply is the delay of a lost probe.
-	noReply  time.Duration = -1
-	maxNotes               = 10
-)
+// noReply is the delay of a lost probe.
+const noReply time.Duration = -1
+
+const maxNotes = 10
 
 var errTooManyProbes = fmt.Errorf("the trace has more than the limit of %d probes: cut it", MaxProbes)
 
