@@ -27,6 +27,15 @@ func (e *WriteError) Error() string { return fmt.Sprintf("cannot write %s: %v", 
 
 func (e *WriteError) Unwrap() error { return e.Err }
 
+// These marks go at the end of an error about a name that is not free, and add
+// nothing to its text. The command line knows the flags that mend them.
+var (
+	// ErrTaken marks a name that cannot be used.
+	ErrTaken = errors.New("")
+	// ErrReplaceable marks a name that can be used if the user says so.
+	ErrReplaceable = errors.New("")
+)
+
 // attempt does one step towards the file at path.
 func attempt(step, path string, do func() error) (err error) {
 	if Fault != nil {
@@ -35,11 +44,14 @@ func attempt(step, path string, do func() error) (err error) {
 	if err == nil {
 		err = do()
 	}
-	return blame(path, err)
+	return Blame(path, err)
 }
 
-func blame(path string, err error) error {
-	if ofPath, ok := errors.AsType[*fs.PathError](err); ok {
+// Blame makes an error of the disk, if there is one, a *WriteError for path.
+func Blame(path string, err error) error {
+	if ofWrite, ok := errors.AsType[*WriteError](err); ok {
+		err = ofWrite.Err
+	} else if ofPath, ok := errors.AsType[*fs.PathError](err); ok {
 		err = ofPath.Err
 	} else if ofLink, ok := errors.AsType[*os.LinkError](err); ok {
 		err = ofLink.Err
@@ -125,11 +137,42 @@ func (o *Output) WriteAt(data []byte, offset int64) (n int, err error) {
 }
 
 // finish puts the whole file on the disk, still under its hidden name.
-func (o *Output) finish() (File, error) {
+func (o *Output) finish(sync bool) (File, error) {
 	file, err := File{Path: o.direct.path}, o.Flush()
 	if err == nil && o.target != "" {
 		file.Bytes, err = o.direct.file.Seek(0, io.SeekCurrent)
-		err = cmp.Or(blame(file.Path, err), o.direct.Sync())
+		if err = Blame(file.Path, err); err == nil && sync {
+			err = o.direct.Sync()
+		}
 	}
 	return file, cmp.Or(err, o.direct.Close())
+}
+
+func (o *Output) discard() {
+	if _ = o.direct.file.Close(); o.target != "" {
+		_ = os.Remove(o.direct.file.Name())
+	}
+}
+
+// Replaces reports whether the file would take the place of one that holds anything.
+func (o *Output) Replaces() bool {
+	older, err := os.Stat(o.target)
+	return err == nil && older.Size() > 0
+}
+
+// Scratch is a hidden file that holds part of an output meanwhile.
+type Scratch struct{ *Direct }
+
+// NewScratch starts one beside the output at path, which its errors name.
+func NewScratch(path string) (Scratch, error) {
+	direct, err := openDirect(path, hiddenBeside(path, ".partial"), os.O_RDWR|os.O_CREATE|os.O_EXCL)
+	return Scratch{direct}, err
+}
+
+// Contents reads what was written.
+func (s Scratch) Contents() io.ReadSeeker { return s.file }
+
+// Close removes the file.
+func (s Scratch) Close() error {
+	return Blame(s.path, cmp.Or(s.file.Close(), os.Remove(s.file.Name())))
 }

@@ -43,6 +43,8 @@ func WriteFrom(path string, write func(io.Writer) error) error {
 type Staged struct {
 	// Replace lets Create and Remove take files that already exist.
 	Replace bool
+	// Hasty skips the wait for the disk, which matters only if the power fails.
+	Hasty bool
 
 	outputs []*Output
 	stale   []string
@@ -72,9 +74,9 @@ func (s *Staged) checkFree(path string) error {
 	case err != nil:
 		return err
 	case !info.Mode().IsRegular():
-		return fmt.Errorf("%s is a folder, a link or a device: choose another --out", path)
+		return fmt.Errorf("%s is a folder, a link or a device%w", path, ErrTaken)
 	case !s.Replace:
-		return fmt.Errorf("%s already exists: choose another --out, or replace it with --force", path)
+		return fmt.Errorf("%s already exists%w", path, ErrReplaceable)
 	}
 	return nil
 }
@@ -84,16 +86,22 @@ func (s *Staged) Create(path string) (*Output, error) {
 	if err := s.checkFree(path); err != nil {
 		return nil, err
 	}
-	folder := filepath.Dir(path)
-	for missing := folder; missing != filepath.Dir(missing); missing = filepath.Dir(missing) {
-		if _, err := os.Stat(missing); errors.Is(err, fs.ErrNotExist) {
-			s.made = append(s.made, missing)
-		}
-	}
-	if err := os.MkdirAll(folder, 0o777); err != nil {
+	if err := s.MakeFolder(filepath.Dir(path)); err != nil {
 		return nil, err
 	}
 	return s.Overwrite(path)
+}
+
+// MakeFolder makes a folder and its parents. Discard removes those that are still empty.
+func (s *Staged) MakeFolder(folder string) error {
+	var made []string
+	for missing := folder; missing != filepath.Dir(missing); missing = filepath.Dir(missing) {
+		if _, err := os.Stat(missing); errors.Is(err, fs.ErrNotExist) {
+			made = append(made, missing)
+		}
+	}
+	s.made = append(made, s.made...)
+	return attempt("make", folder, func() error { return os.MkdirAll(folder, 0o777) })
 }
 
 // Overwrite starts a file where a shell's > would write: it follows a link,
@@ -101,16 +109,16 @@ func (s *Staged) Create(path string) (*Output, error) {
 func (s *Staged) Overwrite(path string) (*Output, error) {
 	older, err := os.Stat(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, blame(path, err)
+		return nil, Blame(path, err)
 	}
 	if older != nil && isStream(older) {
-		return s.open(path, path, "", os.O_WRONLY|os.O_APPEND)
+		return s.open(path, path, "", os.O_WRONLY|os.O_TRUNC)
 	}
 	if older != nil {
 		// A rename would pass over the protection of a read-only file.
 		probe, err := os.OpenFile(path, os.O_WRONLY, 0)
 		if err != nil {
-			return nil, blame(path, err)
+			return nil, Blame(path, err)
 		}
 		probe.Close()
 	}
@@ -199,7 +207,7 @@ func (s *Staged) keepOlder(path string) error {
 func (s *Staged) Commit() ([]File, error) {
 	var files []File
 	for _, out := range s.outputs {
-		file, err := out.finish()
+		file, err := out.finish(!s.Hasty)
 		if err != nil {
 			return nil, err
 		}
@@ -218,7 +226,7 @@ func (s *Staged) Commit() ([]File, error) {
 	for _, older := range s.older {
 		_ = os.Remove(older.hidden) // the new files stand, even if this one lingers
 	}
-	*s = Staged{Replace: s.Replace}
+	s.forget()
 	return files, nil
 }
 
@@ -235,12 +243,21 @@ func (s *Staged) place(out *Output, last bool) error {
 	return attempt("rename", out.direct.path, func() error { return robustio.Rename(out.direct.file.Name(), out.target) })
 }
 
+// Abandon takes files out of the set, and leaves the older ones in their places.
+func (s *Staged) Abandon(unwanted func(*Output) bool) {
+	s.outputs = slices.DeleteFunc(s.outputs, func(out *Output) bool {
+		if !unwanted(out) {
+			return false
+		}
+		out.discard()
+		return true
+	})
+}
+
 // Discard undoes whatever was not committed, as far as it can.
 func (s *Staged) Discard() {
 	for _, out := range s.outputs {
-		if _ = out.direct.file.Close(); out.target != "" {
-			_ = os.Remove(out.direct.file.Name())
-		}
+		out.discard()
 	}
 	for _, older := range slices.Backward(s.older) {
 		if older.hidden == "" {
@@ -252,5 +269,7 @@ func (s *Staged) Discard() {
 	for _, folder := range s.made {
 		_ = os.Remove(folder)
 	}
-	*s = Staged{Replace: s.Replace}
+	s.forget()
 }
+
+func (s *Staged) forget() { s.outputs, s.stale, s.made, s.older = nil, nil, nil, nil }

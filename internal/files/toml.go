@@ -2,6 +2,7 @@ package files
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -29,7 +30,11 @@ func ReadTOML[T any](path string, into *T) error {
 // DecodeTOML fills the fields that the document names and leaves the rest. An
 // unknown key or a bad value is an error that gives the line and the key.
 func DecodeTOML[T any](data []byte, into *T) error {
-	err := toml.NewDecoder(Text(bytes.NewReader(data))).DisallowUnknownFields().Decode(into)
+	data, err := io.ReadAll(Text(bytes.NewReader(data)))
+	if err := cmp.Or(err, checkOutline(data)); err != nil {
+		return err
+	}
+	err = toml.NewDecoder(bytes.NewReader(data)).DisallowUnknownFields().Decode(into)
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		first := unknown.Errors[0]
 		line, _ := first.Position()
@@ -72,8 +77,7 @@ func remedyFor(goType string) string {
 	return "this key does not take that kind of value"
 }
 
-func lineOf(data []byte, number int) string {
-	text, _ := io.ReadAll(Text(bytes.NewReader(data)))
+func lineOf(text []byte, number int) string {
 	for line := range bytes.Lines(text) {
 		if number--; number == 0 {
 			return strings.TrimRight(string(line), "\r\n")

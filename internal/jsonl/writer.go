@@ -3,8 +3,10 @@
 package jsonl
 
 import (
+	"bytes"
 	"errors"
 	"io"
+	"math"
 
 	"github.com/klauspost/compress/zstd"
 	"github.com/rs/zerolog"
@@ -18,9 +20,14 @@ const (
 	windowBytes    = 256 << 10
 )
 
-var (
-	errClosed   = errors.New("the log is closed")
-	errDisabled = errors.New("zerolog's global level is Disabled, which would leave the log empty")
+var errClosed = errors.New("the log is closed")
+
+// zerolog drops an event below its global level, which a host program may have
+// raised. An event at topLevel always passes, but begins with a field for its
+// level. So levelEnd follows that field, and Write cuts both off.
+const (
+	topLevel = zerolog.Level(math.MaxInt8)
+	levelEnd = "\x00" // which JSON never holds
 )
 
 // Writer formats lines on the caller's goroutine and compresses them on its
@@ -32,6 +39,8 @@ type Writer struct {
 	spent   chan spentChunk
 	done    chan error
 	err     error
+	// levelled is set while a line at topLevel is being made.
+	levelled bool
 }
 
 // spentChunk is a buffer coming back, with the first error so far.
@@ -80,8 +89,8 @@ func (w *Writer) compress(encoder *zstd.Encoder) {
 // Line starts a line of the given type, which the event's Send finishes.
 func (w *Writer) Line(lineType string) *zerolog.Event {
 	event := w.logger.Log()
-	if event == nil && w.err == nil {
-		w.err = errDisabled
+	if w.levelled = event == nil; w.levelled {
+		event = w.logger.WithLevel(topLevel).RawJSON("", []byte(levelEnd))
 	}
 	return event.Str("type", lineType)
 }
@@ -92,7 +101,12 @@ func (w *Writer) Write(lines []byte) (int, error) {
 	if w.err != nil {
 		return len(lines), nil
 	}
-	w.pending = append(w.pending, lines...)
+	rest := lines
+	if w.levelled {
+		_, rest, _ = bytes.Cut(lines, []byte(levelEnd+","))
+		w.pending, w.levelled = append(w.pending, '{'), false
+	}
+	w.pending = append(w.pending, rest...)
 	if len(w.pending) >= chunkBytes {
 		w.Flush()
 	}

@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"syscall"
@@ -15,6 +17,7 @@ import (
 	"time"
 
 	"github.com/klauspost/compress/zstd"
+	"github.com/rs/zerolog"
 	"pgregory.net/rapid"
 
 	"github.com/snesbench/snesbench/pkg/clock"
@@ -118,6 +121,57 @@ func TestReadingOddLogs(t *testing.T) {
 	} {
 		if _, err := read([]byte(log)); (err == nil) != (want == "") || !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%q gives %v, want %q", log, err, want)
+		}
+	}
+}
+
+func TestARecordOfTheWrongShapeIsDamage(t *testing.T) {
+	plain, _ := zstd.DecodeTo(nil, write(t, oneOfEach(1, 2, 3, "")))
+	lines := strings.SplitAfter(string(plain), "\n")
+	field := regexp.MustCompile(`,"(\w+)":(\[.*\]|\{.*\}\B|[^,}]+)`)
+	for i, line := range lines[1:] {
+		changes := []string{}
+		for _, at := range field.FindAllStringSubmatchIndex(strings.TrimSuffix(line, "}\n"), -1) {
+			if line[at[2]:at[3]] == "chips" { // a game need not have any
+				continue
+			}
+			changes = append(changes, line[:at[0]]+line[at[1]:])
+			for _, value := range []string{"null", "[1]", "[1,2,3]", "[1,null]", "[[1,2,3]]", "[[1]]", "[null]", "1.5", "{}"} {
+				changes = append(changes, line[:at[4]]+value+line[at[5]:])
+			}
+		}
+		if short := strings.Replace(line, `checksum":"0`, `checksum":"`, 1); short != line {
+			changes = append(changes, short)
+		}
+		for _, changed := range changes {
+			log := strings.Replace(string(plain), line, changed, 1)
+			if _, err := read([]byte(log)); !strings.Contains(fmt.Sprint(err), fmt.Sprint("damaged: line ", i+2)) {
+				t.Errorf("%s gives %v", changed, err)
+			}
+		}
+	}
+}
+
+func TestFieldsMayComeInAnyOrderAndSpacing(t *testing.T) {
+	plain, _ := zstd.DecodeTo(nil, write(t, nil))
+	got, err := read(append(plain, `{"inputs": [1, 2, 3], "type": "future"}
+{"frame" : 4, "inputs" : [ 1 , 2 ], "note": null, "peer": 1, "time_ns": 5, "type": "confirm"}`...))
+	if want := []Record{{Type: TypeConfirm, Peer: 1, Time: 5, Frame: 4, Inputs: Inputs{1, 2}}}; !errors.Is(err, ErrTruncated) || !reflect.DeepEqual(got, want) {
+		t.Errorf("%+v, %v", got, err)
+	}
+}
+
+func TestAHostsZerologSettingsDoNotReachTheLog(t *testing.T) {
+	records := oneOfEach(1, 2, 3, "x")
+	want := write(t, records)
+	defer zerolog.SetGlobalLevel(zerolog.GlobalLevel())
+	defer func(name string) { zerolog.LevelFieldName = name }(zerolog.LevelFieldName)
+	for _, level := range []zerolog.Level{zerolog.PanicLevel, zerolog.Disabled, math.MaxInt8} {
+		for _, zerolog.LevelFieldName = range []string{"level", "type", ""} {
+			zerolog.SetGlobalLevel(level)
+			if !bytes.Equal(write(t, records), want) {
+				t.Errorf("the level %v, named %q, changes the log", level, zerolog.LevelFieldName)
+			}
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package telemetry
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -27,7 +26,8 @@ func (e *FormatError) Error() string {
 }
 
 // Reader streams the records of a log, compressed or not, in constant memory.
-// It skips the fields and the types of record that it does not know.
+// It skips the fields and the types of record that it does not know, and fails on
+// a record of the wrong shape.
 type Reader struct {
 	lines  *jsonl.Reader
 	header Header
@@ -96,7 +96,7 @@ func (r *Reader) Next() (*Record, error) {
 			return nil, err
 		}
 		if err := r.decode(text); err != nil {
-			return nil, fmt.Errorf("line %d: %w", r.lines.Number(), err)
+			return nil, fmt.Errorf("the log is damaged: line %d: %w", r.lines.Number(), err)
 		}
 		if r.record.Type != 0 {
 			r.ended = r.record.Type == TypeEnd
@@ -130,10 +130,10 @@ type recordLine struct {
 	AtFrame        int           `json:"at_frame"`
 	Depth          int           `json:"depth"`
 	RTTMicros      int64         `json:"rtt_us"`
-	Inputs         Inputs        `json:"inputs"`
-	Rerun          []Inputs      `json:"rerun"`
-	Checksum       Checksum      `json:"checksum"`
-	RemoteChecksum Checksum      `json:"remote_checksum"`
+	Inputs         inputsArray   `json:"inputs"`
+	Rerun          rerunArray    `json:"rerun"`
+	Checksum       fullChecksum  `json:"checksum"`
+	RemoteChecksum fullChecksum  `json:"remote_checksum"`
 	Chips          chipsObject   `json:"chips"`
 	InputDelay     int           `json:"input_delay"`
 	Tick           time.Duration `json:"tick_ns"`
@@ -141,7 +141,7 @@ type recordLine struct {
 	Pixels         int           `json:"pixels"`
 	Outcome        Outcome       `json:"outcome"`
 	Frames         int           `json:"frames"`
-	FinalChecksum  Checksum      `json:"final_checksum"`
+	FinalChecksum  fullChecksum  `json:"final_checksum"`
 	Reason         string        `json:"reason"`
 	Totals
 	Packet
@@ -152,6 +152,9 @@ func (r *Reader) decode(text []byte) error {
 	l := &r.line
 	*l = recordLine{}
 	err := json.Unmarshal(text, l)
+	if err != nil { // decoding may have stopped short of the type, and one that is unknown may have any shape
+		_ = json.Unmarshal(text, &struct{ Type *string }{&l.Type})
+	}
 	if l.Type == "" && err == nil {
 		return errors.New("the record has no type")
 	}
@@ -173,7 +176,11 @@ func (r *Reader) decode(text []byte) error {
 	if kind == TypeEnd {
 		r.record.Frame, r.record.Checksum = l.Frames, uint64(l.FinalChecksum)
 	}
-	return r.record.check()
+	// Another program's writer, which leaves no build, may leave out a field that is zero.
+	if err := r.record.check(); err != nil || r.header.Build == (Build{}) {
+		return err
+	}
+	return checkFields(&r.record, text)
 }
 
 // maxDepth is far above any prediction limit, and bounds the histogram of a damaged log.
@@ -188,28 +195,6 @@ func (r *Record) check() error {
 		return errors.New("a frame's number is negative")
 	case r.Depth < 0 || r.Depth > maxDepth:
 		return fmt.Errorf("depth is %d, not from 0 to %d", r.Depth, maxDepth)
-	}
-	return nil
-}
-
-// chipsObject reads a JSON object of checksums without losing its order.
-type chipsObject []ChipSum
-
-func (c *chipsObject) UnmarshalJSON(text []byte) error {
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	if token, err := decoder.Token(); err != nil || token != json.Delim('{') {
-		return errors.New("chips is not an object")
-	}
-	for decoder.More() {
-		key, err := decoder.Token()
-		if err != nil {
-			return err
-		}
-		var sum Checksum
-		if err := decoder.Decode(&sum); err != nil {
-			return err
-		}
-		*c = append(*c, ChipSum{fmt.Sprint(key), uint64(sum)})
 	}
 	return nil
 }

@@ -40,6 +40,10 @@ type TimingsWriter struct {
 
 // CreateTimings starts the timings file and its clock.
 func (f Folder) CreateTimings() (*TimingsWriter, error) {
+	build, err := json.Marshal(telemetry.ThisBuild())
+	if err != nil {
+		return nil, err
+	}
 	file, err := f.create(Timings)
 	if err != nil {
 		return nil, err
@@ -50,7 +54,7 @@ func (f Folder) CreateTimings() (*TimingsWriter, error) {
 	}
 	w := &TimingsWriter{began: time.Now(), file: file, lines: lines}
 	lines.Line("header").Int("format", timingsFormat).Str("began", w.began.UTC().Format(time.RFC3339)).
-		Int("cpus", runtime.NumCPU()).Interface("build", telemetry.ThisBuild()).Send()
+		Int("cpus", runtime.NumCPU()).RawJSON("build", build).Send()
 	return w, nil
 }
 
