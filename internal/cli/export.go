@@ -1,11 +1,8 @@
 package cli
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -13,18 +10,18 @@ import (
 
 	"github.com/snesbench/snesbench/internal/export"
 	"github.com/snesbench/snesbench/internal/store"
-	"github.com/snesbench/snesbench/internal/store/dataset"
 )
 
 func init() { register(newExportCommand) }
 
-var exportFormats = []string{string(export.CSV), string(export.Parquet), string(export.Tar), string(export.Elastic)}
-
-// exportEndings choose the format. The foreign ones would make a folder of CSV under a misleading name.
-var (
-	exportEndings  = map[string]export.Format{".zst": export.Tar, ".ndjson": export.Elastic, ".parquet": export.Parquet}
-	foreignEndings = []string{".tar", ".gz", ".tgz", ".zip", ".xlsx", ".xls", ".tsv", ".json", ".jsonl", ".html"}
-)
+// formatFlags are those that only one format uses.
+var formatFlags = []struct {
+	format export.Format
+	names  []string
+}{
+	{export.Tar, []string{"with-states", "with-rom", "title", "author", "licence"}},
+	{export.Elastic, []string{"index"}},
+}
 
 func newExportCommand() *cobra.Command {
 	var options export.Options
@@ -50,7 +47,7 @@ Host timings, saved states and ROMs are left out unless you ask for them.`,
 			}
 			set, err := store.Find(cmd.Context(), paths)
 			if err != nil {
-				return datasetStatus(err)
+				return err
 			}
 			defer set.Close()
 			bar := newProgress(cmd, "export", set.Len(), "runs")
@@ -58,17 +55,20 @@ Host timings, saved states and ROMs are left out unless you ask for them.`,
 			result, err := export.Write(cmd.Context(), set, options)
 			bar.finish()
 			if err != nil {
-				return datasetStatus(err)
+				return err
 			}
 			for _, warning := range result.Warnings {
 				warnf(cmd, "%s", warning)
+			}
+			if result.WithoutStart > 0 {
+				warnf(cmd, "%d of the runs began from a saved state or save file, which is left out: add --with-states if others may have it, or they cannot replay those runs", result.WithoutStart)
 			}
 			return printResult(cmd, result, func(w io.Writer) { writeExported(w, result) })
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar((*string)(&options.Format), "format", "", "`FORMAT`: "+strings.Join(exportFormats, ", ")+" (default by --out's ending, else csv)")
-	flags.StringVar(&options.Out, "out", "", "write into the folder `PATH`, or to a .csv, .ndjson or .tar.zst of that name (default export/)")
+	flags.StringVar((*string)(&options.Format), "format", "", "`FORMAT`: "+strings.Join(export.Formats, ", ")+" (default by --out's ending, else csv)")
+	flags.StringVar(&options.Out, "out", "", "write into the folder `PATH`, or to a .csv, .ndjson or .tar.zst of that name (default "+export.DefaultOut+")")
 	flags.BoolVar(&options.Force, "force", false, "replace the files of an earlier export")
 	flags.BoolVar(&options.Timings, "timings", false, "add what the hosts measured, which differs from run to run")
 	flags.StringVar(&options.Index, "index", export.DefaultIndex, "elastic: the index's `NAME`")
@@ -77,45 +77,21 @@ Host timings, saved states and ROMs are left out unless you ask for them.`,
 	flags.StringVar(&options.Title, "title", "", "tar: the dataset's `TITLE` (default the recipe's)")
 	flags.StringArrayVar(&options.Authors, "author", nil, "tar: an author's `NAME` (repeatable; default the recipe's)")
 	flags.StringVar(&options.Licence, "licence", "", "tar: the dataset's `LICENCE` (default the recipe's)")
-	completeWith(cmd, "format", exportFormats...)
+	completeWith(cmd, "format", export.Formats...)
 	return cmd
 }
 
-// datasetStatus makes a file that is not what its digest says a failed check.
-func datasetStatus(err error) error {
-	if _, damaged := errors.AsType[*dataset.MismatchError](err); damaged {
-		return withStatus(statusCheckFailed, err)
-	}
-	return err
-}
-
-// settleExport fills in the defaults, and refuses a flag that the format would ignore.
+// settleExport also refuses a flag that the format would ignore.
 func settleExport(cmd *cobra.Command, options *export.Options) error {
-	options.Format = export.Format(strings.ToLower(string(options.Format)))
-	ending := strings.ToLower(filepath.Ext(options.Out))
-	switch {
-	case options.Out == "-":
-		return usageErrorf("export writes files, not standard output: give --out a folder's name")
-	case options.Format == "" && slices.Contains(foreignEndings, ending):
-		return usageErrorf("export writes no %s file: end --out in .csv, .ndjson or .tar.zst, or give --format", ending)
-	case options.Format == "":
-		options.Format = cmp.Or(exportEndings[ending], export.CSV)
+	if err := options.Settle(); err != nil {
+		return withStatus(statusUsage, err)
 	}
-	if !slices.Contains(exportFormats, string(options.Format)) {
-		return usageErrorf("unknown --format %q: use one of %s", options.Format, strings.Join(exportFormats, ", "))
-	}
-	if options.Out == "" {
-		options.Out = "export/"
-	}
-	for _, name := range []string{"with-states", "with-rom", "title", "author", "licence"} {
-		if cmd.Flags().Changed(name) && options.Format != export.Tar {
-			return usageErrorf("--%s is only for --format tar", name)
+	for _, own := range formatFlags {
+		if i := slices.IndexFunc(own.names, cmd.Flags().Changed); i >= 0 && options.Format != own.format {
+			return usageErrorf("--%s is only for --format %s", own.names[i], own.format)
 		}
 	}
-	if cmd.Flags().Changed("index") && options.Format != export.Elastic {
-		return usageErrorf("--index is only for --format elastic")
-	}
-	return withStatus(statusUsage, export.CheckIndex(options.Index))
+	return nil
 }
 
 func writeExported(w io.Writer, result export.Result) {

@@ -6,6 +6,7 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/snesbench/snesbench/internal/export"
 	"github.com/snesbench/snesbench/internal/fixtures"
 )
 
@@ -19,7 +20,7 @@ func TestExportMemoryDoesNotGrowWithItsInput(t *testing.T) {
 		for i, recipe := range recipes {
 			fixtures.Must(sweepCommand(t, recipe, sweeps[i]).Output())
 		}
-		for _, format := range exportFormats {
+		for _, format := range export.Formats {
 			var peakMiB [2]int64
 			for i, sweep := range sweeps {
 				export := exec.CommandContext(t.Context(), "snesbench", "export", sweep, "--format", format, "--out", filepath.Join(t.TempDir(), "out"))

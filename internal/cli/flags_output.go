@@ -14,7 +14,7 @@ type outputFlags struct {
 
 func (f *outputFlags) add(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringVar(&f.files.Screenshot, "screenshot", "", "write the last picture to a PNG `FILE`")
+	flags.StringVar(&f.files.Screenshot, "screenshot", "", "write the last picture to `FILE`: .png, .jpg or .bmp")
 	flags.StringVar(&f.files.PictureCRCs, "picture-crcs", "", "write each frame's picture CRC to `FILE`")
 	flags.StringVar(&f.files.WAV, "wav", "", "write the sound to a WAV `FILE`")
 	flags.StringVar(&f.files.Inputs, "save-inputs", "", "write the inputs played to an inputs `FILE`")
@@ -22,8 +22,7 @@ func (f *outputFlags) add(cmd *cobra.Command) {
 	flags.StringArrayVar(&f.dumps, "dump", nil, "write a memory at the end, `NAME=FILE`: wram, vram, aram, cgram, oam or sram; repeatable")
 }
 
-// outputs refuses any that would overwrite another, or one of the files to keep.
-func (f *outputFlags) outputs(keep ...string) (playback.Outputs, error) {
+func (f *outputFlags) outputs() (playback.Outputs, error) {
 	outputs := f.files
 	for _, text := range f.dumps {
 		dump, err := playback.ParseDump(text)
@@ -32,5 +31,5 @@ func (f *outputFlags) outputs(keep ...string) (playback.Outputs, error) {
 		}
 		outputs.Dumps = append(outputs.Dumps, dump)
 	}
-	return outputs, outputs.Check(keep...)
+	return outputs, nil
 }

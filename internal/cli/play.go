@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/snesbench/snesbench/internal/input"
 	"github.com/snesbench/snesbench/internal/playback"
 	"github.com/snesbench/snesbench/internal/sim"
+	"github.com/snesbench/snesbench/internal/store"
 )
 
 func init() { register(newPlayCommand) }
@@ -79,18 +79,14 @@ func (f *playFlags) run(cmd *cobra.Command) error {
 	return printPlayed(cmd, result)
 }
 
-// outputs refuses one that would replace a file that is read, unless it is a
-// later state or battery save in the place of the one loaded.
+// outputs refuses one that would replace a file that is read.
 func (f *playFlags) outputs() (playback.Outputs, error) {
-	source := f.source()
-	outputs, err := f.output.outputs(newResolver().Files(f.given.Without("load-state", "sram"))...)
+	outputs, err := f.output.outputs()
 	if err != nil {
 		return outputs, err
 	}
-	notState, notSave := outputs, outputs
-	notState.State = ""
-	notSave.Dumps = slices.DeleteFunc(slices.Clone(outputs.Dumps), func(dump playback.Dump) bool { return dump.Memory == "sram" })
-	return outputs, cmp.Or(notState.Check(source.LoadState), notSave.Check(source.SRAM))
+	read := newResolver().Files(f.given.Without("load-state", "sram"))
+	return outputs, cmp.Or(outputs.Check(f.source(), read...), store.Spare(outputs.Paths(), read...))
 }
 
 func printPlayed(cmd *cobra.Command, result playback.Result) error {

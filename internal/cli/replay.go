@@ -1,15 +1,12 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
-	"slices"
 
 	"github.com/spf13/cobra"
 
-	"github.com/snesbench/snesbench/internal/playback"
 	"github.com/snesbench/snesbench/internal/replay"
-	"github.com/snesbench/snesbench/internal/store/dataset"
 	"github.com/snesbench/snesbench/internal/video"
 )
 
@@ -28,14 +25,14 @@ func newReplayCommand() *cobra.Command {
 		Use:   "replay PATH...",
 		Short: "Re-run a recorded match, check it, and make a video of it",
 		Long: `Rebuild a match from its run folder or log, on one machine with no network, and
-check every recorded checksum. The status is 3 if one differs. A log that was cut
-short is replayed as far as it goes.
+check every recorded checksum and stored figure. The status is 3 if one differs. A
+log that was cut short is replayed as far as it goes.
 
 The outputs are of the confirmed match or, with --peer, of what that player saw.
 --video shows the peers side by side under their telemetry, and needs ffmpeg.
 
 Name both folders of a real match to see both of its sides. For a dataset, a sweep
-or a folder of runs, every match is replayed, after a dataset's digests are checked.`,
+or a folder of runs, every match is replayed, after the digests are checked.`,
 		Example: `  snesbench replay my-run
   snesbench replay my-run --video match.mp4 --truth
   snesbench replay my-run --rom game.sfc --peer 2 --to 601 --screenshot frame600.png
@@ -91,14 +88,11 @@ func (f *replayFlags) replay(cmd *cobra.Command, paths []string) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, matches.Close()) }()
-	if f.run == "" && !f.request.WantsFiles() && (matches.IsDataset() || matches.Len() > 1) {
+	if f.run == "" && !f.request.WantsFiles() && matches.WantsAudit() {
 		return auditMatches(cmd, matches)
 	}
 	match, err := matches.Pick(cmd.Context(), f.run)
 	if err != nil {
-		return err
-	}
-	if err := f.spare(slices.Concat(paths, match.Files())); err != nil {
 		return err
 	}
 	bar := newProgress(cmd, "replay", match.Length(f.request), "frames")
@@ -108,21 +102,10 @@ func (f *replayFlags) replay(cmd *cobra.Command, paths []string) (err error) {
 	if err != nil {
 		return err
 	}
-	if err := printResult(cmd, result, result.Write); err != nil || result.Verified {
-		return err
+	for _, warning := range result.Warnings {
+		warnf(cmd, "%s", warning)
 	}
-	return withStatus(statusCheckFailed, result.Mismatch)
-}
-
-// spare refuses an output that would replace another, or a file that is read.
-func (f *replayFlags) spare(read []string) error {
-	if path := f.request.Video.Path; path != "" {
-		if err := playback.CheckPaths([]string{path}, read...); err != nil {
-			return err
-		}
-		read = append(read, path)
-	}
-	return f.request.Outputs.Check(read...)
+	return cmp.Or(printResult(cmd, result, result.Write), withStatus(statusCheckFailed, result.Err()))
 }
 
 func auditMatches(cmd *cobra.Command, matches *replay.Collection) error {
@@ -132,18 +115,15 @@ func auditMatches(cmd *cobra.Command, matches *replay.Collection) error {
 	if err != nil {
 		return err
 	}
-	if err := printResult(cmd, audit, audit.Write); err != nil || audit.Verified {
-		return err
+	for _, warning := range audit.Warnings {
+		warnf(cmd, "%s", warning)
 	}
-	return withStatus(statusCheckFailed, fmt.Errorf("%d of %d matches do not replay as recorded", audit.Failed, audit.Replayed))
+	return cmp.Or(printResult(cmd, audit, audit.Write), withStatus(statusCheckFailed, audit.Err()))
 }
 
 func replayStatus(err error) error {
 	if _, ok := errors.AsType[*replay.RequestError](err); ok || errors.Is(err, video.ErrFormat) {
 		return withStatus(statusUsage, err)
-	}
-	if _, ok := errors.AsType[*dataset.MismatchError](err); ok {
-		return withStatus(statusCheckFailed, err)
 	}
 	return mismatchStatus(err)
 }

@@ -54,6 +54,7 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) statu
 	if err == nil {
 		return statusSuccess
 	}
+	err = withRemedy(err)
 	result := statusOf(err)
 	switch {
 	case ctx.Err() != nil && errors.Is(err, context.Canceled):

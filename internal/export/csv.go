@@ -16,6 +16,13 @@ var formulaStart = regexp.MustCompile(`(^|[;\t\r\n])([ \pZ"]*[=+\-@＝＋－＠]
 
 func defuse(s string) string { return formulaStart.ReplaceAllString(s, "$1'$2") }
 
+func csvText(c cell) string {
+	if c.kind == text {
+		return defuse(c.text)
+	}
+	return string(c.appendPlain(nil))
+}
+
 // summaryWriter writes summary.csv.
 type summaryWriter struct {
 	*summaries
@@ -35,9 +42,7 @@ func (w *summaryWriter) add(run *store.Run) error {
 	return w.eachPeer(run, func(row []cell) error {
 		line := make([]string, len(row))
 		for i, c := range row {
-			if line[i] = string(c.appendPlain(nil)); c.kind == text {
-				line[i] = defuse(line[i])
-			}
+			line[i] = csvText(c)
 		}
 		return w.out.Write(line)
 	})
@@ -49,7 +54,7 @@ func (w *summaryWriter) finish() error {
 }
 
 func (e *exporter) writeCSV() error {
-	file, err := e.files.Create(e.pathOf(summaryFile, ".csv"))
+	file, err := e.create(e.pathOf(summaryFile, ".csv"))
 	if err != nil {
 		return err
 	}

@@ -104,7 +104,7 @@ func (e *exporter) writeBulk(out io.Writer, l *layout, run *store.Run) error {
 
 func (e *exporter) writeElastic() error {
 	l, path := newLayout(e.summaries), e.pathOf(bulkFile, bulkSuffix)
-	bulk, err := e.files.Create(path)
+	bulk, err := e.create(path)
 	if err != nil {
 		return err
 	}
@@ -112,7 +112,7 @@ func (e *exporter) writeElastic() error {
 	if stem == path {
 		stem = path[:len(path)-len(bulkSuffix)] + "."
 	}
-	mapping, err := e.files.Create(stem + mappingFile)
+	mapping, err := e.create(stem + mappingFile)
 	if err != nil {
 		return err
 	}

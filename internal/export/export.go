@@ -4,6 +4,7 @@
 package export
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -60,6 +61,8 @@ type Result struct {
 	WithoutLog int          `json:"runs_without_log"`
 	Files      []files.File `json:"files"`
 	Warnings   []string     `json:"warnings,omitempty"`
+	// WithoutStart counts the runs of a dataset that others cannot replay, since the state or save that they began from is left out.
+	WithoutStart int `json:"runs_without_start,omitempty"`
 }
 
 type exporter struct {
@@ -111,6 +114,14 @@ func (e *exporter) eachRun(write func(*store.Run) error) error {
 		e.warnf("none of the runs kept the host's timings: run and peer record them")
 	}
 	return err
+}
+
+// create starts a file, unless it would replace one that the export reads.
+func (e *exporter) create(path string) (*files.Output, error) {
+	if err := cmp.Or(e.set.Spare(path), files.CheckDistinct(path, e.ROMs...)); err != nil {
+		return nil, err
+	}
+	return e.files.Create(path)
 }
 
 // pathOf is Out if it has the suffix, and else the file of that name in it.

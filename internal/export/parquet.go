@@ -13,7 +13,7 @@ func (e *exporter) writeParquet() error {
 	l := newLayout(e.summaries)
 	writers := make([]*parquetWriter, len(l.tables))
 	for i, t := range l.tables {
-		file, err := e.files.Create(filepath.Join(e.Out, t.name+parquetSuffix))
+		file, err := e.create(filepath.Join(e.Out, t.name+parquetSuffix))
 		if err != nil {
 			return err
 		}

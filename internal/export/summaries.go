@@ -169,6 +169,7 @@ func outcomeFields() []field[subject] {
 			return met
 		}),
 		newField("machine_revision", integer, "rises whenever the game's results change", func(s subject) cell { return integerCell(s.Game.Revision) }),
+		newField("figure_rules", integer, "the version of the rules by which the figures were worked out", func(s subject) cell { return integerCell(s.Rules()) }),
 		newField("rom_sha256", text, "of the ROM, if there is one", func(s subject) cell { return textCell(s.Game.ROMSHA256) }),
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -24,7 +23,10 @@ import (
 )
 
 // ArchiveFile is the dataset's name when Options.Out is a folder.
-const ArchiveFile = "dataset.tar.zst"
+const ArchiveFile = "dataset" + archiveSuffix
+
+// ErrNotPlayed refuses a ROM for a dataset.
+var ErrNotPlayed = errors.New("none of the runs played")
 
 const maxROMBytes = 256 * files.MiB
 
@@ -35,24 +37,24 @@ type packer struct {
 	archive  *dataset.Writer
 	manifest dataset.Manifest
 	source   *store.Source
-	// stateless counts the runs that cannot be replayed without their start.
-	stateless int
+	// lostStart is set once a start that was asked for has proved missing.
+	lostStart bool
 }
 
 func (e *exporter) writeTar() (err error) {
 	out := e.Out
-	if info, err := os.Stat(out); err == nil && info.IsDir() || os.IsPathSeparator(out[len(out)-1]) {
+	if namesFolder(out) {
 		out = filepath.Join(out, ArchiveFile)
 	}
-	file, err := e.files.Create(out)
+	file, err := e.create(out)
 	if err != nil {
 		return err
 	}
-	archive, err := dataset.NewWriter(file, filepath.Dir(out))
+	archive, err := dataset.NewWriter(file, out)
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, archive.Close()) }()
+	defer func() { err = cmp.Or(err, archive.Close()) }()
 	p := packer{exporter: e, archive: archive, manifest: dataset.Manifest{About: e.about(), Axes: e.set.Axes(), States: e.States, Timings: e.Timings}}
 	for _, step := range []func() error{p.addRuns, p.addROMs} {
 		if err := step(); err != nil {
@@ -62,8 +64,8 @@ func (e *exporter) writeTar() (err error) {
 	if err := archive.Add(dataset.DictionaryFile, dictionary(e.summaries.peersTable())); err != nil {
 		return err
 	}
-	if p.stateless > 0 {
-		e.warnf("%d of the runs began from a saved state or save file, which is left out: add --with-states if others may have it, or they cannot replay those runs", p.stateless)
+	if p.lostStart {
+		e.warnf("some runs no longer have the state or save file that they began from, so nobody can replay those")
 	}
 	return archive.Finish(p.manifest)
 }
@@ -115,7 +117,7 @@ func (p *packer) addRuns() error {
 	if err != nil {
 		return err
 	}
-	if err := p.eachRun(func(run *store.Run) error { return errors.Join(p.addRun(run), summary.add(run)) }); err != nil {
+	if err := p.eachRun(func(run *store.Run) error { return cmp.Or(p.addRun(run), summary.add(run)) }); err != nil {
 		return err
 	}
 	return summary.finish()
@@ -131,7 +133,7 @@ func (p *packer) addRun(run *store.Run) error {
 		p.manifest.Games = append(p.manifest.Games, run.Game)
 	}
 	if !p.States && run.Game.StateSHA256+run.Game.SRAMSHA256 != "" && len(run.Logs) > 0 {
-		p.stateless++
+		p.result.WithoutStart++
 	}
 	listed := dataset.Run{ID: run.ID, Axes: run.Axes, Folders: []string{}, Result: run.Result}
 	if e := run.Desync; e != nil { // the rest is bytes of the states, and this host's paths
@@ -152,7 +154,9 @@ func (p *packer) addRun(run *store.Run) error {
 
 func (p *packer) addFolder(folder string, log store.Log, result session.Result) error {
 	digest, err := p.archive.AddLog(path.Join(folder, rundir.Events), log.Path)
-	switch {
+	switch _, ofArchive := errors.AsType[*files.WriteError](err); {
+	case ofArchive:
+		return files.Blame(p.Out, err)
 	case errors.Is(err, telemetry.ErrTruncated):
 		return fmt.Errorf("%s is cut short, so it can have no digest: play that run again, or leave it out", log.Path)
 	case err != nil:
@@ -167,14 +171,17 @@ func (p *packer) addFolder(folder string, log store.Log, result session.Result) 
 	if err := p.archive.Add(path.Join(folder, rundir.Summary), append(summary, '\n')); err != nil || log.Folder == "" {
 		return err
 	}
-	entries, err := os.ReadDir(log.Folder)
-	if err != nil {
-		return err
+	if !p.Timings && !p.States {
+		return nil
 	}
-	for _, entry := range entries {
-		if name := entry.Name(); p.Timings && name == rundir.Timings || p.States && rundir.IsState(name) {
-			err = errors.Join(err, p.archive.AddFile(path.Join(folder, name), filepath.Join(log.Folder, name)))
+	own, err := rundir.OwnFiles(log.Folder)
+	for _, name := range own {
+		if err == nil && (p.Timings && name == rundir.Timings || p.States && rundir.IsState(name)) {
+			err = p.archive.AddFile(path.Join(folder, name), filepath.Join(log.Folder, name))
 		}
+	}
+	for name, digest := range map[string]string{rundir.StartState: result.Game.StateSHA256, rundir.StartSRAM: result.Game.SRAMSHA256} {
+		p.lostStart = p.lostStart || p.States && digest != "" && !slices.Contains(own, name)
 	}
 	return err
 }
@@ -209,5 +216,5 @@ func (p *packer) playedROM(file string) ([]byte, error) {
 	if cartridge, err := machine.ParseCartridge(rom); err == nil && played(cartridge.ROM()) {
 		return cartridge.ROM(), nil
 	}
-	return nil, fmt.Errorf("none of the runs played %s: give --with-rom the ROM that they did", file)
+	return nil, fmt.Errorf("%w %s", ErrNotPlayed, file)
 }

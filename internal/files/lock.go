@@ -1,7 +1,6 @@
 package files
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -23,7 +22,7 @@ func LockFolder(folder string) (Lock, error) {
 		case err != nil: // a cluster's file system that has no locks, or else a fault that the first write meets too
 			return lock, nil //nolint:nilerr // see above
 		case !locked:
-			return Lock{}, fmt.Errorf("another snesbench is writing to %s%w", folder, ErrTaken)
+			return Lock{}, Taken("another run or sweep is writing to %s", folder)
 		case lock.stillNamed():
 			return lock, nil
 		}

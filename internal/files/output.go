@@ -27,14 +27,19 @@ func (e *WriteError) Error() string { return fmt.Sprintf("cannot write %s: %v", 
 
 func (e *WriteError) Unwrap() error { return e.Err }
 
-// These marks go at the end of an error about a name that is not free, and add
-// nothing to its text. The command line knows the flags that mend them.
-var (
-	// ErrTaken marks a name that cannot be used.
-	ErrTaken = errors.New("")
-	// ErrReplaceable marks a name that can be used if the user says so.
-	ErrReplaceable = errors.New("")
-)
+// TakenError says that the name of an output is not free.
+type TakenError struct {
+	Problem string
+	// Replaceable is set if the user may ask to replace what is there.
+	Replaceable bool
+}
+
+func (e *TakenError) Error() string { return e.Problem }
+
+// Taken is a *TakenError that only another name mends.
+func Taken(format string, args ...any) error {
+	return &TakenError{Problem: fmt.Sprintf(format, args...)}
+}
 
 // attempt does one step towards the file at path.
 func attempt(step, path string, do func() error) (err error) {
@@ -153,6 +158,9 @@ func (o *Output) discard() {
 		_ = os.Remove(o.direct.file.Name())
 	}
 }
+
+// Path is the name that the user knows.
+func (o *Output) Path() string { return o.direct.path }
 
 // Replaces reports whether the file would take the place of one that holds anything.
 func (o *Output) Replaces() bool {

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"crypto/rand"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -74,9 +73,9 @@ func (s *Staged) checkFree(path string) error {
 	case err != nil:
 		return err
 	case !info.Mode().IsRegular():
-		return fmt.Errorf("%s is a folder, a link or a device%w", path, ErrTaken)
+		return Taken("%s is a folder, a link or a device", path)
 	case !s.Replace:
-		return fmt.Errorf("%s already exists%w", path, ErrReplaceable)
+		return &TakenError{Problem: path + " already exists", Replaceable: true}
 	}
 	return nil
 }

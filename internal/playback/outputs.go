@@ -1,16 +1,19 @@
 package playback
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/snesbench/snesbench/internal/files"
+	"github.com/snesbench/snesbench/internal/sim"
 )
 
 // Outputs are the files to write. An empty path asks for nothing.
 type Outputs struct {
-	Screenshot  string // the last picture, as PNG
+	Screenshot  string // the last picture, in the format of its ending
 	PictureCRCs string // a line a frame
 	WAV         string
 	Inputs      string // an inputs file
@@ -21,6 +24,11 @@ type Outputs struct {
 // Dump asks for a memory's final contents.
 type Dump struct{ Memory, Path string }
 
+const batteryMemory = "sram"
+
+// ErrNoSound refuses a WAV file.
+var ErrNoSound = errors.New("this game has no sound")
+
 // ParseDump reads "wram=FILE".
 func ParseDump(text string) (Dump, error) {
 	memory, path, _ := strings.Cut(text, "=")
@@ -30,7 +38,8 @@ func ParseDump(text string) (Dump, error) {
 	return Dump{strings.ToLower(memory), path}, nil
 }
 
-func (o Outputs) paths() []string {
+// Paths are those of the files that are asked for.
+func (o Outputs) Paths() []string {
 	paths := []string{o.Screenshot, o.PictureCRCs, o.WAV, o.Inputs, o.State}
 	for _, dump := range o.Dumps {
 		paths = append(paths, dump.Path)
@@ -38,30 +47,46 @@ func (o Outputs) paths() []string {
 	return slices.DeleteFunc(paths, func(path string) bool { return path == "" })
 }
 
-// Check finds, before any work is done, an output that could not be written or
-// that would replace another output or one of the files to keep.
-func (o Outputs) Check(keep ...string) error { return CheckPaths(o.paths(), keep...) }
+// Check finds, before any work is done, an output that could not be written, or
+// that would replace another, a file of the game or one of the files to keep. A
+// later state or battery save may take the place of the one that was loaded.
+func (o Outputs) Check(game sim.Source, keep ...string) error {
+	notState, notSave := o, o
+	notState.State = ""
+	notSave.Dumps = slices.DeleteFunc(slices.Clone(o.Dumps), func(dump Dump) bool { return dump.Memory == batteryMemory })
+	return cmp.Or(
+		files.CheckOutputs(o.Paths(), append([]string{game.ROM, game.Core.Path}, keep...)...),
+		files.CheckOutputs(notState.Paths(), game.LoadState),
+		files.CheckOutputs(notSave.Paths(), game.SRAM),
+	)
+}
 
-// CheckPaths is Outputs.Check for any files about to be written.
-func CheckPaths(paths []string, keep ...string) error {
-	for i, path := range paths {
-		if folder, err := os.Stat(filepath.Dir(path)); err != nil || !folder.IsDir() {
-			return fmt.Errorf("cannot write %s: there is no folder %s", path, filepath.Dir(path))
+// CheckPaths is files.CheckOutputs.
+func CheckPaths(paths []string, keep ...string) error { return files.CheckOutputs(paths, keep...) }
+
+// CheckStateEnding refuses a name that promises something other than a state file.
+func CheckStateEnding(path string) error { return files.CheckEnding(path, "a state file", ".state") }
+
+// checkAgainst refuses what the game cannot give, and a name that promises another format.
+func (o Outputs) checkAgainst(instance sim.Instance) error {
+	if o.WAV != "" && instance.SampleRate() == 0 {
+		return ErrNoSound
+	}
+	for _, dump := range o.Dumps {
+		var own []string
+		if dump.Memory == batteryMemory {
+			own = []string{".srm"}
 		}
-		info, err := os.Stat(path)
-		exists := err == nil
-		if exists && info.IsDir() {
-			return fmt.Errorf("cannot write %s: it is a folder", path)
-		}
-		if exists && !info.Mode().IsRegular() {
-			continue // any number of outputs may go to /dev/null
-		}
-		for _, other := range slices.Concat(keep, paths[:i]) {
-			otherInfo, err := os.Stat(other)
-			if filepath.Clean(other) == filepath.Clean(path) || exists && err == nil && os.SameFile(info, otherInfo) {
-				return fmt.Errorf("%s is named twice, and writing it would lose its other contents: choose another name", path)
-			}
+		_, err := instance.Memory(dump.Memory)
+		if err := cmp.Or(err, files.CheckEnding(dump.Path, "the bare bytes of "+dump.Memory, append(own, ".bin")...)); err != nil {
+			return err
 		}
 	}
-	return nil
+	return cmp.Or(
+		files.CheckEnding(o.Screenshot, "a picture", ".png", ".jpg", ".jpeg", ".bmp"),
+		files.CheckEnding(o.PictureCRCs, "a list of CRCs as text", ".txt", ".csv", ".tsv"),
+		files.CheckEnding(o.WAV, "sound as WAV", ".wav"),
+		files.CheckEnding(o.Inputs, "an inputs file, as text", ".txt"),
+		CheckStateEnding(o.State),
+	)
 }

@@ -2,11 +2,11 @@
 package playback
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 
+	"github.com/snesbench/snesbench/internal/files"
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/pkg/bot"
 	"github.com/snesbench/snesbench/pkg/telemetry"
@@ -62,12 +62,17 @@ func Play(ctx context.Context, job Job) (_ Result, err error) {
 		return Result{}, err
 	}
 	defer func() { err = errors.Join(err, instance.Close()) }()
-	recorder, err := NewRecorder(instance, job.Outputs)
+	var staged files.Staged
+	defer staged.Discard()
+	recorder, err := NewRecorder(instance, job.Outputs, &staged)
 	if err != nil {
 		return Result{}, err
 	}
-	defer func() { err = cmp.Or(err, recorder.Close()) }()
+	result, err := job.play(ctx, instance, recorder)
+	return result, recorder.Commit(err)
+}
 
+func (job Job) play(ctx context.Context, instance sim.Instance, recorder *Recorder) (Result, error) {
 	for frame := range job.Frames {
 		if frame%progressStride == 0 {
 			if err := ctx.Err(); err != nil {
@@ -89,5 +94,5 @@ func Play(ctx context.Context, job Job) (_ Result, err error) {
 	if err != nil {
 		return Result{}, err
 	}
-	return Result{job.Game.Description, job.Frames, telemetry.Checksum(sum)}, recorder.Finish()
+	return Result{job.Game.Description, job.Frames, telemetry.Checksum(sum)}, nil
 }

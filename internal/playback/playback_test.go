@@ -65,11 +65,11 @@ func TestCheckProtectsOtherFiles(t *testing.T) {
 	for _, bad := range []playback.Outputs{
 		{State: fixtures.Must(filepath.Abs("game.sfc"))}, {State: "x", WAV: "./x"}, {Screenshot: "absent/x.png"}, {Screenshot: "."},
 	} {
-		if bad.Check("game.sfc") == nil {
+		if bad.Check(sim.Source{ROM: "game.sfc"}) == nil {
 			t.Errorf("%+v was accepted", bad)
 		}
 	}
-	if err := (playback.Outputs{State: "x", WAV: "y"}).Check("game.sfc", ""); err != nil {
+	if err := (playback.Outputs{State: "x", WAV: "y"}).Check(sim.Source{ROM: "game.sfc"}, ""); err != nil {
 		t.Error(err)
 	}
 }

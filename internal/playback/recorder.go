@@ -1,14 +1,16 @@
 package playback
 
 import (
-	"bufio"
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
+	"image/jpeg"
 	"image/png"
-	"os"
+	"slices"
 
+	"golang.org/x/image/bmp"
+
+	"github.com/snesbench/snesbench/internal/files"
 	"github.com/snesbench/snesbench/internal/input"
 	"github.com/snesbench/snesbench/internal/sim"
 )
@@ -18,37 +20,59 @@ const fieldsInPicture = 2
 
 // Recorder writes the outputs of an instance that its caller runs.
 type Recorder struct {
-	instance     sim.Instance
-	outputs      Outputs
-	crcs, inputs *stream
-	pads         *input.Writer
-	sound        *WAV
+	instance sim.Instance
+	outputs  Outputs
+	staged   *files.Staged
+
+	// These grow frame by frame.
+	crcs  *files.Output
+	pads  *input.Writer
+	sound *WAV
+	// ends are written after the last frame.
+	ends []endOutput
 }
 
-// NewRecorder creates the outputs that grow frame by frame. The caller closes it.
-func NewRecorder(instance sim.Instance, outputs Outputs) (*Recorder, error) {
+type endOutput struct {
+	file  *files.Output
+	write func(*files.Output) error
+}
+
+// NewRecorder starts every output in staged, so that one that cannot be written
+// fails before the play. Commit commits all of staged.
+func NewRecorder(instance sim.Instance, outputs Outputs, staged *files.Staged) (*Recorder, error) {
+	err := outputs.checkAgainst(instance)
+	open := func(path string) (out *files.Output) {
+		if path != "" && err == nil {
+			out, err = staged.Overwrite(path)
+		}
+		return out
+	}
+	r := &Recorder{instance: instance, outputs: outputs, staged: staged, crcs: open(outputs.PictureCRCs)}
+	if out := open(outputs.Inputs); out != nil {
+		r.pads = input.NewWriter(out)
+	}
+	if out := open(outputs.WAV); out != nil {
+		r.sound, err = newWAV(out, instance.SampleRate())
+	}
+	r.ends = []endOutput{
+		{open(outputs.State), bytesOf(func() ([]byte, error) { return instance.Export(sim.Live) })},
+		{open(outputs.Screenshot), r.screenshot},
+	}
 	for _, dump := range outputs.Dumps {
-		if _, err := instance.Memory(dump.Memory); err != nil {
-			return nil, err
+		r.ends = append(r.ends, endOutput{open(dump.Path), bytesOf(func() ([]byte, error) { return instance.Memory(dump.Memory) })})
+	}
+	r.ends = slices.DeleteFunc(r.ends, func(end endOutput) bool { return end.file == nil })
+	return r, err
+}
+
+func bytesOf(contents func() ([]byte, error)) func(*files.Output) error {
+	return func(out *files.Output) error {
+		data, err := contents()
+		if err == nil {
+			_, err = out.Write(data)
 		}
+		return err
 	}
-	r := &Recorder{instance: instance, outputs: outputs}
-	var err error
-	if outputs.WAV != "" {
-		r.sound, err = CreateWAV(outputs.WAV, instance.SampleRate())
-	}
-	if err == nil && outputs.PictureCRCs != "" {
-		r.crcs, err = createStream(outputs.PictureCRCs)
-	}
-	if err == nil && outputs.Inputs != "" {
-		if r.inputs, err = createStream(outputs.Inputs); err == nil {
-			r.pads = input.NewWriter(r.inputs)
-		}
-	}
-	if err != nil {
-		return nil, errors.Join(err, r.Close())
-	}
-	return r, nil
 }
 
 // NeedsShown reports whether the next frame must be drawn, given how many are
@@ -89,73 +113,55 @@ func (r *Recorder) recordCRC() error {
 	return err
 }
 
-// Finish writes the outputs that describe the end. One that fails does not
-// stop the others.
-func (r *Recorder) Finish() error {
-	failures := []error{
-		writeWhole(r.outputs.State, func() ([]byte, error) { return r.instance.Export(sim.Live) }),
-		writeWhole(r.outputs.Screenshot, r.screenshot),
+// Commit ends the recording, given the error that stopped the play, if any.
+// After the last frame all the files appear. If the play stopped early, those
+// that grow frame by frame appear as far as they got, but replace no older file.
+func (r *Recorder) Commit(stopped error) error {
+	if _, diskFailed := errors.AsType[*files.WriteError](stopped); diskFailed {
+		return stopped
 	}
-	for _, dump := range r.outputs.Dumps {
-		failures = append(failures, writeWhole(dump.Path, func() ([]byte, error) { return r.instance.Memory(dump.Memory) }))
+	if stopped != nil {
+		r.staged.Abandon(func(out *files.Output) bool {
+			return out.Replaces() || slices.ContainsFunc(r.ends, func(end endOutput) bool { return end.file == out })
+		})
+		r.ends = nil
 	}
-	return errors.Join(failures...)
+	err := r.finish()
+	if err == nil {
+		_, err = r.staged.Commit()
+	}
+	return cmp.Or(stopped, err)
 }
 
-// Close leaves the growing outputs whole, however far they got.
-func (r *Recorder) Close() error {
-	var err error
+func (r *Recorder) finish() (err error) {
 	if r.pads != nil {
 		err = r.pads.Flush()
 	}
-	err = errors.Join(r.crcs.close(), cmp.Or(err, r.inputs.close()))
 	if r.sound != nil {
-		err = errors.Join(err, r.sound.Close())
+		err = cmp.Or(err, r.sound.finish())
+	}
+	for _, end := range r.ends {
+		err = cmp.Or(err, end.write(end.file))
 	}
 	return err
 }
 
-func (r *Recorder) screenshot() ([]byte, error) {
-	picture, err := r.instance.Picture()
-	if err != nil {
-		return nil, err
-	}
-	if picture.Width == 0 {
-		return nil, errors.New("no screenshot: the game has not drawn a picture yet; play more frames")
-	}
-	var file bytes.Buffer
-	err = png.Encode(&file, picture.Image())
-	return file.Bytes(), err
-}
+// jpegQuality is the highest, since pixel art shows every artefact.
+const jpegQuality = 100
 
-func writeWhole(path string, contents func() ([]byte, error)) error {
-	if path == "" {
-		return nil
-	}
-	data, err := contents()
+func (r *Recorder) screenshot(out *files.Output) error {
+	picture, err := r.instance.Picture()
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(path, data, 0o666)
-}
-
-// stream is a buffered file.
-type stream struct {
-	*bufio.Writer
-	file *os.File
-}
-
-func createStream(path string) (*stream, error) {
-	file, err := os.Create(path)
-	if err != nil {
-		return nil, err
+	if picture.Width == 0 {
+		return errors.New("no screenshot: the game has not drawn a picture yet; play more frames")
 	}
-	return &stream{bufio.NewWriter(file), file}, nil
-}
-
-func (s *stream) close() error {
-	if s == nil {
-		return nil
+	switch files.Ending(r.outputs.Screenshot) {
+	case ".jpg", ".jpeg":
+		return jpeg.Encode(out, picture.Image(), &jpeg.Options{Quality: jpegQuality})
+	case ".bmp":
+		return bmp.Encode(out, picture.Image())
 	}
-	return errors.Join(s.Flush(), s.file.Close())
+	return png.Encode(out, picture.Image())
 }

@@ -2,10 +2,11 @@ package playback
 
 import (
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"io"
 	"math"
+
+	"github.com/snesbench/snesbench/internal/files"
 )
 
 const (
@@ -31,19 +32,12 @@ type wavHeader struct {
 
 // WAV is a file of 16-bit stereo sound being written.
 type WAV struct {
-	out    *stream
+	out    *files.Output
 	header wavHeader
 }
 
-// CreateWAV starts a file. Its header is right once it is closed.
-func CreateWAV(path string, sampleRate int) (*WAV, error) {
-	if sampleRate == 0 {
-		return nil, errors.New("this game has no sound: leave out --wav")
-	}
-	out, err := createStream(path)
-	if err != nil {
-		return nil, err
-	}
+// newWAV starts a file. Its header is right after finish.
+func newWAV(out *files.Output, sampleRate int) (*WAV, error) {
 	const block = wavChannels * wavSampleBytes
 	tag := func(name string) [4]byte { return [4]byte([]byte(name)) }
 	w := &WAV{out, wavHeader{
@@ -59,18 +53,14 @@ func CreateWAV(path string, sampleRate int) (*WAV, error) {
 func (w *WAV) Add(samples []int16) error {
 	size := int64(w.header.DataSize) + int64(len(samples))*wavSampleBytes
 	if size > math.MaxUint32-wavOverhead {
-		return fmt.Errorf("%s is full: a WAV file holds 4 GiB, about 9 hours; play fewer frames", w.out.file.Name())
+		return fmt.Errorf("%s is full: a WAV file holds 4 GiB, about 9 hours; play fewer frames", w.out.Path())
 	}
 	w.header.DataSize = uint32(size)
 	return binary.Write(w.out, binary.LittleEndian, samples)
 }
 
-// Close puts the final length in the header.
-func (w *WAV) Close() error {
+// finish puts the final length in the header.
+func (w *WAV) finish() error {
 	w.header.Size = w.header.DataSize + wavOverhead
-	err := w.out.Flush()
-	if err == nil {
-		err = binary.Write(io.NewOffsetWriter(w.out.file, 0), binary.LittleEndian, w.header)
-	}
-	return errors.Join(err, w.out.file.Close())
+	return binary.Write(io.NewOffsetWriter(w.out, 0), binary.LittleEndian, w.header)
 }

@@ -5,12 +5,12 @@ import (
 
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/internal/spec"
+	"github.com/snesbench/snesbench/internal/store/rundir"
 	"github.com/snesbench/snesbench/pkg/telemetry"
 )
 
-// window is how many frames a book remembers. It exceeds the deepest rollback
-// plus the furthest that one peer can be ahead of the other.
-const window = 4096
+// window is how many frames a book remembers.
+const window = rundir.Window
 
 // book follows one peer's records, and knows the inputs of its recent frames.
 type book struct {
@@ -18,7 +18,7 @@ type book struct {
 	limit     int
 	guesses   guesser
 	shown     int
-	confirmed int
+	confirmed rundir.Confirmed
 	pages     [window]page
 	// contradiction is the first place where the records disagree on an input.
 	contradiction *Contradiction
@@ -38,7 +38,7 @@ type Contradiction struct {
 }
 
 func newBook(s spec.Spec, peer int) *book {
-	return &book{peer: peer, limit: s.PredictionLimit, guesses: newGuesser(s, peer)}
+	return &book{peer: peer, limit: s.PredictionLimit, guesses: newGuesser(s, peer), confirmed: rundir.Confirmed{Peer: peer}}
 }
 
 func (b *book) at(frame int) *page { return &b.pages[frame%window] }
@@ -72,7 +72,7 @@ func (b *book) show(r *telemetry.Record) error {
 	switch {
 	case r.Frame != b.shown:
 		return b.damaged("shows frame %d where %d is due", r.Frame, b.shown)
-	case r.Frame-b.confirmed > b.limit+1 || r.Depth > min(b.limit, r.Frame+1):
+	case r.Frame-b.confirmed.Frames > b.limit+1 || r.Depth > min(b.limit, r.Frame+1):
 		return b.damaged("shows frame %d beyond its prediction limit of %d", r.Frame, b.limit)
 	}
 	*b.at(r.Frame) = page{r.Inputs, r.Inputs, r.Depth}
@@ -84,15 +84,18 @@ func (b *book) rollBack(r *telemetry.Record) error {
 	if r.Frame+len(r.Rerun) != b.shown || len(r.Rerun) >= window/2 {
 		return b.damaged("re-runs %d frames from frame %d, where %d are shown", len(r.Rerun), r.Frame, b.shown)
 	}
+	if r.Depth != len(r.Rerun) || r.AtFrame != b.shown {
+		return b.damaged("has a rollback of depth %d at frame %d, which re-runs %d frames at frame %d", r.Depth, r.AtFrame, len(r.Rerun), b.shown)
+	}
 	b.judgeGuesses(r)
 	for i, inputs := range r.Rerun {
 		frame := r.Frame + i
 		p := b.at(frame)
 		// With sparse saving a rollback starts among the confirmed frames.
-		if frame < b.confirmed && inputs != p.last || inputs[b.peer-1] != p.last[b.peer-1] {
+		if frame < b.confirmed.Frames && inputs != p.last || inputs[b.peer-1] != p.last[b.peer-1] {
 			b.contradict(frame, "peer %d ran frame %d with %s, and again with %s", b.peer, frame, words(p.last), words(inputs))
 		}
-		if frame >= b.confirmed {
+		if frame >= b.confirmed.Frames {
 			p.last = inputs
 		}
 	}
@@ -100,8 +103,11 @@ func (b *book) rollBack(r *telemetry.Record) error {
 }
 
 func (b *book) confirm(r *telemetry.Record) error {
-	if r.Frame != b.confirmed || r.Frame >= b.shown {
-		return b.damaged("confirms frame %d, where %d are confirmed and %d shown", r.Frame, b.confirmed, b.shown)
+	if _, err := b.confirmed.Note(r); err != nil {
+		return err
+	}
+	if r.Frame >= b.shown {
+		return b.damaged("confirms frame %d, where only %d are shown", r.Frame, b.shown)
 	}
 	switch p := b.at(r.Frame); {
 	case p.last != r.Inputs:
@@ -110,6 +116,5 @@ func (b *book) confirm(r *telemetry.Record) error {
 	case p.first != r.Inputs && !b.couldGuess(r.Frame, p.first, p.depth, p.depth):
 		b.contradict(r.Frame, "peer %d showed frame %d with %s, which is neither true nor what it would guess", b.peer, r.Frame, words(p.first))
 	}
-	b.confirmed++
 	return nil
 }

@@ -9,15 +9,26 @@ import (
 
 	"github.com/snesbench/snesbench/internal/desync"
 	"github.com/snesbench/snesbench/internal/sim"
+	"github.com/snesbench/snesbench/internal/store"
 	"github.com/snesbench/snesbench/pkg/telemetry"
 )
 
-// Check replays the confirmed match in silent frames and holds every recorded
-// checksum against it. A mismatch is a result, and no error. Progress, if set, is
-// told how many frames are done.
+// Check replays the confirmed match in silent frames, and holds every recorded
+// checksum against it and every stored figure against the records. A mismatch is
+// a result, and no error. Progress, if set, is told how many frames are done.
 func (m *Match) Check(ctx context.Context, progress func(frames int)) (result Result, err error) {
+	var figures *store.Recheck
+	if m.run != nil {
+		if figures, err = m.run.NewRecheck(); err != nil {
+			return Result{}, err
+		}
+	}
 	for i, log := range m.Logs {
-		side, err := check(ctx, log, m.Game, progress)
+		var also telemetry.Sinks
+		if figures != nil {
+			also = append(also, figures.Sink(i))
+		}
+		side, err := check(ctx, log, m.Game, also, progress)
 		if err != nil {
 			return Result{}, err
 		}
@@ -25,6 +36,9 @@ func (m *Match) Check(ctx context.Context, progress func(frames int)) (result Re
 			side = result.join(side)
 		}
 		result = side
+	}
+	if figures != nil {
+		result.noteFigures(figures.Compare())
 	}
 	return result, nil
 }
@@ -53,7 +67,7 @@ type checker struct {
 	result  Result
 }
 
-func check(ctx context.Context, log *Log, game *sim.Game, progress func(int)) (_ Result, err error) {
+func check(ctx context.Context, log *Log, game *sim.Game, also telemetry.Sink, progress func(int)) (_ Result, err error) {
 	c := checker{every: cmp.Or(log.Spec.ChecksumInterval, log.Spec.Frames), length: log.Spec.Frames, progress: progress}
 	if c.instance, err = game.New(sim.Options{}); err != nil {
 		return Result{}, err
@@ -63,7 +77,8 @@ func check(ctx context.Context, log *Log, game *sim.Game, progress func(int)) (_
 		c.books = append(c.books, newBook(log.Spec, peer))
 	}
 	c.result.Game, c.result.Outcome = game.Description, telemetry.Interrupted
-	if c.result.Truncated, err = log.each(ctx, c.note); err != nil {
+	c.result.Revision = log.otherRevision(game)
+	if c.result.Truncated, err = log.each(ctx, telemetry.Sinks{telemetry.SinkFunc(c.note), also}.Emit); err != nil {
 		return Result{}, err
 	}
 	if err := c.finish(); err != nil {
@@ -92,21 +107,21 @@ func (c *checker) note(r *telemetry.Record) error {
 		return err
 	}
 	lead, lag := c.leadAndLag()
-	if lead.confirmed-lag.confirmed > window/2 && c.result.Mismatch == nil {
-		return lag.damaged("has no records after frame %d", lag.confirmed)
+	if lead.confirmed.Frames-lag.confirmed.Frames > window/2 && c.result.Mismatch == nil {
+		return lag.damaged("has no records after frame %d", lag.confirmed.Frames)
 	}
 	if ours, theirs := b.at(r.Frame).last, lead.at(r.Frame).last; ours != theirs {
 		b.contradict(r.Frame, "for frame %d peer %d confirms %s and peer %d %s", r.Frame, b.peer, words(ours), lead.peer, words(theirs))
 	}
 	// Where the peers disagree, the replay plays the input that looks changed.
 	suspect, _ := c.contradiction()
-	return c.runTo(lag.confirmed, cmp.Or(suspect, lead))
+	return c.runTo(lag.confirmed.Frames, cmp.Or(suspect, lead))
 }
 
 // leadAndLag gives the books with the most and the fewest frames confirmed.
 func (c *checker) leadAndLag() (lead, lag *book) {
 	lead, lag = c.books[0], c.books[len(c.books)-1]
-	if lag.confirmed > lead.confirmed {
+	if lag.confirmed.Frames > lead.confirmed.Frames {
 		return lag, lead
 	}
 	return lead, lag
@@ -154,7 +169,7 @@ func (c *checker) take() error {
 }
 
 func (c *checker) expect(from *book, recorded claim) error {
-	if recorded.frame > from.confirmed || recorded.frame%c.every != 0 && recorded.frame != c.length {
+	if recorded.frame > from.confirmed.Frames || recorded.frame%c.every != 0 && recorded.frame != c.length {
 		return from.damaged("has a checksum for frame %d, where none is due", recorded.frame)
 	}
 	if m := c.result.Mismatch; m == nil || recorded.frame <= m.Frame {
@@ -201,12 +216,15 @@ func (c *checker) judge(recorded, own claim) {
 }
 
 func (c *checker) end(r *telemetry.Record) error {
+	if !slices.Contains([]telemetry.Outcome{telemetry.Completed, telemetry.Desync, telemetry.Timeout, telemetry.Interrupted}, r.Outcome) {
+		return fmt.Errorf("the log is damaged: it ends in %.40q, which is no outcome", r.Outcome)
+	}
 	c.result.Outcome, c.result.Reason = r.Outcome, r.Reason
 	if r.Outcome != telemetry.Completed || c.result.Mismatch != nil {
 		return nil
 	}
-	if _, lag := c.leadAndLag(); r.Frame != lag.confirmed {
-		return lag.damaged("confirms %d frames, and the end record says %d", lag.confirmed, r.Frame)
+	if _, lag := c.leadAndLag(); r.Frame != lag.confirmed.Frames {
+		return lag.damaged("confirms %d frames, and the end record says %d", lag.confirmed.Frames, r.Frame)
 	}
 	c.waiting = append(c.waiting, claim{frame: r.Frame, checksum: r.Checksum})
 	return c.settle()
@@ -222,7 +240,7 @@ func (c *checker) finish() error {
 	r := &c.result
 	r.Frames, r.FinalChecksum = c.frame, telemetry.Checksum(sum)
 	lead, _ := c.leadAndLag()
-	if err := c.runTo(lead.confirmed, lead); err != nil {
+	if err := c.runTo(lead.confirmed.Frames, lead); err != nil {
 		return err
 	}
 	if in, input := c.contradiction(); input != nil && r.Mismatch == nil {

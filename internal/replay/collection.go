@@ -1,139 +1,103 @@
 package replay
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 
-	"github.com/snesbench/snesbench/internal/session"
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/internal/store"
-	"github.com/snesbench/snesbench/internal/store/dataset"
-	"github.com/snesbench/snesbench/internal/store/rundir"
 )
 
-// Collection is the matches under the paths that a user names: one run or log,
-// the two sides of a real match, a folder of runs, a sweep or a dataset. It must
-// be closed.
+// Collection is the matches under the paths that a user names. It must be closed.
 type Collection struct {
+	*store.Set
 	// Source names the user's own ROM and core.
 	Source sim.Source
-
-	// Exactly one of these is set.
-	lone    string
-	set     *store.Set
-	dataset *dataset.Dataset
+	// lone is set if the user named one run, or one log.
+	lone bool
 }
 
-// entry is one match of a collection.
-type entry struct {
-	id   string
-	logs []string // none if only its summary was kept
-	session.Result
-}
-
-// Find opens a collection. A dataset's digests are checked, and a changed file
-// gives a *dataset.MismatchError.
-func Find(ctx context.Context, paths []string, source sim.Source) (_ *Collection, err error) {
-	c := &Collection{Source: source}
-	switch {
-	case len(paths) == 1 && dataset.Is(paths[0]):
-		c.dataset, err = dataset.Open(ctx, paths[0])
-	case len(paths) == 1 && isRun(paths[0]):
-		c.lone = paths[0]
-	default:
-		c.set, err = store.Find(ctx, paths)
+// Find opens a collection, and checks the digests of its sweeps and datasets.
+func Find(ctx context.Context, paths []string, source sim.Source) (*Collection, error) {
+	set, err := store.Find(ctx, paths)
+	if err != nil {
+		return nil, err
 	}
-	return c, err
-}
-
-func isRun(path string) bool {
-	if info, err := os.Stat(path); err != nil || !info.IsDir() {
-		return true // opening it says what is wrong
-	}
-	_, err := os.Stat(filepath.Join(path, rundir.Events))
-	return err == nil
-}
-
-// Close removes what was unpacked.
-func (c *Collection) Close() error {
-	switch {
-	case c.dataset != nil:
-		return c.dataset.Close()
-	case c.set != nil:
-		return c.set.Close()
-	}
-	return nil
-}
-
-// Len is the number of matches.
-func (c *Collection) Len() int {
-	switch {
-	case c.dataset != nil:
-		return c.dataset.Runs
-	case c.set != nil:
-		return c.set.Len()
-	}
-	return 1
-}
-
-// IsDataset reports whether the collection is a dataset.
-func (c *Collection) IsDataset() bool { return c.dataset != nil }
-
-func (c *Collection) each(ctx context.Context, visit func(entry) error) error {
-	if c.dataset != nil {
-		return c.dataset.EachRun(func(run *dataset.Run) error { return visit(entry{run.ID, run.Folders, run.Result}) })
-	}
-	return c.set.Each(ctx, func(run *store.Run) error {
-		e := entry{id: run.ID, Result: run.Result}
-		for _, log := range run.Logs {
-			e.logs = append(e.logs, log.Path)
+	set.StoredOnly = true
+	for _, source := range set.Sources {
+		if source.LogsDeleted {
+			return nil, errors.Join(fmt.Errorf("%w: the logs of %s are missing: the command that began it plays them again", store.ErrChanged, source.Name), set.Close())
 		}
-		return visit(e)
-	})
+	}
+	kind, _ := store.KindOf(paths[0]) // Find has looked at it
+	return &Collection{Set: set, Source: source, lone: len(paths) == 1 && kind.IsMatch()}, nil
 }
 
-// sourceOf is where a game's files are. The user's ROM and core go only to the games that need them.
-func (c *Collection) sourceOf(game sim.Description) (source sim.Source) {
-	if game.Core != nil {
+// WantsAudit reports whether checking the collection is a job for Audit, and not for Pick.
+func (c *Collection) WantsAudit() bool { return c.Len() > 1 || c.Sources[0].InDataset() }
+
+// sourceOf is where a run's game has its files. Among several matches, the
+// user's ROM and core go only to the games that need them.
+func (c *Collection) sourceOf(run *store.Run) (source sim.Source) {
+	if c.lone {
+		return c.Source
+	}
+	if run.Game.Core != nil {
 		source.Core = c.Source.Core
 	}
-	if !game.BuiltIn && c.dataset != nil {
-		source.ROM = c.dataset.ROM(game.ROMSHA256)
-	}
-	if !game.BuiltIn && source.ROM == "" {
-		source.ROM = c.Source.ROM
+	if !run.Game.BuiltIn {
+		source.ROM = cmp.Or(run.Source.ROM(run.Game.ROMSHA256), c.Source.ROM)
 	}
 	return source
 }
 
+// ChoiceError says that one match must be picked out of several.
+type ChoiceError struct {
+	Matches int
+	// Example is the id of one.
+	Example string
+}
+
+func (e *ChoiceError) Error() string {
+	return fmt.Sprintf("there are %d matches, and outputs are of one", e.Matches)
+}
+
 // Pick opens the match with an id or, if that is empty, the only one.
 func (c *Collection) Pick(ctx context.Context, id string) (*Match, error) {
-	if c.lone != "" && id != "" {
-		return nil, &RequestError{"--run picks a match of a dataset, a sweep or a folder of runs, and this is one run"}
-	} else if c.lone != "" {
-		return Open([]string{c.lone}, c.Source)
+	if c.lone && id != "" {
+		return nil, &RequestError{ErrOneRun}
 	}
-	var example string
-	var found entry
-	err := c.each(ctx, func(e entry) error {
-		if example = e.id; e.id == id || id == "" {
-			found = e
+	var found *store.Run
+	err := c.Each(ctx, func(run *store.Run) error {
+		if found = run; run.ID == id || id == "" {
 			return errEnough
 		}
 		return nil
 	})
 	switch {
+	case err == nil && found == nil:
+		return nil, errors.New("there is no match to replay")
 	case err == nil:
-		return nil, &RequestError{fmt.Sprintf("there is no match %q: their ids are like %q", id, example)}
+		return nil, &RequestError{fmt.Errorf("there is no match %q: their ids are like %q", id, found.ID)}
 	case !errors.Is(err, errEnough):
 		return nil, err
 	case id == "" && c.Len() > 1:
-		return nil, &RequestError{fmt.Sprintf("there are %d matches, and outputs are of one: pick it, as with --run %s", c.Len(), example)}
-	case len(found.logs) == 0:
-		return nil, fmt.Errorf("only the summary of %s was kept, so it cannot be replayed", found.id)
+		return nil, &RequestError{&ChoiceError{c.Len(), found.ID}}
+	case len(found.Logs) == 0:
+		return nil, fmt.Errorf("only the summary of %s was kept, so it cannot be replayed", found.ID)
 	}
-	return Open(found.logs, c.sourceOf(found.Game))
+	m, err := Open(pathsOf(found), c.sourceOf(found))
+	if err == nil {
+		m.run = found
+	}
+	return m, err
+}
+
+func pathsOf(run *store.Run) (paths []string) {
+	for _, log := range run.Logs {
+		paths = append(paths, log.Path)
+	}
+	return paths
 }

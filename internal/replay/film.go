@@ -6,13 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"io"
 	"math"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/snesbench/snesbench/internal/sim"
-	"github.com/snesbench/snesbench/internal/sim/snes"
 	"github.com/snesbench/snesbench/internal/spec"
 	"github.com/snesbench/snesbench/internal/video"
 	"github.com/snesbench/snesbench/pkg/clock"
@@ -22,7 +22,7 @@ import (
 
 // film writes the video of some peers. It runs on the match's own clock, so a
 // stall, a slow host or a late start lasts as long as it did.
-func (m *Match) film(ctx context.Context, request Request, peers []int) (err error) {
+func (m *Match) film(ctx context.Context, request Request, peers []int, file io.Writer) (err error) {
 	game, size, err := m.framing()
 	if err != nil {
 		return err
@@ -61,7 +61,7 @@ func (m *Match) film(ctx context.Context, request Request, peers []int) (err err
 	if err := shoot(ctx, out, seats, game.Rate, start, request); err != nil {
 		return err
 	}
-	return out.Finish()
+	return out.Finish(file)
 }
 
 func shoot(ctx context.Context, out *video.Writer, seats []*seat, rate clock.Rate, start clock.Time, request Request) (err error) {
@@ -155,21 +155,16 @@ func (m *Match) newSeat(ctx context.Context, game *sim.Game, peer int, start clo
 	return s, nil
 }
 
-var (
-	ntscPicture = image.Pt(256, 224)
-	// palPicture has the overscan lines, which an NTSC set hides.
-	palPicture = image.Pt(256, 239)
-)
+// blankPicture is the size for a game that draws nothing.
+var blankPicture = image.Pt(256, 224)
 
 // probeFrames is how long a core may take to draw its first picture.
 const probeFrames = 300
 
 // framing gives the game as a video shows it, and the size of its usual picture.
 func (m *Match) framing() (_ *sim.Game, size image.Point, err error) {
-	if game := m.Game.Description; game.Kind == sim.SNES && game.Region == clock.PAL.String() {
-		return snes.Uncropped(m.Game), palPicture, nil
-	} else if game.Kind == sim.SNES {
-		return m.Game, ntscPicture, nil
+	if game, size := m.Game.Televised(); size != (image.Point{}) {
+		return game, size, nil
 	}
 	probe, err := m.Game.New(sim.Options{})
 	if err != nil {
@@ -184,7 +179,7 @@ func (m *Match) framing() (_ *sim.Game, size image.Point, err error) {
 			return m.Game, image.Pt(picture.Width, picture.Height), err
 		}
 	}
-	return m.Game, ntscPicture, nil
+	return m.Game, blankPicture, nil
 }
 
 // caption names a match under its pictures.

@@ -3,6 +3,7 @@ package replay
 import (
 	"cmp"
 
+	"github.com/snesbench/snesbench/internal/pad"
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/internal/spec"
 	"github.com/snesbench/snesbench/pkg/rollback"
@@ -11,9 +12,6 @@ import (
 
 // No checksum covers a guess that was rolled back, so a log's guesses are held
 // against what its predictors could have given.
-
-// neverGuessed are the reset button and the power cycle.
-const neverGuessed = 0x0003
 
 // guesser is what is known of a peer's guesses.
 type guesser struct {
@@ -35,7 +33,7 @@ func newGuesser(s spec.Spec, peer int) guesser {
 func (b *book) couldGuess(frame int, inputs sim.Inputs, nearest, furthest int) bool {
 	remote := 2 - b.peer
 	switch guess := inputs[remote]; {
-	case nearest == 0 || guess&neverGuessed != 0:
+	case nearest == 0 || guess&pad.Console != 0:
 		return false
 	case b.guesses.predictor == "neutral":
 		return guess == 0
@@ -43,7 +41,7 @@ func (b *book) couldGuess(frame int, inputs sim.Inputs, nearest, furthest int) b
 		return true
 	default:
 		for known := frame - nearest; known >= max(frame-furthest, 0); known-- {
-			if guess == b.at(known).last[remote]&^neverGuessed {
+			if guess == b.at(known).last[remote]&^pad.Console {
 				return true
 			}
 		}
@@ -55,7 +53,7 @@ func (b *book) couldGuess(frame int, inputs sim.Inputs, nearest, furthest int) b
 func (b *book) judgeGuesses(r *telemetry.Record) {
 	for i, inputs := range r.Rerun {
 		frame := r.Frame + i
-		if old := b.at(frame).last; frame >= b.confirmed && old != inputs && !b.couldGuess(frame, old, 1, b.limit+1) {
+		if old := b.at(frame).last; frame >= b.confirmed.Frames && old != inputs && !b.couldGuess(frame, old, 1, b.limit+1) {
 			b.contradict(frame, "peer %d ran frame %d with %s, which is neither true nor what it would guess", b.peer, frame, words(old))
 		}
 	}

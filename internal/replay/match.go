@@ -11,6 +11,7 @@ import (
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/internal/sim/games"
 	"github.com/snesbench/snesbench/internal/spec"
+	"github.com/snesbench/snesbench/internal/store"
 	"github.com/snesbench/snesbench/internal/store/rundir"
 	"github.com/snesbench/snesbench/pkg/telemetry"
 )
@@ -50,60 +51,66 @@ func OpenLog(path string) (*Log, error) {
 	return l, nil
 }
 
+// What a RequestError or a *sim.MismatchError may be about.
+var (
+	ErrOneRun      = errors.New("this is one run")
+	ErrNoCartridge = errors.New("has no cartridge")
+	ErrPastTheEnd  = errors.New("past the end of the log")
+	ErrOtherROM    = errors.New("this is not its ROM")
+)
+
 var errNoStart = errors.New("cannot replay")
 
-const revisionMismatch = "machine revision"
-
-func isOtherRevision(err error) bool {
-	mismatch, ok := errors.AsType[*sim.MismatchError](err)
-	return ok && mismatch.What == revisionMismatch
-}
-
 // OpenGame opens the game that was played, with its start from the log's folder.
-// The source need only name the user's own files. Another ROM or machine revision
-// gives a *sim.MismatchError.
+// The source need only name the user's own files. Another ROM or core gives a
+// *sim.MismatchError. Another machine revision does not, as most matches outlive one.
 func (l *Log) OpenGame(source sim.Source) (*sim.Game, error) {
-	if l.Spec.Game.Kind == sim.Arena && source.ROM != "" {
-		return nil, &RequestError{fmt.Sprintf("%s was played in the arena, which has no cartridge: leave out --rom", l.Path)}
+	if game := l.Spec.Game; game.BuiltIn && !game.HasROM() && source.ROM != "" {
+		return nil, &RequestError{fmt.Errorf("%s was played on %s, which %w", l.Path, game, ErrNoCartridge)}
 	}
 	folder := rundir.Log{Folder: filepath.Dir(l.Path)}
 	start, err := folder.Start(l.Spec.Game)
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", errNoStart, err)
 	}
-	game, err := games.Reopen(l.Spec.Game, source, start)
+	game, err := games.ReopenAnyRevision(l.Spec.Game, source, start)
 	if err == nil {
 		err = l.playedOn(game)
 	}
-	if mismatch, ok := errors.AsType[*sim.MismatchError](err); ok {
-		err = fmt.Errorf("%s was recorded with %w%s", l.Path, err, l.remedy(mismatch))
+	if mismatch, ok := errors.AsType[*sim.MismatchError](err); ok && mismatch.What == "ROM" {
+		err = fmt.Errorf("%s was recorded on %s with %w; %w", l.Path, l.Spec.Game, err, ErrOtherROM)
+	} else if ok {
+		err = fmt.Errorf("%s was recorded with %w", l.Path, err)
 	}
 	return game, err
 }
 
-// playedOn holds a game against both places where the header names it.
+// playedOn holds a game against both places where the header names it, whatever its revision.
 func (l *Log) playedOn(game *sim.Game) error {
-	outline := l.Spec.Game
-	outline.Revision, outline.ROMSHA256 = l.header.MachineRevision, l.header.ROMSHA256
-	return cmp.Or(game.Description.Match(l.Spec.Game), game.Description.Match(outline))
+	described := l.Spec.Game
+	described.Revision = game.Description.Revision
+	outline := described
+	outline.ROMSHA256 = l.header.ROMSHA256
+	return cmp.Or(game.Description.Match(described), game.Description.Match(outline))
 }
 
-func (l *Log) remedy(mismatch *sim.MismatchError) string {
-	switch {
-	case mismatch.What == revisionMismatch:
-		return fmt.Sprintf("; replay it with the snesbench that wrote it, version %s", cmp.Or(l.header.Build.Version, "unknown"))
-	case mismatch.What == "ROM" && l.Spec.Game.BuiltIn:
-		return "; it was played on the built-in game, which needs no --rom"
-	case mismatch.What == "ROM":
-		return fmt.Sprintf("; give the ROM of %s with --rom", l.Spec.Game)
+// otherRevision is nil if the log was recorded under the game's revision.
+func (l *Log) otherRevision(game *sim.Game) *OtherRevision {
+	for _, recorded := range []int{l.header.MachineRevision, l.Spec.Game.Revision} {
+		if ours := game.Description.Revision; recorded != ours {
+			return &OtherRevision{recorded, ours, cmp.Or(l.header.Build.Version, "unknown")}
+		}
 	}
-	return ""
+	return nil
 }
 
 // Match is a game with its log, or with the logs of both sides of a real match.
 type Match struct {
 	Game *sim.Game
 	Logs []*Log
+
+	// run, if set, has the stored figures to check.
+	run *store.Run
 }
 
 // Open opens the match of one log, or of the two sides' logs in the order of their peers.
@@ -125,18 +132,6 @@ func Open(paths []string, source sim.Source) (m *Match, err error) {
 	return m, nil
 }
 
-// Files are those that make up the match, which no output may replace.
-func (m *Match) Files() []string {
-	files := []string{m.Game.Source.ROM, m.Game.Source.Core.Path}
-	for _, log := range m.Logs {
-		files = append(files, log.Path)
-		for _, name := range []string{rundir.Timings, rundir.Summary, rundir.StartState, rundir.StartSRAM} {
-			files = append(files, filepath.Join(filepath.Dir(log.Path), name))
-		}
-	}
-	return files
-}
-
 // Length is the most frames that a request's progress can count to.
 func (m *Match) Length(request Request) int {
 	frames := m.Logs[0].Spec.Frames
@@ -153,7 +148,7 @@ func (m *Match) logOf(peer int) (*Log, error) {
 			return log, nil
 		}
 	}
-	return nil, &RequestError{fmt.Sprintf("this is peer %d's side of a real match: for what peer %d saw, name that side's folder", 3-peer, peer)}
+	return nil, &RequestError{fmt.Errorf("this is peer %d's side of a real match: for what peer %d saw, name that side's folder", 3-peer, peer)}
 }
 
 func (m *Match) peers() (peers []int) {
@@ -164,6 +159,6 @@ func (m *Match) peers() (peers []int) {
 }
 
 // RequestError says that a match cannot give what was asked of it.
-type RequestError struct{ text string }
+type RequestError struct{ error }
 
-func (e *RequestError) Error() string { return e.text }
+func (e *RequestError) Unwrap() error { return e.error }

@@ -6,11 +6,15 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"path/filepath"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/snesbench/snesbench/internal/files"
 	"github.com/snesbench/snesbench/internal/playback"
+	"github.com/snesbench/snesbench/internal/store"
+	"github.com/snesbench/snesbench/internal/store/rundir"
 	"github.com/snesbench/snesbench/pkg/telemetry"
 )
 
@@ -39,13 +43,23 @@ type Video struct {
 // WantsFiles reports whether anything is to be written.
 func (r Request) WantsFiles() bool { return r.Video.Path != "" || r.wantsOutputs() }
 
-func (r Request) wantsOutputs() bool {
-	o := r.Outputs
-	return cmp.Or(o.Screenshot, o.PictureCRCs, o.WAV, o.Inputs, o.State) != "" || len(o.Dumps) > 0
+func (r Request) wantsOutputs() bool { return len(r.Outputs.Paths()) > 0 }
+
+// spare refuses an output that would replace another, or a file that is read.
+func (m *Match) spare(request Request) error {
+	outputs := append(request.Outputs.Paths(), request.Video.Path)
+	read := []string{m.Game.Source.ROM, m.Game.Source.Core.Path}
+	for _, log := range m.Logs {
+		read = append(read, log.Path, filepath.Join(filepath.Dir(log.Path), rundir.StartState), filepath.Join(filepath.Dir(log.Path), rundir.StartSRAM))
+	}
+	if m.run != nil {
+		read = append(read, m.run.Source.Read()...)
+	}
+	return cmp.Or(files.CheckOutputs(outputs), store.Spare(outputs, read...))
 }
 
 // Replay checks the whole match, and meanwhile writes what is asked for. A
-// mismatch does not stop that, since a desync is worth watching.
+// mismatch does not stop that, since a desync is worth watching. The files appear together.
 func (m *Match) Replay(ctx context.Context, request Request) (result Result, err error) {
 	peers := m.peers()
 	if request.Peer != 0 {
@@ -57,40 +71,61 @@ func (m *Match) Replay(ctx context.Context, request Request) (result Result, err
 	if !request.WantsFiles() {
 		return m.Check(ctx, request.Progress)
 	}
+	if err := m.spare(request); err != nil {
+		return Result{}, err
+	}
 	reach, err := m.survey(ctx)
 	if err != nil {
 		return Result{}, err
 	}
-	var jobs []func(context.Context) error
+	var staged files.Staged
+	defer staged.Discard()
+	jobs := []func(context.Context) error{func(ctx context.Context) (err error) {
+		result, err = m.Check(ctx, nil)
+		return err
+	}}
+	var film *files.Output
 	if request.Video.Path != "" {
 		if _, err := request.upTo(reach.mostShown(peers)); err != nil {
 			return Result{}, err
 		}
-		filming := request
-		jobs = append(jobs, func(ctx context.Context) error { return m.film(ctx, filming, peers) })
-		request.Progress = nil
-	}
-	if request.wantsOutputs() {
-		frames := reach.confirmed
-		if request.Peer != 0 {
-			frames = reach.mostShown(peers)
-		}
-		end, err := request.upTo(frames)
-		if err != nil {
+		if film, err = staged.Overwrite(request.Video.Path); err != nil {
 			return Result{}, err
 		}
-		jobs = append(jobs, func(ctx context.Context) error { return m.record(ctx, request, end) })
+		filming := request
+		jobs = append(jobs, func(ctx context.Context) error { return m.film(ctx, filming, peers, film) })
+		request.Progress = nil
 	}
+	if !request.wantsOutputs() {
+		if err = together(ctx, jobs); err == nil {
+			_, err = staged.Commit()
+		}
+		return result, err
+	}
+	frames := reach.confirmed
+	if request.Peer != 0 {
+		frames = reach.mostShown(peers)
+	}
+	end, err := request.upTo(frames)
+	if err != nil {
+		return Result{}, err
+	}
+	recorder, err := m.startRecording(request, end, &staged)
+	if err != nil {
+		return Result{}, err
+	}
+	if err = together(ctx, append(jobs, recorder.play)); err != nil {
+		staged.Abandon(func(out *files.Output) bool { return out == film })
+	}
+	return result, errors.Join(recorder.Commit(err), recorder.Close())
+}
+
+func together(ctx context.Context, jobs []func(context.Context) error) error {
 	group, ctx := errgroup.WithContext(ctx)
 	for _, job := range jobs {
 		group.Go(func() error { return job(ctx) })
 	}
-	group.Go(func() (err error) {
-		result, err = m.Check(ctx, nil)
-		return err
-	})
-	err = group.Wait()
-	return result, err
+	return group.Wait()
 }
 
 // upTo is where the range ends among so many frames.
@@ -99,7 +134,7 @@ func (r Request) upTo(frames int) (int, error) {
 	case frames == 0:
 		return 0, errors.New("the log ends before its first frame, so there is nothing to write")
 	case r.From >= frames:
-		return 0, &RequestError{fmt.Sprintf("--from %d is past the end: the log has frames 0 to %d", r.From, frames-1)}
+		return 0, &RequestError{fmt.Errorf("frame %d is %w, which has frames 0 to %d", r.From, ErrPastTheEnd, frames-1)}
 	}
 	return min(cmp.Or(r.To, frames), frames), nil
 }
@@ -139,7 +174,7 @@ func (m *Match) survey(ctx context.Context) (reach, error) {
 			return r, err
 		}
 		for _, peer := range log.Peers {
-			r.confirmed, r.shown[peer-1] = min(r.confirmed, books[peer-1].confirmed), books[peer-1].shown
+			r.confirmed, r.shown[peer-1] = min(r.confirmed, books[peer-1].confirmed.Frames), books[peer-1].shown
 		}
 	}
 	return r, nil

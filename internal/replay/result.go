@@ -1,11 +1,15 @@
 package replay
 
 import (
+	"errors"
 	"fmt"
 	"io"
+	"strconv"
 	"strings"
 
 	"github.com/snesbench/snesbench/internal/playback"
+	"github.com/snesbench/snesbench/internal/sim"
+	"github.com/snesbench/snesbench/internal/store"
 	"github.com/snesbench/snesbench/pkg/telemetry"
 )
 
@@ -13,7 +17,7 @@ import (
 // in the log confirmed, or those up to a mismatch.
 type Result struct {
 	playback.Result
-	// Verified is set unless there is a Mismatch.
+	// Verified is set unless there is a Mismatch or a WrongFigure.
 	Verified bool `json:"verified"`
 	// Checksums counts the recorded ones that agree with the replay.
 	Checksums int `json:"checksums_checked"`
@@ -22,6 +26,50 @@ type Result struct {
 	Reason    string            `json:"reason,omitempty"`
 	Truncated bool              `json:"truncated"`
 	Mismatch  *Mismatch         `json:"mismatch,omitempty"`
+	// Revision is set if the log was recorded under another machine revision.
+	Revision *OtherRevision `json:"other_revision,omitempty"`
+	// FiguresChecked is set if the run has stored figures, and the log gives the same.
+	FiguresChecked bool     `json:"figures_checked"`
+	WrongFigure    string   `json:"wrong_figure,omitempty"`
+	Warnings       []string `json:"warnings,omitempty"`
+}
+
+// OtherRevision says that the emulation has changed since a log was recorded.
+type OtherRevision struct {
+	Recorded int `json:"recorded"`
+	Replayed int `json:"replayed"`
+	// Version is that of the snesbench that wrote the log.
+	Version string `json:"version"`
+}
+
+// noteFigures takes the outcome of a store.Recheck.
+func (r *Result) noteFigures(err error) {
+	if _, unchecked := errors.AsType[store.UncheckedError](err); unchecked {
+		r.Warnings = append(r.Warnings, err.Error())
+	} else if r.FiguresChecked = err == nil; err != nil {
+		r.Verified, r.WrongFigure = false, err.Error()
+	}
+}
+
+// blamesRevision reports whether another revision explains the mismatch. It
+// cannot explain a log that disagrees with itself, nor one whose other peer agrees with the replay.
+func (r Result) blamesRevision() bool {
+	return r.Revision != nil && r.Mismatch != nil && r.Mismatch.Input == nil && r.Mismatch.Right == 0
+}
+
+// Err says why the result is not verified, or is nil.
+func (r Result) Err() error {
+	var problems []error
+	if r.blamesRevision() {
+		cause := &sim.MismatchError{What: sim.RevisionMismatch, Ours: strconv.Itoa(r.Revision.Replayed), Theirs: strconv.Itoa(r.Revision.Recorded)}
+		problems = append(problems, fmt.Errorf("%w\nThe log was recorded with %w; replay it with the snesbench that wrote it, version %s", r.Mismatch, cause, r.Revision.Version))
+	} else if r.Mismatch != nil {
+		problems = append(problems, r.Mismatch)
+	}
+	if r.WrongFigure != "" {
+		problems = append(problems, errors.New(r.WrongFigure))
+	}
+	return errors.Join(problems...)
 }
 
 // Mismatch is the first checksum at which a log and its replay part.
@@ -63,16 +111,22 @@ func (m *Mismatch) Error() string {
 	return text
 }
 
-// Write describes the result for a person. The mismatch is the caller's to report.
+// Write describes the result for a person. Err is the caller's to report.
 func (r Result) Write(w io.Writer) {
 	fmt.Fprintf(w, "%s: %d frames, final checksum %s\n", r.Game, r.Frames, r.FinalChecksum)
 	switch {
-	case !r.Verified:
+	case r.Mismatch != nil:
 		fmt.Fprintf(w, "The replay parts from the log there; %d recorded checksums agree.\n", r.Checksums)
 	case r.Checksums == 0:
 		fmt.Fprintln(w, "The log ends before its first checksum, so there was none to check.")
 	default:
 		fmt.Fprintf(w, "Every recorded checksum agrees (%d).\n", r.Checksums)
+	}
+	if r.FiguresChecked {
+		fmt.Fprintln(w, "The log gives the same figures as its summary.")
+	}
+	if r.Revision != nil && r.Mismatch == nil {
+		fmt.Fprintf(w, "It was recorded under machine revision %d, and plays the same under %d.\n", r.Revision.Recorded, r.Revision.Replayed)
 	}
 	switch {
 	case r.Truncated:

@@ -89,7 +89,7 @@ func (s *screen) play(t tick) error {
 	if err := s.rewind(); err != nil {
 		return err
 	}
-	confirmed, end := s.book.confirmed, t.frame+1
+	confirmed, end := s.book.confirmed.Frames, t.frame+1
 	if t.frame < s.drawFrom {
 		end = confirmed
 	}

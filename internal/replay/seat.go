@@ -94,7 +94,7 @@ func (s *seat) look() (_ *video.Peer, err error) {
 	if p.Picture, err = s.instance.Picture(); err != nil {
 		return nil, err
 	}
-	if p.HasTruth = s.truth != nil && p.Shown > 0 && s.truth.frame == p.Shown; p.HasTruth {
+	if p.HasTruth = s.truth != nil && p.Shown > 0 && s.truth.frame() == p.Shown; p.HasTruth {
 		p.Truth, err = s.truth.instance.Picture()
 	}
 	return p, err

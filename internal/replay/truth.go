@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"github.com/snesbench/snesbench/internal/sim"
-	"github.com/snesbench/snesbench/pkg/telemetry"
+	"github.com/snesbench/snesbench/internal/store/rundir"
 )
 
 // leadIn is how many frames are drawn before the first that is wanted: one to
@@ -15,10 +15,9 @@ const leadIn = 2
 
 // timeline is the true match, as one peer confirmed it.
 type timeline struct {
-	instance sim.Instance
-	records  *cursor
-	peer     int
-	frame    int // the next one to run
+	instance  sim.Instance
+	records   *cursor
+	confirmed rundir.Confirmed
 }
 
 func newTimeline(log *Log, game *sim.Game, peer int) (*timeline, error) {
@@ -30,7 +29,7 @@ func newTimeline(log *Log, game *sim.Game, peer int) (*timeline, error) {
 	if err != nil {
 		return nil, errors.Join(err, records.Close())
 	}
-	return &timeline{instance: instance, records: records, peer: peer}, nil
+	return &timeline{instance: instance, records: records, confirmed: rundir.Confirmed{Peer: peer}}, nil
 }
 
 // step runs the next frame, or returns io.EOF if it was never confirmed.
@@ -40,20 +39,25 @@ func (t *timeline) step(ctx context.Context, drawn bool) (sim.Inputs, error) {
 		if err != nil {
 			return sim.Inputs{}, err
 		}
-		if r.Type == telemetry.TypeConfirm && r.Peer == t.peer {
-			if err := t.instance.Advance(r.Inputs, drawn); err != nil {
-				return r.Inputs, fmt.Errorf("frame %d: %w", t.frame, err)
-			}
-			t.frame++
-			return r.Inputs, nil
+		if next, err := t.confirmed.Note(r); err != nil {
+			return r.Inputs, err
+		} else if !next {
+			continue
 		}
+		if err := t.instance.Advance(r.Inputs, drawn); err != nil {
+			return r.Inputs, fmt.Errorf("frame %d: %w", r.Frame, err)
+		}
+		return r.Inputs, nil
 	}
 }
 
+// frame is the next one to run.
+func (t *timeline) frame() int { return t.confirmed.Frames }
+
 // runTo runs the frames below end, and draws the last of them.
 func (t *timeline) runTo(ctx context.Context, end int) error {
-	for t.frame < end {
-		if _, err := t.step(ctx, t.frame >= end-leadIn); err != nil {
+	for t.frame() < end {
+		if _, err := t.step(ctx, t.frame() >= end-leadIn); err != nil {
 			return err
 		}
 	}

@@ -28,16 +28,44 @@ func (s *Set) addDataset(ctx context.Context, path string) error {
 	if err != nil {
 		return err
 	}
-	s.datasets = append(s.datasets, d)
+	s.datasets, s.FilesChecked = append(s.datasets, d), s.FilesChecked+d.Files
 	if len(d.Parts) == 0 {
 		return fmt.Errorf("%s: its %s lists no parts: export it again", path, dataset.ManifestFile)
 	}
+	s.addParts(path, d)
+	return nil
+}
+
+func (s *Set) addParts(path string, d *dataset.Dataset) {
 	axes := d.Axes
 	for _, part := range d.Parts {
 		s.add(path, &Source{Name: part.Name, Sweep: part.Sweep, Recipe: d.Path(part.Recipe), About: d.About, packed: &packedPart{part, d, axes}})
 		axes = nil
 	}
+}
+
+// EachDataset visits each dataset, with the set that it alone would give.
+func (s *Set) EachDataset(visit func(*dataset.Dataset, *Set) error) error {
+	for _, d := range s.datasets {
+		alone := &Set{}
+		alone.addParts("", d)
+		alone.nameSources()
+		if err := visit(d, alone); err != nil {
+			return err
+		}
+	}
 	return nil
+}
+
+// InDataset reports whether the source came in a dataset.
+func (s *Source) InDataset() bool { return s.packed != nil }
+
+// ROM is the path of the ROM with that SHA-256, if it came in the source's dataset.
+func (s *Source) ROM(sha256 string) string {
+	if s.packed == nil {
+		return ""
+	}
+	return s.packed.in.ROM(sha256)
 }
 
 func (p *packedPart) each(visit func(*Run) error) error {

@@ -18,8 +18,6 @@ import (
 	"github.com/snesbench/snesbench/pkg/telemetry"
 )
 
-const maxSummaryBytes = 16 * files.MiB
-
 // settingNames stand in for the axes of a match that is not part of a sweep.
 var settingNames = []string{"input_delay", "prediction_limit", "predictor", "bot"}
 
@@ -31,6 +29,9 @@ type Run struct {
 	// Logs has none if a sweep kept only the summary, and two for a real match.
 	Logs   []Log   `json:"-"`
 	Source *Source `json:"-"`
+
+	// unstored is set if a log has no summary beside it.
+	unstored bool
 }
 
 // Log is a file of events.
@@ -56,6 +57,8 @@ type side struct {
 type summaryFile struct {
 	session.Result
 	MatchID string `json:"match_id"`
+
+	unstored bool
 }
 
 func readSide(path string) (side, error) {
@@ -86,7 +89,7 @@ func readSide(path string) (side, error) {
 	}
 	if one.Peer != 0 {
 		one.ownSettings(s)
-		summary, err := one.summary()
+		summary, err := one.summary(false)
 		one.match = fmt.Sprint(s.Game, s.Shared(), summary.MatchID)
 		return one, err
 	}
@@ -102,15 +105,19 @@ func (one *side) ownSettings(s spec.Spec) {
 	}
 }
 
-// summary reads summary.json or, without one, folds the log.
-func (l Log) summary() (summary summaryFile, err error) {
+func readSummary(path string) (summary summaryFile, err error) {
+	text, err := files.ReadText(path, rundir.MaxSummaryBytes)
+	if err == nil && (json.Unmarshal(text, &summary) != nil || !plausible(summary.Summary)) {
+		err = fmt.Errorf("%s is not a run's summary: delete it, and the figures will come from the log", path)
+	}
+	return summary, err
+}
+
+// summary reads summary.json. Without one it gives what the log's header says
+// and, if asked to, folds the log for the figures.
+func (l Log) summary(fold bool) (summary summaryFile, err error) {
 	if l.Folder != "" {
-		path := filepath.Join(l.Folder, rundir.Summary)
-		text, err := files.ReadText(path, maxSummaryBytes)
-		if err == nil && (json.Unmarshal(text, &summary) != nil || !plausible(summary.Summary)) {
-			err = fmt.Errorf("%s is not a run's summary: delete it, and the figures will come from the log", path)
-		}
-		if !errors.Is(err, fs.ErrNotExist) {
+		if summary, err = readSummary(filepath.Join(l.Folder, rundir.Summary)); !errors.Is(err, fs.ErrNotExist) {
 			return summary, err
 		}
 	}
@@ -119,14 +126,21 @@ func (l Log) summary() (summary summaryFile, err error) {
 		return summary, err
 	}
 	defer log.Close()
-	header := log.Header()
-	summary.Seed = header.Seed
-	summary.Game = sim.Description{Title: header.Game, Revision: header.MachineRevision, ROMSHA256: header.ROMSHA256}
-	if s, err := log.Spec(); err == nil {
-		summary.Profile, summary.Protocol, summary.Game = s.Profile.Name, s.Protocol, s.Game
+	if summary = (summaryFile{Result: labelsOf(log), unstored: true}); fold {
+		summary.Summary, err = log.Summarize()
 	}
-	summary.Summary, err = log.Summarize()
 	return summary, err
+}
+
+// labelsOf is the part of a summary that says which match it is of.
+func labelsOf(log *rundir.Log) (labels session.Result) {
+	header := log.Header()
+	labels.Seed = header.Seed
+	labels.Game = sim.Description{Title: header.Game, Revision: header.MachineRevision, ROMSHA256: header.ROMSHA256}
+	if s, err := log.Spec(); err == nil {
+		labels.Profile, labels.Protocol, labels.Game = s.Profile.Name, s.Protocol, s.Game
+	}
+	return labels
 }
 
 func plausible(summary telemetry.Summary) bool {
@@ -156,7 +170,7 @@ func (s *Source) Each(ctx context.Context, visit func(*Run) error) error {
 		}
 		if run.Source = s; s.Sweep == nil {
 			run.ID = s.Name
-		} else if !s.alone {
+		} else if len(s.set.Sources) > 1 {
 			run.ID = s.Name + "/" + run.ID
 		}
 		return visit(run)
@@ -167,7 +181,7 @@ func (s *Source) Each(ctx context.Context, visit func(*Run) error) error {
 	case s.folder != nil:
 		return s.folder.EachRun(func(swept *sweepdir.Run) error {
 			run := &Run{ID: swept.ID, Axes: swept.Axes, Result: swept.Result}
-			if folder := s.folder.RunFolder(swept); folder != "" {
+			if folder := s.folder.RunFolder(swept); folder != "" && !s.LogsDeleted {
 				run.Logs = []Log{{Path: filepath.Join(folder, rundir.Events), Folder: folder, Digest: swept.Digest}}
 			}
 			return named(run)
@@ -183,10 +197,11 @@ func (s *Source) Each(ctx context.Context, visit func(*Run) error) error {
 func (s *Source) match() (*Run, error) {
 	run := &Run{Axes: s.settings()}
 	for i, one := range s.sides {
-		summary, err := one.summary()
+		summary, err := one.summary(!s.set.StoredOnly)
 		if err != nil {
 			return nil, err
 		}
+		run.unstored = run.unstored || summary.unstored
 		if one.Peer != 0 { // a side may also pass on what the other told it
 			summary.Peers = slices.DeleteFunc(summary.Peers, func(p telemetry.PeerSummary) bool { return p.Peer != one.Peer })
 		}
@@ -215,6 +230,7 @@ func (r *Run) join(second session.Result) {
 		r.Desync = second.Desync
 	}
 	r.Frames, r.DurationS = min(r.Frames, second.Frames), max(r.DurationS, second.DurationS)
+	r.FigureRules = max(r.FigureRules, second.FigureRules)
 	r.Peers = append(r.Peers, second.Peers...)
 	r.Requirements = append(r.Requirements, second.Requirements...)
 	r.Warnings = append(r.Warnings, second.Warnings...)
@@ -223,28 +239,31 @@ func (r *Run) join(second session.Result) {
 // EachRecord passes the records of each log in turn to sink. A log that is cut
 // short is an error only if the run is said to have ended.
 func (r *Run) EachRecord(ctx context.Context, sink telemetry.Sink) error {
-	for _, one := range r.Logs {
-		log, err := rundir.Open(one.Path)
-		if err != nil {
+	for _, log := range r.Logs {
+		if err := log.eachRecord(ctx, sink, r.Outcome == telemetry.Interrupted); err != nil {
 			return err
-		}
-		var sinkErr error
-		err = log.Each(telemetry.SinkFunc(func(record *telemetry.Record) error {
-			if sinkErr = ctx.Err(); sinkErr == nil {
-				sinkErr = sink.Emit(record)
-			}
-			return sinkErr
-		}))
-		log.Close()
-		switch {
-		case sinkErr != nil:
-			return sinkErr
-		case errors.Is(err, telemetry.ErrTruncated) && r.Outcome == telemetry.Interrupted:
-		case err != nil:
-			return fmt.Errorf("%s: %w", one.Path, err)
 		}
 	}
 	return nil
+}
+
+func (l Log) eachRecord(ctx context.Context, sink telemetry.Sink, mayBeCut bool) error {
+	log, err := rundir.Open(l.Path)
+	if err != nil {
+		return err
+	}
+	defer log.Close()
+	var sinkErr error
+	err = log.Each(telemetry.SinkFunc(func(record *telemetry.Record) error {
+		if sinkErr = ctx.Err(); sinkErr == nil {
+			sinkErr = sink.Emit(record)
+		}
+		return sinkErr
+	}))
+	if sinkErr != nil || mayBeCut && errors.Is(err, telemetry.ErrTruncated) {
+		return sinkErr
+	}
+	return about(l.Path, err)
 }
 
 func (l Log) timed() bool { return l.Folder != "" && exists(filepath.Join(l.Folder, rundir.Timings)) }

@@ -30,7 +30,13 @@ var ErrNone = errors.New("holds no run or sweep")
 type Set struct {
 	Sources  []*Source
 	Warnings []string
+	// FilesChecked counts the files of sweeps and datasets whose digests agree.
+	FilesChecked int
+	// StoredOnly leaves a run without a summary.json with no figures, which saves reading its log.
+	StoredOnly bool
 
+	// read are the paths of the sources.
+	read     []string
 	seen     map[string]bool
 	names    map[string]bool
 	datasets []*dataset.Dataset
@@ -46,20 +52,21 @@ type Source struct {
 	Recipe string
 	// About credits the sweep, or the dataset that the source came in.
 	About sweepdir.About
+	// LogsDeleted is set for a sweep that kept logs, and has none now.
+	LogsDeleted bool
 
 	// Exactly one of these says where the runs are.
 	sides  []side
 	folder *sweepdir.Folder
 	packed *packedPart
 
-	// alone spares the ids of a sweep's runs its name.
-	alone bool
+	set *Set
 }
 
-// Find searches the paths in order. What is named twice counts once. A dataset's
-// digests are checked, and a changed file gives a *dataset.MismatchError.
+// Find searches the paths in order. What is named twice counts once. The digests
+// of sweeps and datasets are checked: see IsChanged.
 func Find(ctx context.Context, paths []string) (*Set, error) {
-	s := &Set{seen: map[string]bool{}, names: map[string]bool{}}
+	s := &Set{seen: map[string]bool{}}
 	for _, path := range paths {
 		found, err := s.search(ctx, path, maxDepth)
 		if err == nil && !found {
@@ -70,10 +77,15 @@ func Find(ctx context.Context, paths []string) (*Set, error) {
 		}
 	}
 	s.joinSides()
-	for _, source := range s.Sources {
-		source.Name, source.alone = s.unique(source.Name), len(s.Sources) == 1
-	}
+	s.nameSources()
 	return s, nil
+}
+
+func (s *Set) nameSources() {
+	s.names = map[string]bool{}
+	for _, source := range s.Sources {
+		source.Name = s.unique(source.Name)
+	}
 }
 
 // Close removes what was unpacked of datasets.
@@ -94,7 +106,7 @@ func (s *Set) search(ctx context.Context, path string, depth int) (found bool, e
 	case kind == KindDataset:
 		return true, s.addDataset(ctx, path)
 	case kind == KindSweep:
-		return true, s.addSweep(path)
+		return true, s.addSweep(ctx, path)
 	case kind == KindRun:
 		return true, s.addLog(filepath.Join(path, rundir.Events))
 	case kind == KindLog, kind == KindOther: // opening it says what is wrong
@@ -129,10 +141,11 @@ func (s *Set) firstVisit(path string) (absolute string, first bool, err error) {
 	}
 	target, err := filepath.EvalSymlinks(absolute)
 	first, s.seen[target] = !s.seen[target], true
+	s.read = append(s.read, path)
 	return absolute, first, err
 }
 
-func (s *Set) addSweep(path string) error {
+func (s *Set) addSweep(ctx context.Context, path string) error {
 	absolute, first, err := s.firstVisit(path)
 	if err != nil || !first {
 		return err
@@ -141,15 +154,16 @@ func (s *Set) addSweep(path string) error {
 	if err != nil {
 		return err
 	}
-	s.add(path, &Source{Name: filepath.Base(absolute), Sweep: &sweep.Manifest, Recipe: sweep.RecipePath(), About: sweep.About, folder: sweep})
-	return nil
+	source := &Source{Name: filepath.Base(absolute), Sweep: &sweep.Manifest, Recipe: sweep.RecipePath(), About: sweep.About, folder: sweep}
+	s.add(path, source)
+	return s.checkSweep(ctx, source)
 }
 
 func (s *Set) add(path string, source *Source) {
 	if source.Sweep != nil && source.Sweep.Shard != sweepdir.Whole {
 		s.warnf("%s has only slice %s of its sweep: `snesbench sweep merge` joins the slices", path, source.Sweep.Shard)
 	}
-	s.Sources = append(s.Sources, source)
+	source.set, s.Sources = s, append(s.Sources, source)
 }
 
 func (s *Set) addLog(path string) error {

@@ -8,8 +8,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"time"
+
+	"github.com/snesbench/snesbench/internal/files"
 )
 
 const (
@@ -21,8 +24,10 @@ const (
 	signalGrace = 50 * time.Millisecond
 )
 
-// encoder is ffmpeg at work in a temporary folder beside the video's path, so
-// that a failure leaves no half a file, and spares one that was there.
+// diskComplaint finds the failure to write that some versions of ffmpeg report, and then exit with 0.
+var diskComplaint = regexp.MustCompile(`(?i)error (writing|closing)|no space left|quota exceeded|file too large`)
+
+// encoder is ffmpeg at work in a temporary folder beside the video's path.
 type encoder struct {
 	ctx     context.Context
 	stop    context.CancelFunc
@@ -38,14 +43,11 @@ type encoder struct {
 
 func startEncoder(ctx context.Context, path string, f format) (_ *encoder, err error) {
 	e := &encoder{format: f, path: path}
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		e.path = target
-	}
 	if e.program, err = findFFmpeg(); err != nil {
 		return nil, err
 	}
-	if e.folder, err = os.MkdirTemp(filepath.Dir(e.path), ".snesbench-video-"); err != nil {
-		return nil, fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err))
+	if e.folder, err = os.MkdirTemp(filepath.Dir(files.Resolve(path)), ".snesbench-video-"); err != nil {
+		return nil, files.Blame(path, err)
 	}
 	e.ctx, e.stop = context.WithCancel(ctx)
 	command := e.command(f.piped())
@@ -85,7 +87,10 @@ func (e *encoder) Write(data []byte) (int, error) {
 
 func (e *encoder) wait() error {
 	err := e.running.Wait()
-	if e.running = nil; err != nil {
+	if e.running = nil; err == nil && diskComplaint.Match(e.complaint) {
+		err = errors.New("it could not write all of it")
+	}
+	if err != nil {
 		return e.failure(err)
 	}
 	return nil
@@ -97,7 +102,7 @@ func (e *encoder) failure(cause error) error {
 		return e.ctx.Err()
 	case <-time.After(signalGrace):
 	}
-	said := strings.TrimSpace(string(e.complaint))
+	said := strings.ReplaceAll(strings.TrimSpace(string(e.complaint)), " "+finishedFile+":", " "+e.path+":")
 	if said != "" {
 		said = ":\n" + said
 	}
@@ -107,7 +112,8 @@ func (e *encoder) failure(cause error) error {
 	return fmt.Errorf("ffmpeg failed to make %s (%w)%s", e.path, cause, said)
 }
 
-func (e *encoder) finish() error {
+// finish copies the video to out, once it is known to be whole.
+func (e *encoder) finish(out io.Writer) error {
 	if err := e.pipe.Close(); err != nil {
 		return err
 	}
@@ -122,11 +128,34 @@ func (e *encoder) finish() error {
 			return err
 		}
 	}
-	made := filepath.Join(e.folder, finishedFile)
-	if info, err := os.Stat(made); err != nil || info.Size() == 0 {
-		return e.failure(errors.New("it wrote nothing"))
+	for name, whole := range e.format.whole {
+		err := e.read(name, func(file *io.SectionReader) error {
+			if !whole(file) {
+				return io.ErrUnexpectedEOF
+			}
+			return nil
+		})
+		if err != nil {
+			return e.failure(errors.New("what it wrote is missing or cut short: is the disk full?"))
+		}
 	}
-	return os.Rename(made, e.path)
+	return e.read(finishedFile, func(file *io.SectionReader) error {
+		_, err := io.Copy(out, file)
+		return err
+	})
+}
+
+func (e *encoder) read(name string, use func(*io.SectionReader) error) error {
+	file, err := os.Open(filepath.Join(e.folder, name))
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return err
+	}
+	return use(io.NewSectionReader(file, 0, info.Size()))
 }
 
 func (e *encoder) close() error {

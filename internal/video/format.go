@@ -3,6 +3,7 @@ package video
 import (
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -26,9 +27,13 @@ type format struct {
 	file []string
 	// then is a second run of ffmpeg, if one is needed.
 	then []string
+	// whole has a check for each file that ffmpeg writes.
+	whole checks
 	// maxFPS is the highest rate that players honour, or 0 for any.
 	maxFPS int64
 }
+
+type checks = map[string]func(*io.SectionReader) bool
 
 // Players guess the colour matrix of an untagged file from its size, so it is stated.
 const bt709 = "-vf scale=out_color_matrix=bt709:out_range=tv,format=yuv420p " +
@@ -39,11 +44,13 @@ var formats = map[string]format{
 		picture: strings.Fields(bt709 + "-c:v libx264 -preset veryfast -crf 18"),
 		sound:   strings.Fields("-c:a aac -b:a 160k -ar 48000"),
 		file:    strings.Fields("-movflags +faststart -f mp4 " + finishedFile),
+		whole:   checks{finishedFile: wholeMP4},
 	},
 	".webm": {
 		picture: strings.Fields(bt709 + "-c:v libvpx-vp9 -deadline realtime -cpu-used 7 -row-mt 1 -crf 26 -b:v 0"),
 		sound:   strings.Fields("-c:a libopus -b:a 128k -ar 48000"),
 		file:    strings.Fields("-f webm " + finishedFile),
+		whole:   checks{finishedFile: wholeWebM},
 	},
 	// A GIF's palette needs every frame first. They wait on disk, not in ffmpeg's memory.
 	".gif": {
@@ -51,6 +58,7 @@ var formats = map[string]format{
 		file:    strings.Fields("-c:v qtrle -pix_fmt rgb24 -f mov " + framesFile),
 		then: strings.Fields("-i " + framesFile + " -i " + paletteFile +
 			" -lavfi paletteuse=dither=none:diff_mode=rectangle -f gif " + finishedFile),
+		whole:  checks{framesFile: wholeMP4, paletteFile: wholePNG, finishedFile: wholeGIF},
 		maxFPS: 50,
 	},
 }

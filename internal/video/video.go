@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"image"
+	"io"
 	"time"
 
 	"github.com/snesbench/snesbench/internal/sim"
@@ -76,7 +77,7 @@ func (p *Peer) ago(moments int) moment {
 	return p.history[(p.remembered-1-moments)%historyLength]
 }
 
-// Writer is a video being made. It must be closed, and the file appears only at Finish.
+// Writer is a video being made. It must be closed.
 type Writer struct {
 	stage   *stage
 	encoder *encoder
@@ -119,12 +120,12 @@ func (w *Writer) Frame(peers []*Peer, sound []int16) error {
 	return w.stream.write(w.stage.draw(peers), w.track.next(sound))
 }
 
-// Finish waits for ffmpeg, and puts the file in its place.
-func (w *Writer) Finish() error {
+// Finish waits for ffmpeg, and writes the whole video to out.
+func (w *Writer) Finish(out io.Writer) error {
 	if w.stream.frames == 0 {
 		return errors.New("no video: there is no frame to show")
 	}
-	return w.encoder.finish()
+	return w.encoder.finish(out)
 }
 
 // Close stops ffmpeg if it still runs, and removes its temporary files.

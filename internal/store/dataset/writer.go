@@ -4,6 +4,7 @@ import (
 	"archive/tar"
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/snesbench/snesbench/internal/files"
 	"github.com/snesbench/snesbench/pkg/telemetry"
 )
 
@@ -22,7 +24,7 @@ import (
 type Writer struct {
 	encoder *zstd.Encoder
 	members *tar.Writer
-	scratch string
+	path    string
 	// A member's size precedes it, so those that grow with the runs wait on disk.
 	spools              []*spool
 	runs, digests, sums *spool
@@ -34,28 +36,28 @@ type Writer struct {
 type spool struct {
 	*bufio.Writer
 	name string
-	file *os.File
+	file files.Scratch
 }
 
-// NewWriter starts an archive, with its temporary files in the folder scratch.
-func NewWriter(out io.Writer, scratch string) (*Writer, error) {
+// NewWriter starts the archive that will be at path, with its temporary files beside that.
+func NewWriter(out io.Writer, path string) (*Writer, error) {
 	encoder, err := zstd.NewWriter(out, zstd.WithEncoderConcurrency(1))
 	if err != nil {
 		return nil, err
 	}
-	w := &Writer{encoder: encoder, members: tar.NewWriter(encoder), scratch: scratch}
+	w := &Writer{encoder: encoder, members: tar.NewWriter(encoder), path: path}
 	var errs [3]error
 	w.sums, errs[0] = w.spool(SumsFile)
 	w.digests, errs[1] = w.spool(DigestsFile)
 	w.runs, errs[2] = w.spool(RunsFile)
-	if err := errors.Join(errs[:]...); err != nil {
+	if err := cmp.Or(errs[:]...); err != nil {
 		return nil, errors.Join(err, w.Close())
 	}
 	return w, nil
 }
 
 func (w *Writer) spool(name string) (*spool, error) {
-	file, err := os.CreateTemp(w.scratch, ".snesbench-*.partial")
+	file, err := files.NewScratch(w.path)
 	if err != nil {
 		return nil, err
 	}
@@ -149,24 +151,24 @@ func (w *Writer) Finish(manifest Manifest) error {
 	}
 	for _, s := range w.spools {
 		if s != w.sums {
-			err = errors.Join(err, w.addSpool(s, w.sums))
+			err = cmp.Or(err, w.addSpool(s, w.sums))
 		}
 	}
-	return errors.Join(err, w.addSpool(w.sums, nil), w.members.Close(), w.encoder.Close())
+	return cmp.Or(err, w.addSpool(w.sums, nil), w.members.Close(), w.encoder.Close())
 }
 
 func (w *Writer) addSpool(s, list *spool) error {
 	if err := s.Flush(); err != nil {
 		return err
 	}
-	_, err := w.add(s.name, s.file, list, sha256Of)
+	_, err := w.add(s.name, s.file.Contents(), list, sha256Of)
 	return err
 }
 
 // Close removes the temporary files.
 func (w *Writer) Close() (err error) {
 	for _, s := range w.spools {
-		err = errors.Join(err, s.file.Close(), os.Remove(s.file.Name()))
+		err = cmp.Or(err, s.file.Close())
 	}
 	return err
 }

@@ -103,10 +103,18 @@ func (l *Log) startFile(name, digest string) ([]byte, error) {
 	return data, err
 }
 
+// Summarizer is a fold for the log's records, which knows the match's costs if the header has them.
+func (l *Log) Summarizer() telemetry.Summarizer {
+	if s, err := l.Spec(); err == nil {
+		return s.Config().Summarizer(l.Header().Peer)
+	}
+	return telemetry.Summarizer{OnlyPeer: l.Header().Peer}
+}
+
 // Summarize folds the remaining records. A log that is cut short gives the
 // outcome interrupted, and says so in the reason.
 func (l *Log) Summarize() (telemetry.Summary, error) {
-	fold := telemetry.Summarizer{OnlyPeer: l.Header().Peer}
+	fold := l.Summarizer()
 	if err := l.Each(&fold); err != nil && !errors.Is(err, telemetry.ErrTruncated) {
 		return telemetry.Summary{}, fmt.Errorf("%s: %w", l.Path, err)
 	}

@@ -30,11 +30,7 @@ const (
 // Root is where runs go that were not given a folder.
 const Root = "runs"
 
-var (
-	// desyncState matches the states that the explanation of a desync leaves.
-	desyncState = regexp.MustCompile(`^peer[12]-frame\d+\.state$`)
-	notInName   = regexp.MustCompile(`[^\pL\pN_.+-]+|^\.+`)
-)
+var notInName = regexp.MustCompile(`[^\pL\pN_.+-]+|^\.+`)
 
 // SafeName turns a user's label into one harmless element of a path.
 func SafeName(label string) string {

@@ -67,6 +67,9 @@ func (f *Folder) writeDigests(to io.Writer) error {
 	return errors.Join(err, digestErr, out.Flush())
 }
 
+// ErrDigests says that RunsFile is not what it was when the sweep finished.
+var ErrDigests = errors.New("does not match " + DigestsFile)
+
 // CheckDigests fails unless the sweep is finished and RunsFile is what it was then.
 func (f *Folder) CheckDigests() error {
 	hash := sha256.New()
@@ -78,7 +81,7 @@ func (f *Folder) CheckDigests() error {
 	}
 	stored, err := digestFile(f.name(DigestsFile))
 	if err == nil && stored != hex.EncodeToString(hash.Sum(nil)) {
-		err = fmt.Errorf("%s does not match %s: one of them was changed; remove both, and repeat the command that began the sweep", f.name(RunsFile), DigestsFile)
+		err = fmt.Errorf("%s %w: one of them was changed; remove both, and repeat the command that began the sweep", f.name(RunsFile), ErrDigests)
 	}
 	return err
 }

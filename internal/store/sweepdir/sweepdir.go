@@ -30,6 +30,9 @@ const (
 	LogsFolder = "runs"
 )
 
+// OwnFiles are all of those.
+var OwnFiles = []string{ManifestFile, RecipeFile, RunsFile, DigestsFile, LogsFolder}
+
 const maxManifestBytes = 64 * files.MiB
 
 // About credits a dataset.

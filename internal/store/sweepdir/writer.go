@@ -11,10 +11,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/gofrs/flock"
+	"github.com/snesbench/snesbench/internal/files"
 )
-
-const lockFile = ".lock"
 
 // Writer adds runs to a folder. Whenever the process dies, the folder holds a
 // whole number of runs, perhaps followed by part of a line that Resume drops.
@@ -23,8 +21,8 @@ type Writer struct {
 	// Lost lists the runs that have their line but not their log.
 	Lost []LostLog
 
-	lock    *flock.Flock
-	runs    *os.File
+	lock    files.Lock
+	runs    *files.Direct
 	written int
 }
 
@@ -37,15 +35,15 @@ type LostLog struct {
 // Resume opens the folder of this sweep for more runs, and makes it if need be.
 // It refuses the folder of any other sweep, and one that is being written.
 func Resume(ctx context.Context, path string, manifest Manifest, recipe []byte) (*Writer, error) {
-	if err := os.MkdirAll(path, 0o777); err != nil {
+	if err := new(files.Staged).MakeFolder(path); err != nil {
 		return nil, err
 	}
-	w := &Writer{Folder: &Folder{path, manifest}, lock: flock.New(filepath.Join(path, lockFile), flock.SetPermissions(0o666))}
-	// An error here is a cluster's file system that has no locks, or else comes again below.
-	if locked, err := w.lock.TryLock(); err == nil && !locked {
-		return nil, fmt.Errorf("another sweep is writing to %s: wait for it, or choose another --out", path)
+	lock, err := files.LockFolder(path)
+	if err != nil {
+		return nil, err
 	}
-	err := w.claim(recipe)
+	w := &Writer{Folder: &Folder{path, manifest}, lock: lock}
+	err = w.claim(recipe)
 	if err == nil {
 		err = w.recover(ctx)
 	}
@@ -70,7 +68,7 @@ func (w *Writer) claim(recipe []byte) error {
 	if kept, err := w.Recipe(); err == nil && bytes.Equal(kept, recipe) {
 		return nil
 	}
-	return w.writeWhole(RecipeFile, func(out io.Writer) error { _, err := out.Write(recipe); return err })
+	return files.Write(w.RecipePath(), recipe)
 }
 
 func (w *Writer) claimManifest() error {
@@ -80,19 +78,19 @@ func (w *Writer) claimManifest() error {
 			return err
 		}
 		if err := there.SameSweep(w.Manifest); err != nil {
-			return fmt.Errorf("cannot resume %s, which was begun under %w: choose another --out", w.Path, err)
+			return files.Taken("cannot resume %s, which was begun under %v", w.Path, err)
 		}
 		if there.Shard != w.Shard {
 			return fmt.Errorf("%s holds slice %s, not %s: give each slice, and the whole, a folder of its own", w.Path, there.Shard, w.Shard)
 		}
 		return nil
 	}
-	for _, file := range []string{RecipeFile, RunsFile, DigestsFile, LogsFolder} {
+	for _, file := range OwnFiles {
 		if w.has(file) {
-			return fmt.Errorf("%s is not a sweep's folder, and its %s would be overwritten: choose another --out", w.Path, file)
+			return files.Taken("%s is not a sweep's folder, and its %s would be overwritten", w.Path, file)
 		}
 	}
-	return w.writeWhole(ManifestFile, func(out io.Writer) error {
+	return files.WriteFrom(w.name(ManifestFile), func(out io.Writer) error {
 		encoder := json.NewEncoder(out)
 		encoder.SetIndent("", "  ")
 		return encoder.Encode(w.Manifest)
@@ -121,21 +119,9 @@ func sameRevisions(a, b Manifest) error {
 	return nil
 }
 
-// writeWhole makes a file appear whole or not at all, even if the power fails.
-func (f *Folder) writeWhole(name string, write func(io.Writer) error) error {
-	file, err := os.Create(f.name(name + ".partial"))
-	if err != nil {
-		return err
-	}
-	if err := cmp.Or(write(file), file.Sync(), file.Close()); err != nil {
-		return errors.Join(err, os.Remove(file.Name()))
-	}
-	return os.Rename(file.Name(), f.name(name))
-}
-
 // recover keeps the runs up to the first that is not whole, and checks their logs.
 func (w *Writer) recover(ctx context.Context) (err error) {
-	if w.runs, err = os.OpenFile(w.name(RunsFile), os.O_WRONLY|os.O_CREATE, 0o666); err != nil {
+	if w.runs, err = files.AppendDirect(w.name(RunsFile)); err != nil {
 		return err
 	}
 	cursor, err := w.Cursor()
@@ -158,8 +144,7 @@ func (w *Writer) recover(ctx context.Context) (err error) {
 	case !errors.Is(err, ErrUnfinished) && !errors.Is(err, ErrDamaged):
 		return err
 	}
-	_, err = w.runs.Seek(end.Bytes, io.SeekStart)
-	return cmp.Or(err, w.runs.Truncate(end.Bytes))
+	return files.Blame(w.name(RunsFile), os.Truncate(w.name(RunsFile), end.Bytes))
 }
 
 // Written is how many runs have their line.
@@ -186,7 +171,10 @@ func (w *Writer) Finish() error {
 	if w.has(DigestsFile) {
 		return w.CheckDigests()
 	}
-	return cmp.Or(w.runs.Sync(), w.writeWhole(DigestsFile, w.writeDigests))
+	if err := w.runs.Sync(); err != nil {
+		return err
+	}
+	return files.WriteFrom(w.name(DigestsFile), w.writeDigests)
 }
 
 // Close lets another process have the folder.
@@ -194,5 +182,6 @@ func (w *Writer) Close() (err error) {
 	if w.runs != nil {
 		err = w.runs.Close()
 	}
-	return errors.Join(err, w.lock.Close())
+	w.lock.Release()
+	return err
 }

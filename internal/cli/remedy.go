@@ -1,0 +1,62 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/snesbench/snesbench/internal/export"
+	"github.com/snesbench/snesbench/internal/files"
+	"github.com/snesbench/snesbench/internal/playback"
+	"github.com/snesbench/snesbench/internal/replay"
+	"github.com/snesbench/snesbench/internal/store"
+)
+
+// remedies name the flag that mends an error from below.
+var remedies = []struct {
+	cause  error
+	remedy string
+}{
+	{playback.ErrNoSound, "leave out --wav"},
+	{export.ErrStandardOutput, "give --out a folder's name"},
+	{export.ErrNotPlayed, "give --with-rom the ROM that they did"},
+	{replay.ErrOneRun, "--run picks a match of a dataset, a sweep or a folder of runs"},
+	{replay.ErrNoCartridge, "leave out --rom"},
+	{replay.ErrPastTheEnd, "lower --from"},
+	{replay.ErrOtherROM, "give the one that it was played on with --rom, or none for the built-in game"},
+}
+
+// withRemedy adds the flag that mends an error about a file, and its exit status.
+func withRemedy(err error) error {
+	if remedy := remedyFor(err); remedy != "" {
+		err = fmt.Errorf("%w: %s", err, remedy)
+	}
+	if _, lying := errors.AsType[*files.EndingError](err); lying {
+		return withStatus(statusUsage, err)
+	}
+	return datasetStatus(err)
+}
+
+func remedyFor(err error) string {
+	if taken, ok := errors.AsType[*files.TakenError](err); ok && taken.Replaceable {
+		return "choose another --out, or replace it with --force"
+	} else if ok {
+		return "choose another --out"
+	}
+	if choice, ok := errors.AsType[*replay.ChoiceError](err); ok {
+		return "pick it, as with --run " + choice.Example
+	}
+	for _, known := range remedies {
+		if errors.Is(err, known.cause) {
+			return known.remedy
+		}
+	}
+	return ""
+}
+
+// datasetStatus makes a file that is not what its digest says a failed check.
+func datasetStatus(err error) error {
+	if store.IsChanged(err) {
+		return withStatus(statusCheckFailed, err)
+	}
+	return err
+}
