@@ -64,8 +64,8 @@ func (f *folderFlags) assign(jobs []session.Job) error {
 		if len(jobs) > 1 {
 			job.Folder = filepath.Join(root, rundir.SafeName(job.Spec.Profile.Name))
 		}
-		if err == nil && !f.force {
-			err = rundir.CheckFree(job.Folder)
+		if err == nil {
+			err = job.CheckFolder()
 		}
 	}
 	return err

@@ -12,7 +12,6 @@ import (
 	"github.com/snesbench/snesbench/internal/session"
 	"github.com/snesbench/snesbench/internal/session/udp"
 	"github.com/snesbench/snesbench/internal/spec"
-	"github.com/snesbench/snesbench/internal/store/rundir"
 )
 
 const (
@@ -74,7 +73,7 @@ func (f *peerFlags) job(cmd *cobra.Command) (job udp.Job, err error) {
 	if err := f.describeMatch(cmd, &job); err != nil {
 		return job, err
 	}
-	if err := f.claimFolder(&job); err != nil {
+	if err := f.chooseFolder(&job); err != nil {
 		return job, err
 	}
 	if hosting {
@@ -126,13 +125,11 @@ func (f *peerFlags) describeMatch(cmd *cobra.Command, job *udp.Job) error {
 	return nil
 }
 
-// claimFolder finds a bad --out now, and not when the other side has joined.
-func (f *peerFlags) claimFolder(job *udp.Job) (err error) {
+// chooseFolder finds a bad --out before a port is opened.
+func (f *peerFlags) chooseFolder(job *udp.Job) (err error) {
 	if job.Folder, err = f.folder.path(fmt.Sprintf("peer%d", job.Player)); err != nil {
 		return err
 	}
-	if job.Force = f.folder.force; !job.Force {
-		err = rundir.CheckFree(job.Folder)
-	}
-	return cmp.Or(err, os.MkdirAll(job.Folder, 0o777))
+	job.Force = f.folder.force
+	return job.CheckFolder()
 }

@@ -1,11 +1,13 @@
 package cli
 
 import (
-	"errors"
-	"os"
+	"cmp"
+	"io"
 	"runtime/pprof"
 
 	"github.com/spf13/cobra"
+
+	"github.com/snesbench/snesbench/internal/files"
 )
 
 // addProfileFlag gives every command the hidden --cpuprofile, from which
@@ -27,13 +29,14 @@ func profiled(path string, work func() error) error {
 	if path == "" {
 		return work()
 	}
-	file, err := os.Create(path)
-	if err != nil {
-		return err
-	}
-	if err = pprof.StartCPUProfile(file); err == nil {
-		err = work()
-		pprof.StopCPUProfile()
-	}
-	return errors.Join(err, file.Close())
+	var workErr error
+	err := files.WriteFrom(path, func(out io.Writer) error {
+		if err := pprof.StartCPUProfile(out); err != nil {
+			return err
+		}
+		defer pprof.StopCPUProfile()
+		workErr = work()
+		return nil
+	})
+	return cmp.Or(workErr, err)
 }

@@ -79,6 +79,11 @@ func CreateDirect(path string) (*Direct, error) {
 	return openDirect(path, path, os.O_WRONLY|os.O_CREATE|os.O_EXCL)
 }
 
+// CreatePrivate is CreateDirect for a file that only its owner may read.
+func CreatePrivate(path string) (*Direct, error) {
+	return openAs(path, path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+}
+
 // AppendDirect adds to the end of a file, which it makes if need be.
 func AppendDirect(path string) (*Direct, error) {
 	return openDirect(path, path, os.O_WRONLY|os.O_CREATE|os.O_APPEND)
@@ -86,9 +91,13 @@ func AppendDirect(path string) (*Direct, error) {
 
 // openDirect opens actual, and calls it path in errors.
 func openDirect(path, actual string, flags int) (*Direct, error) {
+	return openAs(path, actual, flags, 0o666)
+}
+
+func openAs(path, actual string, flags int, mode fs.FileMode) (*Direct, error) {
 	d := &Direct{path: path}
 	err := attempt("create", path, func() (err error) {
-		d.file, err = os.OpenFile(actual, flags, 0o666)
+		d.file, err = os.OpenFile(actual, flags, mode)
 		return err
 	})
 	if err != nil {

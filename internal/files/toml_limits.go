@@ -27,7 +27,7 @@ func checkOutline(text []byte) error {
 		case '.':
 			dots++
 		case '[', '{':
-			if nesting++; nesting == 1 {
+			if nesting++; nesting == 1 || text[at] == '{' {
 				keys++
 			}
 		case ']', '}':

@@ -3,10 +3,12 @@ package session
 import (
 	"cmp"
 	"io"
+	"path/filepath"
 	"slices"
 
 	"github.com/snesbench/snesbench/internal/desync"
 	"github.com/snesbench/snesbench/internal/figure"
+	"github.com/snesbench/snesbench/internal/files"
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/internal/store/rundir"
 	"github.com/snesbench/snesbench/pkg/rollback"
@@ -24,7 +26,48 @@ type Recorder struct {
 	opened []io.Closer
 }
 
-// Record starts the files that the job asks for. A peer that plays elsewhere is nil.
+// CheckFolder fails if the job could not have its folder.
+func (j *Job) CheckFolder() error {
+	return cmp.Or(j.spareInputs(), rundir.Check(j.Folder, j.Force, j.Game.Start))
+}
+
+// spareInputs keeps a run from replacing the one whose inputs it plays.
+func (j *Job) spareInputs() error {
+	if slices.ContainsFunc(j.Origin.Inputs, func(arg string) bool {
+		return j.Recording != nil && (files.Same(arg, j.Folder) || files.Same(arg, filepath.Join(j.Folder, rundir.Events)))
+	}) {
+		return files.Taken("%s holds the log that the inputs come from", j.Folder)
+	}
+	return nil
+}
+
+// Claim keeps other writers out of the job's folder, if it has one, until Release.
+func (j *Job) Claim() (err error) {
+	if j.Folder == "" {
+		return nil
+	}
+	if err = j.spareInputs(); err == nil {
+		j.claimed, err = rundir.Claim(j.Folder, j.Force, j.Game.Start)
+	}
+	return err
+}
+
+// Finish writes the summary, which makes the run whole. Only then is an older one gone.
+func (j *Job) Finish(summary any) error {
+	if j.claimed == nil {
+		return nil
+	}
+	return j.claimed.Finish(summary)
+}
+
+// Release ends the claim.
+func (j *Job) Release() {
+	if j.claimed != nil {
+		j.claimed.Close()
+	}
+}
+
+// Record starts the files that a job asks for, after Claim. A peer that plays elsewhere is nil.
 func (j *Job) Record(header telemetry.Header, peers [2]sim.Instance) (_ *Recorder, err error) {
 	r := &Recorder{job: j, fold: j.Spec.Config().Summarizer(header.Peer)}
 	defer func() {
@@ -35,9 +78,9 @@ func (j *Job) Record(header telemetry.Header, peers [2]sim.Instance) (_ *Recorde
 	if r.Sink = &r.fold; j.Sink != nil {
 		r.Sink = telemetry.Sinks{r.Sink, j.Sink}
 	}
-	var folder rundir.Folder
-	if j.Folder != "" {
-		if folder, err = rundir.Create(j.Folder, j.Force, j.Game.Start); err != nil {
+	folder := j.claimed
+	if folder != nil {
+		if err := folder.Begin(); err != nil {
 			return nil, err
 		}
 	}

@@ -37,6 +37,8 @@ type Job struct {
 	Survey *Survey
 	// Progress, if set, is told how many frames are confirmed.
 	Progress func(frames int)
+
+	claimed *rundir.Folder
 }
 
 // Result is a run's summary.json.
@@ -58,6 +60,10 @@ func Run(ctx context.Context, job Job) (Result, error) {
 	if err := job.validate(); err != nil {
 		return Result{}, err
 	}
+	if err := job.Claim(); err != nil {
+		return Result{}, err
+	}
+	defer job.Release()
 	recorder, ending, err := job.playVirtually(ctx)
 	if err != nil {
 		return Result{}, err
@@ -68,10 +74,7 @@ func Run(ctx context.Context, job Job) (Result, error) {
 	if err := job.review(ctx, ending, &result); err != nil && ctx.Err() == nil {
 		result.Warnings = append(result.Warnings, err.Error())
 	}
-	if job.Folder != "" {
-		err = rundir.WriteSummary(rundir.Folder{Path: job.Folder}, result)
-	}
-	return result, err
+	return result, job.Finish(result)
 }
 
 func (j *Job) validate() error {

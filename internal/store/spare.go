@@ -38,15 +38,11 @@ func (s *Source) Read() []string { return s.set.read }
 func ownerOf(path string, read []string) string {
 	folder, name := filepath.Dir(path), filepath.Base(path)
 	named := func(own string) bool { return own == name || files.Same(filepath.Join(folder, own), path) }
-	switch kindOfFolder(folder) {
-	case KindRun:
-		if own, _ := rundir.OwnFiles(folder); slices.ContainsFunc(append(own, rundir.Summary, rundir.Timings), named) {
-			return "the run in " + folder
-		}
-	case KindSweep:
-		if slices.ContainsFunc(sweepdir.OwnFiles, named) {
-			return "the sweep in " + folder
-		}
+	if own, _ := rundir.OwnFiles(folder); len(own) > 0 && slices.ContainsFunc(append(own, rundir.Summary, rundir.Timings), named) {
+		return "the run in " + folder
+	}
+	if sweepdir.Is(folder) && slices.ContainsFunc(sweepdir.OwnFiles, named) {
+		return "the sweep in " + folder
 	}
 	for _, other := range read {
 		if kind, _ := KindOf(other); kind == KindDataset && isInside(path, other) {

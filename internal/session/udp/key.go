@@ -78,7 +78,10 @@ func ReadKey(path string) (key Key, exposed bool, err error) {
 
 // WriteNewKey makes a key in a new file that only its owner can read.
 func WriteNewKey(path string) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err := files.CheckEnding(path, "a key, as text", ".key", ".txt"); err != nil {
+		return err
+	}
+	file, err := files.CreatePrivate(path)
 	if errors.Is(err, fs.ErrExist) {
 		return fmt.Errorf("%s exists, and a key is never overwritten: remove it, or choose another name", path)
 	}

@@ -12,7 +12,6 @@ import (
 	"github.com/snesbench/snesbench/internal/input"
 	"github.com/snesbench/snesbench/internal/pad"
 	"github.com/snesbench/snesbench/internal/session"
-	"github.com/snesbench/snesbench/internal/store/rundir"
 	"github.com/snesbench/snesbench/pkg/impair"
 	"github.com/snesbench/snesbench/pkg/rollback"
 )
@@ -82,7 +81,11 @@ func Run(ctx context.Context, job Job) (result Result, err error) {
 	if err := job.prepare(); err != nil {
 		return result, err
 	}
-	// The game comes first, so that nobody joins a match that cannot start.
+	if err := job.Claim(); err != nil {
+		return result, err
+	}
+	defer job.Release()
+	// The folder and the game come first, so that nobody joins a match that cannot start.
 	instance, err := job.Game.NewPeer(job.Player, job.Spec.Fault)
 	if err != nil {
 		return result, err
@@ -109,7 +112,7 @@ func Run(ctx context.Context, job Job) (result Result, err error) {
 	if result, err = job.play(ctx, m, instance, source); err != nil {
 		return result, err
 	}
-	return result, rundir.WriteSummary(rundir.Folder{Path: job.Folder}, result)
+	return result, job.Finish(result)
 }
 
 func (j *Job) prepare() error {

@@ -1,6 +1,7 @@
 package rundir
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -16,20 +17,11 @@ import (
 // EventsWriter is a telemetry.Writer with its file.
 type EventsWriter struct {
 	*telemetry.Writer
-	file *os.File
-}
-
-// CreateEvents starts the log of both peers if peer is 0, or of one alone.
-func (f Folder) CreateEvents(s spec.Spec, peer int) (*EventsWriter, error) {
-	header, err := s.Header(peer)
-	if err != nil {
-		return nil, err
-	}
-	return f.CreateLog(header)
+	file logFile
 }
 
 // CreateLog starts the log.
-func (f Folder) CreateLog(header telemetry.Header) (*EventsWriter, error) {
+func (f *Folder) CreateLog(header telemetry.Header) (*EventsWriter, error) {
 	file, err := f.create(Events)
 	if err != nil {
 		return nil, err
@@ -42,7 +34,7 @@ func (f Folder) CreateLog(header telemetry.Header) (*EventsWriter, error) {
 }
 
 // Close finishes the log and its file.
-func (w *EventsWriter) Close() error { return errors.Join(w.Writer.Close(), w.file.Close()) }
+func (w *EventsWriter) Close() error { return cmp.Or(w.Writer.Close(), w.file.Close()) }
 
 // Log is a run's events, open for reading.
 type Log struct {

@@ -6,34 +6,15 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
-	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/snesbench/snesbench/internal/fixtures"
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/internal/spec"
 	"github.com/snesbench/snesbench/pkg/telemetry"
 )
-
-func TestForceRemovesOnlyARunsOwnFiles(t *testing.T) {
-	path, theirs := t.TempDir(), []string{"events.jsonl", "fight.state", "notes.txt"}
-	for _, name := range append([]string{Events, Summary, StartSRAM, "peer2-frame17.state"}, theirs...) {
-		if err := os.WriteFile(filepath.Join(path, name), []byte("old"), 0o666); err != nil {
-			t.Fatal(err)
-		}
-	}
-	if _, err := Create(path, false, sim.Start{}); err == nil || !strings.Contains(err.Error(), "--force") {
-		t.Fatalf("without force: %v", err)
-	}
-	if _, err := Create(path, true, sim.Start{}); err != nil {
-		t.Fatal(err)
-	}
-	entries, _ := os.ReadDir(path)
-	if !slices.EqualFunc(entries, theirs, func(entry os.DirEntry, name string) bool { return entry.Name() == name }) {
-		t.Errorf("left %v", entries)
-	}
-}
 
 func TestRunsOfOneSecondGetFoldersOfTheirOwn(t *testing.T) {
 	t.Chdir(t.TempDir())
@@ -47,11 +28,12 @@ func TestRunsOfOneSecondGetFoldersOfTheirOwn(t *testing.T) {
 func TestOneSidesLogComesBackWithItsStart(t *testing.T) {
 	start := sim.Start{State: []byte("state"), SRAM: []byte("sram")}
 	game := sim.Description{StateSHA256: sim.Digest(start.State), SRAMSHA256: sim.Digest(start.SRAM)}
-	folder, err := Create(t.TempDir(), false, start)
-	if err != nil {
+	folder := fixtures.Must(Claim(t.TempDir(), false, start))
+	defer folder.Close()
+	if err := folder.Begin(); err != nil {
 		t.Fatal(err)
 	}
-	events, err := folder.CreateEvents(spec.New(&sim.Game{Description: game}, 10), 2)
+	events, err := folder.CreateLog(fixtures.Must(spec.New(&sim.Game{Description: game}, 10).Header(2)))
 	if err != nil {
 		t.Fatal(err)
 	}

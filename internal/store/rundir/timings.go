@@ -1,6 +1,7 @@
 package rundir
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -33,13 +34,13 @@ type Timing struct {
 // TimingsWriter records what the host measures. Both peers may use it at once.
 type TimingsWriter struct {
 	began time.Time
-	file  *os.File
+	file  logFile
 	mutex sync.Mutex
 	lines *jsonl.Writer
 }
 
 // CreateTimings starts the timings file and its clock.
-func (f Folder) CreateTimings() (*TimingsWriter, error) {
+func (f *Folder) CreateTimings() (*TimingsWriter, error) {
 	build, err := json.Marshal(telemetry.ThisBuild())
 	if err != nil {
 		return nil, err
@@ -75,7 +76,7 @@ func (w *TimingsWriter) elapsed() time.Duration { return time.Since(w.began) }
 // Close finishes the file, after the games have stopped.
 func (w *TimingsWriter) Close() error {
 	w.lines.Line("end").Int64("wall_ns", int64(w.elapsed())).Send()
-	return errors.Join(w.lines.Close(), w.file.Close())
+	return cmp.Or(w.lines.Close(), w.file.Close())
 }
 
 // EachTiming visits a run folder's timings, as far as the file goes.
