@@ -58,7 +58,7 @@ var knownEndings = strings.Fields(`
 	.png .jpg .jpeg .gif .bmp .webp .tif .tiff .avif .heic .ico .ppm .tga .svg
 	.wav .mp3 .ogg .oga .opus .flac .aac .m4a .aif .aiff .wma .spc
 	.mp4 .m4v .webm .mkv .avi .mov .mpg .mpeg .wmv
-	.bk2 .bkm .lsmv .smv .zmv .mmo .fm2 .tasproj
+	.bk2 .bkm .lsmv .smv .zmv .mmo .fm2 .tasproj .slp
 	.zip .7z .rar .tar .gz .tgz .bz2 .xz .zst
 	.txt .md .csv .tsv .json .jsonl .ndjson .toml .yaml .yml .xml .html .htm
 	.pdf .doc .docx .xls .xlsx .ods .parquet .arrow .sqlite .db

@@ -10,7 +10,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/snesbench/snesbench/internal/files"
@@ -18,8 +17,6 @@ import (
 	"github.com/snesbench/snesbench/internal/store/rundir"
 	"github.com/snesbench/snesbench/pkg/telemetry"
 )
-
-var movieEndings = []string{".bk2", ".lsmv", ".smv"}
 
 // Inputs reads an inputs file, a movie, a run folder or a run's log.
 func Inputs(path string) (*input.Recording, error) {
@@ -142,14 +139,14 @@ func EachRecording(ctx context.Context, path string, v RecordingVisitor) error {
 	if err = v.visitMatches(ctx, path); !errors.Is(err, ErrNone) {
 		return err
 	} else if movies == 0 {
-		return fmt.Errorf("%s holds no run, sweep or movie (%s): name inputs files one by one", path, strings.Join(movieEndings, ", "))
+		return fmt.Errorf("%s holds no run, sweep or movie (%s): name inputs files one by one", path, strings.Join(input.MovieEndings, ", "))
 	}
 	return nil
 }
 
 func (v RecordingVisitor) visitMovies(ctx context.Context, folder string) (found int, err error) {
 	err = fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || !slices.Contains(movieEndings, strings.ToLower(filepath.Ext(name))) {
+		if err != nil || entry.IsDir() || !input.IsMovieName(name) {
 			return cmp.Or(err, ctx.Err())
 		}
 		found++

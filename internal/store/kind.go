@@ -90,6 +90,8 @@ func kindOfContents(contents *io.SectionReader) Kind {
 		return KindMovie
 	}
 	switch text, ok := jsonl.Head(contents, headBytes); {
+	case input.IsMovie(text):
+		return KindMovie
 	case !ok:
 		return KindOther
 	case bytes.Contains(text, []byte(FingerprintType)):

@@ -46,6 +46,8 @@ func olderRun(path string, force bool, start sim.Start) ([]string, error) {
 		file := filepath.Join(path, name)
 		switch data, isStart := starts[name]; {
 		case isStart && len(data) == 0: // this run has no use for the name
+		case name == Summary:
+			return nil, files.Taken("%s already holds a run's summary that is damaged, or a file of yours named %s", path, name)
 		case !isStart || !hasDigest(file, sim.Digest(data)):
 			return nil, files.Taken("%s is no part of a run, and a run needs its name", file)
 		case !force:
