@@ -70,7 +70,7 @@ func runPeer(cmd *cobra.Command, job udp.Job) error {
 	} else if err != nil {
 		return err
 	}
-	for _, warning := range result.Warnings {
+	for _, warning := range result.Afterwards {
 		warnf(cmd, "%s", warning)
 	}
 	if wantsJSON(cmd) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -67,7 +68,7 @@ func (f *peerFlags) job(cmd *cobra.Command) (job udp.Job, err error) {
 	case f.wait < 0:
 		return job, usageErrorf("--wait cannot be negative")
 	}
-	if job.Key, err = f.key(cmd); err != nil {
+	if job.Key, err = f.key(&job); err != nil {
 		return job, err
 	}
 	if err := f.describeMatch(cmd, &job); err != nil {
@@ -84,11 +85,11 @@ func (f *peerFlags) job(cmd *cobra.Command) (job udp.Job, err error) {
 	return job, err
 }
 
-func (f *peerFlags) key(cmd *cobra.Command) (udp.Key, error) {
+func (f *peerFlags) key(job *udp.Job) (udp.Key, error) {
 	if f.keyFile != "" {
 		key, exposed, err := udp.ReadKey(f.keyFile)
 		if exposed {
-			warnf(cmd, "other users of this machine can read the key file: chmod 600 it")
+			job.Warnings = append(job.Warnings, "other users of this machine can read the key file: chmod 600 it")
 		}
 		return key, err
 	}
@@ -120,8 +121,9 @@ func (f *peerFlags) describeMatch(cmd *cobra.Command, job *udp.Job) error {
 	if len(matches) > 1 {
 		return usageErrorf("a peer takes one --profile, not %d", len(matches))
 	}
+	matches[0].Warnings = slices.Concat(job.Warnings, matches[0].Warnings)
 	job.Job = session.Job{Job: matches[0], Requirements: f.require.requirements}
-	warnOnce(cmd, job.Warnings, job.Spec.Warnings())
+	warnOnce(cmd, job.Forewarnings())
 	return nil
 }
 

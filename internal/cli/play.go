@@ -76,6 +76,7 @@ func (f *playFlags) run(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
+	warnOnce(cmd, s.Game.Warnings())
 	return printPlayed(cmd, result)
 }
 

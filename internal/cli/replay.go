@@ -102,9 +102,7 @@ func (f *replayFlags) replay(cmd *cobra.Command, paths []string) (err error) {
 	if err != nil {
 		return err
 	}
-	for _, warning := range result.Warnings {
-		warnf(cmd, "%s", warning)
-	}
+	warnOnce(cmd, result.Warnings, match.Game.Warnings())
 	return cmp.Or(printResult(cmd, result, result.Write), withStatus(statusCheckFailed, result.Err()))
 }
 
@@ -115,9 +113,7 @@ func auditMatches(cmd *cobra.Command, matches *replay.Collection) error {
 	if err != nil {
 		return err
 	}
-	for _, warning := range audit.Warnings {
-		warnf(cmd, "%s", warning)
-	}
+	warnOnce(cmd, audit.Warnings)
 	return cmp.Or(printResult(cmd, audit, audit.Write), withStatus(statusCheckFailed, audit.Err()))
 }
 

@@ -110,7 +110,12 @@ func (c *Collection) Audit(ctx context.Context, progress func(runs int)) (Audit,
 		return a, err
 	}
 	slices.SortFunc(a.Skipped, func(x, y Skip) int { return x.first - y.first })
-	slices.Sort(a.Warnings)
+	for _, o := range games {
+		if o.err == nil {
+			a.Warnings = append(a.Warnings, o.game.Warnings()...)
+		}
+	}
+	a.Warnings = slices.Compact(slices.Sorted(slices.Values(a.Warnings)))
 	if a.Verified = a.Failed == 0; !a.Verified {
 		return a, nil
 	}

@@ -130,8 +130,10 @@ func (c *Recheck) Compare() error {
 	return nil
 }
 
-func (c *Recheck) compare(file string, stored, logged session.Result) error {
-	logged.Warnings, logged.Desync, logged.Requirements = stored.Warnings, stored.Desync, nil // prose, which no log holds
+func (c *Recheck) compare(file string, stored, folded session.Result) error {
+	logged := stored // the rest, such as the warnings, is in no log
+	logged.Profile, logged.Protocol, logged.Seed, logged.Game = folded.Profile, folded.Protocol, folded.Seed, folded.Game
+	logged.Summary, logged.Requirements = folded.Summary, nil
 	for _, verdict := range stored.Requirements {
 		logged.Requirements = append(logged.Requirements, c.judgeAgain(verdict))
 	}

@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"net/netip"
+	"slices"
 	"time"
 
 	"github.com/snesbench/snesbench/internal/input"
@@ -34,6 +35,9 @@ type Job struct {
 	Wait time.Duration
 	// Notify is told what a person at the terminal should know now.
 	Notify func(line string)
+
+	// told are the warnings that Notify has had.
+	told []string
 }
 
 // Result is the side's summary.json: that of a run, with one peer, and more.
@@ -48,6 +52,8 @@ type Result struct {
 
 	// Config is the match as its log describes it.
 	Config Config `json:"-"`
+	// Afterwards are the last of the Warnings, which came too late for Forewarnings and Notify.
+	Afterwards []string `json:"-"`
 	// Compared reports that the other side's final checksum arrived.
 	Compared bool `json:"final_checksum_compared"`
 }
@@ -112,7 +118,16 @@ func Run(ctx context.Context, job Job) (result Result, err error) {
 	if result, err = job.play(ctx, m, instance, source); err != nil {
 		return result, err
 	}
+	result.Afterwards = slices.Concat(result.Warnings, job.Game.Warnings())
+	result.Warnings = slices.Concat(job.Forewarnings(), job.told, result.Afterwards)
 	return result, job.Finish(result)
+}
+
+// warnNow gives a warning at once, and keeps it for the summary.
+func (j *Job) warnNow(format string, args ...any) {
+	warning := fmt.Sprintf(format, args...)
+	j.told = append(j.told, warning)
+	j.Notify("warning: " + warning)
 }
 
 func (j *Job) prepare() error {
@@ -121,10 +136,10 @@ func (j *Job) prepare() error {
 	}
 	if profile := &j.Spec.Profile; profile.Peer1 != (impair.Peer{}) || profile.Peer2 != (impair.Peer{}) {
 		profile.Peer1, profile.Peer2 = impair.Peer{}, impair.Peer{}
-		j.Notify("warning: the profile's costs, skew and freezes describe simulated computers, and are left out: only its link applies")
+		j.warnNow("the profile's costs, skew and freezes describe simulated computers, and are left out: only its link applies")
 	}
 	if fault := j.Spec.Fault; fault != nil && fault.Peer != j.Player {
-		j.Notify(fmt.Sprintf("warning: --inject-desync names peer %d, so it does nothing here: this side is peer=%d", fault.Peer, j.Player))
+		j.warnNow("--inject-desync names peer %d, so it does nothing here: this side is peer=%d", fault.Peer, j.Player)
 	}
 	return j.Spec.Validate()
 }
@@ -156,7 +171,7 @@ func (j *Job) liveSource() rollback.Source {
 	return rollback.SourceFunc(func(int) uint16 {
 		if err := j.Live.Err(); err != nil && !reported {
 			reported = true
-			j.Notify(fmt.Sprintf("warning: standard input: %v; the pad is released for the rest of the match", err))
+			j.warnNow("standard input: %v; the pad is released for the rest of the match", err)
 		}
 		if j.Player == 2 {
 			return j.Live.Pad() & pad.Buttons // reset and power are player 1's
