@@ -76,7 +76,7 @@ func runSection(ctx context.Context, run *store.Run) (section, error) {
 	s.Blocks = []block{
 		t.block(legend),
 		{Title: "What the frames cost", Panels: []panel{{Charts: drawable(depthChart(run.Peers, legend), frameTimeChart(frameTimes(run, hosts, profile, t), t.tick))}}},
-		{Title: "Every figure", Panels: []panel{{Title: "Each peer's", Hint: "the tiles above show the worse peer's", Table: peersTable(run.Peers)}}},
+		{Title: "Every figure", Panels: []panel{{Title: "Each peer's", Hint: "the tiles above show the worse peer's", Table: peersTable(run.Summary)}}},
 	}
 	return s, nil
 }
@@ -141,21 +141,18 @@ func runVerdict(run *store.Run) verdict {
 	return v
 }
 
-func peersTable(peers []telemetry.PeerSummary) *table {
+func peersTable(summary telemetry.Summary) *table {
+	peers := summary.Peers
 	t := &table{Words: 1, Head: []string{"figure"}}
 	for _, peer := range peers {
 		t.Head = append(t.Head, fmt.Sprint("peer ", peer.Peer))
 	}
-	for _, f := range figure.All() {
-		row, measured := []string{f.Heading()}, false
+	for _, f := range figure.LeadingFirst() {
+		row := []string{f.Heading()}
 		for i := range peers {
-			if value, ok := f.Of(&peers[i]); ok {
-				row, measured = append(row, f.Format(value)), true
-			} else {
-				row = append(row, "-")
-			}
+			row = append(row, f.Cell(&peers[i]))
 		}
-		if measured {
+		if _, peer := f.Worse(summary); peer != 0 {
 			t.add(row)
 		}
 	}

@@ -92,10 +92,10 @@ func TestLinksOfAnAxisOfTablesAreTheRowsOfOneChart(t *testing.T) {
 func TestPanelsShareTheirScales(t *testing.T) {
 	settings := map[string][]float64{}
 	for i, bot := range strings.Fields("a b c") {
-		for _, predictor := range strings.Fields("x y z") {
-			for _, loss := range strings.Fields("1% 2% 3%") {
-				for _, link := range strings.Fields("wifi far") {
-					settings["profile="+link+" bot="+bot+" predictor="+predictor+" loss="+loss] = []float64{math.Pow10(i)}
+		for j, predictor := range strings.Fields("x y z") {
+			for k, loss := range strings.Fields("1% 2% 3%") {
+				for l, link := range strings.Fields("wifi far") {
+					settings["profile="+link+" bot="+bot+" predictor="+predictor+" loss="+loss] = []float64{100 / math.Pow(2, float64(i+j+k+l))}
 				}
 			}
 		}

@@ -72,7 +72,7 @@ func (t *timeline) block(legend []key) block {
 	charts := drawable(
 		t.lines(&chart{Title: "Prediction depth", Note: "frames shown on a guess: the mean, with the most shaded"}, 1,
 			func(s slice) (int, float64, float64) { return s.frames, float64(s.depthSum), float64(s.deepest) }),
-		t.lines(&chart{Title: "Round trip", Note: "ms, as each peer measured it: the mean, with the most shaded"}, 0.01,
+		t.lines(&chart{Title: "Round trip", Note: "ms, as each peer smoothed it: the mean, with the most shaded"}, 0.01,
 			func(s slice) (int, float64, float64) {
 				return s.rttSamples, milliseconds(s.rttSum), milliseconds(s.rttMost)
 			}),
