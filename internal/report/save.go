@@ -2,6 +2,7 @@ package report
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"io"
 	"os"
@@ -22,6 +23,9 @@ type Options struct {
 
 // Save writes the page whole or not at all.
 func Save(ctx context.Context, set *store.Set, options Options) (files.File, error) {
+	if err := cmp.Or(set.Spare(options.Out), files.CheckEnding(options.Out, "a web page", ".html", ".htm")); err != nil {
+		return files.File{}, err
+	}
 	staged := files.Staged{Replace: options.Force || isReport(options.Out)}
 	defer staged.Discard()
 	out, err := staged.Create(options.Out)
