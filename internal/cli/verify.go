@@ -11,9 +11,11 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/snesbench/snesbench/internal/files"
 	"github.com/snesbench/snesbench/internal/playback"
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/internal/sim/games"
+	"github.com/snesbench/snesbench/internal/store"
 	"github.com/snesbench/snesbench/internal/verify"
 )
 
@@ -72,10 +74,8 @@ func (f *verifyFlags) run(cmd *cobra.Command) error {
 	if f.saveState != "" && f.against == "" {
 		return usageErrorf("--save-state needs --against; otherwise use play --save-state")
 	}
-	if path := cmp.Or(f.write, f.saveState); path != "" {
-		if err := playback.CheckPaths([]string{path}, append(newResolver().Files(f.given), f.against)...); err != nil {
-			return err
-		}
+	if err := f.checkOutputs(); err != nil {
+		return err
 	}
 	if f.against != "" {
 		return f.runAgainst(cmd)
@@ -100,6 +100,14 @@ func (f *verifyFlags) run(cmd *cobra.Command) error {
 		job.Later = s.Script()
 	}
 	return f.report(cmd, job, job.Steps(), func(job verify.Job) (verify.Report, error) { return verify.Run(cmd.Context(), job) })
+}
+
+func (f *verifyFlags) checkOutputs() error {
+	outputs, read := []string{f.write, f.saveState}, append(newResolver().Files(f.given), f.against)
+	return cmp.Or(
+		files.CheckOutputs(outputs, read...), store.Spare(outputs, read...),
+		files.CheckEnding(f.write, "a fingerprint", ".fingerprint", ".zst"), playback.CheckStateEnding(f.saveState),
+	)
 }
 
 func (f *verifyFlags) runAgainst(cmd *cobra.Command) error {

@@ -9,15 +9,11 @@ import (
 	"image"
 
 	"github.com/snesbench/snesbench/internal/input"
-	"github.com/snesbench/snesbench/internal/pad"
 	"github.com/snesbench/snesbench/pkg/clock"
 )
 
 // Inputs are the two players' input words for one frame.
 type Inputs = [2]uint16
-
-// PadButtons are the bits of an input word that are a pad's.
-const PadButtons = pad.Buttons
 
 // Options choose how an instance computes, never what.
 type Options struct {
@@ -66,8 +62,6 @@ type Traits struct {
 	// Light means that a frame takes microseconds, less than handing it to
 	// another goroutine would.
 	Light bool
-	// PictureAtHand means that Picture costs next to nothing after a shown frame.
-	PictureAtHand bool
 }
 
 // Start is what a game begins from, where that is not a plain power-on.

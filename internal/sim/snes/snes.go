@@ -32,7 +32,7 @@ func Open(path string, region *clock.Region, sram []byte) (*sim.Game, error) {
 		},
 		Rate:      region.FrameRate(),
 		Cartridge: &input.Game{SHA1: cartridge.SHA1(), SHA256: digest, CRC32: crc32.ChecksumIEEE(cartridge.ROM()), Region: *region},
-		Traits:    sim.Traits{HasReference: true, PictureAtHand: true},
+		Traits:    sim.Traits{HasReference: true},
 		Backend:   backend{cartridge, region, sram},
 	}, nil
 }

@@ -17,18 +17,6 @@ func (b backend) Televised() (sim.Backend, image.Point) {
 	return b, image.Pt(usualWidth, usualHeight)
 }
 
-// Uncropped returns a copy of a SNES game whose pictures keep all 239 lines of
-// overscan, as a PAL set shows them. Any other game is returned as it is.
-func Uncropped(game *sim.Game) *sim.Game {
-	cropping, ok := game.Backend.(backend)
-	if !ok {
-		return game
-	}
-	whole := *game
-	whole.Backend = uncroppedBackend{cropping}
-	return &whole
-}
-
 type uncroppedBackend struct{ backend }
 
 func (b uncroppedBackend) PowerOn(options sim.Options) (sim.Simulation, error) {

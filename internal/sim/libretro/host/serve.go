@@ -23,8 +23,8 @@ func ServeIfAsked() {
 		files[i] = os.NewFile(uintptr(handle), "host")
 	}
 	scratch := os.Args[2+handles]
-	// Ctrl-C reaches the whole process group, and is the parent's to handle.
-	signal.Ignore(os.Interrupt, syscall.SIGTERM)
+	// Ctrl-C and a hang-up reach the whole process group, and are the parent's to handle.
+	signal.Ignore(os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	go func() {
 		// Standard input closes when the parent dies, even if the core has hung.
 		_, _ = io.Copy(io.Discard, os.Stdin)
