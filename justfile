@@ -148,7 +148,7 @@ refresh what: _binary
         build/snesbench run --profile transcontinental --frames 900 --out build/gif >/dev/null
         build/snesbench replay build/gif --from 799 --to 827 --slow 8 --video build/gif/match.gif
         test "$(wc -c <build/gif/match.gif)" -lt 1048576
-        mv build/gif/match.gif docs/match.gif ;;
+        mv build/gif/match.gif docs/images/match.gif ;;
     *) echo "use goldens, dataset, backstep or gif" >&2 && exit 2 ;;
     esac
 

@@ -1,5 +1,5 @@
 // Package game embeds the built-in game, an original two-player action game
-// for the SNES. Its sources are in this folder; docs/game.md has the rules.
+// for the SNES. Its sources are in this folder; docs/internals/game.md has the rules.
 package game
 
 import _ "embed"

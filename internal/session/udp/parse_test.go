@@ -81,7 +81,7 @@ func TestAddresses(t *testing.T) {
 	}
 }
 
-// The sample's tag was made with openssl, by the derivation in docs/peer.md.
+// The sample's tag was made with openssl, by the derivation in docs/internals/udp.md.
 func TestAVersion1HelloOpens(t *testing.T) {
 	sample := fixtures.Must(hex.DecodeString(strings.Join(strings.Fields(string(fixtures.Must(os.ReadFile("testdata/hello-v1.hex")))), "")))
 	content, signed := newSealer(testKey.derive(forGreetings)).open(sample)

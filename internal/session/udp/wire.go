@@ -7,7 +7,7 @@ import (
 	"github.com/snesbench/snesbench/pkg/rollback"
 )
 
-// The packets that belong to the socket are laid out in docs/peer.md. Those of
+// The packets that belong to the socket are laid out in docs/internals/udp.md. Those of
 // play, kinds 3 to 6, are package rollback's.
 const (
 	kindHello  = 1
