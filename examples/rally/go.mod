@@ -5,6 +5,7 @@ go 1.26.0
 require github.com/snesbench/snesbench v0.0.0
 
 require (
+	github.com/gofrs/flock v0.13.2 // indirect
 	github.com/klauspost/compress v1.20.5 // indirect
 	github.com/klauspost/cpuid/v2 v2.2.10 // indirect
 	github.com/mattn/go-colorable v0.1.14 // indirect
