@@ -87,7 +87,7 @@ func (c comparison) draw(to *chart, series, place int, values span, spot func(va
 		}
 		return
 	}
-	if interval := m.interval(c.figure); m.Margin > 0 {
+	if interval := m.interval(c.figure); m.HasInterval() {
 		to.add(whiskers, inks[series], spot(interval.low), spot(interval.high))
 	}
 	p, form := spot(m.Mean), dots

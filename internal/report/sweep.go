@@ -47,7 +47,7 @@ func sweepSection(ctx context.Context, source *store.Source) (section, error) {
 	}
 	all := g.table(shown)
 	all.More = cells.count - len(all.Rows)
-	s.Blocks = append(g.comparisons(shown), g.tunings(), block{Title: "Every setting", Note: "Means with their 95% intervals. A mean has none where there is one seed, or the seeds changed nothing. For a deepest or a longest, it is the mean of each run's own.", Panels: []panel{{Table: all}}})
+	s.Blocks = append(g.comparisons(shown), g.tunings(), block{Title: "Every setting", Note: "Means with their 95% intervals. One seed gives none, and = marks a mean on which every seed agreed. For a deepest or a longest, it is the mean of each run's own.", Panels: []panel{{Table: all}}})
 	return s, nil
 }
 

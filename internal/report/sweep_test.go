@@ -89,6 +89,13 @@ func TestLinksOfAnAxisOfTablesAreTheRowsOfOneChart(t *testing.T) {
 	requirePlotted(t, c, whiskers, []point{at(27.516, 0), at(32.484, 0)}, []point{at(0, 2), at(3.484, 2)})
 }
 
+func TestTheTableGivesNoIntervalWhereSeedsChangeNothing(t *testing.T) {
+	rows := sweepOf(map[string][]float64{"loss=1%": {5, 5}, "loss=2%": {29, 30, 31, timedOut}}).table(stallsOnly).Rows
+	if want := [][]string{{"1%", "2", "0", "0", "5.0 ="}, {"2%", "4", "1", "0", "30.0 ±2.5"}}; !slices.EqualFunc(rows, want, slices.Equal) {
+		t.Errorf("%q", rows)
+	}
+}
+
 func TestPanelsShareTheirScales(t *testing.T) {
 	settings := map[string][]float64{}
 	for i, bot := range strings.Fields("a b c") {
