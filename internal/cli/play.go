@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/snesbench/snesbench/internal/input"
+	"github.com/snesbench/snesbench/internal/pad"
 	"github.com/snesbench/snesbench/internal/playback"
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/internal/store"
@@ -39,7 +40,7 @@ checksum of its final state. The pads are released unless --hold, --bots or
 	}
 	f.add(cmd, soloSettings)
 	f.output.add(cmd)
-	cmd.Flags().StringVar(&f.hold, "hold", "", "hold two hex words, `P1,P2`, throughout")
+	cmd.Flags().StringVar(&f.hold, "hold", "", "hold a hex word for each player, as in `P1,P2`, throughout")
 	cmd.Flags().BoolVar(&f.useBots, "bots", false, "let the bots play, as they do in run")
 	cmd.Flags().BoolVar(&f.reference, "reference", false, "use the machine's slow reference mode, which must give the same results")
 	cmd.MarkFlagsMutuallyExclusive("hold", "bots", "inputs")
@@ -51,7 +52,7 @@ func (f *playFlags) run(cmd *cobra.Command) error {
 	var held sim.Inputs
 	if cmd.Flags().Changed("hold") {
 		var err error
-		if held, err = input.ParseFrame(f.hold); err != nil {
+		if held, err = input.ParseFrame(f.hold, max(f.source().Players, pad.MinPlayers)); err != nil {
 			return usageErrorf("--hold: %w", err)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/snesbench/snesbench/internal/input"
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/internal/sim/games"
 )
@@ -51,16 +52,15 @@ func diffFiles(pathA, pathB string) ([]sim.Difference, error) {
 }
 
 // OtherInputs explains two runs whose inputs part, and is nil if they do not.
-func OtherInputs(a, b []sim.Inputs) *Explanation {
+func OtherInputs(a, b []sim.Inputs, players int) *Explanation {
 	for frame := range min(len(a), len(b)) {
 		if a[frame] == b[frame] {
 			continue
 		}
-		pads := func(inputs sim.Inputs) string { return fmt.Sprintf("%04x %04x", inputs[0], inputs[1]) }
 		return &Explanation{
 			Sides: AB, Frames: &Range{frame, frame},
 			Summary:     fmt.Sprintf("different inputs from frame %d, not a desync", frame),
-			Differences: []sim.Difference{{Field: "inputs", A: pads(a[frame]), B: pads(b[frame])}},
+			Differences: []sim.Difference{{Field: "inputs", A: input.FormatFrame(a[frame][:players]), B: input.FormatFrame(b[frame][:players])}},
 		}
 	}
 	return nil

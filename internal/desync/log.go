@@ -45,7 +45,7 @@ func readRun(ctx context.Context, path string) (*run, error) {
 		case err != nil:
 			return err
 		case next:
-			r.inputs = append(r.inputs, record.Inputs)
+			r.inputs = append(r.inputs, sim.InputsOf(record.Inputs[:]))
 		case record.Type == telemetry.TypeChecksum:
 			r.sums[record.Frame] = append(r.sums[record.Frame], note{record.Checksum, slices.Clone(record.Chips)})
 		}

@@ -36,7 +36,7 @@ func DiffRuns(ctx context.Context, pathA, pathB string, limit int) (Comparison, 
 }
 
 func compareRuns(a, b *run, limit int) (Comparison, error) {
-	otherInputs := OtherInputs(a.inputs, b.inputs)
+	otherInputs := OtherInputs(a.inputs, b.inputs, a.game.Players())
 	agreed, compared := -1, 0
 	for _, frame := range sharedFrames(a.sums, b.sums) {
 		if otherInputs != nil && frame > otherInputs.Frames.To {

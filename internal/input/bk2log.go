@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -66,11 +67,12 @@ func (l *bk2Frames) readLine(line string) error {
 }
 
 func (l *bk2Frames) readKey(key string) error {
-	l.columns = nil
+	l.columns, l.Players = nil, max(l.Players, pad.MinPlayers)
 	hasPad := false
 	for _, name := range strings.FieldsFunc(key, func(c rune) bool { return c == '|' || c == '#' }) {
 		column := l.columnNamed(strings.TrimSpace(name))
 		l.columns = append(l.columns, column)
+		l.Players = max(l.Players, column.player+1)
 		hasPad = hasPad || column.bit&pad.Buttons != 0
 	}
 	if l.columns != nil && !hasPad {
@@ -95,9 +97,10 @@ func (l *bk2Frames) columnNamed(name string) bk2Column {
 		l.addDevice(name)
 		return bk2Column{}
 	}
-	player, position := slices.Index([]string{"1", "2"}, parts[1]), slices.Index(buttonNames, parts[2])
+	number, _ := strconv.Atoi(parts[1]) // one too large is no player's
+	player, position := number-1, slices.Index(buttonNames, parts[2])
 	switch {
-	case position >= 0 && player >= 0:
+	case position >= 0 && player >= 0 && player < pad.MaxPlayers:
 		return bk2Column{kind: columnButton, player: player, bit: pad.B >> position}
 	case position >= 0:
 		return bk2Column{kind: columnExtraPad}
@@ -122,7 +125,7 @@ func usualKey(frame string) string {
 
 func (l *bk2Frames) readFrame(line string) error {
 	// No console takes more pads than two multitaps hold.
-	const longestUsualFrame = len("|..|") + 8*len("................|")
+	const longestUsualFrame = len("|..|") + pad.MaxPlayers*len("................|")
 	l.unnamed = l.unnamed || l.columns == nil
 	if l.unnamed && (len(line) > longestUsualFrame || !usualFrame.MatchString(line)) {
 		return errors.New("no LogKey names the columns, and they are not those of ordinary pads: save the movie again from BizHawk")
@@ -132,7 +135,7 @@ func (l *bk2Frames) readFrame(line string) error {
 			return err
 		}
 	}
-	var frame [2]uint16
+	var frame pad.Row
 	count, goesOn, delayed := 0, false, false
 	for pressed := range bk2Marks(line) {
 		if count++; !pressed || count > len(l.columns) {
@@ -165,7 +168,7 @@ func (l *bk2Frames) readFrame(line string) error {
 		l.Frames[l.Len()-1][0] |= frame[0] & pad.Console
 		return nil
 	}
-	return l.Add(frame)
+	return l.Add(frame[:l.Players])
 }
 
 // bk2Marks yields whether each column of a frame is pressed, or its axis moved.

@@ -14,7 +14,7 @@ import (
 	"github.com/snesbench/snesbench/internal/pad"
 )
 
-type frames = [][2]uint16
+type frames = []pad.Row
 
 func open(t *testing.T, data []byte) (*Recording, error) {
 	t.Helper()
@@ -22,7 +22,11 @@ func open(t *testing.T, data []byte) (*Recording, error) {
 	if err := os.WriteFile(path, data, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	return Open(path)
+	r, err := Open(path)
+	if err == nil {
+		err = r.Seat(2)
+	}
+	return r, err
 }
 
 func wantFrames(t *testing.T, data []byte, want frames, warning string) *Recording {
@@ -49,7 +53,7 @@ const handTyped = "\ufeff# jump, then reset\r\n8000 0000\r\n\r\n  0x00A0,\t$10 #
 
 func TestHandTypedFile(t *testing.T) {
 	r := wantFrames(t, []byte(handTyped), frames{{0x8000, 0}, {0xa0, 0x10}, {pad.Reset, 0}}, "")
-	if r.At(1) != [2]uint16{0xa0, 0x10} || r.At(3) != [2]uint16{} {
+	if r.At(1) != (pad.Row{0xa0, 0x10}) || r.At(3) != (pad.Row{}) {
 		t.Errorf("frames 1 and 3 are %x and %x", r.At(1), r.At(3))
 	}
 	wantFrames(t, []byte("My combo\nframe;Player 2;P1;note\n0;10;8000;jump high\n1;0;20;\n"), frames{{0x8000, 0x10}, {0x20, 0}}, "")
@@ -58,7 +62,7 @@ func TestHandTypedFile(t *testing.T) {
 		"800o 0\n0 0":    `line 1: "800o"`,
 		"p1,p2\n0,":      "line 2",
 		"0 0 jump":       "start a comment with #",
-		"0 0 0":          "line 1",
+		"0 0 0":          "give --players 3",
 		"0 0\n32768 0":   `line 2: "32768" is not a 16-bit hex word`,
 		"0 0001":         "belongs in player 1's word",
 		"4096 0":         "no button",
@@ -94,9 +98,9 @@ func TestWrittenFilesReadBack(t *testing.T) {
 		var want frames
 		w := NewWriter(&file)
 		for _, both := range rapid.SliceOf(rapid.Uint32()).Draw(t, "frames") {
-			frame := [2]uint16{uint16(both) & (pad.Buttons | pad.Console), uint16(both>>16) & pad.Buttons}
+			frame := pad.Row{uint16(both) & (pad.Buttons | pad.Console), uint16(both>>16) & pad.Buttons}
 			want = append(want, frame)
-			if err := w.Write(frame); err != nil {
+			if err := w.Write(frame[:2]); err != nil {
 				t.Fatal(err)
 			}
 		}

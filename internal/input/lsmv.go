@@ -16,7 +16,7 @@ const lsmvInput = "input"
 // lsmvPads has the number of pads on each kind of port. Each has a field of a line.
 var lsmvPads = map[string]int{"none": 0, "gamepad": 1, "gamepad16": 1, "ygamepad": 2, "ygamepad16": 2, "multitap": 4, "multitap16": 4}
 
-// A field belongs to player 0 or 1, or is one of these.
+// A field belongs to a player, from 0, or is one of these.
 const (
 	lsmvExtraPad    = -1
 	lsmvOtherDevice = -2
@@ -73,14 +73,21 @@ func (l *lsmvLog) readGameType(gameType string) error {
 	return nil
 }
 
-// plugIn makes each port's first pad its player's.
+// plugIn makes a player of each port's first pad, and of the others on a multitap.
 func (l *lsmvLog) plugIn(ports [2]string) error {
-	for player, device := range ports {
+	for port, device := range ports {
+		player := l.Players
+		l.Players++
 		switch pads, known := lsmvPads[device]; {
 		case !known:
 			// Only the Justifiers take two fields, and they are on the last port.
 			l.addDevice(device)
 			l.fields = append(l.fields, lsmvOtherDevice)
+		case pads == tapSockets:
+			l.Players, l.portOneTap = player+pads, l.portOneTap || port == 0
+			for socket := range pads {
+				l.fields = append(l.fields, player+socket)
+			}
 		case pads > 0:
 			l.fields = slices.Concat(l.fields, []int{player}, slices.Repeat([]int{lsmvExtraPad}, pads-1))
 		}
@@ -107,7 +114,7 @@ func (l *lsmvLog) readLine(line string) error {
 		}
 		return nil
 	}
-	frame := [2]uint16{switches, 0}
+	frame := pad.Row{switches}
 	for _, field := range l.fields {
 		var marks string
 		marks, pads, _ = strings.Cut(pads, "|")
@@ -120,7 +127,7 @@ func (l *lsmvLog) readLine(line string) error {
 			frame[field] |= word & pad.Buttons
 		}
 	}
-	return l.Add(frame)
+	return l.Add(frame[:l.Players])
 }
 
 // lsmvSwitches reads the console's field, such as "FRH 0 0": a new frame, a reset,

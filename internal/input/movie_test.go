@@ -64,7 +64,7 @@ func TestBK2(t *testing.T) {
 	wantFrames(t, zipped("Header", "Platform SNES", "Input Log", twoPadLog), want, "")
 	wantFrames(t, bk2("", "|r.|......Y.....|.........A..|\n"), frames{{pad.Y | pad.Reset, pad.A}}, "")
 	wantFrames(t, bk2("", "LogKey:#P1 B|P1 0|\n|B0|\n"), frames{{pad.B, 0}}, "an ordinary pad lacks")
-	wantFrames(t, bk2("", "LogKey:#P1 B|#P3 Up|\n|B|U|\n"), frames{{pad.B, 0}}, "more than two pads")
+	wantFrames(t, bk2("", "LogKey:#P1 B|#P3 Up|\n|B|U|\n"), frames{{pad.B, 0}}, "presses left out: 1; --players")
 	wantFrames(t, bk2("", "LogKey:#P1 Mouse X|P1 Mouse Left|#P2 B|\n|  -12,l|B|\n"), frames{{0, pad.B}}, "P1 Mouse")
 	wantFrames(t, bk2("", "LogKey:#Reset Instruction|Reset|Subframe|#P1 B|\n|    0,.F|B|\n|    7,r.|.|\n|    0,..|.|\n"), frames{{pad.B | pad.Reset, 0}, {}}, "lines left out: 1")
 
@@ -86,7 +86,7 @@ func TestLSMV(t *testing.T) {
 	wantFrames(t, lsmv("port1", "gamepad16", "input", "F.|B..............3\n"), frames{{0x8000, 0}}, "an ordinary pad lacks")
 
 	wantFrames(t, lsmv("savestate.anchor", "", "input", "F\n"), frames{{}}, "savestate")
-	wantFrames(t, lsmv("port1", "multitap", "port2", "gamepad", "input", "F|B|B|||.Y\n"), frames{{pad.B, pad.Y}}, "more than two pads")
+	wantFrames(t, lsmv("port1", "multitap", "port2", "gamepad", "input", "F|B|B|||.Y\n"), frames{{pad.B, pad.Y}}, "presses left out: 1; --players")
 	wantFrames(t, lsmv("port1", "ygamepad16", "port2", "ygamepad16", "input", "FRH|B||.Y|\n"), frames{{pad.B | pad.Power, pad.Y}}, "")
 	wantFrames(t, lsmv("port1", "mouse", "port2", "gamepad", "input", "F|LR 3 -1|B\n"), frames{{0, pad.B}}, "mouse")
 
@@ -167,6 +167,9 @@ func TestRealMovies(t *testing.T) {
 		row := strings.Split(line, "\t")
 		t.Run(row[0], func(t *testing.T) {
 			r, err := Open(fixtures.Shared(t, "movies/"+row[0]))
+			if err == nil {
+				err = r.Seat(2)
+			}
 			verdict, reason, _ := strings.Cut(row[1], ": ")
 			if (err != nil) != (verdict == "refused") || err != nil && !strings.Contains(err.Error(), reason) {
 				t.Fatalf("got %v, want %s", err, row[1])

@@ -13,7 +13,7 @@ const (
 	saveRAMWarning   = "the movie starts with saved games in the cartridge, and that battery save is not used: give it with --sram"
 )
 
-// omissions counts what a movie holds that two ordinary pads cannot play.
+// omissions counts what a movie holds that ordinary pads cannot play.
 type omissions struct {
 	subframes, delayedResets, extraButtons, extraPads int
 	devices                                           []string
@@ -46,5 +46,5 @@ func (o *omissions) warn(r *Recording) {
 	report(o.subframes, "the movie has sub-frame input, and the pads here change once a frame: lines left out: %d")
 	report(o.delayedResets, "the movie resets within a frame, and here a reset comes at the frame's start: resets moved: %d")
 	report(o.extraButtons, "the movie presses buttons that an ordinary pad lacks: presses left out: %d")
-	report(o.extraPads, "the movie uses more than two pads, on a multitap or a Y cable: presses left out: %d")
+	report(o.extraPads, "the movie uses more than two pads on Y cables, or more than multitaps hold: presses left out: %d")
 }

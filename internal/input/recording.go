@@ -18,29 +18,35 @@ import (
 // Reset is the console's reset button, which travels in player 1's word.
 const Reset uint16 = pad.Reset
 
-// maxFrames is over 150 hours of play, and 128 MiB of memory.
+// maxFrames is over 150 hours of play, and 512 MiB of memory.
 const maxFrames = 1 << 25
 
 var errTooLong = fmt.Errorf("it has more than the limit of %d frames", maxFrames)
 
-// Recording is both players' inputs for each frame.
+// Recording is every player's inputs for each frame.
 type Recording struct {
-	Frames [][2]uint16
+	Frames []pad.Row
+	// Players is how many of each frame's words the file holds.
+	Players int
 	// Warnings says what the file held that cannot be played as it was recorded.
 	Warnings []string
 
 	// What the file says of its game, if anything. Hashes are in hex.
 	crc32, sha1, sha256 string
 	region              *clock.Region
+	// unheaded says that no heading vouches for the columns being players.
+	unheaded bool
+	// portOneTap says that the first four pads share a multitap in port 1.
+	portOneTap bool
 }
 
 // Len is the number of frames.
 func (r *Recording) Len() int { return len(r.Frames) }
 
 // At returns a frame's inputs. Past the end the pads are released.
-func (r *Recording) At(frame int) [2]uint16 {
+func (r *Recording) At(frame int) pad.Row {
 	if frame < 0 || frame >= len(r.Frames) {
-		return [2]uint16{}
+		return pad.Row{}
 	}
 	return r.Frames[frame]
 }
@@ -51,7 +57,7 @@ func (r *Recording) Shift(offset int) error {
 	case offset > maxFrames-r.Len():
 		return fmt.Errorf("with an input offset of %d, %w", offset, errTooLong)
 	case offset > 0:
-		r.Frames = slices.Concat(make([][2]uint16, offset), r.Frames)
+		r.Frames = slices.Concat(make([]pad.Row, offset), r.Frames)
 	case offset < 0 && offset <= -r.Len():
 		return fmt.Errorf("an input offset of %d skips all %d frames of the inputs", offset, r.Len())
 	default:
@@ -89,11 +95,13 @@ func (r *Recording) Mismatches(game Game) []string {
 	return warnings
 }
 
-// Add appends a frame.
-func (r *Recording) Add(frame [2]uint16) error {
+// Add appends a frame, given a word for each player.
+func (r *Recording) Add(words []uint16) error {
 	if len(r.Frames) == maxFrames {
 		return errTooLong
 	}
+	var frame pad.Row
+	r.Players = max(r.Players, copy(frame[:], words))
 	r.Frames = append(r.Frames, frame)
 	return nil
 }

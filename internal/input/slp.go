@@ -62,7 +62,7 @@ type slpReplay struct {
 	players [slpPorts]int
 }
 
-// readSLP reads the pads of two people from the frame on which the timer starts.
+// readSLP reads the people's pads from the frame on which the timer starts.
 func readSLP(data []byte) (*Recording, error) {
 	if len(data) < len(slpMagic)+slpLengthSize {
 		return nil, errSLPShort
@@ -127,7 +127,7 @@ func (r *slpReplay) readStart(events []byte) ([]byte, error) {
 	return events[size:], r.seat(events)
 }
 
-// seat chooses the players: the two sides of a duel, or else the first two people.
+// seat chooses the players: the two sides of a duel, or else the people in the order of their ports.
 // The computer presses no buttons, so its side is a released pad.
 func (r *slpReplay) seat(start []byte) error {
 	var taken, people []int
@@ -140,14 +140,14 @@ func (r *slpReplay) seat(start []byte) error {
 			people = append(people, port)
 		}
 	}
+	r.Players = max(len(people), pad.MinPlayers)
 	switch {
 	case len(people) == 0:
 		return errors.New("the computer plays every side of the replay, so it holds nobody's presses")
-	case len(people) > 2:
-		r.warnf("%d people play in the replay: only those on ports %d and %d are read", len(people), people[0]+1, people[1]+1)
-		r.players[people[0]], r.players[people[1]] = 1, 2
-	case len(people) == 2:
-		r.players[people[0]], r.players[people[1]] = 1, 2
+	case len(people) > 1:
+		for i, port := range people {
+			r.players[port] = i + 1
+		}
 	case len(taken) == 2 && taken[1] == people[0]:
 		r.warnf("only one person plays in the replay: player 1's pad is released")
 		r.players[people[0]] = 2
@@ -168,7 +168,7 @@ func (r *slpReplay) readPreFrame(event []byte) error {
 	case frame > r.Len():
 		return fmt.Errorf("the replay lacks frame %d: it is damaged, or of a mode that does not count frames, such as training", r.Len())
 	case frame == r.Len():
-		if err := r.Add([2]uint16{}); err != nil {
+		if err := r.Add(nil); err != nil {
 			return err
 		}
 	}

@@ -56,7 +56,7 @@ func TestSlippiMapping(t *testing.T) {
 	want := frames{{}, {pad.Right | pad.Down, 0}, {pad.Left | pad.Up, 0}}
 	events := [][]byte{press(-1, 1, gameCubeA, 1, 1), press(0, 1, 0, 0.4875, -0.4875), press(1, 1, 0, 0.5, -0.5), {0x77, 0x37, 0x39}, press(2, 1, 0, -1, 1)}
 	for bit, button := range []uint16{0, 0, 0, 0, pad.Select, pad.R, pad.L, 0, pad.A, pad.B, pad.X, pad.Y, pad.Start} {
-		events, want = append(events, press(int32(len(want)), 2, 1<<bit, 0, 0)), append(want, [2]uint16{0, button})
+		events, want = append(events, press(int32(len(want)), 2, 1<<bit, 0, 0)), append(want, pad.Row{0, button})
 	}
 	wantFrames(t, slp("hh--", events...), want, "")
 }
@@ -73,7 +73,7 @@ func TestSlippiPorts(t *testing.T) {
 	all := slices.Concat(press(0, 1, 0, -1, 0), press(0, 2, 0, 1, 0), press(0, 3, 0, 0, -1), press(0, 4, 0, 0, 1), press(0, 6, 0, 1, 1))
 	wantFrames(t, slp("-h-h", all), frames{{pad.Right, pad.Up}}, "")
 	wantFrames(t, slp("chch", all), frames{{pad.Right, pad.Up}}, "")
-	wantFrames(t, slp("h-hh", all), frames{{pad.Left, pad.Down}}, "3 people play in the replay: only those on ports 1 and 3")
+	wantFrames(t, slp("h-hh", all), frames{{pad.Left, pad.Down}}, "are of 3 pads")
 	wantFrames(t, slp("hc--", all), frames{{pad.Left, 0}}, "player 2's pad is released")
 	wantFrames(t, slp("c-h-", all), frames{{0, pad.Down}}, "player 1's pad is released")
 	wantRefusal(t, slp("cc--", all), "nobody's presses")

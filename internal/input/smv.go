@@ -141,17 +141,15 @@ func holdsSave(packed []byte) bool {
 	return len(save) > 0 && bytes.Count(save, save[:1]) != len(save)
 }
 
-func (m *smvMovie) frame(record []byte) (frame [2]uint16) {
+// frame has a word for each pad up to the last that the movie records.
+func (m *smvMovie) frame(record []byte) []uint16 {
+	frame := make([]uint16, max(bits.Len8(m.data[smvPadMask]), pad.MinPlayers))
 	if bytes.Count(record, []byte{0xff}) == len(record) {
-		return [2]uint16{pad.Reset, 0}
+		frame[0] = pad.Reset
+		return frame
 	}
 	for mask := m.data[smvPadMask]; mask != 0; mask, record = mask&(mask-1), record[2:] {
-		word := binary.LittleEndian.Uint16(record) & pad.Buttons
-		if player := bits.TrailingZeros8(mask); player < len(frame) {
-			frame[player] = word
-		} else {
-			m.extraPads += bits.OnesCount16(word)
-		}
+		frame[bits.TrailingZeros8(mask)] = binary.LittleEndian.Uint16(record) & pad.Buttons
 	}
 	return frame
 }

@@ -17,7 +17,7 @@ import (
 	"github.com/snesbench/snesbench/internal/pad"
 )
 
-// readText reads an inputs file: a line a frame, two hex words.
+// readText reads an inputs file: a line a frame, a hex word for each player.
 func readText(source io.Reader) (*Recording, error) {
 	var t textReader
 	err := files.EachLine(source, t.readLine)
@@ -57,6 +57,9 @@ func (t *textReader) readLine(line string) error {
 	atTop := t.Len() == 0 && t.columns == nil
 	if atTop && t.readHeading(line) {
 		t.unexplained = nil
+		if missing := slices.Index(t.columns, -1); missing >= 0 {
+			return fmt.Errorf("the heading has a column for player %d, and none for player %d", len(t.columns), missing+1)
+		}
 		return nil
 	}
 	words := splitWords(line)
@@ -69,8 +72,9 @@ func (t *textReader) readLine(line string) error {
 			}
 		}
 	}
-	frame, err := parseFrame(line, words)
-	if err != nil && len(words) != len(frame) && !strings.Contains(line, "#") {
+	players := cmp.Or(len(t.columns), t.Players, countWords(words))
+	frame, err := parseFrame(line, words, players)
+	if err != nil && len(words) != players && !strings.Contains(line, "#") {
 		err = fmt.Errorf("%w; start a comment with #", err)
 	}
 	if err != nil && atTop && t.lines <= maxTitleLines {
@@ -80,7 +84,19 @@ func (t *textReader) readLine(line string) error {
 	if err = cmp.Or(t.unexplained, err); err != nil {
 		return err
 	}
-	return t.Add(frame)
+	t.unheaded = t.columns == nil
+	return t.Add(frame[:players])
+}
+
+// countWords is the number of players that a first line is taken to have.
+func countWords(words []string) (players int) {
+	for _, word := range words[:min(len(words), pad.MaxPlayers)] {
+		if _, err := parseHex(word); err != nil {
+			break
+		}
+		players++
+	}
+	return max(players, pad.MinPlayers)
 }
 
 // joinQuoted gathers a table's row that spans lines, and reports whether it is whole.
@@ -122,22 +138,23 @@ func (t *textReader) isRow(line string) bool {
 	return err == nil || errorCell.MatchString(words[1])
 }
 
-var playerHeading = regexp.MustCompile(`(?i)^[\s"]*(?:p|pad|player)[ _]?([12])[\s"]*$`)
+var playerHeading = regexp.MustCompile(`(?i)^[\s"]*(?:p|pad|player)[ _]?([1-8])[\s"]*$`)
 
-// readHeading reports whether a line names both players' columns, such as "frame,p1,p2".
+// readHeading reports whether a line names the players' columns, such as "frame,p1,p2".
 func (t *textReader) readHeading(line string) bool {
 	t.separator = ""
 	if at := strings.IndexAny(line, ",;|\t"); at >= 0 {
 		t.separator = line[at : at+1]
 	}
-	columns := []int{-1, -1}
+	columns, players := slices.Repeat([]int{-1}, pad.MaxPlayers), 0
 	for i, cell := range t.cells(line) {
 		if player := playerHeading.FindStringSubmatch(cell); player != nil {
-			columns[player[1][0]-'1'] = i
+			number := int(player[1][0] - '0')
+			columns[number-1], players = i, max(players, number)
 		}
 	}
-	if slices.Min(columns) >= 0 {
-		t.columns = columns
+	if slices.Min(columns[:pad.MinPlayers]) >= 0 {
+		t.columns = columns[:players]
 	}
 	return t.columns != nil
 }
@@ -156,19 +173,24 @@ func (t *textReader) cells(line string) []string {
 }
 
 // ParseFrame reads one line of an inputs file, such as "8000 0000" or "9050,60a0".
-func ParseFrame(line string) ([2]uint16, error) { return parseFrame(line, splitWords(line)) }
+func ParseFrame(line string, players int) (pad.Row, error) {
+	return parseFrame(line, splitWords(line), players)
+}
 
-func parseFrame(line string, words []string) (frame [2]uint16, err error) {
-	if len(words) != len(frame) {
-		return frame, fmt.Errorf("%.40q is not two hex words, one for each player, such as 8000 0000", line)
+var spelledCounts = [...]string{2: "two", "three", "four", "five", "six", "seven", "eight"}
+
+func parseFrame(line string, words []string, players int) (frame pad.Row, err error) {
+	if len(words) != players {
+		example := pad.Row{pad.B}
+		return frame, fmt.Errorf("%.48q is not %s hex words, one for each player, such as %s", line, spelledCounts[players], FormatFrame(example[:players]))
 	}
 	for player, text := range words {
 		if frame[player], err = parseWord(text); err != nil {
 			return frame, err
 		}
-	}
-	if frame[1]&^pad.Buttons != 0 {
-		return frame, fmt.Errorf("%s has the reset or power bit, which belongs in player 1's word", words[1])
+		if player > 0 && frame[player]&^pad.Buttons != 0 {
+			return frame, fmt.Errorf("%s has the reset or power bit, which belongs in player 1's word", text)
+		}
 	}
 	return frame, nil
 }
@@ -181,9 +203,12 @@ func splitWords(line string) []string {
 
 func isSeparator(c rune) bool { return unicode.IsSpace(c) || strings.ContainsRune(`,;|"`, c) }
 
+func parseHex(text string) (uint64, error) {
+	return strconv.ParseUint(strings.TrimPrefix(strings.TrimPrefix(strings.ToLower(text), "0x"), "$"), 16, 16)
+}
+
 func parseWord(text string) (uint16, error) {
-	digits := strings.TrimPrefix(strings.TrimPrefix(strings.ToLower(text), "0x"), "$")
-	value, err := strconv.ParseUint(digits, 16, 16)
+	value, err := parseHex(text)
 	if err != nil {
 		return 0, fmt.Errorf("%.40q is not a 16-bit hex word, such as 8000 or 0x8000", text)
 	}
@@ -200,9 +225,9 @@ type Writer struct{ out *bufio.Writer }
 // NewWriter returns a Writer that buffers until Flush.
 func NewWriter(w io.Writer) *Writer { return &Writer{bufio.NewWriter(w)} }
 
-// Write adds one frame.
-func (w *Writer) Write(frame [2]uint16) error {
-	_, err := fmt.Fprintf(w.out, "%04x %04x\n", frame[0], frame[1])
+// Write adds one frame, given a word for each player.
+func (w *Writer) Write(words []uint16) error {
+	_, err := fmt.Fprintln(w.out, FormatFrame(words))
 	return err
 }
 

@@ -27,3 +27,12 @@ const (
 	// Console is both. They are never predicted, and never reach the pad registers.
 	Console = Reset | Power
 )
+
+// A match has from MinPlayers to MaxPlayers.
+const (
+	MinPlayers = 2
+	MaxPlayers = 8
+)
+
+// A Row is one frame's inputs: a word for each player, and zeros after the last.
+type Row = [MaxPlayers]uint16

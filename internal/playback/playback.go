@@ -18,10 +18,18 @@ type Script func(frame int) sim.Inputs
 // Hold is the script that never changes.
 func Hold(inputs sim.Inputs) Script { return func(int) sim.Inputs { return inputs } }
 
-// Bots is the script of two bots.
-func Bots(styles [2]bot.Style, seed uint64) Script {
-	first, second := bot.New(styles[0], seed, 1), bot.New(styles[1], seed, 2)
-	return func(frame int) sim.Inputs { return sim.Inputs{first.Input(frame), second.Input(frame)} }
+// Bots is the script of a bot for each player.
+func Bots(styles []bot.Style, seed uint64) Script {
+	bots := make([]*bot.Bot, len(styles))
+	for i, style := range styles {
+		bots[i] = bot.New(style, seed, i+1)
+	}
+	return func(frame int) (inputs sim.Inputs) {
+		for i, b := range bots {
+			inputs[i] = b.Input(frame)
+		}
+		return inputs
+	}
 }
 
 // List collects the first frames of the script, for playing them more than once.
@@ -86,7 +94,7 @@ func (job Job) play(ctx context.Context, instance sim.Instance, recorder *Record
 		if err := instance.Advance(inputs, recorder.NeedsShown(job.Frames-frame)); err != nil {
 			return Result{}, fmt.Errorf("frame %d: %w", frame, err)
 		}
-		if err := recorder.Frame(inputs); err != nil {
+		if err := recorder.Frame(inputs[:job.Game.Players()]); err != nil {
 			return Result{}, err
 		}
 	}

@@ -81,8 +81,8 @@ func (r *Recorder) NeedsShown(framesLeft int) bool {
 	return r.crcs != nil || r.sound != nil || r.outputs.Screenshot != "" && framesLeft <= fieldsInPicture
 }
 
-// Frame records the frame that the instance has just run.
-func (r *Recorder) Frame(inputs sim.Inputs) error {
+// Frame records the frame that the instance has just run, given a word for each player.
+func (r *Recorder) Frame(inputs []uint16) error {
 	if r.pads != nil {
 		if err := r.pads.Write(inputs); err != nil {
 			return err

@@ -10,7 +10,6 @@ import (
 	"github.com/snesbench/snesbench/internal/figure"
 	"github.com/snesbench/snesbench/internal/store"
 	"github.com/snesbench/snesbench/pkg/rollback"
-	"github.com/snesbench/snesbench/pkg/telemetry"
 )
 
 // Baseline is the predictor that the others are held against.
@@ -122,7 +121,7 @@ func (s *scorer) addFile(name, path string) error {
 	if err != nil {
 		return err
 	}
-	warnings, err := store.EachInput(path, func(frame telemetry.Inputs) error { return tally.add(frame) })
+	warnings, err := store.EachInput(path, tally.add)
 	if err != nil {
 		return err
 	}

@@ -20,7 +20,8 @@ type tally struct {
 	frames   int
 	digest   hash.Hash
 	words    []byte // not yet in the digest
-	players  [2]tallyPlayer
+	players  []tallyPlayer
+	options  Options
 }
 
 type tallyPlayer struct {
@@ -32,22 +33,31 @@ type tallyPlayer struct {
 }
 
 func newTally(ctx context.Context, options Options) (*tally, error) {
-	t := &tally{ctx: ctx, furthest: options.furthest(), digest: sha256.New()}
-	for i := range t.players {
-		player := &t.players[i]
-		for _, name := range options.Predictors {
-			predictor, err := rollback.NewPredictor(name)
-			if err != nil {
-				return nil, err
-			}
-			player.predictors = append(player.predictors, predictor)
-			player.scores = append(player.scores, newScore(name, options.Ahead))
-		}
-	}
-	return t, nil
+	t := &tally{ctx: ctx, furthest: options.furthest(), digest: sha256.New(), options: options}
+	return t, t.seat(pad.MinPlayers)
 }
 
-func (t *tally) add(frame [2]uint16) error {
+func (t *tally) seat(players int) error {
+	for len(t.players) < players {
+		var player tallyPlayer
+		for _, name := range t.options.Predictors {
+			predictor, err := rollback.NewPredictor(name)
+			if err != nil {
+				return err
+			}
+			player.predictors = append(player.predictors, predictor)
+			player.scores = append(player.scores, newScore(name, t.options.Ahead))
+		}
+		t.players = append(t.players, player)
+	}
+	return nil
+}
+
+// add takes a word for each player, who are as many in every frame.
+func (t *tally) add(frame []uint16) error {
+	if err := t.seat(len(frame)); err != nil {
+		return err
+	}
 	t.frames++
 	for i, word := range frame {
 		t.words = binary.BigEndian.AppendUint16(t.words, word)

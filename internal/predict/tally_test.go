@@ -23,7 +23,7 @@ func TestBatchesScoreAsOnePassDoesAndHoldNoMore(t *testing.T) {
 		player, tally := bot.New(human, rapid.Uint64().Draw(t, "seed"), 2), fixtures.Must(newTally(context.Background(), options))
 		for frame := range pads {
 			pads[frame] = player.Input(frame)
-			if err := tally.add([2]uint16{0, pads[frame]}); err != nil {
+			if err := tally.add([]uint16{0, pads[frame]}); err != nil {
 				t.Fatal(err)
 			}
 			if held := len(tally.players[1].pending); held > batchFrames+MaxAhead {

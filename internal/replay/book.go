@@ -3,7 +3,6 @@ package replay
 import (
 	"fmt"
 
-	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/internal/spec"
 	"github.com/snesbench/snesbench/internal/store/rundir"
 	"github.com/snesbench/snesbench/pkg/telemetry"
@@ -26,8 +25,8 @@ type book struct {
 
 // page is what is known of one frame.
 type page struct {
-	first sim.Inputs // as shown
-	last  sim.Inputs // as last run, and in the end as confirmed
+	first telemetry.Inputs // as shown
+	last  telemetry.Inputs // as last run, and in the end as confirmed
 	depth int
 }
 
@@ -43,7 +42,7 @@ func newBook(s spec.Spec, peer int) *book {
 
 func (b *book) at(frame int) *page { return &b.pages[frame%window] }
 
-func words(inputs sim.Inputs) string { return fmt.Sprintf("%04x %04x", inputs[0], inputs[1]) }
+func words(inputs telemetry.Inputs) string { return fmt.Sprintf("%04x %04x", inputs[0], inputs[1]) }
 
 func (b *book) contradict(frame int, format string, args ...any) {
 	if b.contradiction == nil {

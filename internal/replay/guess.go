@@ -4,7 +4,6 @@ import (
 	"cmp"
 
 	"github.com/snesbench/snesbench/internal/pad"
-	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/internal/spec"
 	"github.com/snesbench/snesbench/pkg/rollback"
 	"github.com/snesbench/snesbench/pkg/telemetry"
@@ -30,7 +29,7 @@ func newGuesser(s spec.Spec, peer int) guesser {
 
 // couldGuess reports whether the peer can have guessed the other's word for a
 // frame, when the last one that it knew was from nearest to furthest frames back.
-func (b *book) couldGuess(frame int, inputs sim.Inputs, nearest, furthest int) bool {
+func (b *book) couldGuess(frame int, inputs telemetry.Inputs, nearest, furthest int) bool {
 	remote := 2 - b.peer
 	switch guess := inputs[remote]; {
 	case nearest == 0 || guess&pad.Console != 0:

@@ -63,7 +63,7 @@ func (r *recorded) playTruth(ctx context.Context, truth *timeline, request Reque
 	for truth.frame() < end {
 		inputs, err := truth.step(ctx, r.NeedsShown(end-truth.frame()))
 		if err == nil {
-			err = r.Frame(inputs)
+			err = r.Frame(inputs[:])
 		}
 		if err != nil {
 			return err
@@ -87,7 +87,7 @@ func (r *recorded) playScreen(ctx context.Context, view *screen, request Request
 		case t.stalled:
 			err = r.Stall(tick)
 		default:
-			err = r.Frame(t.inputs)
+			err = r.Frame(t.inputs[:])
 		}
 		if err != nil {
 			return err

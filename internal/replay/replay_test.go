@@ -186,7 +186,7 @@ func TestATruncatedLogGoesAsFarAsItCan(t *testing.T) {
 // shownTo rebuilds each of a peer's pictures from power-on, with no saved states.
 func (r *recording) shownTo(peer, from, to int) (crcs []string) {
 	game := fixtures.Must(games.Open(arena))
-	var believed []sim.Inputs
+	var believed []telemetry.Inputs
 	crc := fmt.Sprintf("%08x", sim.Picture{}.CRC())
 	for _, record := range r.records {
 		switch {
@@ -197,7 +197,7 @@ func (r *recording) shownTo(peer, from, to int) (crcs []string) {
 			believed = append(believed, record.Inputs)
 			instance := fixtures.Must(game.New(sim.Options{}))
 			for frame, inputs := range believed {
-				_ = instance.Advance(inputs, frame == record.Frame) // a failure shows in the picture
+				_ = instance.Advance(sim.InputsOf(inputs[:]), frame == record.Frame) // a failure shows in the picture
 			}
 			crc = fmt.Sprintf("%08x", fixtures.Must(instance.Picture()).CRC())
 			fallthrough

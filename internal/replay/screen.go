@@ -17,7 +17,7 @@ type tick struct {
 	frame int
 	// stalled is set if the frame had to wait, and the one before stayed up.
 	stalled bool
-	inputs  sim.Inputs
+	inputs  telemetry.Inputs
 	depth   int
 	rtt     time.Duration
 	// rollback is the deepest since the last tick, and rerun the frames of all.
@@ -35,7 +35,7 @@ type screen struct {
 	slots    int
 	frame    int // the next one that the instance runs
 	// ran holds the inputs that the instance ran each unconfirmed frame with.
-	ran [window]sim.Inputs
+	ran [window]telemetry.Inputs
 	// settled is the frame below which those are final.
 	settled int
 }
@@ -100,7 +100,7 @@ func (s *screen) play(t tick) error {
 			}
 		}
 		s.ran[s.frame%window] = s.book.at(s.frame).last
-		if err := s.instance.Advance(s.ran[s.frame%window], s.frame == t.frame); err != nil {
+		if err := s.instance.Advance(sim.InputsOf(s.ran[s.frame%window][:]), s.frame == t.frame); err != nil {
 			return fmt.Errorf("frame %d: %w", s.frame, err)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/internal/store/rundir"
+	"github.com/snesbench/snesbench/pkg/telemetry"
 )
 
 // leadIn is how many frames are drawn before the first that is wanted: one to
@@ -33,18 +34,18 @@ func newTimeline(log *Log, game *sim.Game, peer int) (*timeline, error) {
 }
 
 // step runs the next frame, or returns io.EOF if it was never confirmed.
-func (t *timeline) step(ctx context.Context, drawn bool) (sim.Inputs, error) {
+func (t *timeline) step(ctx context.Context, drawn bool) (telemetry.Inputs, error) {
 	for {
 		r, err := t.records.next(ctx)
 		if err != nil {
-			return sim.Inputs{}, err
+			return telemetry.Inputs{}, err
 		}
 		if next, err := t.confirmed.Note(r); err != nil {
 			return r.Inputs, err
 		} else if !next {
 			continue
 		}
-		if err := t.instance.Advance(r.Inputs, drawn); err != nil {
+		if err := t.instance.Advance(sim.InputsOf(r.Inputs[:]), drawn); err != nil {
 			return r.Inputs, fmt.Errorf("frame %d: %w", r.Frame, err)
 		}
 		return r.Inputs, nil

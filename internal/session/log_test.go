@@ -46,8 +46,8 @@ func TestALogAloneRebuildsTheMatchAndWhatWasShown(t *testing.T) {
 	defer log.Close()
 	game := must(games.Reopen(must(log.Spec()).Game, sim.Source{}, sim.Start{}))
 
-	var confirmed, believed [2][]sim.Inputs
-	var shown [2][][]sim.Inputs
+	var confirmed, believed [2][]telemetry.Inputs
+	var shown [2][][]telemetry.Inputs
 	var visuals []telemetry.Record
 	err := log.Each(telemetry.SinkFunc(func(r *telemetry.Record) error {
 		switch i := r.Peer - 1; r.Type {
@@ -66,10 +66,10 @@ func TestALogAloneRebuildsTheMatchAndWhatWasShown(t *testing.T) {
 	if err != nil || !slices.Equal(confirmed[0], confirmed[1]) || len(visuals) != 2*result.Frames || result.Peers[1].WrongFrames == 0 {
 		t.Fatalf("%v, %d visual records, %+v", err, len(visuals), result)
 	}
-	after := func(inputs []sim.Inputs) sim.Instance {
+	after := func(inputs []telemetry.Inputs) sim.Instance {
 		instance := must(game.New(sim.Options{}))
 		for frame, pads := range inputs {
-			if err := instance.Advance(pads, frame == len(inputs)-1); err != nil {
+			if err := instance.Advance(sim.InputsOf(pads[:]), frame == len(inputs)-1); err != nil {
 				t.Fatal(err)
 			}
 		}

@@ -25,7 +25,7 @@ func (b batch) Run(ops []rollback.Op, sums []uint64) (_ []uint64, err error) {
 		case rollback.OpLoad:
 			err = b.instance.Load(op.Slot)
 		case rollback.OpAdvance:
-			err = b.instance.Advance(op.Inputs, op.Shown)
+			err = b.instance.Advance(InputsOf(op.Inputs[:]), op.Shown)
 		case rollback.OpChecksum:
 			var sum uint64
 			sum, err = b.instance.Checksum(op.Slot)

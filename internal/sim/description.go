@@ -5,6 +5,9 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"strconv"
+
+	"github.com/snesbench/snesbench/internal/pad"
 )
 
 // Kind names a backend.
@@ -29,8 +32,20 @@ type Description struct {
 	ROMSHA256   string `json:"rom_sha256,omitempty"`
 	StateSHA256 string `json:"state_sha256,omitempty"`
 	SRAMSHA256  string `json:"sram_sha256,omitempty"`
+	// Seats is the number of players, or 0 for two. Use Players and SetPlayers.
+	Seats int `json:"players,omitempty"`
 	// Core is set for the kind Libretro. Compare descriptions with Match.
 	Core *Core `json:"core,omitempty"`
+}
+
+// Players is how many pads the game reads.
+func (d Description) Players() int { return min(max(d.Seats, pad.MinPlayers), pad.MaxPlayers) }
+
+// SetPlayers leaves no trace of two, so that such a game is described as it always was.
+func (d *Description) SetPlayers(players int) {
+	if d.Seats = players; players <= pad.MinPlayers {
+		d.Seats = 0
+	}
 }
 
 // String names the game for a person.
@@ -39,7 +54,11 @@ func (d Description) String() string {
 	if d.Core != nil {
 		runner = d.Core.String()
 	}
-	return fmt.Sprintf("%s (%s, %s)", cmp.Or(d.Title, "untitled"), runner, d.Region)
+	details := runner + ", " + d.Region
+	if d.Seats != 0 {
+		details += fmt.Sprintf(", %d players", d.Seats)
+	}
+	return fmt.Sprintf("%s (%s)", cmp.Or(d.Title, "untitled"), details)
 }
 
 // HasROM reports whether the game is played from a ROM, built in or not.
@@ -67,6 +86,7 @@ func (d Description) Match(theirs Description) error {
 		{RevisionMismatch, fmt.Sprint(d.Revision), fmt.Sprint(theirs.Revision)},
 		{"ROM", d.ROMSHA256, theirs.ROMSHA256},
 		{"region", d.Region, theirs.Region},
+		{"number of players", fmt.Sprint(cmp.Or(d.Seats, pad.MinPlayers)), fmt.Sprint(cmp.Or(theirs.Seats, pad.MinPlayers))},
 		{"starting state", d.StateSHA256, theirs.StateSHA256},
 		{"cartridge RAM", d.SRAMSHA256, theirs.SRAMSHA256},
 	}, d.Core.matched(theirs.Core)...) {
@@ -95,12 +115,14 @@ type Source struct {
 	LoadState string
 	SRAM      string
 	Core      CoreSource
+	// Players may be 0 for two.
+	Players int
 }
 
 // Source selects the described game, but not its start. Of the two files that a
 // description cannot hold, it names those that the game needs.
 func (d Description) Source(rom, core string) Source {
-	source := Source{Kind: d.Kind, Region: d.Region}
+	source := Source{Kind: d.Kind, Region: d.Region, Players: d.Seats}
 	if !d.BuiltIn {
 		source.ROM = rom
 	}
@@ -123,6 +145,9 @@ func (s Source) Args() []string {
 		if flag[1] != "" {
 			args = append(args, flag[:]...)
 		}
+	}
+	if s.Players > pad.MinPlayers {
+		args = append(args, "--players", strconv.Itoa(s.Players))
 	}
 	return args
 }

@@ -41,8 +41,8 @@ func ParseFault(text string) (Fault, error) {
 		}
 	}
 	switch {
-	case f.Peer != 1 && f.Peer != 2:
-		return f, errors.New("peer must be 1 or 2")
+	case f.Peer < 1:
+		return f, errors.New("peers are numbered from 1")
 	case f.Frame < 0 || f.Field == "":
 		return f, errors.New("a frame from 0 and a field are needed, as in frame=100,field=wram.data[0x1234]")
 	}
@@ -57,7 +57,7 @@ func (f Fault) String() string {
 // Args is the command-line flag that injects the fault again.
 func (f Fault) Args() []string { return []string{"--inject-desync", f.String()} }
 
-// NewPeer makes the instance of peer 1 or 2, damaged by the fault if there is
+// NewPeer makes the instance of a peer, numbered from 1, damaged by the fault if there is
 // one and it names that peer.
 func (g *Game) NewPeer(peer int, fault *Fault) (Instance, error) {
 	instance, err := g.New(Options{})

@@ -9,11 +9,18 @@ import (
 	"image"
 
 	"github.com/snesbench/snesbench/internal/input"
+	"github.com/snesbench/snesbench/internal/pad"
 	"github.com/snesbench/snesbench/pkg/clock"
 )
 
-// Inputs are the two players' input words for one frame.
-type Inputs = [2]uint16
+// Inputs are one frame's words, one for each player, and zeros after the last.
+type Inputs = pad.Row
+
+// InputsOf takes a word for each player.
+func InputsOf(words []uint16) (inputs Inputs) {
+	copy(inputs[:], words)
+	return inputs
+}
 
 // Options choose how an instance computes, never what.
 type Options struct {
@@ -134,7 +141,18 @@ func (g *Game) Warnings() []string {
 	return nil
 }
 
+// Players is how many pads the game reads.
+func (g *Game) Players() int { return g.Description.Players() }
+
 // NominalFPS is the round frame rate by which a duration becomes a frame count.
 func (g *Game) NominalFPS() int {
 	return int((g.Rate.Ticks + g.Rate.Seconds/2) / g.Rate.Seconds)
+}
+
+// BuiltInWarnings are those of the built-in SNES game, whatever runs it.
+func BuiltInWarnings(players int) []string {
+	if players <= pad.MinPlayers {
+		return nil
+	}
+	return []string{fmt.Sprintf("the built-in game reads only two pads, so the other players' inputs change nothing in it: for %d players use --sim arena, or a --rom made for a multitap", players)}
 }

@@ -34,6 +34,7 @@ func (s Spec) Args(origin Origin) []string {
 	if origin.Game.Kind == "" && s.Game.Kind == sim.Arena {
 		origin.Game.Kind = sim.Arena
 	}
+	origin.Game.Players = s.Game.Players()
 	if origin.Link == nil {
 		origin.Link, origin.Profile = builtInBase(s.Profile)
 	}

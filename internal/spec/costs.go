@@ -48,12 +48,13 @@ func ReadCosts(path string) (Costs, error) {
 	return costs, nil
 }
 
-// SetCosts charges peer 1 or 2 these costs, to the nearest nanosecond.
+// SetCosts charges a peer, numbered from 1, these costs, to the nearest nanosecond.
 func (s *Spec) SetCosts(peer int, c Costs) {
 	exact := func(micros float64) impair.Duration {
 		return impair.Duration(math.Round(micros * float64(time.Microsecond)))
 	}
-	host := s.hosts()[peer-1]
+	host := s.Computer(peer)
 	host.FrameCost, host.SilentFrameCost = exact(c.Frame), exact(c.SilentFrame)
 	host.SaveCost, host.LoadCost, host.ChecksumCost = exact(c.Save), exact(c.Load), exact(c.Checksum)
+	s.setComputer(peer, host)
 }

@@ -1,12 +1,12 @@
 package spec
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"strconv"
 	"strings"
 
+	"github.com/snesbench/snesbench/internal/pad"
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/pkg/bot"
 	"github.com/snesbench/snesbench/pkg/impair"
@@ -38,25 +38,16 @@ func toggle(row Row, field func(*Spec) *bool) Row {
 func ofComputer(name, usage string) Row {
 	return Row{
 		Name: name, Usage: usage + eachPeer,
-		get: eachGet(func(s *Spec, i int) string { return valueOf(*s.hosts()[i], keyName(name)) }),
+		get: eachGet(func(s *Spec, i int) string { return valueOf(s.Computer(i+1), keyName(name)) }),
 		set: eachSet(func(s *Spec, i int, value string) error {
-			return s.Profile.Set(fmt.Sprintf("peer%d.%s", i+1, keyName(name)), value)
-		}),
-	}
-}
-
-// eachGet and eachSet serve a setting with one value for both peers, or one each as "A,B".
-func eachGet(get func(s *Spec, i int) string) func(*Spec) string {
-	return func(s *Spec) string { return joinPair(get(s, 0), get(s, 1)) }
-}
-
-func eachSet(set func(s *Spec, i int, value string) error) func(*Spec, string) error {
-	return func(s *Spec, text string) error {
-		values, err := splitPair(text)
-		if err != nil {
+			if i < pad.MinPlayers {
+				return s.Profile.Set(fmt.Sprintf("peer%d.%s", i+1, keyName(name)), value)
+			}
+			own := impair.Profile{Peer2: s.Computer(i + 1)}
+			err := own.Set("peer2."+keyName(name), value)
+			s.setComputer(i+1, own.Peer2)
 			return err
-		}
-		return cmp.Or(set(s, 0, values[0]), set(s, 1, values[1]))
+		}),
 	}
 }
 

@@ -48,7 +48,7 @@ func (s Spec) getLink(flag string) string {
 	case "peer2":
 		return valueOf(s.Profile.Peer2, key)
 	}
-	return joinPair(first, second)
+	return joinEach(first, second)
 }
 
 func setParameter(s *Spec, text string) error {
@@ -84,7 +84,6 @@ func valueOf[T profileTable](table T, key string) string {
 	return ""
 }
 
-func (s *Spec) hosts() [2]*impair.Peer { return [2]*impair.Peer{&s.Profile.Peer1, &s.Profile.Peer2} }
 func (s *Spec) paths() [2]*impair.Path { return [2]*impair.Path{&s.Profile.From1, &s.Profile.From2} }
 
 // lineNumber begins an error in a TOML document, and means nothing in a flag.

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/snesbench/snesbench/internal/pad"
 	"github.com/snesbench/snesbench/pkg/impair"
 )
 
@@ -18,7 +19,9 @@ const traceOffset = "trace-offset"
 var replayRows = about(Recorded, []Row{
 	{Name: "capacity", Usage: "queue packets for the deliveries in the Mahimahi trace `FILE`, on top of any link; A,B for what each peer sends",
 		take: func(s *sources, text string) (err error) {
-			s.capacity, err = s.addToPair(nil, text)
+			if s.capacity, err = s.addFiles(nil, text); len(s.capacity) > pad.MinPlayers {
+				return errors.New("give one value for both directions, or one each as A,B")
+			}
 			return err
 		}},
 	{Name: traceOffset, Choices: []string{impair.RandomOffset.String()},

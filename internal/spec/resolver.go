@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -40,7 +41,7 @@ func (j *Job) Script() playback.Script {
 	if j.Recording != nil {
 		return j.Recording.At
 	}
-	return playback.Bots(j.Spec.Bots, j.Spec.Seed)
+	return playback.Bots(j.Spec.Bots[:j.Spec.Game.Players()], j.Spec.Seed)
 }
 
 // TraceReading says how the link's trace was read, if it has one: which columns,
@@ -219,9 +220,12 @@ func (r *Resolver) openPlayers(s *sources, job *Job) (err error) {
 	if s.bots == nil {
 		return nil
 	}
-	job.Origin.Inputs = []string{"--bot", joinNames(slices.Compact(slices.Clone(s.bots))...)}
-	for i := range job.Spec.Bots {
-		name := s.bots[i%len(s.bots)]
+	names, err := forEach(s.bots, job.Game.Players())
+	if err != nil {
+		return blame(Setting{"bot", s.given.Last("bot")}, err)
+	}
+	job.Origin.Inputs = []string{"--bot", joinNames(oneIfAlike(names)...)}
+	for i, name := range names {
 		if job.Spec.Bots[i], err = r.bots.get([]string{name}, func() (bot.Style, error) { return bot.Load(name) }); err != nil {
 			return err
 		}
@@ -231,10 +235,13 @@ func (r *Resolver) openPlayers(s *sources, job *Job) (err error) {
 
 func (r *Resolver) openRecording(s *sources, job *Job) error {
 	job.Origin.Inputs = s.argsOf("inputs", s.inputs)
-	found, err := r.recordings.get(job.Origin.Inputs, func() (recorded, error) {
+	found, err := r.recordings.get(append([]string{strconv.Itoa(job.Game.Players())}, job.Origin.Inputs...), func() (recorded, error) {
 		recording, err := r.ReadInputs(s.inputs)
 		if err != nil {
 			return recorded{}, err
+		}
+		if err := recording.Seat(job.Game.Players()); err != nil {
+			return recorded{}, fmt.Errorf("%s: %w", s.inputs, err)
 		}
 		err = blame(Setting{}, recording.Shift(s.inputOffset))
 		return recorded{recording, identify(recording)}, err
@@ -242,7 +249,7 @@ func (r *Resolver) openRecording(s *sources, job *Job) error {
 	if err != nil {
 		return err
 	}
-	job.Recording, job.Spec.Inputs, job.Spec.Bots = found.recording, found.identity, [2]bot.Style{}
+	job.Recording, job.Spec.Inputs, job.Spec.Bots = found.recording, found.identity, Seats[bot.Style]{}
 	job.Spec.Frames = job.Recording.Len()
 	if s.randomInputOffset {
 		job.whole = &found
@@ -291,8 +298,11 @@ func (r *Resolver) applyRest(s *sources, job *Job) error {
 }
 
 func (r *Resolver) chargeCosts(paths []string, s *Spec) error {
-	for i := range s.Players {
-		path := paths[i%len(paths)]
+	paths, err := forEach(paths, s.Game.Players())
+	if err != nil {
+		return blame(Setting{Name: "costs"}, err)
+	}
+	for i, path := range paths {
 		costs, err := r.costs.get([]string{path}, func() (Costs, error) { return ReadCosts(path) })
 		if err != nil {
 			return err

@@ -25,7 +25,7 @@ func (j *Job) SetSeed(seed uint64) {
 	}
 	// The recording loops, so that each of its frames is as likely to be played as any other.
 	draws, length := random.New(seed, "input-offset"), j.whole.recording.Len()
-	start, window := draws.Intn(length), &input.Recording{}
+	start, window := draws.Intn(length), &input.Recording{Players: j.whole.recording.Players}
 	for i := range min(j.Spec.Frames, length) {
 		window.Frames = append(window.Frames, j.whole.recording.At((start+i)%length))
 	}

@@ -3,6 +3,8 @@ package spec
 import (
 	"slices"
 	"strings"
+
+	"github.com/snesbench/snesbench/internal/sim"
 )
 
 // Setting is a name and a value, as on run's command line.
@@ -68,6 +70,8 @@ func Check(name, value string) error {
 		return row.take(&sources{}, strings.TrimSpace(value))
 	}
 	s := defaults(1)
+	// Any number of players may yet be given, so a list is taken to have one value for each.
+	s.SetGame(&sim.Game{Description: sim.Description{Seats: strings.Count(value, ",") + 1}})
 	return s.Set(name, value)
 }
 

@@ -29,7 +29,7 @@ type sources struct {
 	inputs            string
 	inputOffset       int
 	randomInputOffset bool
-	// bots, costs and capacity have one entry for both peers, or one each.
+	// bots, costs and capacity have one entry for all peers, or one each.
 	bots, costs, capacity []string
 }
 
@@ -91,16 +91,16 @@ func (s *sources) argsOf(name, path string) []string {
 }
 
 func takeBots(s *sources, text string) (err error) {
-	s.bots, err = s.addToPair(s.bots, text, bot.Names()...)
+	s.bots, err = s.addFiles(s.bots, text, bot.Names()...)
 	return err
 }
 
 func takeCosts(s *sources, text string) (err error) {
-	s.costs, err = s.addToPair(nil, text)
+	s.costs, err = s.addFiles(nil, text)
 	return err
 }
 
-func (s *sources) addToPair(paths []string, text string, builtIn ...string) ([]string, error) {
+func (s *sources) addFiles(paths []string, text string, builtIn ...string) ([]string, error) {
 	names, err := s.splitNames(text, builtIn...)
 	if err != nil {
 		return nil, err
@@ -108,7 +108,7 @@ func (s *sources) addToPair(paths []string, text string, builtIn ...string) ([]s
 	for _, name := range names {
 		paths = append(paths, s.file(name, builtIn...))
 	}
-	if _, err := pairOf(paths); err != nil {
+	if _, err := forEach(paths, len(paths)); err != nil {
 		return nil, err
 	}
 	return slices.Clip(paths), nil

@@ -10,9 +10,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/snesbench/snesbench/internal/input"
+	"github.com/snesbench/snesbench/internal/pad"
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/pkg/bot"
 	"github.com/snesbench/snesbench/pkg/clock"
@@ -25,8 +25,18 @@ import (
 // DefaultSeed is the seed of a match that names none.
 var DefaultSeed = defaults(0).Seed
 
-// Format is the version of a Spec as JSON.
-const Format = 1
+// Format is the newest version of a Spec as JSON. A Spec has the lowest that
+// describes it, so that an older snesbench refuses only what it would misread.
+const Format = 2
+
+const twoPlayerFormat = 1
+
+func (s *Spec) leastFormat() int {
+	if s.Game.Players() > pad.MinPlayers {
+		return Format
+	}
+	return twoPlayerFormat
+}
 
 // The protocols.
 const (
@@ -48,16 +58,18 @@ type Spec struct {
 	ChecksumInterval int    `json:"checksum_interval"`
 	SaveInterval     int    `json:"save_interval"`
 	// Timeout is the protocol's own if zero.
-	Timeout impair.Duration `json:"timeout,omitempty"`
-	Players [2]match.Player `json:"players"`
+	Timeout impair.Duration     `json:"timeout,omitempty"`
+	Players Seats[match.Player] `json:"players"`
 
 	// Bots play, unless there are Inputs.
-	Bots   [2]bot.Style `json:"bots,omitzero"`
-	Inputs *Inputs      `json:"inputs,omitempty"`
+	Bots   Seats[bot.Style] `json:"bots,omitzero"`
+	Inputs *Inputs          `json:"inputs,omitempty"`
 
 	// Profile is the link and both peers' cost models.
 	Profile impair.Profile `json:"profile"`
-	Fault   *sim.Fault     `json:"inject_desync,omitempty"`
+	// Computers has the cost model of each later player that differs from player 2. Read it with Computer.
+	Computers Seats[*impair.Peer] `json:"computers,omitzero"`
+	Fault     *sim.Fault          `json:"inject_desync,omitempty"`
 
 	// Packets and Visual add records to the log, and change no others.
 	Packets bool `json:"packets,omitempty"`
@@ -83,28 +95,35 @@ func New(game *sim.Game, frames int) Spec {
 func defaults(frames int) Spec {
 	c := match.DefaultConfig(frames)
 	s := Spec{
-		Format: Format, Rate: c.Rate, Frames: frames, Seed: c.Seed, Protocol: DefaultProtocol,
+		Format: twoPlayerFormat, Rate: c.Rate, Frames: frames, Seed: c.Seed, Protocol: DefaultProtocol,
 		PredictionLimit: c.PredictionLimit, ChecksumInterval: c.ChecksumInterval, SaveInterval: 1,
-		Players: c.Players, Bots: [2]bot.Style{defaultBot, defaultBot},
+		Players: Seats[match.Player]{c.Players[0], c.Players[1]}, Bots: Seats[bot.Style]{defaultBot, defaultBot},
 	}
-	for i := range s.Players {
+	for i := range c.Players {
 		s.Players[i].Predictor = rollback.PredictorNames()[0]
 	}
 	return s
 }
 
-// SetGame changes the game, and with it the rate of ticks.
-func (s *Spec) SetGame(game *sim.Game) { s.Game, s.Rate = game.Description, game.Rate }
+// SetGame changes the game, and with it the rate of ticks and the number of
+// players. New players are copies of player 2.
+func (s *Spec) SetGame(game *sim.Game) {
+	before := s.Game.Players()
+	s.Game, s.Rate = game.Description, game.Rate
+	s.seat(before)
+}
 
 // SetRecording has a recording play in place of the bots.
 func (s *Spec) SetRecording(recording *input.Recording) {
-	s.Bots, s.Inputs = [2]bot.Style{}, identify(recording)
+	s.Bots, s.Inputs = Seats[bot.Style]{}, identify(recording)
 }
 
 func identify(recording *input.Recording) *Inputs {
 	var words []byte
 	for _, frame := range recording.Frames {
-		words = binary.BigEndian.AppendUint32(words, uint32(frame[0])<<16|uint32(frame[1]))
+		for _, word := range frame[:max(recording.Players, pad.MinPlayers)] {
+			words = binary.BigEndian.AppendUint16(words, word)
+		}
 	}
 	return &Inputs{Frames: recording.Len(), SHA256: sim.Digest(words)}
 }
@@ -120,7 +139,7 @@ func (s Spec) DescribePlayers() string {
 // Config is what package match, or a peer on a socket, needs of the spec.
 func (s Spec) Config() match.Config {
 	c := match.DefaultConfig(s.Frames)
-	c.Rate, c.Seed, c.Players, c.Profile = s.Rate, s.Seed, s.Players, s.Profile
+	c.Rate, c.Seed, c.Players, c.Profile = s.Rate, s.Seed, [2]match.Player(s.Players[:]), s.Profile
 	c.PredictionLimit, c.ChecksumInterval, c.SaveInterval = s.PredictionLimit, s.ChecksumInterval, s.SaveInterval
 	if s.Protocol == BackstepProtocol {
 		c = match.Backstep(c)
@@ -131,6 +150,12 @@ func (s Spec) Config() match.Config {
 
 // Validate names the first setting that is impossible.
 func (s Spec) Validate() error {
+	if s.Game.Players() > pad.MinPlayers {
+		return fmt.Errorf("a match over a link has two players, not %d: play, bench and verify take more", s.Game.Players())
+	}
+	if s.Fault != nil && s.Fault.Peer > s.Game.Players() {
+		return fmt.Errorf("a desync is injected in peer %d, and the match has %d", s.Fault.Peer, s.Game.Players())
+	}
 	if s.Fault != nil && s.Fault.Frame > s.Frames {
 		return fmt.Errorf("a desync injected at frame %d comes after the match's %d frames", s.Fault.Frame, s.Frames)
 	}
@@ -139,8 +164,12 @@ func (s Spec) Validate() error {
 
 // Warnings says what about a valid spec's profile is probably not meant.
 func (s Spec) Warnings() []string {
-	warnings, hosts := s.Profile.Warnings(s.Config().Timeout), s.hosts()
-	if slices.ContainsFunc(hosts[:], func(host *impair.Peer) bool { return host.FrameCost > 0 && host.SilentFrameCost == 0 }) {
+	warnings, rerunsFree := s.Profile.Warnings(s.Config().Timeout), false
+	for i := range s.Game.Players() {
+		computer := s.Computer(i + 1)
+		rerunsFree = rerunsFree || computer.FrameCost > 0 && computer.SilentFrameCost == 0
+	}
+	if rerunsFree {
 		warnings = append(warnings, "frames have a cost but the frames that a rollback re-runs are free: set --silent-frame-cost too")
 	}
 	for i, warning := range warnings {
@@ -158,7 +187,7 @@ func checkProtocol(name string) error {
 
 // Header starts the log of the match: of both peers if peer is 0, or of one alone.
 func (s Spec) Header(peer int) (telemetry.Header, error) {
-	s.Timeout = impair.Duration(s.Config().Timeout)
+	s.Format, s.Timeout = s.leastFormat(), impair.Duration(s.Config().Timeout)
 	config, err := json.Marshal(s)
 	return telemetry.Header{
 		MachineRevision: s.Game.Revision, Game: s.Game.Title, ROMSHA256: s.Game.ROMSHA256,

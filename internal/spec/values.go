@@ -2,7 +2,6 @@ package spec
 
 import (
 	"encoding/csv"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -78,34 +77,11 @@ func Unpadded(number string) string {
 	return padding.ReplaceAllString(strings.TrimSpace(number), "$1$2")
 }
 
-func joinPair(first, second string) string {
-	if first == second {
-		return first
-	}
-	return first + "," + second
-}
-
 var (
-	errNoPair = errors.New("give one value for both peers, or one each as A,B")
 	// Nobody pads a second value as in "1,000", but "1,500" can be either.
 	thousands      = regexp.MustCompile(`^[+-]?[1-9]\d{0,2},0\d\d\D*$`)
 	maybeThousands = regexp.MustCompile(`^[+-]?[1-9]\d?,\d\d\d$`)
 )
-
-func splitPair(text string) ([2]string, error) {
-	if thousands.MatchString(text) {
-		return [2]string{}, fmt.Errorf("a comma parts the two peers' values: write %s without it", text)
-	}
-	return pairOf(strings.Split(text, ","))
-}
-
-func pairOf(values []string) ([2]string, error) {
-	pair := [2]string{strings.TrimSpace(values[0]), strings.TrimSpace(values[len(values)-1])}
-	if len(values) > len(pair) || pair[0] == "" || pair[1] == "" {
-		return pair, errNoPair
-	}
-	return pair, nil
-}
 
 // path resolves a file's name, unless it is empty or one of builtIn.
 func (s *sources) path(name string, builtIn ...string) string {

@@ -27,14 +27,14 @@ func Inputs(path string) (*input.Recording, error) {
 
 // EachInput visits the frames that Inputs would give, and returns its warnings.
 // A log is streamed, so memory does not grow with its length.
-func EachInput(path string, visit func(telemetry.Inputs) error) (warnings []string, err error) {
+func EachInput(path string, visit func(words []uint16) error) (warnings []string, err error) {
 	var logged input.Recording
 	recording, err := readInputs(path, &logged, visit)
 	if recording == nil {
 		return logged.Warnings, err
 	}
 	for _, frame := range recording.Frames {
-		if err := visit(frame); err != nil {
+		if err := visit(frame[:recording.Players]); err != nil {
 			return nil, err
 		}
 	}
@@ -43,7 +43,7 @@ func EachInput(path string, visit func(telemetry.Inputs) error) (warnings []stri
 
 // readInputs returns a movie or an inputs file whole. Of a log it passes the
 // frames to visit, notes the rest in logged, and returns no recording.
-func readInputs(path string, logged *input.Recording, visit func(telemetry.Inputs) error) (*input.Recording, error) {
+func readInputs(path string, logged *input.Recording, visit func(words []uint16) error) (*input.Recording, error) {
 	kind, err := KindOf(path)
 	switch {
 	case err != nil:
@@ -86,7 +86,7 @@ func about(path string, err error) error {
 	return err
 }
 
-func eachConfirmed(log *telemetry.Reader, logged *input.Recording, visit func(telemetry.Inputs) error) error {
+func eachConfirmed(log *telemetry.Reader, logged *input.Recording, visit func(words []uint16) error) error {
 	var confirmed rundir.Confirmed
 	stopped := func(why string) {
 		logged.Warnings = append(logged.Warnings, fmt.Sprintf("%s: its inputs stop after %d frames", why, confirmed.Frames))
@@ -99,7 +99,7 @@ func eachConfirmed(log *telemetry.Reader, logged *input.Recording, visit func(te
 		if next, err := confirmed.Note(record); !next {
 			return err
 		}
-		return visit(record.Inputs)
+		return visit(record.Inputs[:])
 	}))
 	if errors.Is(err, telemetry.ErrTruncated) {
 		stopped("the log is cut short")

@@ -12,6 +12,7 @@ import (
 
 	"github.com/snesbench/snesbench/internal/fixtures"
 	"github.com/snesbench/snesbench/internal/input"
+	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/internal/store/rundir"
 	"github.com/snesbench/snesbench/pkg/telemetry"
 )
@@ -52,11 +53,11 @@ func unpacked(log []byte) []byte { return fixtures.Must(zstd.DecodeTo(nil, log))
 
 func TestInputs(t *testing.T) {
 	whole := logOf(t, confirm(1, 0, 32), confirm(2, 0, 32), confirm(2, 1, 64), confirm(1, 1, 64), completed)
-	both := []telemetry.Inputs{{32, 16}, {64, 16}}
+	both := []sim.Inputs{{32, 16}, {64, 16}}
 	saved := append([]byte("\ufeff"), bytes.ReplaceAll(unpacked(whole), []byte("\n"), []byte("\r\n"))...)
 	for name, test := range map[string]struct {
 		file             []byte
-		want             []telemetry.Inputs
+		want             []sim.Inputs
 		warning, refusal string
 	}{
 		"a log":              {file: whole, want: both},
@@ -71,8 +72,8 @@ func TestInputs(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			path := put(t, filepath.Join(t.TempDir(), "file"), test.file)
-			var streamed []telemetry.Inputs
-			warnings, streamErr := EachInput(path, func(frame telemetry.Inputs) error { streamed = append(streamed, frame); return nil })
+			var streamed []sim.Inputs
+			warnings, streamErr := EachInput(path, func(frame []uint16) error { streamed = append(streamed, sim.InputsOf(frame)); return nil })
 			recording, err := Inputs(path)
 			if test.refusal != "" {
 				if err == nil || streamErr == nil || !strings.Contains(err.Error(), test.refusal) {

@@ -52,7 +52,7 @@ func (p *Point) mean(f figure.Figure) float64 { return p.Figures[f.Name].Mean }
 func (p *Point) DeepestRollback() int { return max(p.Deepest[0], p.Deepest[1]) }
 
 func (p *Point) apply(s *spec.Spec) {
-	for i := range s.Players {
+	for i := range s.Game.Players() {
 		s.Players[i].InputDelay = rollback.Delay{Frames: p.InputDelay}
 	}
 	s.PredictionLimit = p.PredictionLimit

@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -46,6 +47,9 @@ func (j Job) Validate() error {
 	}
 	if j.MatchFrames < 0 || j.MatchFrames > matchFactor*MaxFrames {
 		return fmt.Errorf("the match can last from 1 to %d frames, not %d", matchFactor*MaxFrames, j.MatchFrames)
+	}
+	if j.Fault != nil && j.Fault.Peer > 2 {
+		return errors.New("the desync's peer must be 1 or 2: the plain run, or those that are compared with it")
 	}
 	if j.Fault != nil && j.Fault.Frame > len(j.Inputs) {
 		return fmt.Errorf("the desync's frame %d is past the last, %d", j.Fault.Frame, len(j.Inputs))

@@ -23,7 +23,7 @@ import (
 
 func bots(seed uint64, frames int) []sim.Inputs {
 	style := fixtures.Must(bot.Load(bot.Default))
-	return playback.Bots([2]bot.Style{style, style}, seed).List(frames)
+	return playback.Bots([]bot.Style{style, style}, seed).List(frames)
 }
 
 // flawed is an arena that damages its state on frames for which flaw holds.

@@ -103,7 +103,7 @@ func (r *runner) guessWrong(frame int) error {
 	}
 	noise := random.New(uint64(frame), "verify/wrong")
 	wrong := r.inputs[frame]
-	for player := range wrong {
+	for player := range r.game.Players() {
 		wrong[player] ^= uint16(noise.Uint64())&pad.Buttons | pad.B
 	}
 	depth := 1

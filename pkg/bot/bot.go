@@ -31,7 +31,7 @@ type place struct {
 	first, end int64
 }
 
-// New returns player 1 or 2 of a seed. A style without moves or habits presses nothing.
+// New returns a player of a seed, numbered from 1. A style without moves or habits presses nothing.
 func New(style Style, seed uint64, player int) *Bot {
 	b := &Bot{player: player}
 	b.now.draws = random.New(seed, "bot/"+strconv.Itoa(player))

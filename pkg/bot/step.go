@@ -104,14 +104,14 @@ func (s *Step) UnmarshalText(text []byte) error {
 	return nil
 }
 
-// draw settles the step's choices. Player 1 faces right, and player 2 left.
+// draw settles the step's choices. Odd players face right, and even ones left.
 func (s *Step) draw(draws *random.Stream, player int, previous uint16) uint16 {
 	var held uint32
 	for _, choice := range s.choices {
 		held |= choice[draws.Intn(len(choice))]
 	}
 	ahead, behind := right, left
-	if player == 2 {
+	if player > 0 && player%2 == 0 {
 		ahead, behind = left, right
 	}
 	if held&forward != 0 {

@@ -240,7 +240,7 @@ func TestALivePadIsReadAsItArrives(t *testing.T) {
 				t.Errorf("frame %d has %04x, want %04x", frame, got, want)
 			}
 		}
-		if slices.ContainsFunc(frames, func(f [2]uint16) bool { return f[1]&input.Reset != 0 }) || guest.timesTold("line 3") != 1 {
+		if slices.ContainsFunc(frames, func(f sim.Inputs) bool { return f[1]&input.Reset != 0 }) || guest.timesTold("line 3") != 1 {
 			t.Errorf("player 2 pressed reset, or was not told of the bad line once: %q", guest.told)
 		}
 	})

@@ -178,7 +178,7 @@ func (j *Job) agreed(m *meeting) Config {
 	}
 	if j.Live != nil || a.Inputs[other-1] != j.inputsOf(other) {
 		// These would claim to give both players' inputs.
-		s.Bots, s.Inputs = [2]bot.Style{}, nil
+		s.Bots, s.Inputs = spec.Seats[bot.Style]{}, nil
 	}
 	return Config{s, a}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/pkg/rollback"
+	"github.com/snesbench/snesbench/pkg/telemetry"
 )
 
 const (
@@ -43,7 +44,7 @@ type trailStep struct {
 	mark
 	marked bool
 	slot   int
-	inputs sim.Inputs
+	inputs telemetry.Inputs
 }
 
 func newTrail(instance sim.Instance) *trail { return &trail{instance: instance, slots: map[int]int{}} }

@@ -29,7 +29,7 @@ func bots(t testing.TB, frames int) []sim.Inputs {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return playback.Bots([2]bot.Style{style, style}, 1).List(frames)
+	return playback.Bots([]bot.Style{style, style}, 1).List(frames)
 }
 
 // faceToFace has the fighters within reach of every move.

@@ -50,7 +50,7 @@ func (s *state) startRound() {
 }
 
 // step runs one frame.
-func (s *state) step(inputs [2]uint16) error {
+func (s *state) step(inputs pad.Row) error {
 	f := frame{state: s}
 	f.count(&s.match.frame, 1)
 	s.match.history = (s.match.history^uint32(inputs[0])<<16^uint32(inputs[1]))*historyPrime + 1
@@ -61,7 +61,7 @@ func (s *state) step(inputs [2]uint16) error {
 	case inputs[0]&pad.Reset != 0:
 		s.startRound()
 	}
-	for player, word := range inputs {
+	for player, word := range inputs[:2] {
 		f.control(player, uint32(word))
 		f.travel(&s.fighters[player])
 	}

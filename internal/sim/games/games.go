@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"github.com/snesbench/snesbench/internal/files"
+	"github.com/snesbench/snesbench/internal/pad"
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/internal/sim/arena"
 	"github.com/snesbench/snesbench/internal/sim/libretro"
@@ -30,6 +31,9 @@ func Validate(source sim.Source) error {
 		}
 	default:
 		return fmt.Errorf("unknown --sim %q: choose snes or arena", source.Kind)
+	}
+	if source.Players != 0 && (source.Players < pad.MinPlayers || source.Players > pad.MaxPlayers) {
+		return fmt.Errorf("a game has from %d to %d players, not %d", pad.MinPlayers, pad.MaxPlayers, source.Players)
 	}
 	if source.LoadState != "" && source.SRAM != "" {
 		return errors.New("a state holds its own cartridge RAM: give --load-state or --sram, not both")
@@ -93,6 +97,7 @@ func reopen(want sim.Description, source sim.Source, start sim.Start, anyRevisio
 	if !want.BuiltIn && source.ROM == "" {
 		return nil, fmt.Errorf("the game is %s: give its ROM (SHA-256 %s) with --rom", want, want.ROMSHA256)
 	}
+	source.Players = cmp.Or(source.Players, want.Seats)
 	switch source.Kind = want.Kind; {
 	case want.Core != nil && source.Core.Path == "":
 		return nil, fmt.Errorf("the game is %s: give that libretro core with --core", want)
@@ -132,11 +137,16 @@ func load(source sim.Source, start sim.Start) (*sim.Game, error) {
 		return nil, err
 	}
 	game.Source, game.Start = source, start
+	game.Description.SetPlayers(source.Players)
 	game.Description.StateSHA256, game.Description.SRAMSHA256 = sim.Digest(start.State), sim.Digest(start.SRAM)
 	return game, nil
 }
 
 func loadBackend(source sim.Source, start sim.Start) (*sim.Game, error) {
+	players := max(source.Players, pad.MinPlayers)
+	if players > pad.MinPlayers && (source.Core.Path != "" || source.Kind == sim.Arena) {
+		return nil, errors.New("only the built-in SNES takes more than two players")
+	}
 	if source.Core.Path != "" {
 		return libretro.Open(source.Core, source.ROM, start.SRAM)
 	}
@@ -147,7 +157,7 @@ func loadBackend(source sim.Source, start sim.Start) (*sim.Game, error) {
 	if source.Kind == sim.Arena {
 		return arena.Open(*cmp.Or(forced, new(clock.NTSC))), nil
 	}
-	return snes.Open(source.ROM, forced, start.SRAM)
+	return snes.Open(source.ROM, forced, start.SRAM, players)
 }
 
 // tryStart reports a bad starting state now, before a command writes anything.

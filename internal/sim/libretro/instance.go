@@ -78,7 +78,7 @@ func (c *Instance) one(op rollback.Op) error {
 
 // Advance tells the core that it may skip picture and sound unless they are shown.
 func (c *Instance) Advance(inputs sim.Inputs, shown bool) error {
-	return c.one(rollback.Op{Kind: rollback.OpAdvance, Inputs: inputs, Shown: shown})
+	return c.one(rollback.Op{Kind: rollback.OpAdvance, Inputs: [2]uint16(inputs[:]), Shown: shown})
 }
 
 // Save keeps the state in the core's process.

@@ -180,7 +180,7 @@ func TestSkipHintsAndExclusions(t *testing.T) {
 
 func TestBatchWithAGrowingState(t *testing.T) {
 	core := start(t, coretest.Source(t, "test_fault=grow"))
-	advance := rollback.Op{Kind: rollback.OpAdvance, Inputs: sim.Inputs{0x80, 0}}
+	advance := rollback.Op{Kind: rollback.OpAdvance, Inputs: [2]uint16{0x80, 0}}
 	save, checksum := rollback.Op{Kind: rollback.OpSave, Slot: 1}, rollback.Op{Kind: rollback.OpChecksum, Slot: 1}
 	before := core.StateSize()
 	sums, err := core.Run([]rollback.Op{

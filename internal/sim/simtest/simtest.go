@@ -2,6 +2,7 @@
 package simtest
 
 import (
+	"github.com/snesbench/snesbench/internal/pad"
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/pkg/clock"
 )
@@ -28,6 +29,9 @@ type bare struct {
 func (b *bare) Advance(inputs sim.Inputs, _ bool) error {
 	const prime = 1099511628211
 	b.live = (b.live + 1 + uint64(inputs[0])<<16 + uint64(inputs[1])) * prime
+	for _, word := range inputs[pad.MinPlayers:] {
+		b.live = b.live*prime + uint64(word)
+	}
 	return nil
 }
 

@@ -22,11 +22,7 @@ type instance struct {
 }
 
 func (s *instance) Advance(inputs sim.Inputs, shown bool) error {
-	if shown {
-		s.machine.RunFrame(inputs[0], inputs[1])
-	} else {
-		s.machine.RunSilentFrame(inputs[0], inputs[1])
-	}
+	s.machine.RunPads(inputs[:], shown)
 	return nil
 }
 

@@ -16,7 +16,7 @@ import (
 
 // Open loads the cartridge at a path, or the built-in game if that is empty. A
 // nil region is the header's.
-func Open(path string, region *clock.Region, sram []byte) (*sim.Game, error) {
+func Open(path string, region *clock.Region, sram []byte, players int) (*sim.Game, error) {
 	cartridge, err := openCartridge(path)
 	if err != nil {
 		return nil, err
@@ -33,7 +33,7 @@ func Open(path string, region *clock.Region, sram []byte) (*sim.Game, error) {
 		Rate:      region.FrameRate(),
 		Cartridge: &input.Game{SHA1: cartridge.SHA1(), SHA256: digest, CRC32: crc32.ChecksumIEEE(cartridge.ROM()), Region: *region},
 		Traits:    sim.Traits{HasReference: true},
-		Backend:   backend{cartridge, region, sram},
+		Backend:   backend{cartridge, region, sram, players, path == ""},
 	}, nil
 }
 
@@ -48,10 +48,19 @@ type backend struct {
 	cartridge *machine.Cartridge
 	region    *clock.Region
 	sram      []byte
+	players   int
+	builtIn   bool
+}
+
+func (b backend) Warnings() []string {
+	if b.builtIn {
+		return sim.BuiltInWarnings(b.players)
+	}
+	return nil
 }
 
 func (b backend) PowerOn(options sim.Options) (sim.Simulation, error) {
-	m, err := machine.New(b.cartridge, machine.Options{Region: b.region, Reference: options.Reference, SRAM: b.sram})
+	m, err := machine.New(b.cartridge, machine.Options{Region: b.region, Reference: options.Reference, SRAM: b.sram, Players: b.players})
 	if err != nil {
 		return nil, err
 	}

@@ -160,7 +160,7 @@ func (h *host) run(ops []rollback.Op, reply *Reply) (err error) {
 		case rollback.OpChecksum:
 			outcome, err = h.checksum(op.Slot)
 		case rollback.OpAdvance:
-			err = h.advance(op.Inputs, op.Shown)
+			err = h.advance(sim.InputsOf(op.Inputs[:]), op.Shown)
 			if op.Shown {
 				reply.Shown, reply.Picture, reply.Data = true, h.media.layout, h.media.sound
 			}
@@ -175,7 +175,7 @@ func (h *host) run(ops []rollback.Op, reply *Reply) (err error) {
 }
 
 func (h *host) advance(inputs sim.Inputs, shown bool) error {
-	for port, word := range inputs {
+	for port, word := range inputs[:ports] {
 		pads[port] = bits.Reverse16(word & pad.Buttons)
 	}
 	h.media.begin(shown, shown || h.setup.DrawAll)

@@ -125,7 +125,7 @@ func (p *Pipe) readRequest(request *Request) error {
 	for *request = (Request{Verb: Run, Ops: request.Ops[:0]}); len(u) > 0; {
 		request.Ops = append(request.Ops, rollback.Op{
 			Kind: rollback.OpKind(u.next()), Shown: u.next() == 1, Slot: int(u.next()),
-			Inputs: sim.Inputs{uint16(u.next()), uint16(u.next())},
+			Inputs: [2]uint16{uint16(u.next()), uint16(u.next())},
 		})
 	}
 	return nil
