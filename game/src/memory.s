@@ -17,7 +17,7 @@ name:   .res 4
 .endmacro
 
 .zeropage
-; The manual lists the addresses of these.
+; game_test.go reads these by their addresses, and requires late_frames to stay 0.
 frame:          .res 2
 late_frames:    .res 2
         pair history            ; a hash of all of a pad's input
