@@ -15,7 +15,7 @@ const Live = -1
 // in another process.
 //
 // It may also be any of Painter, Speaker, StateFiler, ChipSummer, MemoryReader,
-// BitFlipper and Batcher. What those return is valid until its next call.
+// BitFlipper, WideRunner and Batcher. What those return is valid until its next call.
 type Simulation interface {
 	// Advance runs one frame, with picture and sound only if it is shown.
 	Advance(inputs Inputs, shown bool) error
@@ -72,6 +72,12 @@ type BitFlipper interface {
 	FlipBit(field string, bit int) error
 }
 
+// A WideRunner takes several words for each player, as analog sticks would give.
+type WideRunner interface {
+	// AdvanceWide is Advance for a row of player 1's words, then player 2's, and so on.
+	AdvanceWide(row []uint16, shown bool) error
+}
+
 // An Instance is a Simulation as the lab uses it, with every capability. One
 // that the game lacks has the default that its interface names, or else fails
 // with a Lack.
@@ -83,6 +89,7 @@ type Instance interface {
 	ChipSummer
 	MemoryReader
 	BitFlipper
+	WideRunner
 }
 
 // A Lack is the error of asking a game for what it cannot do. A backend that
@@ -95,6 +102,7 @@ const (
 	NoStateFiles Lack = "cannot write or read a state file"
 	NoMemories   Lack = "shows none of its memory"
 	NoBitFlips   Lack = "cannot have a bit of its state flipped"
+	NoWideInputs Lack = "takes only one word of input for each player"
 	NoFields     Lack = "cannot say where two of its states differ"
 )
 
@@ -112,6 +120,7 @@ func Complete(s Simulation) Instance {
 	filled := &completed{
 		s, or[Painter](s, missing), or[Speaker](s, missing), or[StateFiler](s, missing),
 		or[ChipSummer](s, missing), or[MemoryReader](s, missing), or[BitFlipper](s, missing),
+		or[WideRunner](s, missing),
 	}
 	if batcher, ok := s.(Batcher); ok {
 		return completedRemote{filled, batcher}
@@ -134,6 +143,7 @@ type completed struct {
 	ChipSummer
 	MemoryReader
 	BitFlipper
+	WideRunner
 }
 
 type completedRemote struct {
@@ -143,13 +153,14 @@ type completedRemote struct {
 
 type defaults struct{ of Simulation }
 
-func (defaults) Picture() (Picture, error)     { return Picture{}, NoPicture }
-func (defaults) Sound() ([]int16, error)       { return nil, nil }
-func (defaults) SampleRate() int               { return 0 }
-func (defaults) Export(int) ([]byte, error)    { return nil, NoStateFiles }
-func (defaults) Import([]byte) error           { return NoStateFiles }
-func (defaults) Memory(string) ([]byte, error) { return nil, NoMemories }
-func (defaults) FlipBit(string, int) error     { return NoBitFlips }
+func (defaults) Picture() (Picture, error)        { return Picture{}, NoPicture }
+func (defaults) Sound() ([]int16, error)          { return nil, nil }
+func (defaults) SampleRate() int                  { return 0 }
+func (defaults) Export(int) ([]byte, error)       { return nil, NoStateFiles }
+func (defaults) Import([]byte) error              { return NoStateFiles }
+func (defaults) Memory(string) ([]byte, error)    { return nil, NoMemories }
+func (defaults) AdvanceWide([]uint16, bool) error { return NoWideInputs }
+func (defaults) FlipBit(string, int) error        { return NoBitFlips }
 
 func (d defaults) Chips(slot int) ([]ChipSum, error) {
 	sum, err := d.of.Checksum(slot)

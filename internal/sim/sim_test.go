@@ -32,7 +32,7 @@ func TestParseFault(t *testing.T) {
 	if again, _ := sim.ParseFault(got.String()); err != nil || got != want || again != want {
 		t.Errorf("%v, then %v, %v", got, again, err)
 	}
-	for _, bad := range []string{"", "frame=1", "field=x", "frame=x,field=y", "peer=3,frame=1,field=x", "frame=-1,field=x", "frame=1,field=x,chip=cpu"} {
+	for _, bad := range []string{"", "frame=1", "field=x", "frame=x,field=y", "peer=0,frame=1,field=x", "frame=-1,field=x", "frame=1,field=x,chip=cpu"} {
 		if _, err := sim.ParseFault(bad); err == nil {
 			t.Errorf("%q was accepted", bad)
 		}

@@ -14,7 +14,15 @@ type watched struct {
 }
 
 func (w *watched) Advance(inputs Inputs, shown bool) error {
-	if err := w.Instance.Advance(inputs, shown); err != nil {
+	return w.ran(w.Instance.Advance(inputs, shown))
+}
+
+func (w *watched) AdvanceWide(row []uint16, shown bool) error {
+	return w.ran(w.Instance.AdvanceWide(row, shown))
+}
+
+func (w *watched) ran(err error) error {
+	if err != nil {
 		return err
 	}
 	w.frame++

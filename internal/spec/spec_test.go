@@ -45,7 +45,7 @@ func TestSetAndGet(t *testing.T) {
 
 func TestBadValuesSayWhy(t *testing.T) {
 	for _, c := range [][3]string{
-		{"input-delay", "1,2,3", "one each"},
+		{"input-delay", "1,,3", "one each"},
 		{"input-delay", "2/5", "2/5@600"},
 		{"input-delay", "999", "0 to 250"},
 		{"prediction-limit", "-1", "whole number"},
@@ -109,7 +109,7 @@ func TestFormats(t *testing.T) {
 	if back, err := Decode(again); err != nil || !reflect.DeepEqual(back, s) {
 		t.Errorf("%+v: %v", back, err)
 	}
-	if _, err := Decode([]byte(`{"game":1,"format":2}`)); err == nil || !strings.Contains(err.Error(), "format 2") {
+	if _, err := Decode([]byte(`{"game":1,"format":3}`)); err == nil || !strings.Contains(err.Error(), "format 3") {
 		t.Errorf("a newer one gives %v", err)
 	}
 	if _, err := Decode(nil); !errors.Is(err, ErrForeign) {

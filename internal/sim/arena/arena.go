@@ -1,4 +1,4 @@
-// Package arena is a two-fighter game with 200 bytes of state. Netcode figures
+// Package arena is a fight of two to eight, with 200 bytes of state for two. Netcode figures
 // do not depend on the game, so a match on the arena stands for one on the
 // SNES and runs thousands of times faster.
 package arena
@@ -8,6 +8,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/snesbench/snesbench/internal/pad"
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/pkg/clock"
 )
@@ -15,25 +16,38 @@ import (
 // Revision rises whenever the same inputs give another state or picture.
 const Revision = 1
 
-// Open returns the arena, ticking at the frame rate of a console of a region.
-func Open(region clock.Region) *sim.Game {
+// Open returns the arena for two, ticking at the frame rate of a console of a region.
+func Open(region clock.Region) *sim.Game { return OpenFor(pad.MinPlayers, region) }
+
+// OpenFor is Open for two to eight players, each against all the others.
+func OpenFor(players int, region clock.Region) *sim.Game {
+	description := sim.Description{Kind: sim.Arena, Title: "Arena", BuiltIn: true, Revision: Revision, Region: region.String()}
+	description.SetPlayers(players)
 	return &sim.Game{
-		Description: sim.Description{Kind: sim.Arena, Title: "Arena", BuiltIn: true, Revision: Revision, Region: region.String()},
-		Source:      sim.Source{Kind: sim.Arena},
+		Description: description,
+		Source:      sim.Source{Kind: sim.Arena, Players: description.Seats},
 		Rate:        region.FrameRate(),
 		Traits:      sim.Traits{Light: true},
-		Backend:     Backend{},
+		Backend:     Backend{description.Players()},
 	}
 }
 
 // Backend makes instances of the arena.
-type Backend struct{}
+type Backend struct {
+	players int // 0 for two
+}
 
 // PowerOn implements sim.Backend.
-func (Backend) PowerOn(sim.Options) (sim.Simulation, error) { return &instance{live: powerOn()}, nil }
+func (b Backend) PowerOn(sim.Options) (sim.Simulation, error) {
+	return newInstance(max(b.players, pad.MinPlayers)), nil
+}
 
-// New returns an arena at the start of its first round.
-func New() sim.Instance { return sim.Complete(&instance{live: powerOn()}) }
+// New returns an arena for two at the start of its first round.
+func New() sim.Instance { return sim.Complete(newInstance(pad.MinPlayers)) }
+
+func newInstance(players int) *instance {
+	return &instance{live: powerOn(players), shown: state{players: players}}
+}
 
 type instance struct {
 	live  state
@@ -42,20 +56,36 @@ type instance struct {
 	// request, which is what keeps a match fast.
 	shown  state
 	pixels []uint16
+	room   [maxStateBytes]byte
 }
 
 func (a *instance) Advance(inputs sim.Inputs, shown bool) error {
-	err := a.live.step(inputs)
+	err := a.live.step(&inputs)
 	if shown {
-		a.shown = a.live
+		a.shown.set(&a.live)
 	}
 	return err
+}
+
+// AdvanceWide takes each player's first word as its pad and the second as a stick.
+func (a *instance) AdvanceWide(row []uint16, shown bool) error {
+	players := a.live.players
+	if len(row) == 0 || len(row)%players != 0 {
+		return fmt.Errorf("the arena's %d players cannot share %d words of input", players, len(row))
+	}
+	var pads sim.Inputs
+	for player, width := 0, len(row)/players; player < players; player++ {
+		own := row[player*width:][:width]
+		pads[player] = own[0]
+		a.live.takeAxes(player, own[1:])
+	}
+	return a.Advance(pads, shown)
 }
 
 func (a *instance) Save(slot int) error {
 	s, err := a.slots.ForSave(slot, func() *state { return new(state) })
 	if err == nil {
-		*s = a.live
+		s.set(&a.live)
 	}
 	return err
 }
@@ -63,7 +93,7 @@ func (a *instance) Save(slot int) error {
 func (a *instance) Load(slot int) error {
 	s, err := a.slots.Saved(slot)
 	if err == nil {
-		a.live = *s
+		a.live.set(s)
 	}
 	return err
 }
@@ -80,8 +110,7 @@ func (a *instance) Checksum(slot int) (uint64, error) {
 	if err != nil {
 		return 0, err
 	}
-	encoded := s.encode()
-	return xxh3.Hash(encoded[:]), nil
+	return xxh3.Hash(s.encode(&a.room)), nil
 }
 
 func (a *instance) Chips(slot int) ([]sim.ChipSum, error) {
@@ -89,7 +118,7 @@ func (a *instance) Chips(slot int) ([]sim.ChipSum, error) {
 	if err != nil {
 		return nil, err
 	}
-	encoded := s.encode()
+	encoded, chips := s.encode(&a.room), s.layout().chips
 	sums := make([]sim.ChipSum, len(chips))
 	for i, c := range chips {
 		sums[i] = sim.ChipSum{Name: c.name, Checksum: xxh3.Hash(encoded[c.start*wordBytes : c.end*wordBytes])}
@@ -107,10 +136,14 @@ func (a *instance) Export(slot int) ([]byte, error) {
 
 func (a *instance) Import(file []byte) error {
 	s, err := unmarshal(file)
-	if err == nil {
-		a.live = s
+	switch {
+	case err != nil:
+		return err
+	case s.players != a.live.players:
+		return fmt.Errorf("the state is of %d players, and this arena has %d: give --players %[1]d", s.players, a.live.players)
 	}
-	return err
+	a.live = s
+	return nil
 }
 
 func (a *instance) Picture() (sim.Picture, error) {
@@ -125,8 +158,7 @@ func (a *instance) Memory(name string) ([]byte, error) {
 	if name != "wram" {
 		return nil, fmt.Errorf("the arena has no memory %q; its whole state is \"wram\"", name)
 	}
-	encoded := a.live.encode()
-	return encoded[:], nil
+	return a.live.encode(new([maxStateBytes]byte)), nil
 }
 
 func (a *instance) FlipBit(field string, bit int) error { return a.live.flipBit(field, bit) }

@@ -18,7 +18,7 @@ import (
 func play(t testing.TB, s *state, inputs sim.Inputs, frames int) {
 	t.Helper()
 	for range frames {
-		if err := s.step(inputs); err != nil {
+		if err := s.step(&inputs); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -34,14 +34,16 @@ func bots(t testing.TB, frames int) []sim.Inputs {
 
 // faceToFace has the fighters within reach of every move.
 func faceToFace() state {
-	s := powerOn()
+	s := powerOn(2)
 	s.fighters[0].x, s.fighters[1].x = 116*one, 140*one
 	s.fighters[0].meter, s.fighters[1].meter = fullMeter/2, fullMeter/2
 	return s
 }
 
 func TestStateIs200NamedBytes(t *testing.T) {
-	if stateBytes != 200 || len(slices.Compact(slices.Sorted(slices.Values(paths)))) != stateWords {
+	s := powerOn(2)
+	paths, stateBytes := s.layout().paths, len(s.encode(new([maxStateBytes]byte)))
+	if stateBytes != 200 || len(slices.Compact(slices.Sorted(slices.Values(paths)))) != stateBytes/wordBytes {
 		t.Fatalf("%d bytes with the names %v", stateBytes, paths)
 	}
 }
@@ -76,7 +78,7 @@ func TestOneWrongInputIsNeverForgotten(t *testing.T) {
 	rapid.Check(t, func(rt *rapid.T) {
 		at := rapid.IntRange(0, len(script)-1).Draw(rt, "frame")
 		player, bit := rapid.IntRange(0, 1).Draw(rt, "player"), rapid.IntRange(0, 15).Draw(rt, "bit")
-		right, wrong := powerOn(), powerOn()
+		right, wrong := powerOn(2), powerOn(2)
 		for frame, inputs := range script {
 			play(t, &right, inputs, 1)
 			if frame == at {
@@ -132,7 +134,7 @@ func TestRoundsResetAndPower(t *testing.T) {
 }
 
 func TestAnHourOfPlayStaysInRange(t *testing.T) {
-	s := powerOn()
+	s := powerOn(2)
 	for _, inputs := range bots(t, 60*60*60) {
 		play(t, &s, inputs, 1)
 	}
@@ -148,9 +150,9 @@ func TestOverflowIsAnError(t *testing.T) {
 		"shot":    func(s *state) { s.shots[2] = shot{x: math.MinInt32, vx: -one, life: 1} },
 		"counter": func(s *state) { s.match.frame = math.MaxInt32 },
 	} {
-		s := powerOn()
+		s := powerOn(2)
 		damage(&s)
-		if err := s.step(sim.Inputs{}); !errors.Is(err, ErrOverflow) {
+		if err := s.step(&sim.Inputs{}); !errors.Is(err, ErrOverflow) {
 			t.Errorf("%s: %v", name, err)
 		}
 	}
@@ -158,9 +160,9 @@ func TestOverflowIsAnError(t *testing.T) {
 
 func TestAnyStateRunsAndDraws(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		a := &instance{}
-		for i := range stateWords {
-			a.live.words()[i] = uint32(rapid.Int32().Draw(t, paths[i]))
+		a := newInstance(rapid.IntRange(2, 8).Draw(t, "players"))
+		for i, path := range a.live.layout().paths {
+			*a.live.word(i) = uint32(rapid.Int32().Draw(t, path))
 		}
 		if err := a.Advance(sim.Inputs{rapid.Uint16().Draw(t, "pad")}, true); err != nil && !errors.Is(err, ErrOverflow) {
 			t.Fatal(err)
@@ -172,8 +174,8 @@ func TestAnyStateRunsAndDraws(t *testing.T) {
 }
 
 func TestEveryFieldIsFlippedAndFoundByName(t *testing.T) {
-	clean := powerOn()
-	for _, path := range paths {
+	clean := powerOn(5)
+	for _, path := range clean.layout().paths {
 		s := clean
 		if err := s.flipBit(path, 31); err != nil {
 			t.Fatal(err)
@@ -206,7 +208,7 @@ func TestVersion1FileOpensAndNoDamagedCopyDoes(t *testing.T) {
 }
 
 func FuzzStateFile(f *testing.F) {
-	start := powerOn()
+	start := powerOn(2)
 	f.Add(start.marshal())
 	f.Fuzz(func(t *testing.T, file []byte) {
 		if s, err := unmarshal(file); err == nil && !slices.Equal(s.marshal(), file) {

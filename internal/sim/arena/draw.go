@@ -1,6 +1,10 @@
 package arena
 
-import "sync"
+import (
+	"sync"
+
+	"github.com/snesbench/snesbench/internal/pad"
+)
 
 const (
 	screenWidth  = 256
@@ -17,7 +21,10 @@ var (
 	gold    = rgb(31, 26, 5)
 	crimson = rgb(14, 2, 5)
 	ice     = rgb(16, 29, 31)
-	outfits = [2]uint16{rgb(5, 16, 31), rgb(31, 7, 7)}
+	outfits = [pad.MaxPlayers]uint16{
+		rgb(5, 16, 31), rgb(31, 7, 7), rgb(5, 27, 7), rgb(31, 30, 3),
+		rgb(29, 9, 30), rgb(5, 30, 29), rgb(31, 17, 1), rgb(20, 20, 22),
+	}
 )
 
 // canvas is a whole screen. Drawing clips, so any state can be drawn.
@@ -64,11 +71,17 @@ var backdrop = sync.OnceValue(func() canvas {
 
 func (c canvas) draw(s *state) {
 	copy(c, backdrop())
-	for i := range s.fighters {
-		c.fighter(&s.fighters[i], outfits[i])
-		c.gauges(&s.fighters[i], i)
+	clockLine := 9
+	if s.players == pad.MinPlayers {
+		for i := range s.playing() {
+			c.fighter(&s.fighters[i], outfits[i])
+			c.gauges(&s.fighters[i], i)
+		}
+	} else {
+		c.crowd(s)
+		clockLine = screenHeight - 20
 	}
-	for i, shot := range s.shots {
+	for i, shot := range s.flying() {
 		if shot.life > 0 {
 			x, y := shot.x.pixels(), floorLine-shot.y.pixels()
 			c.disc(x, y, 5, outfits[i/shotsEach])
@@ -76,8 +89,40 @@ func (c canvas) draw(s *state) {
 		}
 	}
 	seconds := int(max(s.match.clock, 0)) / 60
-	c.digit(screenWidth/2-10, 9, seconds/10%10)
-	c.digit(screenWidth/2+1, 9, seconds%10)
+	c.digit(screenWidth/2-10, clockLine, seconds/10%10, largeDots, white)
+	c.digit(screenWidth/2+1, clockLine, seconds%10, largeDots, white)
+}
+
+// crowd draws more than two fighters, each with its number over its head and a panel along the top.
+func (c canvas) crowd(s *state) {
+	const tagWidth, tagHeight, mostPips = 10, 14, 7
+	tag := func(x, y, player int) {
+		c.box(x, y, tagWidth, tagHeight, outfits[player])
+		c.digit(x+2, y+2, player+1, smallDots, ink)
+	}
+	for i := range s.playing() {
+		c.fighter(&s.fighters[i], outfits[i])
+	}
+	pitch := screenWidth / s.players
+	for i := range s.playing() {
+		f := &s.fighters[i]
+		if !s.gone(f) {
+			tag(f.x.pixels()-tagWidth/2, floorLine-f.y.pixels()-f.height().pixels()-tagHeight-3, i)
+		}
+		x, width := i*pitch+1+tagWidth, pitch-tagWidth-4
+		tag(x-tagWidth, 6, i)
+		c.box(x, 6, width+2, tagHeight, ink)
+		c.box(x+1, 7, width, 8, crimson)
+		c.box(x+1, 7, share(f.health, fullHealth, width), 8, gold)
+		c.box(x+1, 16, share(f.meter, fullMeter, width), 3, ice)
+		for win := range int(min(f.wins, mostPips)) {
+			c.box(x-tagWidth+win*4, 22, 3, 3, outfits[i])
+		}
+	}
+}
+
+func share(value, full int32, width int) int {
+	return int(min(max(value, 0), full)) * width / int(full)
 }
 
 func (c canvas) fighter(f *fighter, outfit uint16) {
@@ -132,7 +177,6 @@ func (c canvas) gauges(f *fighter, player int) {
 		}
 		c.box(x, y, width, height, colour)
 	}
-	share := func(value, full int32, width int) int { return int(min(max(value, 0), full)) * width / int(full) }
 	bar(-1, 11, healthWidth+2, 10, ink)
 	bar(0, 12, healthWidth, 8, crimson)
 	bar(0, 12, share(f.health, fullHealth, healthWidth), 8, gold)
@@ -146,11 +190,14 @@ func (c canvas) gauges(f *fighter, player int) {
 // digits are 3 by 5 dots, an octal digit a row.
 var digits = [10]int{0o75557, 0o26227, 0o71747, 0o71717, 0o55711, 0o74717, 0o74757, 0o71111, 0o75757, 0o75717}
 
-func (c canvas) digit(x, y, value int) {
-	const columns, dots, scale = 3, 15, 3
+// The sizes of a digit's dots.
+const smallDots, largeDots = 2, 3
+
+func (c canvas) digit(x, y, value, scale int, colour uint16) {
+	const columns, dots = 3, 15
 	for dot := range dots {
 		if digits[value]>>(dots-1-dot)&1 != 0 {
-			c.box(x+dot%columns*scale, y+dot/columns*scale, scale, scale, white)
+			c.box(x+dot%columns*scale, y+dot/columns*scale, scale, scale, colour)
 		}
 	}
 }

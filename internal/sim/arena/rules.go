@@ -1,6 +1,11 @@
 package arena
 
-import "github.com/snesbench/snesbench/internal/pad"
+import (
+	"math"
+	"math/bits"
+
+	"github.com/snesbench/snesbench/internal/pad"
+)
 
 const (
 	stageWidth   = screenWidth * one
@@ -35,33 +40,59 @@ type frame struct {
 	checked
 }
 
-func powerOn() (s state) {
+func powerOn(players int) state {
+	s := state{players: players}
 	s.startRound()
 	return s
 }
 
+// startRound stands the fighters in pairs that face each other.
 func (s *state) startRound() {
 	s.match.clock, s.match.pause = roundFrames, 0
-	s.shots = [len(s.shots)]shot{}
-	for i, x := range [2]fixed{startOffset, stageWidth - startOffset} {
+	clear(s.flying())
+	for i := range s.players {
+		x := stageWidth * fixed(2*i+1) / fixed(2*s.players)
+		if s.players == pad.MinPlayers {
+			x = [...]fixed{startOffset, stageWidth - startOffset}[i]
+		}
 		f := &s.fighters[i]
-		*f = fighter{x: x, heading: int32(i), health: fullHealth, meter: f.meter, wins: f.wins, held: f.held}
+		*f = fighter{x: x, heading: int32(i % 2), health: fullHealth, meter: f.meter, wins: f.wins, held: f.held}
+	}
+}
+
+func (s *state) remember(input uint32) { s.match.history = (s.match.history^input)*historyPrime + 1 }
+
+// takeAxes takes the words of a wide input that follow the pad. The high byte of
+// the first is a stick's tilt to the right, which sets a free fighter's pace.
+func (s *state) takeAxes(player int, words []uint16) {
+	for _, word := range words {
+		s.remember(uint32(word))
+	}
+	me := &s.fighters[player]
+	if len(words) == 0 || me.action != stand || me.y > 0 || me.stun > 0 || me.health <= 0 {
+		return
+	}
+	if tilt := fixed(int8(words[0] >> 8)); tilt != 0 {
+		me.vx = walkSpeed * tilt / math.MaxInt8
 	}
 }
 
 // step runs one frame.
-func (s *state) step(inputs pad.Row) error {
+func (s *state) step(inputs *pad.Row) error {
 	f := frame{state: s}
 	f.count(&s.match.frame, 1)
-	s.match.history = (s.match.history^uint32(inputs[0])<<16^uint32(inputs[1]))*historyPrime + 1
+	s.remember(uint32(inputs[0])<<16 | uint32(inputs[1]))
+	for _, word := range inputs[pad.MinPlayers:s.players] {
+		s.remember(uint32(word))
+	}
 	switch {
 	case inputs[0]&pad.Power != 0:
-		*s = state{match: match{frame: s.match.frame, history: s.match.history}}
+		*s = state{match: match{frame: s.match.frame, history: s.match.history}, players: s.players}
 		s.startRound()
 	case inputs[0]&pad.Reset != 0:
 		s.startRound()
 	}
-	for player, word := range inputs[:2] {
+	for player, word := range inputs[:s.players] {
 		f.control(player, uint32(word))
 		f.travel(&s.fighters[player])
 	}
@@ -155,39 +186,100 @@ func (f *frame) travel(me *fighter) {
 
 func onStage(x fixed) fixed { return min(max(x, halfWidth), stageWidth-halfWidth) }
 
-// separate turns free fighters to face each other and keeps their bodies apart.
+// gone reports whether a fighter is out of a round that others fight on.
+func (s *state) gone(f *fighter) bool { return s.players > pad.MinPlayers && f.health <= 0 }
+
+// separate turns free fighters to face the nearest foe, and keeps bodies apart.
 func (f *frame) separate() {
-	left, right := &f.fighters[0], &f.fighters[1]
-	if left.x > right.x {
-		left, right = right, left
+	if f.players == pad.MinPlayers {
+		left, right := leftAndRight(&f.fighters[0], &f.fighters[1])
+		left.turn(0)
+		right.turn(1)
+		f.pushApart(left, right)
+		return
 	}
-	if left.move().length == 0 {
-		left.heading = 0
+	nearest := [pad.MaxPlayers]fixed{}
+	face := func(player int, heading int32, gap fixed) {
+		if closeness := stageWidth - gap; closeness > nearest[player] {
+			nearest[player] = closeness
+			f.fighters[player].turn(heading)
+		}
 	}
-	if right.move().length == 0 {
-		right.heading = 1
+	for i := range f.players {
+		for j := i + 1; j < f.players && !f.gone(&f.fighters[i]); j++ {
+			if f.gone(&f.fighters[j]) {
+				continue
+			}
+			left, right := i, j
+			if f.fighters[left].x > f.fighters[right].x {
+				left, right = right, left
+			}
+			gap := f.fighters[right].x - f.fighters[left].x
+			face(left, 0, gap)
+			face(right, 1, gap)
+			f.pushApart(&f.fighters[left], &f.fighters[right])
+		}
 	}
+}
+
+func leftAndRight(a, b *fighter) (left, right *fighter) {
+	if a.x > b.x {
+		return b, a
+	}
+	return a, b
+}
+
+func (f *fighter) turn(heading int32) {
+	if f.move().length == 0 {
+		f.heading = heading
+	}
+}
+
+func (f *frame) pushApart(left, right *fighter) {
 	overlap := 2*halfWidth - (right.x - left.x)
 	if overlap > 0 && f.distance(left.y, right.y) < crouchHeight {
 		left.x, right.x = onStage(left.x-overlap/2), onStage(right.x+overlap/2)
 	}
 }
 
-// exchangeBlows finds both fighters' hits before it applies either, so that
-// neither player wins a tie.
+// exchangeBlows finds every fighter's hits before it applies any, so that no
+// player wins a tie.
 func (f *frame) exchangeBlows() {
-	var blows [2]*move
-	for i := range f.fighters {
-		me, foe := &f.fighters[i], &f.fighters[1-i]
-		if m := me.move(); me.landed == 0 && me.striking() &&
-			f.touches(foe, me.x+me.forward(m.reach/2), f.add(me.y, m.level), m.reach/2) {
-			blows[i], me.landed = m, 1
+	var struck [pad.MaxPlayers]foes
+	var actions [pad.MaxPlayers]uint8
+	for i := range f.playing() {
+		if me := &f.fighters[i]; me.landed == 0 && me.striking() {
+			m := me.move()
+			if struck[i] = f.reached(i, me.x+me.forward(m.reach/2), f.add(me.y, m.level), m.reach/2); struck[i] != 0 {
+				actions[i], me.landed = uint8(me.action), 1
+			}
 		}
 	}
-	for i, m := range blows {
-		if m != nil {
-			f.hit(&f.fighters[1-i], m, f.fighters[i].forward(m.push))
+	if struck == [pad.MaxPlayers]foes{} {
+		return
+	}
+	for i := range f.playing() {
+		m := &moves[actions[i]]
+		f.hitAll(struck[i], m, f.fighters[i].forward(m.push))
+	}
+}
+
+// foes has a bit for each of some fighters.
+type foes uint8
+
+// reached finds a player's foes that touch a level line.
+func (f *frame) reached(player int, x, y, radius fixed) (found foes) {
+	for i := range f.playing() {
+		if foe := &f.fighters[i]; i != player && !f.gone(foe) && f.touches(foe, x, y, radius) {
+			found |= 1 << i
 		}
+	}
+	return found
+}
+
+func (f *frame) hitAll(victims foes, m *move, push fixed) {
+	for ; victims != 0; victims &= victims - 1 {
+		f.hit(&f.fighters[bits.TrailingZeros8(uint8(victims))], m, push)
 	}
 }
 
@@ -224,16 +316,16 @@ func (f *frame) throw(player int) {
 }
 
 func (f *frame) flyShots() {
-	for i := range f.shots {
+	for i := range f.flying() {
 		s := &f.shots[i]
 		if s.life <= 0 {
 			continue
 		}
 		s.life--
 		s.x = f.add(s.x, s.vx)
-		if foe := &f.fighters[1-i/shotsEach]; f.touches(foe, s.x, s.y, 0) {
+		if struck := f.reached(i/shotsEach, s.x, s.y, 0); struck != 0 {
 			push := moves[fireball].push
-			f.hit(foe, &moves[fireball], min(max(s.vx, -push), push))
+			f.hitAll(struck, &moves[fireball], min(max(s.vx, -push), push))
 			s.life = 0
 		}
 	}
@@ -249,15 +341,31 @@ func (f *frame) referee() {
 		return
 	}
 	f.count(&m.clock, -1)
-	first, second := &f.fighters[0], &f.fighters[1]
-	if m.clock > 0 && first.health > 0 && second.health > 0 {
+	standing := 0
+	for i := range f.playing() {
+		if f.fighters[i].health > 0 {
+			standing++
+		}
+	}
+	if m.clock > 0 && standing > 1 {
 		return
 	}
 	m.pause = pauseFrames
-	switch {
-	case first.health > second.health:
-		f.count(&first.wins, 1)
-	case second.health > first.health:
-		f.count(&second.wins, 1)
+	if winner := f.healthiest(); winner != nil {
+		f.count(&winner.wins, 1)
 	}
+}
+
+// healthiest is nil in a tie.
+func (s *state) healthiest() *fighter {
+	best, tied := &s.fighters[0], false
+	for i := 1; i < s.players; i++ {
+		if f := &s.fighters[i]; f.health >= best.health {
+			best, tied = f, f.health == best.health
+		}
+	}
+	if tied {
+		return nil
+	}
+	return best
 }

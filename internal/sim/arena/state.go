@@ -3,14 +3,18 @@ package arena
 import (
 	"encoding/binary"
 	"unsafe"
+
+	"github.com/snesbench/snesbench/internal/pad"
 )
 
-// state is the whole game. Every field is 32 bits wide, so it is also an array
-// of words. The rules accept any values in it, or report an overflow.
+// state is the whole game. Every field of its parts is 32 bits wide, so they are
+// also arrays of words. The rules accept any values in them, or report an overflow.
 type state struct {
 	match    match
-	fighters [2]fighter
-	shots    [2 * shotsEach]shot
+	fighters [pad.MaxPlayers]fighter
+	shots    [pad.MaxPlayers * shotsEach]shot
+	// players is how many fighters, each with its shots, are part of the game.
+	players int
 }
 
 type match struct {
@@ -49,24 +53,62 @@ type shot struct {
 }
 
 const (
-	shotsEach  = 2
-	wordBytes  = 4
-	stateBytes = int(unsafe.Sizeof(state{}))
-	stateWords = stateBytes / wordBytes
+	shotsEach = 2
+	wordBytes = 4
 )
 
-func (s *state) words() *[stateWords]uint32 { return (*[stateWords]uint32)(unsafe.Pointer(s)) }
+// maxStateBytes is room for the words of any state.
+const maxStateBytes = int(unsafe.Sizeof(state{}))
 
-func (s *state) encode() (out [stateBytes]byte) {
-	for i, word := range s.words() {
-		binary.LittleEndian.PutUint32(out[i*wordBytes:], word)
+func (s *state) playing() []fighter { return s.fighters[:s.players] }
+func (s *state) flying() []shot     { return s.shots[:s.players*shotsEach] }
+
+// set copies a state of as many players, and spares two the cost of the empty places.
+func (s *state) set(from *state) {
+	const two = pad.MinPlayers
+	if from.players > two {
+		*s = *from
+		return
 	}
-	return out
+	s.match, s.players = from.match, two
+	*(*[two]fighter)(s.fighters[:]) = [two]fighter(from.fighters[:])
+	*(*[two * shotsEach]shot)(s.shots[:]) = [two * shotsEach]shot(from.shots[:])
+}
+
+func wordsOf[Part match | fighter | shot](first *Part, count int) []uint32 {
+	return unsafe.Slice((*uint32)(unsafe.Pointer(first)), count*int(unsafe.Sizeof(*first))/wordBytes)
+}
+
+// runs hold the state's words, in the order of its file.
+func (s *state) runs() [3][]uint32 {
+	return [...][]uint32{wordsOf(&s.match, 1), wordsOf(&s.fighters[0], s.players), wordsOf(&s.shots[0], s.players*shotsEach)}
+}
+
+// word finds one by its place in the file.
+func (s *state) word(i int) *uint32 {
+	for _, run := range s.runs() {
+		if i < len(run) {
+			return &run[i]
+		}
+		i -= len(run)
+	}
+	return nil
+}
+
+func (s *state) encode(room *[maxStateBytes]byte) []byte {
+	size := 0
+	for _, run := range s.runs() {
+		for _, word := range run {
+			binary.LittleEndian.PutUint32(room[size:], word)
+			size += wordBytes
+		}
+	}
+	return room[:size]
 }
 
 func (s *state) decode(in []byte) {
-	for i := range s.words() {
-		s.words()[i] = binary.LittleEndian.Uint32(in[i*wordBytes:])
+	for i := range len(in) / wordBytes {
+		*s.word(i) = binary.LittleEndian.Uint32(in[i*wordBytes:])
 	}
 }
 

@@ -144,18 +144,15 @@ func load(source sim.Source, start sim.Start) (*sim.Game, error) {
 
 func loadBackend(source sim.Source, start sim.Start) (*sim.Game, error) {
 	players := max(source.Players, pad.MinPlayers)
-	if players > pad.MinPlayers && (source.Core.Path != "" || source.Kind == sim.Arena) {
-		return nil, errors.New("only the built-in SNES takes more than two players")
-	}
 	if source.Core.Path != "" {
-		return libretro.Open(source.Core, source.ROM, start.SRAM)
+		return libretro.Open(source.Core, source.ROM, start.SRAM, players)
 	}
 	forced, err := region(source)
 	if err != nil {
 		return nil, err
 	}
 	if source.Kind == sim.Arena {
-		return arena.Open(*cmp.Or(forced, new(clock.NTSC))), nil
+		return arena.OpenFor(players, *cmp.Or(forced, new(clock.NTSC))), nil
 	}
 	return snes.Open(source.ROM, forced, start.SRAM, players)
 }

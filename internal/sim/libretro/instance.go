@@ -21,6 +21,7 @@ type Instance struct {
 	library *host.Library
 	started *host.Started
 	reply   host.Reply
+	rows    []sim.Inputs
 	screen  screen
 	speaker speaker
 	// spare is a second process, in which a snapshot is made fit for a file.
@@ -45,11 +46,20 @@ func (c *Instance) call(request host.Request) error {
 
 // Run sends a batch in one round trip.
 func (c *Instance) Run(ops []rollback.Op, sums []uint64) ([]uint64, error) {
+	c.rows = c.rows[:0]
+	for i := range ops {
+		c.rows = append(c.rows, sim.InputsOf(ops[i].Inputs[:]))
+	}
+	return c.run(ops, sums)
+}
+
+// run sends operations whose inputs are in rows.
+func (c *Instance) run(ops []rollback.Op, sums []uint64) ([]uint64, error) {
 	if len(ops) == 0 {
 		c.reply.Outcomes = nil
 		return sums, nil
 	}
-	if err := c.call(host.Request{Verb: host.Run, Ops: ops}); err != nil {
+	if err := c.call(host.Request{Verb: host.Run, Ops: ops, Rows: c.rows}); err != nil {
 		if c.process.dead == nil {
 			ops = ops[len(c.reply.Outcomes):][:1]
 		}
@@ -73,13 +83,16 @@ func (c *Instance) Outcomes() []sim.Outcome { return c.reply.Outcomes }
 func (c *Instance) StateSize() int { return c.reply.StateSize }
 
 func (c *Instance) one(op rollback.Op) error {
-	return c.call(host.Request{Verb: host.Run, Ops: []rollback.Op{op}})
+	return c.call(host.Request{Verb: host.Run, Ops: []rollback.Op{op}, Rows: []sim.Inputs{{}}})
 }
 
 // Advance tells the core that it may skip picture and sound unless they are shown.
 func (c *Instance) Advance(inputs sim.Inputs, shown bool) error {
-	return c.one(rollback.Op{Kind: rollback.OpAdvance, Inputs: [2]uint16(inputs[:]), Shown: shown})
+	return c.call(host.Request{Verb: host.Run, Ops: []rollback.Op{{Kind: rollback.OpAdvance, Shown: shown}}, Rows: []sim.Inputs{inputs}})
 }
+
+// AdvanceWide fails, for a core is given only pads.
+func (c *Instance) AdvanceWide([]uint16, bool) error { return sim.NoWideInputs }
 
 // Save keeps the state in the core's process.
 func (c *Instance) Save(slot int) error { return c.one(rollback.Op{Kind: rollback.OpSave, Slot: slot}) }

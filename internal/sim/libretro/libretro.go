@@ -29,7 +29,7 @@ const rateSeconds = 1_000_000
 
 // Open starts a core once, to learn what it is and that it can run the content.
 // Without a ROM, a SNES core runs the built-in game.
-func Open(source sim.CoreSource, rom string, sram []byte) (*sim.Game, error) {
+func Open(source sim.CoreSource, rom string, sram []byte, players int) (*sim.Game, error) {
 	if !host.Supported {
 		return nil, ErrUnsupported
 	}
@@ -37,7 +37,7 @@ func Open(source sim.CoreSource, rom string, sram []byte) (*sim.Game, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the core: %w", err)
 	}
-	b := &backend{source: source, sram: sram}
+	b := &backend{source: source, sram: sram, players: players, builtIn: rom == ""}
 	if b.path, err = filepath.Abs(source.Path); err != nil {
 		return nil, err
 	}
@@ -85,6 +85,8 @@ type backend struct {
 	path, system string
 	content      content
 	sram         []byte
+	players      int
+	builtIn      bool
 	// started is what the core said when it was opened.
 	started  *host.Started
 	laterFPS atomic.Pointer[float64]
@@ -119,7 +121,7 @@ func (b *backend) launch(opened func(*host.Library) error) (_ *Instance, err err
 			err = errors.Join(err, c.Close())
 		}
 	}()
-	setup := &host.Setup{System: b.system, CoreSettings: b.source.CoreSettings}
+	setup := &host.Setup{System: b.system, Players: b.players, CoreSettings: b.source.CoreSettings}
 	if err := c.call(host.Request{Verb: host.Open, Name: b.path, Setup: setup}); err != nil {
 		return nil, c.process.explain(err)
 	}
@@ -128,7 +130,7 @@ func (b *backend) launch(opened func(*host.Library) error) (_ *Instance, err err
 	if err := opened(c.library); err != nil {
 		return nil, err
 	}
-	if err := c.call(host.Request{Verb: host.Start, Name: b.content.path, Data: b.content.data}); err != nil {
+	if err := c.call(host.Request{Verb: host.Start, Name: b.content.path, Data: b.content.data, TwoPorts: b.content.snes}); err != nil {
 		return nil, c.process.explain(err)
 	}
 	c.started, c.screen.snes = c.reply.Started, b.content.snes

@@ -45,6 +45,12 @@ func (b *backend) Warnings() (warnings []string) {
 	for _, admission := range Admissions(b.started.Quirks & (host.Incomplete | host.SingleSession)) {
 		warnings = append(warnings, "the core "+admission)
 	}
+	if b.builtIn && b.content.snes {
+		warnings = append(warnings, sim.BuiltInWarnings(b.players)...)
+	}
+	if b.started.PortEach {
+		warnings = append(warnings, fmt.Sprintf("the core has no multitap, so each of the %d players has a pad in a port of its own: see its --core-option if the game finds fewer", b.players))
+	}
 	if fps := b.laterFPS.Load(); fps != nil {
 		warnings = append(warnings, fmt.Sprintf("the core changed from %g to %g frames a second as it ran, but times, figures and video keep the first rate", b.started.FPS, *fps))
 	}

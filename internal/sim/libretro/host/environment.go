@@ -73,8 +73,7 @@ func put[Value any](data unsafe.Pointer, value Value) bool {
 // clock or speed.
 func (h *host) environment(command uint32, data unsafe.Pointer) bool {
 	switch command {
-	case envSetPerformanceLevel, envSetInputDescriptors, envSetControllerInfo,
-		envSetGeometry, envSetCoreOptionsDisplay:
+	case envSetPerformanceLevel, envSetInputDescriptors, envSetGeometry, envSetCoreOptionsDisplay:
 		return true
 	case envGetInputBitmasks: // cores look at the result, at *data, or at both
 		return data == nil || put(data, true)
@@ -135,7 +134,7 @@ func (h *host) tell(command uint32, data unsafe.Pointer) bool {
 	case envGetDeviceCapabilities:
 		return put[uint64](data, 1<<deviceJoypad)
 	case envGetInputMaxUsers:
-		return put[uint32](data, ports)
+		return put(data, uint32(h.setup.Players))
 	case envGetLogInterface:
 		return put(data, h.logger)
 	case envGetLanguage:
@@ -157,6 +156,8 @@ func (h *host) hear(command uint32, data unsafe.Pointer) bool {
 			return false
 		}
 		h.media.format = format
+	case envSetControllerInfo:
+		h.taps = readMultitaps((*controllerInfo)(data))
 	case envSetMessage:
 		fmt.Fprintln(os.Stderr, goString(*(**byte)(data)))
 	case envSetSupportNoGame:

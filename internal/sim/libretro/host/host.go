@@ -27,6 +27,7 @@ type host struct {
 	strings          cStrings
 	options          options
 	media            media
+	taps             multitaps
 	content          gameInfoExt
 	logger           uintptr
 	frameTime        func(microseconds int64)
@@ -69,7 +70,7 @@ func (h *host) open(path string, setup Setup) (*Library, error) {
 // regionPAL is RETRO_REGION_PAL.
 const regionPAL = 1
 
-func (h *host) start(path string, data []byte) (*Started, error) {
+func (h *host) start(path string, data []byte, twoPorts bool) (*Started, error) {
 	game, err := h.offer(path, data)
 	if err != nil {
 		return nil, err
@@ -83,8 +84,12 @@ func (h *host) start(path string, data []byte) (*Started, error) {
 		}
 		return nil, fmt.Errorf("refused the content (it takes: %s); if it needs a BIOS, give the folder with --core-system", strings.Join(h.library.Extensions, ", "))
 	}
-	for port := range uint32(ports) {
-		h.core.setPortDevice(port, deviceJoypad)
+	devices, err := h.taps.devices(h.setup.Players, twoPorts)
+	if err != nil {
+		return nil, err
+	}
+	for port, device := range devices {
+		h.core.setPortDevice(uint32(port), device)
 	}
 	var av systemAVInfo
 	h.core.getSystemAVInfo(&av)
@@ -100,7 +105,7 @@ func (h *host) start(path string, data []byte) (*Started, error) {
 		err = errors.New("does not show its RAM, so --checksum-ram has nothing to cover; use --checksum-exclude")
 	}
 	return &Started{
-		Timing: h.timing, Quirks: h.quirks, PAL: h.core.getRegion() == regionPAL, RAMSize: ramSize,
+		Timing: h.timing, Quirks: h.quirks, PAL: h.core.getRegion() == regionPAL, RAMSize: ramSize, PortEach: len(devices) > consolePorts,
 		Options: changed, OptionKeys: slices.Sorted(maps.Keys(h.options.declared)),
 	}, err
 }
@@ -148,8 +153,8 @@ func (h *host) awaitState() error {
 	return nil
 }
 
-func (h *host) run(ops []rollback.Op, reply *Reply) (err error) {
-	for _, op := range ops {
+func (h *host) run(ops []rollback.Op, rows []sim.Inputs, reply *Reply) (err error) {
+	for i, op := range ops {
 		var outcome sim.Outcome
 		began := time.Now()
 		switch op.Kind {
@@ -160,7 +165,7 @@ func (h *host) run(ops []rollback.Op, reply *Reply) (err error) {
 		case rollback.OpChecksum:
 			outcome, err = h.checksum(op.Slot)
 		case rollback.OpAdvance:
-			err = h.advance(sim.InputsOf(op.Inputs[:]), op.Shown)
+			err = h.advance(rows[i], op.Shown)
 			if op.Shown {
 				reply.Shown, reply.Picture, reply.Data = true, h.media.layout, h.media.sound
 			}
@@ -175,7 +180,7 @@ func (h *host) run(ops []rollback.Op, reply *Reply) (err error) {
 }
 
 func (h *host) advance(inputs sim.Inputs, shown bool) error {
-	for port, word := range inputs[:ports] {
+	for port, word := range inputs {
 		pads[port] = bits.Reverse16(word & pad.Buttons)
 	}
 	h.media.begin(shown, shown || h.setup.DrawAll)

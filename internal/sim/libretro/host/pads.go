@@ -1,5 +1,7 @@
 package host
 
+import "github.com/snesbench/snesbench/internal/pad"
+
 const (
 	deviceJoypad = 1
 	// deviceMask leaves the base class of a device.
@@ -7,7 +9,8 @@ const (
 	// joypadMask is the button number that asks for all of them at once.
 	joypadMask = 256
 	joypadBits = 16
-	ports      = 2
+	// ports are as libretro counts them: one for each pad, on a multitap or not.
+	ports = pad.MaxPlayers
 )
 
 // pads are in libretro's order, which is that of an input word reversed. They

@@ -91,8 +91,12 @@ var parts = []string{StatePart, RAMPart}
 // Call sends a request and waits for its reply, whose outcomes and sound last
 // until the next call.
 func (p *Pipe) Call(request *Request, reply *Reply) error {
-	for _, op := range request.Ops {
-		p.pack(int64(op.Kind), bit(op.Shown), int64(op.Slot), int64(op.Inputs[0]), int64(op.Inputs[1]))
+	for i, op := range request.Ops {
+		if p.pack(int64(op.Kind), bit(op.Shown), int64(op.Slot)); op.Kind == rollback.OpAdvance {
+			for _, word := range request.Rows[i] {
+				p.pack(int64(word))
+			}
+		}
 	}
 	if err := send(p, request); err != nil {
 		return err
@@ -122,11 +126,14 @@ func (p *Pipe) readRequest(request *Request) error {
 	if u == nil || err != nil {
 		return err
 	}
-	for *request = (Request{Verb: Run, Ops: request.Ops[:0]}); len(u) > 0; {
-		request.Ops = append(request.Ops, rollback.Op{
-			Kind: rollback.OpKind(u.next()), Shown: u.next() == 1, Slot: int(u.next()),
-			Inputs: [2]uint16{uint16(u.next()), uint16(u.next())},
-		})
+	for *request = (Request{Verb: Run, Ops: request.Ops[:0], Rows: request.Rows[:0]}); len(u) > 0; {
+		op, row := rollback.Op{Kind: rollback.OpKind(u.next()), Shown: u.next() == 1, Slot: int(u.next())}, sim.Inputs{}
+		if op.Kind == rollback.OpAdvance {
+			for player := range row {
+				row[player] = uint16(u.next())
+			}
+		}
+		request.Ops, request.Rows = append(request.Ops, op), append(request.Rows, row)
 	}
 	return nil
 }

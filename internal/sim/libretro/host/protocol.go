@@ -22,8 +22,8 @@ type Verb uint8
 // The verbs, with the fields of Request that each reads.
 const (
 	Open     Verb = iota // Name is the library; Setup
-	Start                // Name is the content's path; Data its bytes, unless the file holds them
-	Run                  // Ops
+	Start                // Name is the content's path; Data its bytes, unless the file holds them; TwoPorts
+	Run                  // Ops, Rows
 	Export               // Number is the slot, which must be the live one for OnDisk
 	Import               // Data, OnDisk
 	Read                 // Number is a memory
@@ -57,11 +57,16 @@ type Request struct {
 	Setup               *Setup
 	// OnDisk marks a state that is bound for a file, or comes from one.
 	OnDisk bool
+	// Rows has the inputs of each of Ops, in place of their own.
+	Rows []sim.Inputs
+	// TwoPorts marks content for a console that takes more pads only through a multitap.
+	TwoPorts bool
 }
 
 // Setup is what a core may ask for as soon as it is loaded.
 type Setup struct {
-	System string
+	System  string
+	Players int
 	sim.CoreSettings
 }
 
@@ -96,6 +101,8 @@ type Started struct {
 	Quirks  Quirks
 	PAL     bool
 	RAMSize int
+	// PortEach is set if more than two players each have a port, for want of a multitap.
+	PortEach bool
 	// Options are those that are not at their default, as the core spells them.
 	Options map[string]string
 	// OptionKeys are all that it declares.

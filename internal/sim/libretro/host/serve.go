@@ -80,9 +80,9 @@ func (h *host) answer(request *Request, reply *Reply) (err error) {
 	case Open:
 		reply.Library, err = h.open(request.Name, *request.Setup)
 	case Start:
-		reply.Started, err = h.start(request.Name, request.Data)
+		reply.Started, err = h.start(request.Name, request.Data, request.TwoPorts)
 	case Run:
-		err = h.run(request.Ops, reply)
+		err = h.run(request.Ops, request.Rows, reply)
 	case Export:
 		var s *snapshot
 		if s, err = h.at(request.Number, request.use()); err == nil {

@@ -1,0 +1,59 @@
+package libretro_test
+
+import (
+	"encoding/binary"
+	"math/bits"
+	"strings"
+	"testing"
+
+	"github.com/snesbench/snesbench/internal/sim"
+	"github.com/snesbench/snesbench/internal/sim/games"
+	"github.com/snesbench/snesbench/internal/sim/libretro/coretest"
+)
+
+func tapCore(t *testing.T, ports, taps string, players int) sim.Source {
+	return sim.Source{Players: players, Core: sim.CoreSource{Path: coretest.Build(t, "tap.c", "-DPORTS="+ports, "-DTAPS="+taps)}}
+}
+
+func TestEveryPlayerReachesTheCore(t *testing.T) {
+	const joypad, multitap = 1, 0x101
+	for _, c := range []struct {
+		source  sim.Source
+		devices [8]uint16
+		warning string
+	}{
+		{tapCore(t, "2", "3", 2), [8]uint16{joypad, joypad}, ""},
+		{tapCore(t, "2", "3", 5), [8]uint16{joypad, multitap}, ""},
+		{tapCore(t, "2", "3", 8), [8]uint16{multitap, multitap}, ""},
+		{tapCore(t, "4", "0", 3), [8]uint16{joypad, joypad, joypad}, "no multitap"},
+	} {
+		var inputs sim.Inputs
+		var got, want struct{ Devices, Pads [8]uint16 }
+		for player := range c.source.Players {
+			inputs[player] = 0x8000 >> player
+			want.Pads[player] = bits.Reverse16(inputs[player])
+		}
+		core := start(t, c.source)
+		check(t, core.Advance(inputs, false))
+		_, err := binary.Decode(ram(core), binary.NativeEndian, &got)
+		if want.Devices = c.devices; got != want || err != nil {
+			t.Errorf("%d players: got %x, want %x (%v)", c.source.Players, got, want, err)
+		}
+		game, err := games.Open(c.source)
+		check(t, err)
+		if said := strings.Join(game.Warnings(), ""); !strings.Contains(said, c.warning) || (said == "") != (c.warning == "") {
+			t.Errorf("%d players: got the warnings %q", c.source.Players, said)
+		}
+	}
+}
+
+func TestACoreWithTooFewPadsSaysSo(t *testing.T) {
+	for reason, source := range map[string]sim.Source{
+		"no multitap, so it takes two players, not 3":     {Players: 3, Core: coretest.Duel(t, "0").Core},
+		"no multitap, so it takes up to 4 players, not 5": tapCore(t, "4", "0", 5),
+		"port 2 alone, so it takes up to 5 players":       tapCore(t, "2", "2", 6),
+	} {
+		_, err := games.Open(source)
+		wantError(t, err, reason)
+	}
+}
