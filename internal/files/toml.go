@@ -31,8 +31,14 @@ func ReadTOML[T any](path string, into *T) error {
 // unknown key or a bad value is an error that gives the line and the key.
 func DecodeTOML[T any](data []byte, into *T) error {
 	data, err := io.ReadAll(Text(bytes.NewReader(data)))
-	if err := cmp.Or(err, checkOutline(data)); err != nil {
+	keys, pastLimit := checkOutline(data)
+	if err := cmp.Or(err, pastLimit); err != nil {
 		return err
+	}
+	if int64(keys)*int64(len(data)) > quickWork {
+		if err := findUnknownKey[T](data); err != nil {
+			return err
+		}
 	}
 	err = toml.NewDecoder(bytes.NewReader(data)).DisallowUnknownFields().Decode(into)
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {

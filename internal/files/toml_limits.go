@@ -2,7 +2,14 @@ package files
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
 )
 
 // The decoder's time and memory grow with the square of these, or its stack
@@ -15,8 +22,8 @@ const (
 
 // checkOutline refuses a document that is past those limits. It looks only at
 // punctuation, and leaves every other fault to the decoder.
-func checkOutline(text []byte) error {
-	var dots, nesting, keys int
+func checkOutline(text []byte) (keys int, err error) {
+	var dots, nesting int
 	for at := 0; at < len(text); at++ {
 		switch text[at] {
 		case '#':
@@ -48,9 +55,9 @@ func checkOutline(text []byte) error {
 		default:
 			continue
 		}
-		return fmt.Errorf("line %d: %s", 1+bytes.Count(text[:at], []byte("\n")), problem)
+		return keys, fmt.Errorf("line %d: %s", 1+bytes.Count(text[:at], []byte("\n")), problem)
 	}
-	return nil
+	return keys, nil
 }
 
 // quotedLength measures the string that text begins with, quotes included.
@@ -71,4 +78,60 @@ func quotedLength(text []byte) int {
 		}
 	}
 	return len(text)
+}
+
+// quickWork bounds a document's keys times its bytes. The decoder goes over the
+// whole text again for each key that it does not know, which past this takes too long.
+const quickWork = 50_000_000
+
+// findUnknownKey is the decoder's own check in linear time, without a line number.
+func findUnknownKey[T any](text []byte) error {
+	var document map[string]any
+	if toml.Unmarshal(text, &document) != nil {
+		return nil //nolint:nilerr // the decoder proper stops at the same fault, and explains it
+	}
+	if key := unknownKey(document, reflect.TypeFor[T]()); key != nil {
+		return fmt.Errorf("unknown key %q", strings.Join(key, "."))
+	}
+	return nil
+}
+
+func unknownKey(value any, into reflect.Type) []string {
+	for slices.Contains([]reflect.Kind{reflect.Pointer, reflect.Slice, reflect.Array}, into.Kind()) {
+		into = into.Elem()
+	}
+	elements, _ := value.([]any)
+	for _, element := range elements {
+		if key := unknownKey(element, into); key != nil {
+			return key
+		}
+	}
+	table, _ := value.(map[string]any)
+	for _, name := range slices.Sorted(maps.Keys(table)) {
+		field, known := fieldType(into, name)
+		if !known {
+			return []string{name}
+		}
+		if key := unknownKey(table[name], field); key != nil {
+			return append([]string{name}, key...)
+		}
+	}
+	return nil
+}
+
+// fieldType is what a key of a table is decoded into. Only a struct refuses a key.
+func fieldType(table reflect.Type, key string) (_ reflect.Type, known bool) {
+	switch table.Kind() {
+	case reflect.Map:
+		return table.Elem(), true
+	case reflect.Struct:
+		for _, field := range reflect.VisibleFields(table) {
+			name, _, _ := strings.Cut(field.Tag.Get("toml"), ",")
+			if named := name != "" || !field.Anonymous; named && name != "-" && field.IsExported() && strings.EqualFold(cmp.Or(name, field.Name), key) {
+				return field.Type, true
+			}
+		}
+		return nil, false
+	}
+	return table, true
 }

@@ -32,3 +32,24 @@ func TestTOMLPastItsLimitsIsRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestALargeFileOfUnknownKeysIsRefusedWithoutListingThem(t *testing.T) {
+	type conditions struct {
+		Loss string `toml:"loss_rate,omitempty"`
+	}
+	var into struct {
+		Phase []struct {
+			conditions
+			From1  *conditions
+			Labels map[string]int
+		}
+	}
+	known := strings.Repeat("[[phase]]\nloss_rate = '1%'\nfrom1.loss_rate = '2%'\nlabels.any = 1\n", 1000)
+	if err := DecodeTOML([]byte(known), &into); err != nil || len(into.Phase) != 1000 {
+		t.Fatal(err)
+	}
+	err := DecodeTOML([]byte(known+strings.Repeat("[[phase]]\nfrom1.x = 1\n", 1000)), &into)
+	if fmt.Sprint(err) != `unknown key "phase.from1.x"` {
+		t.Error(err)
+	}
+}
