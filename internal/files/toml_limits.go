@@ -13,18 +13,27 @@ import (
 )
 
 // The decoder's time and memory grow with the square of these, or its stack
-// with them. The largest profile, with its 1,000 phases, stays below all three.
+// with them. The largest profile, with its 1,000 phases, stays below all of them.
 const (
 	maxKeyParts = 16
 	maxNesting  = 32
 	maxKeys     = 50_000
+	maxNames    = 4000
 )
 
 // checkOutline refuses a document that is past those limits. It looks only at
 // punctuation, and leaves every other fault to the decoder.
 func checkOutline(text []byte) (keys int, err error) {
-	var dots, nesting int
+	var dots, nesting, wordStart int
+	names := map[string]bool{}
 	for at := 0; at < len(text); at++ {
+		switch text[at] {
+		case '=', ']': // either ends a key, and the second may end a list too
+			names[string(bytes.TrimSpace(text[wordStart:at]))] = true
+			fallthrough
+		case '[', '{', ',', '\n':
+			wordStart = at + 1
+		}
 		switch text[at] {
 		case '#':
 			comment, _, _ := bytes.Cut(text[at:], []byte("\n"))
@@ -52,6 +61,8 @@ func checkOutline(text []byte) (keys int, err error) {
 			problem = fmt.Sprintf("brackets nest deeper than the limit of %d", maxNesting)
 		case keys > maxKeys:
 			problem = fmt.Sprintf("the file has more than the limit of %d keys", maxKeys)
+		case len(names) > maxNames:
+			problem = fmt.Sprintf("the file has more than the limit of %d different keys", maxNames)
 		default:
 			continue
 		}

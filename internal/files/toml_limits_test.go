@@ -9,7 +9,12 @@ import (
 func TestTOMLPastItsLimitsIsRefused(t *testing.T) {
 	const many = 200_000
 	parts := strings.Repeat("a.", many)
+	var tables strings.Builder
+	for i := range maxNames + 1 {
+		fmt.Fprintf(&tables, "[t%d]\n", i)
+	}
 	for text, want := range map[string]string{
+		tables.String():                             "different keys",
 		parts + "a = 1":                             "line 1: a key has more than",
 		"\n[" + parts + "a]":                        "line 2: a key has more than",
 		"x = {" + parts + "a = 1}":                  "a key has more than",

@@ -61,9 +61,6 @@ func (o Outputs) Check(game sim.Source, keep ...string) error {
 	)
 }
 
-// CheckPaths is files.CheckOutputs.
-func CheckPaths(paths []string, keep ...string) error { return files.CheckOutputs(paths, keep...) }
-
 // CheckStateEnding refuses a name that promises something other than a state file.
 func CheckStateEnding(path string) error { return files.CheckEnding(path, "a state file", ".state") }
 

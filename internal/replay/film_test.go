@@ -5,8 +5,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -135,6 +137,30 @@ func TestHiResInterlaceKeepsEveryPixel(t *testing.T) {
 		want := decode(t, request.Outputs.Screenshot, "-pix_fmt rgb24 -f rawvideo")
 		if !slices.Equal(got, want) || slices.Max(want) == 0 {
 			t.Errorf("%s: the video is not the screenshot", region)
+		}
+	}
+}
+
+// ffmpeg 5 exits with 0 when the disk refuses the end of a video. This one does, and says nothing.
+func TestAVideoThatIsCutShortReplacesNothing(t *testing.T) {
+	ffmpeg, err := exec.LookPath("ffmpeg")
+	if err != nil || runtime.GOOS == "windows" {
+		t.Skip("needs ffmpeg and a shell")
+	}
+	folder, r := t.TempDir(), play(t, arena, 2)
+	script := "#!/bin/sh\n'" + ffmpeg + "' \"$@\"\n[ ! -e video ] || { head -c $(($(wc -c <video) - 9)) video >cut && mv cut video; }\n"
+	if err := os.WriteFile(filepath.Join(folder, "ffmpeg"), []byte(script), 0o777); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("PATH", folder+string(os.PathListSeparator)+os.Getenv("PATH"))
+	for _, name := range []string{"a.mp4", "a.webm", "a.gif"} {
+		path := filepath.Join(folder, name)
+		if err := os.WriteFile(path, []byte("older"), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		_, err := fixtures.Must(Open([]string{r.folder}, r.source)).Replay(t.Context(), Request{Peer: 1, Video: Video{Path: path}})
+		if now := fixtures.Must(os.ReadFile(path)); err == nil || !strings.Contains(err.Error(), "cut short") || string(now) != "older" {
+			t.Errorf("%s: %v, and it has %d bytes", name, err, len(now))
 		}
 	}
 }
