@@ -1,6 +1,7 @@
 package docs
 
 import (
+	"bytes"
 	"encoding/json"
 	"os"
 	"path/filepath"
@@ -81,21 +82,42 @@ func (w written) addMatch(t *testing.T, more ...string) {
 	}
 	fixtures.Must(session.Run(t.Context(), job))
 	for _, file := range []string{rundir.Events, rundir.Timings} {
-		text := fixtures.Must(zstd.DecodeTo(nil, fixtures.Must(os.ReadFile(filepath.Join(job.Folder, file)))))
-		for line := range strings.Lines(string(text)) {
-			var record map[string]json.RawMessage
-			if err := json.Unmarshal([]byte(line), &record); err != nil {
-				t.Fatal(err)
-			}
-			for field := range record {
-				if common := field == "type" || field == "peer" || field == "time_ns"; common || file == rundir.Timings {
-					w.add(file, field)
-				} else {
-					w.add(strings.Trim(string(record["type"]), `"`), field)
-				}
+		w.addLines(t, file, fixtures.Must(os.ReadFile(filepath.Join(job.Folder, file))))
+	}
+}
+
+func (w written) addLines(t *testing.T, file string, compressed []byte) {
+	for line := range strings.Lines(string(fixtures.Must(zstd.DecodeTo(nil, compressed)))) {
+		var record map[string]json.RawMessage
+		if err := json.Unmarshal([]byte(line), &record); err != nil {
+			t.Fatal(err)
+		}
+		for field := range record {
+			if common := field == "type" || field == "peer" || field == "time_ns"; common || file == rundir.Timings {
+				w.add(file, field)
+			} else {
+				w.add(strings.Trim(string(record["type"]), `"`), field)
 			}
 		}
 	}
+}
+
+// addSession adds the fields of format 2, from a record of each type that has new ones.
+func (w written) addSession(t *testing.T) {
+	var log bytes.Buffer
+	writer := fixtures.Must(telemetry.NewWriter(&log, telemetry.Header{Shape: telemetry.Shape{Players: 3, InputWords: 1}}))
+	for kind, link := range map[telemetry.Type]int{
+		telemetry.TypeFrame: 2, telemetry.TypeRollback: 2, telemetry.TypeStall: 2, telemetry.TypeCompare: 2, telemetry.TypePacket: 2,
+		telemetry.TypeLink: 2, telemetry.TypeLeave: 2, telemetry.TypeReturn: 2, telemetry.TypeSkip: 0, telemetry.TypeJoin: 0, telemetry.TypeResync: 0,
+	} {
+		if err := writer.Emit(&telemetry.Record{Type: kind, Peer: 1, Link: link, Depth: 1, Words: make([]uint16, 3), Behind: 1}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := writer.Close(); err != nil {
+		t.Fatal(err)
+	}
+	w.addLines(t, rundir.Events, log.Bytes())
 }
 
 func TestTheLogPageListsEveryFieldAndNoOther(t *testing.T) {
@@ -108,6 +130,7 @@ func TestTheLogPageListsEveryFieldAndNoOther(t *testing.T) {
 	fields.addStruct(rundir.Summary, reflect.TypeFor[udp.Result]())
 	fields.addMatch(t)
 	fields.addMatch(t, "timeout=100ms")
+	fields.addSession(t)
 	for kind := telemetry.TypeStart; kind.String() != ""; kind++ {
 		if fields[kind.String()] == nil {
 			t.Errorf("no match of this test has a %s record", kind)

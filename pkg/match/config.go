@@ -1,10 +1,9 @@
-// Package match plays two rollback peers against each other over a simulated
-// link, with any game, in virtual time. Nothing waits for the wall clock, so a
+// Package match plays rollback peers against each other over simulated
+// links, with any game, in virtual time. Nothing waits for the wall clock, so a
 // match runs as fast as the host allows and repeats exactly.
 package match
 
 import (
-	"cmp"
 	"fmt"
 	"time"
 
@@ -48,16 +47,10 @@ func DefaultConfig(frames int) Config {
 }
 
 // Validate names the first value that is out of range.
-func (c Config) Validate() error {
-	if err := cmp.Or(c.Settings.Validate(), c.Profile.Validate()); err != nil {
-		return err
-	}
-	for _, player := range c.Players {
-		if err := cmp.Or(player.InputDelay.Validate(), checkPredictor(player.Predictor)); err != nil {
-			return err
-		}
-	}
-	if l := c.Lead; l.Ticks < 0 || l.Ticks > rollback.MaxFrames || l.Min < 0 || l.Max < l.Min || l.Max > rollback.MaxTimeout {
+func (c Config) Validate() error { return c.Session().Validate() }
+
+func (l Lead) validate() error {
+	if l.Ticks < 0 || l.Ticks > rollback.MaxFrames || l.Min < 0 || l.Max < l.Min || l.Max > rollback.MaxTimeout {
 		return fmt.Errorf("lead of %d ticks and %v to %v: none may be negative, and the times must rise to at most %v",
 			l.Ticks, l.Min, l.Max, rollback.MaxTimeout)
 	}

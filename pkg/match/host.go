@@ -1,6 +1,7 @@
 package match
 
 import (
+	"strconv"
 	"time"
 
 	"github.com/snesbench/snesbench/internal/random"
@@ -17,19 +18,19 @@ type host struct {
 	firstFreeze clock.Time
 }
 
-func newHost(c *Config, side int) host {
-	h := host{costs: [2]impair.Peer{c.Profile.Peer1, c.Profile.Peer2}[side]}
+func newHost(c *SessionConfig, peer int) host {
+	h := host{costs: c.computer(peer)}
 	costs := &h.costs
 	h.free = max(costs.FrameCost, costs.SilentFrameCost, costs.SaveCost, costs.LoadCost, costs.ChecksumCost) == 0
 	h.start = clock.Time(costs.LateStart)
-	if side == 0 {
+	if peer == rollback.Host {
 		draws := random.New(c.Seed, "start")
 		h.start = h.start.Add(c.Rate.Span(int64(c.Lead.Ticks)) + between(&draws, c.Lead.Min, c.Lead.Max))
 	}
 	h.firstFreeze = clock.Never
 	if costs.FreezeEvery > 0 && costs.FreezeFor > 0 {
 		// Each side has its own phase, or two like machines would always freeze together.
-		draws := random.New(c.Seed, [2]string{"freeze/1", "freeze/2"}[side])
+		draws := random.New(c.Seed, "freeze/"+strconv.Itoa(peer))
 		h.firstFreeze = h.start.Add(1 + between(&draws, 0, max(costs.FreezeEvery-costs.FreezeFor, 0).Std()))
 	}
 	return h

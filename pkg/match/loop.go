@@ -2,7 +2,6 @@ package match
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/snesbench/snesbench/pkg/clock"
 	"github.com/snesbench/snesbench/pkg/impair"
@@ -10,118 +9,89 @@ import (
 	"github.com/snesbench/snesbench/pkg/telemetry"
 )
 
-// progressInterval is the number of ticks, of both peers, between reports of progress.
-const progressInterval = 32
+// progressInterval is the number of ticks of each peer between reports of progress.
+const progressInterval = 16
 
-// match is a discrete-event simulation with four kinds of event: an arrival at
-// either peer, and a tick of either peer. Ties go in that order.
+// match is a discrete-event simulation with two kinds of event: an arrival at a
+// peer, and a peer's waking, to tick or to come or go. Ties go in that order, and
+// then by the peers' numbers.
 type match struct {
-	options   Options
-	tickBound bool
-	now       clock.Time
-	ticks     uint
-	sides     [2]side
-	record    telemetry.Record
-}
+	config      *SessionConfig
+	options     SessionOptions
+	sessionSink telemetry.Sink // nil if nobody listens
+	script      *script
+	sides       []side
+	now         clock.Time
+	ticks       int
+	record      telemetry.Record
 
-// side is one peer, its computer and the link that leads away from it.
-type side struct {
-	number  int
-	peer    *rollback.Peer
-	other   *side
-	host    host
-	runner  runner
-	link    *impair.Link
-	sent    int64
-	wantSum bool
-
-	arrival clock.Time // when packets next come off the other side's link
-	wake    clock.Time
-}
-
-func (m *match) setUp(c *Config, sink telemetry.Sink) (err error) {
-	sources := m.options.Sources
-	var tapes *[2]tape
-	if m.options.Visuals != [2]*Visual{} {
-		tapes = &[2]tape{{source: sources[0]}, {source: sources[1]}}
-		sources = [2]rollback.Source{&tapes[0], &tapes[1]}
-	}
-	for i := range m.sides {
-		s := &m.sides[i]
-		s.number, s.other, s.host = i+1, &m.sides[1-i], newHost(c, i)
-		s.runner.game = m.options.Games[i]
-		if visual := m.options.Visuals[i]; visual != nil {
-			s.runner.visual = &watcher{Visual: *visual, tapes: tapes}
-		}
-		predictor := m.options.Predictors[i]
-		if predictor == nil {
-			if predictor, err = rollback.NewPredictor(c.Players[i].Predictor); err != nil {
-				return err
-			}
-		}
-		s.link, err = impair.NewLink(c.Profile, s.number, impair.Options{Seed: c.Seed, WholeMilliseconds: c.WholeMilliseconds})
-		if err != nil {
-			return err
-		}
-		s.peer, err = rollback.NewPeer(c.Settings, rollback.Options{
-			Player: s.number, Source: sources[i], Delay: c.Players[i].InputDelay, Predictor: predictor,
-			Sink: sink, Start: s.host.start, SkewPPM: s.host.costs.SkewPPM,
-		})
-		if err != nil {
-			return err
-		}
-		s.arrival, s.wake = clock.Never, s.host.start
-	}
-	for i := range m.sides {
-		s := &m.sides[i]
-		s.peer.Open(s.other.peer.Opening())
-		if m.options.Parallel {
-			s.runner.startGoroutine()
-		}
-	}
-	return nil
+	// ending says that some peer has ended or gone, so the match may be over.
+	ending bool
+	desync *Desync
 }
 
 func (m *match) play(ctx context.Context) error {
-	one, two := &m.sides[0], &m.sides[1]
-	for !m.over() {
-		arriving, waking := one, one
-		if two.arrival < one.arrival {
-			arriving = two
+	for !m.ending || !m.over() {
+		arriving, waking := &m.sides[0], &m.sides[0]
+		for i := 1; i < len(m.sides); i++ {
+			s := &m.sides[i]
+			if s.arrival < arriving.arrival {
+				arriving = s
+			}
+			if s.wake < waking.wake {
+				waking = s
+			}
 		}
-		if two.wake < one.wake {
-			waking = two
-		}
-		if arriving.arrival <= waking.wake {
+		var err error
+		switch s := waking; {
+		case arriving.arrival <= s.wake:
 			m.now = arriving.arrival
-			m.deliver(arriving)
-			continue
-		}
-		if ctx.Err() != nil {
+			err = m.deliver(arriving)
+		case ctx.Err() != nil:
 			return nil
+		case s.wake == s.changes[0]:
+			m.now, m.ending = s.wake, true
+			err = m.change(s)
+		default:
+			m.now = s.wake
+			err = m.tick(s)
 		}
-		m.now = waking.wake
-		if err := m.tick(waking); err != nil {
+		if err != nil {
 			return err
-		}
-		if m.ticks++; m.ticks%progressInterval == 0 && m.options.Progress != nil {
-			m.options.Progress(m.confirmed())
 		}
 	}
 	return nil
 }
 
-func (m *match) deliver(s *side) {
-	link := s.other.link
-	for link.NextArrival() <= m.now {
-		packet, _ := link.Receive(m.now)
-		s.peer.Receive(m.now, packet)
+func (m *match) deliver(s *side) error {
+	s.arrival = clock.Never
+	for _, p := range s.inbound {
+		if p.due <= m.now {
+			for p.due = p.link.NextArrival(); p.due <= m.now; p.due = p.link.NextArrival() {
+				if packet, _ := p.link.Receive(m.now); !s.away && !s.closed {
+					s.session.Receive(m.now, packet)
+				}
+			}
+			if m.config.Protocol.TickBound {
+				p.due = clock.Never
+			}
+		}
+		s.arrival = min(s.arrival, p.due)
 	}
-	s.arrival = link.NextArrival()
-	if m.tickBound {
-		s.arrival = clock.Never
+	if s.away {
+		return nil
 	}
-	s.wake = s.host.thawed(max(s.peer.NextWake(), m.now))
+	return m.follow(s)
+}
+
+// follow takes note of what an event has done to a peer.
+func (m *match) follow(s *side) error {
+	s.wake = min(s.host.thawed(max(s.session.NextWake(), m.now)), s.changes[0])
+	m.ending = m.ending || s.session.Ended()
+	if m.config.Resync && m.desync == nil && s.session.Status().Mismatch != nil {
+		return m.explain(s)
+	}
+	return nil
 }
 
 func (m *match) tick(s *side) error {
@@ -132,48 +102,56 @@ func (m *match) tick(s *side) error {
 	if err := m.emitVisual(s); err != nil {
 		return err
 	}
-	step, err := s.peer.Tick(m.now, sums)
+	step, err := s.session.Tick(m.now, sums)
 	if err != nil {
 		return err
 	}
+	cost := s.host.price(step.Batch.Ops)
 	for _, packet := range step.Packets {
 		if err := m.send(s, packet); err != nil {
 			return err
 		}
 	}
+	if m.config.Protocol.TickBound { // the queue is looked at when the tick's work is done
+		p := s.outbound[3-s.number]
+		p.due, p.to.arrival = m.now.Add(cost), m.now.Add(cost)
+	}
 	s.wantSum = step.Checksums > 0
 	if s.runner.visual != nil {
-		s.runner.visual.expect(step.Ops)
+		s.runner.visual.expect(step.Batch.Ops)
 	}
-	if len(step.Ops) > 0 {
-		s.runner.submit(step.Ops)
+	if len(step.Batch.Ops) > 0 {
+		s.runner.submit(&step.Batch)
 	}
-	cost := s.host.price(step.Ops)
-	s.peer.Charge(cost)
-	s.wake = s.host.thawed(s.peer.NextWake())
-	s.other.arrival = s.link.NextArrival()
-	if m.tickBound {
-		s.other.arrival = m.now.Add(cost) // the queue is looked at when the tick's work is done
+	s.session.Charge(cost)
+	if m.options.Progress != nil {
+		if m.ticks++; m.ticks%(progressInterval*len(m.sides)) == 0 {
+			m.options.Progress(m.confirmed())
+		}
 	}
-	return nil
+	if m.ending && s.session.NextWake() == clock.Never && !m.config.Shape().IsZero() {
+		if err := m.close(s); err != nil {
+			return err
+		}
+	}
+	return m.follow(s)
 }
 
-func (s *side) gameError(err error) error {
-	if err == nil {
-		return nil
-	}
-	return fmt.Errorf("peer %d: %w", s.number, err)
-}
-
-func (m *match) send(s *side, packet []byte) error {
-	fate := s.link.Send(m.now, packet)
-	s.sent++
+func (m *match) send(s *side, packet rollback.Packet) error {
+	p := s.outbound[packet.To]
+	fate := p.link.Send(m.now, packet.Data)
+	p.sent++
+	p.due = p.link.NextArrival()
+	p.to.arrival = min(p.to.arrival, p.due)
 	if !m.options.Packets {
 		return nil
 	}
-	m.record.Packet = telemetry.Packet{Sequence: s.sent - 1, Bytes: len(packet), Fate: fate.String()}
+	m.record.Packet = telemetry.Packet{Sequence: p.sent - 1, Bytes: len(packet.Data), Fate: fate.String()}
 	if fate.Drop == impair.NotDropped {
 		m.record.Packet.Delay = fate.Arrival.Sub(m.now)
+	}
+	if !m.config.Shape().IsZero() {
+		m.record.Link = packet.To
 	}
 	return m.emit(telemetry.TypePacket, s)
 }
@@ -184,7 +162,7 @@ func (m *match) emitVisual(s *side) error {
 		return nil
 	}
 	w.due = false
-	m.record.Frame, m.record.WrongPixels, m.record.Pixels = w.op[0].Frame, w.wrong, w.pixels
+	m.record.Link, m.record.Frame, m.record.WrongPixels, m.record.Pixels = 0, w.next-1, w.wrong, w.pixels
 	return m.emit(telemetry.TypeVisual, s)
 }
 

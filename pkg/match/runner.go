@@ -13,48 +13,76 @@ const maxQueued = 128
 // checksums flow back from a game, so the match need not wait for the goroutine
 // until it wants one, and no event can depend on how the two are scheduled.
 type runner struct {
-	game   rollback.Game
+	game   rollback.SessionGame
 	visual *watcher
 
 	// The goroutine owns these from submit until wait.
 	sums []uint64
 	err  error
 
-	queue   chan []rollback.Op
+	queue   chan *rollback.Batch
 	pending sync.WaitGroup
-	batches [][]rollback.Op // one buffer for each batch since the last wait
+	batches []rollback.Batch // one buffer for each batch since the last wait
 	queued  int
 }
 
 func (r *runner) startGoroutine() {
-	r.queue = make(chan []rollback.Op, maxQueued)
-	r.batches = make([][]rollback.Op, maxQueued)
+	r.queue = make(chan *rollback.Batch, maxQueued)
+	r.batches = make([]rollback.Batch, maxQueued)
 	go func() {
-		for ops := range r.queue {
-			r.run(ops)
+		for batch := range r.queue {
+			r.run(batch)
 			r.pending.Done()
 		}
 	}()
 }
 
-func (r *runner) run(ops []rollback.Op) {
+func (r *runner) run(batch *rollback.Batch) {
 	if r.err == nil {
-		r.sums, r.err = r.game.Run(ops, r.sums)
+		r.sums, r.err = r.game.RunBatch(batch, r.sums)
 	}
 	if r.err == nil && r.visual != nil {
 		r.err = r.visual.compare()
 	}
 }
 
-func (r *runner) submit(ops []rollback.Op) {
+func (r *runner) submit(batch *rollback.Batch) {
 	if r.queue == nil {
-		r.run(ops)
+		r.run(batch)
 		return
 	}
-	r.batches[r.queued] = append(r.batches[r.queued][:0], ops...)
+	own := &r.batches[r.queued]
+	*own = rollback.Batch{Ops: append(own.Ops[:0], batch.Ops...), Inputs: append(own.Inputs[:0], batch.Inputs...), Stride: batch.Stride}
 	r.pending.Add(1)
-	r.queue <- r.batches[r.queued]
+	r.queue <- own
 	r.queued++
+}
+
+// wait returns once the game is idle.
+func (r *runner) wait() error {
+	r.pending.Wait()
+	r.queued = 0
+	return r.err
+}
+
+// idleFiler gives and takes a game's state once its batches have run.
+type idleFiler struct {
+	runner *runner
+	filer  rollback.StateFiler
+}
+
+func (f idleFiler) Export(slot int) ([]byte, error) {
+	if err := f.runner.wait(); err != nil {
+		return nil, err
+	}
+	return f.filer.Export(slot)
+}
+
+func (f idleFiler) Import(state []byte) error {
+	if err := f.runner.wait(); err != nil {
+		return err
+	}
+	return f.filer.Import(state)
 }
 
 // collect returns the checksums of the batches so far. Unless the caller needs
@@ -64,8 +92,7 @@ func (r *runner) collect(needed bool) ([]uint64, error) {
 		if !needed && r.queued < maxQueued {
 			return nil, nil
 		}
-		r.pending.Wait()
-		r.queued = 0
+		_ = r.wait()
 	}
 	sums := r.sums
 	r.sums = sums[:0]

@@ -9,20 +9,35 @@ import (
 // count late frames. onlyPeer is 0 for the records of Run. It is 1 or 2 for those
 // of one side of a match in real time, where no cost model applies.
 func (c Config) Summarizer(onlyPeer int) telemetry.Summarizer {
-	fold := telemetry.Summarizer{OnlyPeer: onlyPeer}
+	return c.Session().Summarizer(onlyPeer)
+}
+
+// Summarizer is as [Config.Summarizer].
+func (c SessionConfig) Summarizer(onlyPeer int) telemetry.Summarizer {
+	fold := telemetry.Summarizer{OnlyPeer: onlyPeer, Shape: c.Shape()}
 	if c.Settings.Validate() != nil { // as in a damaged log's header
 		return fold
 	}
-	for i, host := range [2]impair.Peer{c.Profile.Peer1, c.Profile.Peer2} {
+	models := make([]telemetry.Model, len(c.Peers))
+	for i := range models {
+		host, settings := c.computer(i+1), c.Settings
 		if onlyPeer != 0 {
 			host = impair.Peer{}
 		}
-		fold.Models[i] = telemetry.Model{
+		if i >= c.Players {
+			settings.PredictionLimit = 0
+		}
+		models[i] = telemetry.Model{
 			FrameCost: host.FrameCost.Std(), SilentFrameCost: host.SilentFrameCost.Std(),
 			SaveCost: host.SaveCost.Std(), LoadCost: host.LoadCost.Std(), ChecksumCost: host.ChecksumCost.Std(),
-			Saved: c.SavedFrames(), SkewPPM: host.SkewPPM, Freezes: host.FreezeEvery > 0 && host.FreezeFor > 0,
-			Waits: c.PredictionLimit == 0 && !c.Protocol.TickBound, SilentStalls: c.Protocol.SilentStalls,
+			Saved: settings.SavedFrames(), SkewPPM: host.SkewPPM, Freezes: host.FreezeEvery > 0 && host.FreezeFor > 0,
+			Waits: i < c.Players && c.PredictionLimit == 0 && !c.Protocol.TickBound, SilentStalls: c.Protocol.SilentStalls,
 		}
+	}
+	if fold.Shape.IsZero() {
+		copy(fold.Models[:], models)
+	} else {
+		fold.SessionModels = models
 	}
 	return fold
 }

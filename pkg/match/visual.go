@@ -16,22 +16,68 @@ type Visual struct {
 	Compare func() (wrong, pixels int, err error)
 }
 
-// watcher runs a Visual for the frame that a batch shows.
+// SessionVisual is a [Visual] for a session. A frame is held against the inputs
+// that are true when it is shown. When the host then releases a leaver's pad from
+// an earlier frame, Truth goes back to a state that it has saved in slot 0 or 1.
+type SessionVisual struct {
+	Truth   rollback.SessionGame
+	Compare func() (wrong, pixels int, err error)
+}
+
+// watcher runs a SessionVisual for the frame that a batch shows.
 type watcher struct {
-	Visual
-	tapes         *[2]tape
-	op            [1]rollback.Op
+	SessionVisual
+	script *script
+	batch  rollback.Batch
+	next   int // the frame before which Truth stands
+
+	// Truth is saved every saveEvery frames, which is further than any peer runs
+	// past a leaver's last input. It is 0 if nobody can leave.
+	saveEvery int
+	lastSaved int
+	heard     int // of the script's revisions
+
 	due           bool
 	wrong, pixels int
+}
+
+func newWatcher(visual *SessionVisual, script *script, c *SessionConfig) *watcher {
+	w := &watcher{SessionVisual: *visual, script: script, batch: rollback.Batch{Stride: c.Players * c.InputWords}}
+	if c.DropAfter > 0 {
+		w.saveEvery = 2 * (c.PredictionLimit + rollback.MaxInputDelay + 1)
+	}
+	return w
 }
 
 // expect notes the frame that ops show, if any.
 func (w *watcher) expect(ops []rollback.Op) {
 	for _, op := range ops {
 		if op.Shown {
-			op.Inputs = [2]uint16{w.tapes[0].Input(op.Frame), w.tapes[1].Input(op.Frame)}
-			w.op[0], w.due = op, true
+			w.plan(op.Frame)
 		}
+	}
+}
+
+// plan makes the batch that brings Truth level with a frame.
+func (w *watcher) plan(shown int) {
+	b := &w.batch
+	b.Ops, b.Inputs, w.due = b.Ops[:0], b.Inputs[:0], true
+	from := shown
+	for ; w.heard < len(w.script.revised); w.heard++ {
+		from = min(from, w.script.revised[w.heard])
+	}
+	if from < w.next {
+		w.next = max(from-from%w.saveEvery, w.lastSaved-w.saveEvery)
+		b.Ops = append(b.Ops, rollback.Op{Kind: rollback.OpLoad, Slot: w.next / w.saveEvery % 2, Frame: w.next})
+	}
+	for ; w.next <= shown; w.next++ {
+		if w.saveEvery > 0 && w.next%w.saveEvery == 0 {
+			w.lastSaved = max(w.lastSaved, w.next)
+			b.Ops = append(b.Ops, rollback.Op{Kind: rollback.OpSave, Slot: w.next / w.saveEvery % 2, Frame: w.next})
+		}
+		b.Inputs = w.script.appendRow(b.Inputs, w.next)
+		row := b.Inputs[len(b.Inputs)-b.Stride:]
+		b.Ops = append(b.Ops, rollback.Op{Kind: rollback.OpAdvance, Shown: w.next == shown, Frame: w.next, Inputs: [2]uint16{row[0], row[w.script.width]}})
 	}
 }
 
@@ -39,27 +85,9 @@ func (w *watcher) compare() (err error) {
 	if !w.due {
 		return nil
 	}
-	if _, err := w.Truth.Run(w.op[:], nil); err != nil {
+	if _, err := w.Truth.RunBatch(&w.batch, nil); err != nil {
 		return fmt.Errorf("true timeline: %w", err)
 	}
 	w.wrong, w.pixels, err = w.Compare()
 	return err
-}
-
-// tapeLength exceeds the distance between the frames that the peers ask for.
-const tapeLength = 4 * (rollback.MaxPredictionLimit + rollback.MaxInputDelay)
-
-// tape lets a source be read out of order, while it is still asked for each
-// frame once and in order.
-type tape struct {
-	source rollback.Source
-	read   int
-	inputs [tapeLength]uint16
-}
-
-func (t *tape) Input(frame int) uint16 {
-	for ; t.read <= frame; t.read++ {
-		t.inputs[t.read%tapeLength] = t.source.Input(t.read)
-	}
-	return t.inputs[frame%tapeLength]
 }

@@ -22,28 +22,30 @@ type balance struct {
 
 // synchronises reports whether ticks follow the other peer's. A tick-bound packet
 // has no room for a delay.
-func (p *Peer) synchronises() bool {
-	return !p.settings.Protocol.NoTimeSync && !p.settings.Protocol.TickBound && !p.engine.bugs.ignoreDelays()
+func (s *Session) synchronises() bool {
+	return !s.settings.Protocol.NoTimeSync && !s.settings.Protocol.TickBound && !s.engine.bugs.ignoreDelays()
 }
 
 // lengthOfDelay is the local delay as an opening would show it.
 func (e *engine) lengthOfDelay() int { return min(e.delay, e.plan.frames) }
 
 // openBalance takes the other peer's first delay, and starts this one in its place.
-func (p *Peer) openBalance(remote int) {
-	if !p.synchronises() || p.ticks > 0 || p.balance.remoteKnown {
+func (s *Session) openBalance(l *link, remote int) {
+	if !s.synchronises() || s.ticks > 0 || l.balance.remoteKnown {
 		return
 	}
-	local := p.engine.lengthOfDelay()
+	local := s.engine.lengthOfDelay()
 	surplus := max(local-remote, 0)
-	p.balance = balance{remote: remote, remoteKnown: true, announce: local != remote, surplus: surplus, pending: surplus}
-	p.pacer.due = p.pacer.due.Add(p.lag())
+	l.balance = balance{remote: remote, remoteKnown: true, announce: local != remote, surplus: surplus, pending: surplus}
+	if l.peer == Host || s.settings.Players == 2 {
+		s.pacer.due = s.pacer.due.Add(s.lag(l))
+	}
 }
 
 // rebalance follows a change of either delay, but only after the other peer has
 // had time to make the same change and to say so.
-func (p *Peer) rebalance() {
-	b, e := &p.balance, &p.engine
+func (s *Session) rebalance(l *link) {
+	b, e := &l.balance, &s.engine
 	if !b.remoteKnown {
 		return
 	}
@@ -56,4 +58,6 @@ func (p *Peer) rebalance() {
 }
 
 // lag is how far behind the other peer this one should run.
-func (p *Peer) lag() time.Duration { return p.pacer.period * time.Duration(p.balance.surplus) / 2 }
+func (s *Session) lag(l *link) time.Duration {
+	return s.pacer.period * time.Duration(l.balance.surplus) / 2
+}

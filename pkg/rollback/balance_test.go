@@ -29,7 +29,7 @@ func TestPeersWithEqualDelaysAnnounceNone(t *testing.T) {
 func TestAPeerThatIgnoresDelaysKeepsFullSpeed(t *testing.T) {
 	for unaware := range 2 {
 		r := openedRig(t, 1, 7)
-		r.sides[unaware].settings.Protocol.TickBound, r.sides[unaware].balance = true, balance{}
+		r.sides[unaware].session.settings.Protocol.TickBound, r.sides[unaware].session.links[0].balance = true, balance{}
 		r.playOut()
 		if took := r.now.Sub(0); took > 10300*time.Millisecond {
 			t.Errorf("with peer %d unaware, 600 frames took %v", unaware+1, took)
@@ -40,7 +40,7 @@ func TestAPeerThatIgnoresDelaysKeepsFullSpeed(t *testing.T) {
 func TestDelaysAreLearntWithoutAnOpening(t *testing.T) {
 	r := newRig(t, DefaultSettings(100), [2]Options{{Delay: Delay{Frames: 7}}, {Delay: Delay{Frames: 1}}})
 	r.playOut()
-	if one, two := r.sides[0].balance.surplus, r.sides[1].balance.surplus; one != 6 || two != 0 {
+	if one, two := r.sides[0].session.links[0].balance.surplus, r.sides[1].session.links[0].balance.surplus; one != 6 || two != 0 {
 		t.Errorf("surpluses of %d and %d", one, two)
 	}
 }

@@ -11,55 +11,52 @@ const (
 )
 
 // engine is rollback in terms of frames alone: it knows nothing of time or packets.
+// A seat is a player's number less one.
 type engine struct {
-	side         int // index of the local player in Op.Inputs
+	seat         int // the local player's; beyond the queues for a spectator
+	width        int // words in an input
 	plan         slotPlan
-	limit        int
 	neverPredict uint16
-	source       Source
-	predictor    Predictor
+	source       func(frame int, input []uint16)
 	journal      *journal
 	bugs         plantedBugs
+	queues       []queue
+
+	// playing is false while the peer only watches, and then its limit is 0.
+	playing bool
+	limit   int
 
 	frame     int // the next frame to show
 	delay     int
 	filed     int // local inputs below this frame have been read
 	known     int // remote inputs below this frame have all arrived
+	awaited   int // the seat whose input of that frame has not
+	reach     int // no input from this frame on has been stored
 	confirmed int // frames below this have been run on true inputs
 	wrong     int // the first frame that was run on a wrong guess, or noFrame
+	wrongSeat int
 	hashed    int // checksums asked for
 	guessFrom int // until this many remote inputs are known, every guess is neutral
 
-	ops        []Op
-	keptFrames []int // the frame in each slot of the checksum ring
-
-	local, remote [history]uint16
-	used          [history]uint16 // the remote input that each frame was last run with
-	early         [history]bool   // a remote input has arrived beyond a gap
+	batch      *Batch
+	keptFrames []int    // the frame in each slot of the checksum ring
+	row        []uint16 // of the frame being confirmed
 }
 
 // file reads local inputs up to, but not including, frame end. A longer delay
 // therefore reads several at once, and a shorter one reads none for a while.
 func (e *engine) file(end int) {
-	for end = min(end, e.plan.frames); e.filed < end; e.filed++ {
-		e.local[e.filed&historyMask] = e.source.Input(e.filed)
-	}
-}
-
-// learn takes the remote input of the frames from first up to end.
-func (e *engine) learn(first, end int, input uint16) {
-	end = min(end, e.plan.frames, e.confirmed+history-MaxSaveInterval)
-	for f := max(first, e.known); f < end; f++ {
-		e.remote[f&historyMask], e.early[f&historyMask] = input, true
-	}
-	for ; e.early[e.known&historyMask]; e.known++ {
-		i := e.known & historyMask
-		e.early[i] = false
-		e.predictor.Observe(e.remote[i])
-		if e.known < e.frame && e.used[i] != e.remote[i] {
-			e.wrong = min(e.wrong, e.known)
+	q := &e.queues[e.seat]
+	for end = min(end, e.plan.frames); q.known < end; q.known++ {
+		words := input(q.words, q.known, e.width)
+		for w := 1; w < len(words); w++ {
+			words[w] = 0
 		}
+		words[0] = 0
+		e.source(q.known, words)
+		e.filed = q.known + 1
 	}
+	e.reach = max(e.reach, end)
 }
 
 func (e *engine) finished() bool   { return e.frame == e.plan.frames }
@@ -77,49 +74,71 @@ func (e *engine) repair() {
 	}
 	from := e.plan.lastSaved(wrong)
 	slot, _ := e.plan.slot(from)
-	e.ops = append(e.ops, Op{Kind: OpLoad, Slot: slot, Frame: from})
-	rerun := e.journal.rerunBuffer()
+	e.batch.Ops = append(e.batch.Ops, Op{Kind: OpLoad, Slot: slot, Frame: from})
+	e.journal.rollback(from, e.frame, e.wrongSeat+1, e.rerun(from, true))
+}
+
+// rerun runs silently from a frame to the present, and returns the rows of inputs.
+func (e *engine) rerun(from int, saving bool) []uint16 {
+	start := len(e.batch.Inputs)
 	for f := from; f < e.frame; f++ {
-		if f > from {
+		if f > from && saving {
 			e.saveIfPlanned(f)
 		}
-		rerun = append(rerun, e.run(f, false))
+		e.run(f, false)
 	}
-	e.journal.rollback(from, rerun)
+	return e.batch.Inputs[start:]
 }
 
-// show runs the next frame for the player to see.
-func (e *engine) show() {
+// advance runs the next frame, and returns its row of inputs.
+func (e *engine) advance(shown bool) []uint16 {
 	e.saveIfPlanned(e.frame)
-	inputs := e.run(e.frame, true)
 	e.frame++
-	e.journal.frame(e.frame-1, max(e.frame-e.known, 0), inputs)
+	return e.run(e.frame-1, shown)
 }
 
-func (e *engine) run(frame int, shown bool) [2]uint16 {
-	i := frame & historyMask
-	e.used[i] = e.remote[i]
-	if frame >= e.known && !e.early[i] {
-		e.used[i] = e.guess(frame)
+func (e *engine) run(frame int, shown bool) []uint16 {
+	b := e.batch
+	rows, start := b.Inputs, len(b.Inputs)
+	at := frame & historyMask * e.width
+	for seat := range e.queues {
+		q := &e.queues[seat]
+		arrived := frame < q.known || q.early[frame&historyMask]
+		for w := range e.width {
+			word := q.words[at+w]
+			if !arrived {
+				word = e.guess(q, frame, w)
+			}
+			q.used[at+w] = word
+			rows = append(rows, word)
+		}
 	}
-	inputs := e.inputs(frame)
-	e.ops = append(e.ops, Op{Kind: OpAdvance, Shown: shown, Inputs: inputs, Frame: frame})
-	return inputs
+	row := rows[start:]
+	b.Inputs = rows
+	b.Ops = append(b.Ops, Op{Kind: OpAdvance, Shown: shown, Inputs: [2]uint16{row[0], row[e.width]}, Frame: frame})
+	return row
 }
 
-func (e *engine) guess(frame int) uint16 {
-	if e.known < e.guessFrom {
+func (e *engine) guess(q *queue, frame, w int) uint16 {
+	if q.known < e.guessFrom {
 		return 0
 	}
-	return e.predictor.Predict(frame-e.known+1) &^ e.neverPredict
+	word := q.predictors[w].Predict(frame - q.known + 1)
+	if w == 0 {
+		word &^= e.neverPredict
+	}
+	return word
 }
 
-func (e *engine) inputs(frame int) [2]uint16 {
-	local, remote := e.local[frame&historyMask], e.used[frame&historyMask]
-	if e.side == 0 {
-		return [2]uint16{local, remote}
+// usedRow is the inputs that a frame was last run with.
+func (e *engine) usedRow(frame int) []uint16 {
+	row := e.row[:0]
+	for seat := range e.queues {
+		for _, word := range input(e.queues[seat].used, frame, e.width) {
+			row = append(row, word)
+		}
 	}
-	return [2]uint16{remote, local}
+	return row
 }
 
 func (e *engine) saveIfPlanned(frame int) {
@@ -129,7 +148,7 @@ func (e *engine) saveIfPlanned(frame int) {
 }
 
 func (e *engine) save(slot, frame int) {
-	e.ops = append(e.ops, Op{Kind: OpSave, Slot: slot, Frame: frame})
+	e.batch.Ops = append(e.batch.Ops, Op{Kind: OpSave, Slot: slot, Frame: frame})
 	e.journal.totals.Saves++
 	if slot >= e.plan.ordinary {
 		e.keptFrames[slot-e.plan.ordinary] = frame
@@ -140,7 +159,7 @@ func (e *engine) save(slot, frame int) {
 // checksums of the saved states among them. It must follow repair.
 func (e *engine) settle() {
 	for end := min(e.known, e.frame); e.confirmed < end; e.confirmed++ {
-		e.journal.confirm(e.confirmed, e.inputs(e.confirmed))
+		e.journal.confirm(e.confirmed, e.usedRow(e.confirmed))
 	}
 	for ; e.hashed < e.plan.checksums; e.hashed++ {
 		frame := e.plan.checksumFrame(e.hashed)
@@ -152,8 +171,34 @@ func (e *engine) settle() {
 		if frame == e.plan.frames {
 			e.save(slot, frame)
 		}
-		e.ops = append(e.ops, Op{Kind: OpChecksum, Slot: slot, Frame: frame})
+		e.batch.Ops = append(e.batch.Ops, Op{Kind: OpChecksum, Slot: slot, Frame: frame})
 	}
+}
+
+// confirmedState is the latest state that no input can change and the game holds.
+// Every peer that may yet roll back saves the state of that frame too.
+func (e *engine) confirmedState() Saved {
+	frame := e.confirmed
+	if e.plan.saveEvery > 0 && frame < e.plan.frames {
+		frame = e.plan.lastSaved(frame)
+	}
+	if frame == e.frame {
+		return Saved{Frame: frame, Slot: Live}
+	}
+	slot, _ := e.plan.slot(frame)
+	return Saved{Frame: frame, Slot: slot}
+}
+
+// restart forgets the past, because the game now has the state before frame.
+func (e *engine) restart(frame int) {
+	e.frame, e.confirmed, e.reach, e.wrong = frame, frame, frame, noFrame
+	e.hashed = e.plan.checksumAfter(frame)
+	clear(e.keptFrames)
+	for seat := range e.queues {
+		e.queues[seat].known = frame
+		e.forgetEarly(seat)
+	}
+	e.findAwaited()
 }
 
 // saved lists the checksummed states that have not been overwritten, oldest first.

@@ -1,8 +1,9 @@
-// Package rollback is a rollback engine for two players, and the peer that puts
-// it on the wire. It does no I/O, reads no clock and never calls the game: a
-// [Peer] is told the time and handed packets, and answers with packets to send
-// and operations for a [Game] to run. Virtual time (package match) and a socket
-// are two drivers of the same peer.
+// Package rollback is a rollback engine for two to eight players and their
+// spectators. It does no I/O, reads no clock and never runs the game: a [Session]
+// is told the time and handed packets, and answers with packets to send and
+// operations for the game to run. Virtual time (package match) and a socket are
+// two drivers of the same session. A [Peer] is a session of two players with one
+// 16-bit word each.
 package rollback
 
 import "fmt"

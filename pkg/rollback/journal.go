@@ -12,8 +12,9 @@ type journal struct {
 	sink   telemetry.Sink
 	err    error
 	record telemetry.Record // Peer, Time and RTT are kept current
-	totals telemetry.Totals
+	totals telemetry.Totals // without the packets that the links count
 	stalls int
+	wide   bool // the records are of format 2
 }
 
 func (j *journal) emit(kind telemetry.Type, frame int) {
@@ -29,26 +30,65 @@ func (j *journal) start(delay int, tick time.Duration) {
 	j.emit(telemetry.TypeStart, 0)
 }
 
-func (j *journal) frame(frame, depth int, inputs telemetry.Inputs) {
-	j.record.Depth, j.record.Inputs = depth, inputs
-	j.emit(telemetry.TypeFrame, frame)
+// emitAbout is emit for a record that concerns another peer.
+func (j *journal) emitAbout(kind telemetry.Type, frame, peer int) {
+	if j.wide {
+		j.record.Link = peer
+	}
+	j.emit(kind, frame)
+	j.record.Link = 0
 }
 
-func (j *journal) rerunBuffer() []telemetry.Inputs { return j.record.Rerun[:0] }
+func (j *journal) setRow(row []uint16) {
+	if j.wide {
+		j.record.Words = row
+	} else {
+		j.record.Inputs = telemetry.Inputs(row)
+	}
+}
 
-func (j *journal) rollback(from int, rerun []telemetry.Inputs) {
+func (j *journal) frame(frame, depth, slowest int, row []uint16) {
+	j.record.Depth = depth
+	j.setRow(row)
+	j.emitAbout(telemetry.TypeFrame, frame, slowest)
+}
+
+func (j *journal) skip(frame int, row []uint16) {
+	j.setRow(row)
+	j.emit(telemetry.TypeSkip, frame)
+}
+
+func (j *journal) setRerun(from, present int, rows []uint16) {
+	j.record.AtFrame, j.record.Depth = present, present-from
+	if j.wide {
+		j.record.Words = rows
+		return
+	}
+	rerun := j.record.Rerun[:0]
+	for ; len(rows) >= 2; rows = rows[2:] {
+		rerun = append(rerun, telemetry.Inputs(rows))
+	}
+	j.record.Rerun = rerun
+}
+
+func (j *journal) rollback(from, present, player int, rows []uint16) {
 	j.totals.Loads++
-	j.record.AtFrame, j.record.Depth, j.record.Rerun = from+len(rerun), len(rerun), rerun
-	j.emit(telemetry.TypeRollback, from)
+	j.setRerun(from, present, rows)
+	j.emitAbout(telemetry.TypeRollback, from, player)
 }
 
-func (j *journal) stall(frame int) {
+func (j *journal) tookState(kind telemetry.Type, frame, bytes int, elapsed time.Duration) {
+	j.record.StateBytes, j.record.Elapsed = bytes, elapsed
+	j.emit(kind, frame)
+}
+
+func (j *journal) stall(frame, player int) {
 	j.stalls++
-	j.emit(telemetry.TypeStall, frame)
+	j.emitAbout(telemetry.TypeStall, frame, player)
 }
 
-func (j *journal) confirm(frame int, inputs telemetry.Inputs) {
-	j.record.Inputs = inputs
+func (j *journal) confirm(frame int, row []uint16) {
+	j.setRow(row)
 	j.emit(telemetry.TypeConfirm, frame)
 }
 
@@ -57,9 +97,9 @@ func (j *journal) checksum(frame int, sum uint64) {
 	j.emit(telemetry.TypeChecksum, frame)
 }
 
-func (j *journal) compare(frame int, local, remote uint64) {
+func (j *journal) compare(frame, peer int, local, remote uint64) {
 	j.record.Checksum, j.record.Remote = local, remote
-	j.emit(telemetry.TypeCompare, frame)
+	j.emitAbout(telemetry.TypeCompare, frame, peer)
 }
 
 func (j *journal) delay(frame, delay int) {
@@ -67,7 +107,21 @@ func (j *journal) delay(frame, delay int) {
 	j.emit(telemetry.TypeDelay, frame)
 }
 
-func (j *journal) report() {
-	j.record.Totals = j.totals
+// report writes the totals of each link, if the format has them, and then the peer's.
+func (j *journal) report(links []*link) {
+	sum, rtt := j.totals, j.record.RTT
+	for _, l := range links {
+		sum.PacketsSent += l.totals.PacketsSent
+		sum.BytesSent += l.totals.BytesSent
+		sum.PacketsReceived += l.totals.PacketsReceived
+		sum.PacketsLost += l.totals.PacketsLost
+		sum.PacketsDuplicate += l.totals.PacketsDuplicate
+		sum.PacketsRejected += l.totals.PacketsRejected
+		if j.wide && l.totals != l.reported {
+			j.record.Totals, j.record.RTT, l.reported = l.totals, l.rtt.smoothed, l.totals
+			j.emitAbout(telemetry.TypeLink, 0, l.peer)
+		}
+	}
+	j.record.Totals, j.record.RTT = sum, rtt
 	j.emit(telemetry.TypeTotals, 0)
 }

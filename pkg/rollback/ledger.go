@@ -8,53 +8,66 @@ type Mismatch struct {
 	// Agreed, the latest such frame at which they were found equal, or 0.
 	Frame, Agreed int
 	Local, Remote uint64
+	// With is the other peer, in a session whose Shape is not zero.
+	With int
 }
 
-// ledger pairs the two peers' checksums, whichever comes first, and tracks
-// which of the local ones the other side still lacks. They go by index.
+// tally holds a peer's own checksums, by index.
+type tally struct {
+	sums  []uint64 // a ring, as long as each ledger's
+	taken int
+	final uint64
+}
+
+func (t *tally) at(index int) *uint64 { return &t.sums[index&(len(t.sums)-1)] }
+
+func ledgerSize(plan *slotPlan) int {
+	return 1 << bits.Len(uint(min(history/plan.checksumEvery+8, 2*min(plan.checksums, history))))
+}
+
+// ledger pairs the checksums of the host and one other peer, whichever comes
+// first, and tracks which of the local ones the other side still lacks.
 type ledger struct {
-	plan    *slotPlan
-	journal *journal
-	loose   bool
-	bugs    plantedBugs
+	plan  *slotPlan
+	local *tally
+	loose bool
 
 	entries  []ledgerEntry // a ring, of a power of two
-	taken    int           // local checksums
 	received int           // remote checksums, without a gap
 	acked    int           // local checksums that the other side has, without a gap
 	cursor   int           // where the next packet starts, when one cannot hold them all
-	final    uint64
-	gotFinal bool // the other side's final checksum has arrived
+	gotFinal bool          // the other side's final checksum has arrived
 	agreed   int
-	mismatch *Mismatch
 }
 
 type ledgerEntry struct {
-	index               int
-	local, remote       uint64
-	hasLocal, hasRemote bool
+	index     int
+	remote    uint64
+	hasRemote bool
 }
 
-func newLedger(plan *slotPlan, journal *journal, loose bool, bugs plantedBugs) ledger {
-	size := 1 << bits.Len(uint(min(history/plan.checksumEvery+8, 2*min(plan.checksums, history))))
-	return ledger{plan: plan, journal: journal, loose: loose, bugs: bugs, entries: make([]ledgerEntry, size)}
+// openLedger starts a link's ledger at a frame. A spectator checks itself against
+// the host, which takes no notice of what it finds.
+func (s *Session) openLedger(l *link, frame int) {
+	plan := &s.engine.plan
+	first := plan.checksumAfter(frame)
+	l.ledger = &ledger{
+		plan: plan, local: &s.tally, loose: s.settings.Protocol.LooseChecksums,
+		entries: make([]ledgerEntry, len(s.tally.sums)), received: first, acked: first, agreed: frame,
+	}
+	if s.spectates(l.peer) {
+		l.ledger.received, l.ledger.gotFinal = plan.checksums, true
+	} else if s.spectates(s.peer) {
+		l.ledger.acked = plan.checksums
+	}
 }
 
 func (l *ledger) at(index int) *ledgerEntry { return &l.entries[index&(len(l.entries)-1)] }
 
-// claim returns the entry for index, emptying it of an older one.
-func (l *ledger) claim(index int) *ledgerEntry {
-	entry := l.at(index)
-	if entry.index != index {
-		*entry = ledgerEntry{index: index}
-	}
-	return entry
-}
-
 // oldest is the first index that must stay in the ring.
 func (l *ledger) oldest() int {
 	if l.loose {
-		return max(l.taken-len(l.entries)/2, 0)
+		return max(l.local.taken-len(l.entries)/2, 0)
 	}
 	return min(l.acked, l.received)
 }
@@ -64,63 +77,95 @@ func (l *ledger) lastFrame() int {
 	return l.plan.checksumFrame(min(l.oldest()+len(l.entries), l.plan.checksums) - 1)
 }
 
-func (l *ledger) addLocal(sum uint64) {
-	entry := l.claim(l.taken)
-	entry.local, entry.hasLocal = sum, true
-	l.journal.checksum(l.plan.checksumFrame(l.taken), sum)
-	l.taken++
-	if l.allTaken() {
-		l.final = sum
+func (s *Session) addLocalChecksum(sum uint64) {
+	index := s.tally.taken
+	*s.tally.at(index) = sum
+	s.journal.checksum(s.engine.plan.checksumFrame(index), sum)
+	s.tally.taken++
+	if s.allTaken() {
+		s.tally.final = sum
 	}
-	l.compare(entry)
+	for _, l := range s.links {
+		if l.ledger != nil {
+			s.compare(l, index)
+		}
+	}
 }
 
-func (l *ledger) addRemote(index int, sum uint64) {
+func (s *Session) addRemoteChecksum(from *link, index int, sum uint64) {
+	l := from.ledger
 	if index < l.oldest() || index >= min(l.oldest()+len(l.entries), l.plan.checksums) {
 		return
 	}
-	entry := l.claim(index)
-	if entry.hasRemote {
+	entry := l.at(index)
+	if entry.index == index && entry.hasRemote {
 		return
 	}
-	entry.remote, entry.hasRemote = sum, true
+	*entry = ledgerEntry{index: index, remote: sum, hasRemote: true}
 	l.gotFinal = l.gotFinal || index == l.plan.checksums-1
 	for l.at(l.received).index == l.received && l.at(l.received).hasRemote {
 		l.received++
 	}
-	l.compare(entry)
-	if l.bugs.dropEarlyChecksums() && !entry.hasLocal {
+	s.compare(from, index)
+	if s.engine.bugs.dropEarlyChecksums() && index >= s.tally.taken {
 		entry.hasRemote = false
 	}
 }
 
-func (l *ledger) compare(entry *ledgerEntry) {
-	if !entry.hasLocal || !entry.hasRemote || l.mismatch != nil {
+func (s *Session) compare(with *link, index int) {
+	l := with.ledger
+	entry := l.at(index)
+	if index >= s.tally.taken || entry.index != index || !entry.hasRemote || s.halted() {
 		return
 	}
-	frame := l.plan.checksumFrame(entry.index)
-	l.journal.compare(frame, entry.local, entry.remote)
-	if entry.local == entry.remote {
+	frame, local := l.plan.checksumFrame(index), *s.tally.at(index)
+	s.journal.compare(frame, with.peer, local, entry.remote)
+	if local == entry.remote {
 		l.agreed = max(l.agreed, frame)
 		return
 	}
-	l.mismatch = &Mismatch{Frame: frame, Local: entry.local, Remote: entry.remote}
+	mismatch := Mismatch{Frame: frame, Local: local, Remote: entry.remote}
 	if l.agreed < frame {
-		l.mismatch.Agreed = l.agreed
+		mismatch.Agreed = l.agreed
+	}
+	s.noteMismatch(with, mismatch)
+	if s.settings.Resync && s.peer != Host && index >= s.soundFrom && s.download == nil {
+		s.askForState(false)
 	}
 }
 
-func (l *ledger) allTaken() bool { return l.taken == l.plan.checksums }
+// noteMismatch keeps the first mismatch.
+func (s *Session) noteMismatch(with *link, mismatch Mismatch) {
+	if s.mismatch != nil {
+		return
+	}
+	s.mismatch = new(mismatch)
+	if s.journal.wide {
+		s.mismatch.With = with.peer
+	}
+	if s.peer == Host && s.settings.Resync {
+		s.roster.desyncAt = mismatch.Frame
+		s.roster.revision++
+	}
+}
 
-// complete reports that nothing more is wanted from the other side.
+// halted reports a desync that ends the match.
+func (s *Session) halted() bool { return s.mismatch != nil && !s.settings.Resync }
+
+func (s *Session) allTaken() bool { return s.tally.taken == s.engine.plan.checksums }
+
+// overrun reports that checksums which the other side lacks have left the ring.
+func (l *ledger) overrun() bool { return l.local.taken > l.oldest()+len(l.entries) }
+
+// complete reports that no more checksums are wanted from the other side.
 func (l *ledger) complete() bool {
-	return l.allTaken() && l.gotFinal && (l.loose || l.received == l.plan.checksums)
+	return l.gotFinal && (l.loose || l.received == l.plan.checksums)
 }
 
 // unacknowledged is the range of checksums for the next packet. A backlog too
 // long for one is sent in turns, so that a long round trip cannot make it grow.
 func (l *ledger) unacknowledged() (first, end int) {
-	if l.cursor < l.acked || l.cursor >= l.taken || l.taken-l.acked <= maxChecksums {
+	if l.cursor < l.acked || l.cursor >= l.local.taken || l.local.taken-l.acked <= maxChecksums {
 		l.cursor = l.acked
 	}
 	return l.unsent()
@@ -129,6 +174,6 @@ func (l *ledger) unacknowledged() (first, end int) {
 // unsent is the range of checksums after those that it returned last time.
 func (l *ledger) unsent() (first, end int) {
 	first = l.cursor
-	l.cursor = min(first+maxChecksums, l.taken)
+	l.cursor = min(first+maxChecksums, l.local.taken)
 	return first, l.cursor
 }

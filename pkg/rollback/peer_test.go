@@ -103,12 +103,12 @@ func TestLongBacklogFitsAndDrains(t *testing.T) {
 		r.drop(0)
 		r.deliver(1)
 	}
-	if largest < MaxPacketSize-runSize {
+	if largest < MaxPacketSize-new(message).runSize() {
 		t.Errorf("the largest packet has only %d bytes", largest)
 	}
 	r.playOut()
 	for _, side := range r.sides {
-		if s := side.Status(); s.Outcome != telemetry.Completed || side.ledger.agreed != settings.Frames {
+		if s := side.Status(); s.Outcome != telemetry.Completed || side.session.links[0].ledger.agreed != settings.Frames {
 			t.Errorf("ended with %+v", s)
 		}
 	}
@@ -135,12 +135,12 @@ func TestBadPacketsAreDroppedAndCounted(t *testing.T) {
 	for _, packet := range bad {
 		peer.Receive(0, packet)
 	}
-	if peer.engine.known != 0 {
+	if peer.session.engine.known != 0 {
 		t.Fatal("a bad packet delivered an input")
 	}
 	peer.Receive(0, good)
 	peer.Receive(0, good)
-	if got := peer.journal.totals; got.PacketsRejected != int64(len(bad)) || got.PacketsReceived != 1 || got.PacketsDuplicate != 1 {
+	if got := peer.session.links[0].totals; got.PacketsRejected != int64(len(bad)) || got.PacketsReceived != 1 || got.PacketsDuplicate != 1 {
 		t.Errorf("after %d bad packets and a good one twice: %+v", len(bad), got)
 	}
 }

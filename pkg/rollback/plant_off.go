@@ -10,3 +10,6 @@ func (plantedBugs) silentStalls() bool       { return false }
 func (plantedBugs) dropEarlyChecksums() bool { return false }
 func (plantedBugs) ignoreDelays() bool       { return false }
 func (plantedBugs) shortRollback() bool      { return false }
+func (plantedBugs) hastyLeave() bool         { return false }
+func (plantedBugs) guessedJoin() bool        { return false }
+func (plantedBugs) staleResync() bool        { return false }

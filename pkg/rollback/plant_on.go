@@ -13,3 +13,6 @@ func (b plantedBugs) silentStalls() bool       { return b.name == "silent-stalls
 func (b plantedBugs) dropEarlyChecksums() bool { return b.name == "drop-early-checksums" }
 func (b plantedBugs) ignoreDelays() bool       { return b.name == "ignore-delays" }
 func (b plantedBugs) shortRollback() bool      { return b.name == "short-rollback" }
+func (b plantedBugs) hastyLeave() bool         { return b.name == "hasty-leave" }
+func (b plantedBugs) guessedJoin() bool        { return b.name == "guessed-join" }
+func (b plantedBugs) staleResync() bool        { return b.name == "stale-resync" }

@@ -18,32 +18,33 @@ type Summary struct {
 }
 
 type receiver struct {
-	message   message
-	sequences sequences
-	inbox     []byte // packets without their tags, each after its 16-bit length
-	summary   Summary
-
-	// The packet that the next one sent will acknowledge.
-	heard                 bool
-	echoSequence          uint32
-	echoSent, echoArrived stamp
-	nextAck               int64 // one more than the highest acknowledgement read
+	message message
+	inbox   []byte // packets without their tags, each after its 16-bit length
+	words   [MaxInputWords]uint16
 }
 
 // Receive takes a datagram, which the peer does not keep. It reports whether the
-// tag was right. Whatever is corrupt, forged, reflected or repeated is dropped
-// and counted.
-func (p *Peer) Receive(now clock.Time, packet []byte) (authentic bool) {
-	content, ok := unseal(p.sealer, packet)
-	switch in := &p.in; {
+// tag was right, by the sealer of the peer that the packet names as its sender.
+// Whatever is corrupt, forged, reflected or repeated is dropped and counted.
+func (s *Session) Receive(now clock.Time, packet []byte) (authentic bool) {
+	l := s.links[0]
+	if len(s.links) > 1 && len(packet) > senderOffset {
+		l = s.link(int(packet[senderOffset]))
+	}
+	if l == nil {
+		s.journal.totals.PacketsRejected++
+		return false
+	}
+	content, ok := unseal(l.sealer, packet)
+	switch in := &s.in; {
 	case !ok:
-		p.journal.totals.PacketsRejected++
-	case !p.settings.Protocol.TickBound:
-		p.journal.record.Time = now
-		p.read(now, content)
-		p.judge()
-		if p.waiting && !p.blocked() {
-			p.resumeAt = min(p.resumeAt, now)
+		l.totals.PacketsRejected++
+	case !s.settings.Protocol.TickBound:
+		s.journal.record.Time = now
+		s.read(now, l, content)
+		s.judge()
+		if s.waiting && !s.blocked() {
+			s.resumeAt = min(s.resumeAt, now)
 		}
 	case len(in.inbox) < inboxSize:
 		in.inbox = append(wire.AppendUint16(in.inbox, uint16(len(content))), content...)
@@ -51,91 +52,179 @@ func (p *Peer) Receive(now clock.Time, packet []byte) (authentic bool) {
 	return ok
 }
 
-// RemoteSummary returns the other peer's latest figures.
-func (p *Peer) RemoteSummary() Summary { return p.in.summary }
+// RemoteSummary returns another peer's latest figures.
+func (s *Session) RemoteSummary(peer int) Summary {
+	if l := s.link(peer); l != nil {
+		return l.summary
+	}
+	return Summary{}
+}
 
-func (p *Peer) readInbox(now clock.Time) {
-	for rest := p.in.inbox; len(rest) > 0; {
+func (s *Session) readInbox(now clock.Time) {
+	for rest := s.in.inbox; len(rest) > 0; {
 		end := 2 + int(wire.Uint16(rest))
-		p.read(now, rest[2:end])
-		if !p.ending.leaving {
-			p.engine.repair()
+		s.read(now, s.links[0], rest[2:end])
+		if !s.ending.leaving {
+			s.engine.repair()
 		}
 		rest = rest[end:]
 	}
-	p.in.inbox = p.in.inbox[:0]
+	s.in.inbox = s.in.inbox[:0]
 }
 
-func (p *Peer) read(now clock.Time, content []byte) {
-	in, totals := &p.in, &p.journal.totals
-	m := &in.message
-	if otherPlayer := 2 - p.engine.side; !m.parse(content) || int(m.sender) != otherPlayer {
-		totals.PacketsRejected++
+func (s *Session) read(now clock.Time, l *link, content []byte) {
+	m := &s.in.message
+	if !m.parse(content) || int(m.sender) != l.peer || s.journal.wide && !s.entitled(l, m) {
+		l.totals.PacketsRejected++
 		return
 	}
-	fresh, newest := in.sequences.admit(m.sequence)
+	if s.journal.wide && !s.current(now, l, m) {
+		return
+	}
+	gaps := l.sequences.gaps(m.sequence)
+	fresh, newest := l.sequences.admit(m.sequence)
 	if !fresh {
-		totals.PacketsDuplicate++
+		l.totals.PacketsDuplicate++
 		return
 	}
-	totals.PacketsReceived++
-	totals.PacketsLost = in.sequences.next - totals.PacketsReceived
+	if l.heard || s.stint|l.stint == 0 { // a new stint's first packets can come before the news of it
+		l.totals.PacketsLost = max(l.totals.PacketsLost+gaps, 0)
+	}
+	l.totals.PacketsReceived++
+	l.heardAt = now
 	arrived := stampOf(now)
 	// Echoing only the newest packet would favour the fast ones under jitter.
-	if newest || !p.settings.Protocol.TickBound {
-		in.heard, in.echoSequence, in.echoSent, in.echoArrived = true, m.sequence, m.sent, arrived
+	if newest || !s.settings.Protocol.TickBound {
+		l.heard, l.echoSequence, l.echoSent, l.echoArrived = true, m.sequence, m.sent, arrived
 	}
 	switch m.kind {
 	case kindInputs:
-		p.readTiming(m, arrived, newest)
-		p.readInputs(m)
-		p.readChecksums(m)
+		s.readTiming(l, m, arrived, newest)
+		if s.journal.wide && l.withHost {
+			s.readPreface(l, &m.preface, newest)
+		}
+		if !s.joining() && !l.loading {
+			s.readInputs(l, m)
+			s.readChecksums(l, m)
+		}
 	case kindChecksums:
-		p.readChecksums(m)
+		s.readChecksums(l, m)
 	case kindSummary:
-		if int(m.frame) >= in.summary.Frame {
-			in.summary = Summary{int(m.frame), int64(m.rollbacks), int64(m.stalls), time.Duration(m.rttMicros) * time.Microsecond}
+		if int(m.frame) >= l.summary.Frame {
+			l.summary = Summary{int(m.frame), int64(m.rollbacks), int64(m.stalls), time.Duration(m.rttMicros) * time.Microsecond}
 		}
 	case kindDisconnect:
-		p.readDisconnect(m)
+		s.readDisconnect(l, m)
+	case kindPiece:
+		s.readPiece(&m.piece)
 	}
 }
 
-func (p *Peer) readTiming(m *message, arrived stamp, newest bool) {
-	p.sync.sample(arrived - m.sent)
-	if newest {
-		p.sync.heard, p.sync.remoteOrigin, p.sync.remoteTransit = m.flags&flagTiming != 0, m.origin, m.transit
+// entitled reports whether a packet is for this peer, and its sender may say such things.
+func (s *Session) entitled(l *link, m *message) bool {
+	switch {
+	case int(m.receiver) != s.peer:
+		return false
+	case l.peer == Host:
+		return true
+	case m.kind == kindInputs && l.withHost && m.preface.flags&hasRoster != 0:
+		return false
+	case m.kind == kindInputs && s.spectates(l.peer):
+		return len(m.runs)+len(m.preface.relays)+len(m.checksums) == 0
 	}
-	if newest && m.flags&flagDelay != 0 && p.synchronises() {
-		p.balance.remote, p.balance.remoteKnown = int(min(m.ackSequence, MaxInputDelay)), true
+	return m.kind != kindPiece && m.kind != kindChecksums
+}
+
+// current reports whether a packet belongs to the present stints of an open link.
+func (s *Session) current(now clock.Time, l *link, m *message) bool {
+	if s.peer == Host && m.senderStint > l.stint {
+		s.admit(now, l, m.senderStint)
+	}
+	if m.receiverStint != s.stint || m.senderStint != l.stint {
+		return false
+	}
+	l.answer = s.peer == Host && !l.open
+	return l.open
+}
+
+func (s *Session) readTiming(l *link, m *message, arrived stamp, newest bool) {
+	l.sync.sample(arrived - m.sent)
+	if newest {
+		l.sync.heard, l.sync.remoteOrigin, l.sync.remoteTransit = m.flags&flagTiming != 0, m.origin, m.transit
+	}
+	if newest && m.flags&flagDelay != 0 && s.synchronises() {
+		l.balance.remote, l.balance.remoteKnown = int(min(m.ackSequence, MaxInputDelay)), true
 	}
 	// An echo that includes the other side's wait is good only the first time.
-	if m.flags&flagEcho == 0 || p.settings.Protocol.TickBound && int64(m.ackSequence) < p.in.nextAck {
+	if m.flags&flagEcho == 0 || s.settings.Protocol.TickBound && int64(m.ackSequence) < l.nextAck {
 		return
 	}
-	p.in.nextAck = int64(m.ackSequence) + 1
-	p.rtt.sample(max((arrived - m.echo).duration(), 0))
-	p.journal.record.RTT = p.rtt.smoothed
+	l.nextAck = int64(m.ackSequence) + 1
+	l.rtt.sample(max((arrived - m.echo).duration(), 0))
+	if l == s.slowest {
+		s.journal.record.RTT = l.rtt.smoothed
+	}
 }
 
-func (p *Peer) readInputs(m *message) {
-	p.out.acked = max(p.out.acked, min(int(m.ackFrames), p.engine.filed))
-	p.ledger.acked = max(p.ledger.acked, min(int(m.ackChecksums), p.ledger.taken))
-	p.ending.remoteSatisfied = p.ending.remoteSatisfied || m.flags&flagSatisfied != 0
-	frame := int(m.firstFrame)
-	for runs := m.runs; len(runs) >= runSize; runs = runs[runSize:] {
-		end := frame + int(runs[2])
-		if end > p.engine.known {
-			p.engine.learn(frame, end, wire.Uint16(runs))
+func (s *Session) readPreface(l *link, p *preface, newest bool) {
+	if newest || p.frame > l.frame {
+		l.frame, l.filed, l.frameAt = p.frame, p.filed, s.now()
+	}
+	for seat := range s.engine.queues {
+		l.acked[seat] = max(l.acked[seat], p.held[seat])
+	}
+	if s.peer == Host {
+		l.revision = max(l.revision, p.roster.revision)
+		l.readRequest(p)
+	} else if p.flags&hasRoster != 0 && p.roster.revision > s.roster.revision {
+		s.adopt(&p.roster)
+	}
+}
+
+func (s *Session) readInputs(l *link, m *message) {
+	e := &s.engine
+	if e.playing {
+		l.acked[e.seat] = max(l.acked[e.seat], min(int(m.ackFrames), e.filed))
+	}
+	if l.ledger != nil {
+		l.ledger.acked = max(l.ledger.acked, min(int(m.ackChecksums), s.tally.taken))
+	}
+	l.satisfied = l.satisfied || m.flags&flagSatisfied != 0
+	if !s.seated(l) {
+		return
+	}
+	s.readRuns(l.peer-1, int(m.firstFrame), m.runs)
+	if !s.journal.wide || !l.withHost {
+		return
+	}
+	for relays := (cursor{rest: m.preface.relays}); len(relays.rest) > 0; {
+		// The host takes another player's inputs only while that one is leaving.
+		seat, first, runs := m.nextRelay(&relays)
+		if !e.queues[seat].local && (l.peer == Host || s.roster.seats[seat].state == seatLeaving && first <= e.queues[seat].known) {
+			s.readRuns(seat, first, runs)
+		}
+	}
+}
+
+func (s *Session) readRuns(seat, frame int, runs []byte) {
+	e := &s.engine
+	q, words, length := &e.queues[seat], s.in.words[:e.width], 2*e.width
+	for ; len(runs) > length; runs = runs[length+1:] {
+		end := frame + int(runs[length])
+		if end > q.known {
+			for w := range words {
+				words[w] = wire.Uint16(runs[2*w:])
+			}
+			e.learn(seat, frame, end, words)
 		}
 		frame = end
 	}
 }
 
-func (p *Peer) readChecksums(m *message) {
+func (s *Session) readChecksums(l *link, m *message) {
 	index := int(m.firstChecksum)
-	for list := m.checksums; len(list) >= checksumSize; list = list[checksumSize:] {
-		p.ledger.addRemote(index, wire.Uint64(list))
+	for list := m.checksums; l.ledger != nil && len(list) >= checksumSize; list = list[checksumSize:] {
+		s.addRemoteChecksum(l, index, wire.Uint64(list))
 		index++
 	}
 }

@@ -1,112 +1,209 @@
 package rollback
 
 import (
+	"slices"
 	"time"
 
 	"github.com/snesbench/snesbench/pkg/clock"
 )
 
-// maxPacketsPerTick is one of inputs, one of checksums and a summary.
-const maxPacketsPerTick = 3
-
 // sender holds the packets of one tick.
 type sender struct {
-	packets [][]byte
 	message message
-	acked   int // local inputs that the other side has, without a gap
-	sent    int // local inputs that have gone out at least once
+	buffers [][]byte
 
-	buffers   [maxPacketsPerTick][MaxPacketSize]byte
-	runs      [roomForLists]byte
-	checksums [maxChecksums * checksumSize]byte
+	runs, relay, relays [roomForLists]byte
+	checksums           [maxChecksums * checksumSize]byte
 }
 
-func (s *sender) reset() { s.packets = s.packets[:0] }
-
-func (p *Peer) send(now clock.Time, kind packetKind) {
-	s, totals := &p.out, &p.journal.totals
-	m := &s.message
-	m.kind, m.sender = kind, uint8(p.engine.side+1)
-	m.sequence, m.sent = uint32(totals.PacketsSent), stampOf(now)
-	packet := seal(p.sealer, m.appendTo(s.buffers[len(s.packets)][:0]))
-	s.packets = append(s.packets, packet)
-	totals.PacketsSent++
-	totals.BytesSent += int64(len(packet))
+func (s *Session) send(now clock.Time, l *link, kind packetKind) {
+	out, m := &s.out, &s.out.message
+	m.kind, m.sender, m.sequence, m.sent = kind, uint8(s.peer), l.sequence, stampOf(now)
+	m.address = address{receiver: uint8(l.peer), senderStint: s.stint, receiverStint: l.stint}
+	if len(s.step.Packets) == len(out.buffers) {
+		out.buffers = append(out.buffers, make([]byte, 0, MaxPacketSize))
+	}
+	packet := seal(l.sealer, m.appendTo(out.buffers[len(s.step.Packets)]))
+	s.step.Packets = append(s.step.Packets, Packet{To: l.peer, Data: packet})
+	l.sequence++
+	l.totals.PacketsSent++
+	l.totals.BytesSent += int64(len(packet))
 }
 
-func (p *Peer) sendInputs(now clock.Time) {
-	m, protocol := &p.out.message, &p.settings.Protocol
-	m.flags = 0
-	if p.in.heard {
-		m.flags |= flagEcho
-		m.ackSequence, m.echo = p.in.echoSequence, p.in.echoSent
-		if !protocol.TickBound {
-			m.echo += stampOf(now) - p.in.echoArrived // the wait here is not the link's
+func (s *Session) sendDisconnect(now clock.Time, l *link, reason uint8, frame int) {
+	s.out.message.reason, s.out.message.frame = reason, uint32(frame)
+	s.send(now, l, kindDisconnect)
+}
+
+// sendToAll sends inputs on each link that has news or is due a repeat, or else always.
+func (s *Session) sendToAll(now clock.Time, always bool) {
+	e := &s.engine
+	for _, l := range s.links {
+		// A spectator's seat may stay empty, so it must speak first.
+		if !l.open || !l.heard && s.spectates(l.peer) {
+			continue
+		}
+		if always || e.playing && e.filed > l.sent || s.ticks%l.rtt.repeatEvery() == 0 {
+			s.sendInputs(now, l)
 		}
 	}
-	if p.balance.announce && p.synchronises() {
-		m.flags |= flagDelay
-		m.ackSequence = uint32(p.engine.lengthOfDelay())
-	}
-	if p.sync.warm() && !p.engine.finished() {
-		m.flags |= flagTiming
-		m.origin, m.transit = p.origin, p.sync.transit()
-	}
-	if p.ledger.complete() && p.ledger.mismatch == nil {
+}
+
+func (s *Session) sendInputs(now clock.Time, l *link) {
+	e, m := &s.engine, &s.out.message
+	s.packTiming(now, l)
+	if s.satisfied() {
 		m.flags |= flagSatisfied
 	}
-	m.ackFrames, m.ackChecksums = uint32(p.engine.known), uint32(p.ledger.received)
-	switch {
-	case !protocol.LooseChecksums:
-		p.packChecksums(p.ledger.unacknowledged())
-	case p.ledger.allTaken():
-		p.packChecksums(min(p.ledger.cursor, p.ledger.taken-1), p.ledger.taken)
+	m.ackFrames, m.ackChecksums = 0, 0
+	if !s.spectates(l.peer) && !s.joining() {
+		m.ackFrames = uint32(e.queues[l.peer-1].known)
+	}
+	switch ledger := l.ledger; {
+	case ledger == nil || l.loading:
+		m.firstChecksum, m.checksums = 0, nil
+	case !ledger.loose:
+		s.packChecksums(ledger, ledger.unacknowledged)
+	case s.allTaken():
+		s.packChecksums(ledger, func() (int, int) { return min(ledger.cursor, s.tally.taken-1), s.tally.taken })
 	default:
-		p.packChecksums(0, 0)
+		s.packChecksums(ledger, func() (int, int) { return 0, 0 })
 	}
-	p.packInputs(roomForLists - len(m.checksums))
-	p.send(now, kindInputs)
+	room := roomForLists
+	if s.journal.wide {
+		room -= addressSize + maxPrefaceSize
+	}
+	s.packOwnInputs(l, room-len(m.checksums))
+	if s.journal.wide && l.withHost {
+		s.packPreface(l)
+		s.packRelays(now, l, room)
+	}
+	s.send(now, l, kindInputs)
 }
 
-// packChecksums takes the range, or as much of its end as fits.
-func (p *Peer) packChecksums(first, end int) {
-	first = max(first, end-maxChecksums, p.ledger.oldest())
-	list := p.out.checksums[:0]
+func (s *Session) packTiming(now clock.Time, l *link) {
+	m := &s.out.message
+	m.flags = 0
+	if l.heard {
+		m.flags |= flagEcho
+		m.ackSequence, m.echo = l.echoSequence, l.echoSent
+		if !s.settings.Protocol.TickBound {
+			m.echo += stampOf(now) - l.echoArrived // the wait here is not the link's
+		}
+	}
+	if l.balance.announce && s.synchronises() {
+		m.flags |= flagDelay
+		m.ackSequence = uint32(s.engine.lengthOfDelay())
+	}
+	if l.sync.warm() && !s.engine.finished() && !s.behind() {
+		m.flags |= flagTiming
+		m.origin, m.transit = s.originFor(l), l.sync.transit()
+	}
+}
+
+// packChecksums takes the range that choose gives, or as much of its end as fits.
+func (s *Session) packChecksums(l *ledger, choose func() (first, end int)) {
+	first, end := choose()
+	first = max(first, end-maxChecksums, l.oldest())
+	list := s.out.checksums[:0]
 	for index := first; index < end; index++ {
-		list = wire.AppendUint64(list, p.ledger.at(index).local)
+		list = wire.AppendUint64(list, *s.tally.at(index))
 	}
-	p.out.message.firstChecksum, p.out.message.checksums = uint32(first), list
+	m := &s.out.message
+	m.ackChecksums, m.firstChecksum, m.checksums = uint32(l.received), uint32(first), list
 }
 
-// packInputs encodes the backlog as runs, oldest first, in at most room bytes.
-func (p *Peer) packInputs(room int) {
-	e, s := &p.engine, &p.out
-	frame := max(s.acked, e.filed-history)
-	if window := p.settings.Protocol.ResendWindow; window > 0 && !e.finished() {
-		frame = max(min(e.filed-window, s.sent), 0)
+// packOwnInputs encodes the local backlog in at most room bytes.
+func (s *Session) packOwnInputs(l *link, room int) {
+	e, m := &s.engine, &s.out.message
+	if !e.playing || l.loading {
+		m.firstFrame, m.runs = 0, nil
+		return
 	}
-	s.message.firstFrame = uint32(frame)
-	runs := s.runs[:0]
-	for frame < e.filed && len(runs)+runSize <= room {
-		input, start := e.local[frame&historyMask], frame
-		for end := min(e.filed, start+longestRun); frame < end && e.local[frame&historyMask] == input; {
+	first := max(l.acked[e.seat], e.filed-history)
+	if window := s.settings.Protocol.ResendWindow; window > 0 && !e.finished() {
+		first = max(min(e.filed-window, l.sent), 0)
+	}
+	runs, end := e.appendRuns(s.out.runs[:0], e.seat, first, e.filed, room)
+	m.firstFrame, m.runs, l.sent = uint32(first), runs, max(l.sent, end)
+}
+
+// appendRuns encodes a seat's inputs from frame up to end, oldest first, until runs
+// has room bytes. It also returns the frame that it got to.
+func (e *engine) appendRuns(runs []byte, seat, frame, end, room int) ([]byte, int) {
+	ring := e.queues[seat].words
+	for frame < end && len(runs)+2*e.width < room {
+		words, start := input(ring, frame, e.width), frame
+		frame++
+		for last := min(end, start+longestRun); frame < last && slices.Equal(input(ring, frame, e.width), words); {
 			frame++
 		}
-		runs = append(runs, byte(input>>8), byte(input), byte(frame-start))
+		for _, word := range words {
+			runs = wire.AppendUint16(runs, word)
+		}
+		runs = append(runs, byte(frame-start))
 	}
-	s.message.runs, s.sent = runs, max(s.sent, frame)
+	return runs, frame
+}
+
+func (s *Session) packPreface(l *link) {
+	e, p := &s.engine, &s.out.message.preface
+	p.flags, p.frame, p.filed, p.request = 0, 0, e.filed, s.request
+	p.held, p.roster.revision, p.relays = [MaxPlayers]int{}, s.roster.revision, s.out.relays[:0]
+	if !s.joining() {
+		p.frame = e.frame
+		for seat := range e.queues {
+			p.held[seat] = e.queues[seat].known
+		}
+	}
+	if s.peer == Host && l.revision < s.roster.revision {
+		p.flags, p.roster = hasRoster, s.roster
+	}
+	if s.download != nil {
+		p.flags, p.receipt = hasReceipt, s.download.receipt()
+	}
+}
+
+// packRelays adds the other players' inputs that the other end cannot have from
+// them. When a packet is full, it sends that one and goes on in the next.
+func (s *Session) packRelays(now clock.Time, l *link, room int) {
+	e, m := &s.engine, &s.out.message
+	for seat := Host; seat < len(e.queues) && !l.loading; seat++ {
+		first, end := l.acked[seat], e.queues[seat].known
+		if s.peer == Host {
+			end = min(end, s.relayedUntil(l.peer, seat))
+		} else if !s.holdsSeat() || s.roster.seats[seat].state != seatLeaving {
+			continue
+		}
+		if first >= end || !e.holds(first) {
+			continue
+		}
+		runs, _ := e.appendRuns(s.out.relay[:0], seat, first, end, room-relaySize)
+		p := &m.preface
+		if len(m.runs)+len(m.checksums)+len(p.relays)+relaySize+len(runs) > room {
+			s.send(now, l, kindInputs)
+			m.runs, m.checksums, p.relays = nil, nil, p.relays[:0]
+		}
+		p.relays = wire.AppendUint16(appendInts(append(p.relays, byte(seat)), first), uint16(len(runs)/m.runSize()))
+		p.relays = append(p.relays, runs...)
+	}
 }
 
 // sendExtras sends the packets that only some protocols have.
-func (p *Peer) sendExtras(now clock.Time) {
-	m, protocol := &p.out.message, &p.settings.Protocol
-	if protocol.LooseChecksums && p.ledger.cursor < p.ledger.taken {
-		p.packChecksums(p.ledger.unsent())
-		p.send(now, kindChecksums)
+func (s *Session) sendExtras(now clock.Time) {
+	m, protocol := &s.out.message, &s.settings.Protocol
+	if l := s.links[0]; protocol.LooseChecksums && l.ledger.cursor < s.tally.taken {
+		s.packChecksums(l.ledger, l.ledger.unsent)
+		s.send(now, l, kindChecksums)
 	}
-	if every := protocol.SummaryInterval; every > 0 && p.engine.frame%every == 0 {
-		m.frame, m.rollbacks = uint32(p.engine.frame), uint32(p.journal.totals.Loads)
-		m.stalls, m.rttMicros = uint32(p.journal.stalls), uint32(p.rtt.smoothed/time.Microsecond)
-		p.send(now, kindSummary)
+	if every := protocol.SummaryInterval; every == 0 || s.engine.frame%every != 0 {
+		return
+	}
+	for _, l := range s.links {
+		if l.open && (l.heard || s.seated(l)) {
+			m.frame, m.rollbacks = uint32(s.engine.frame), uint32(s.journal.totals.Loads)
+			m.stalls, m.rttMicros = uint32(s.journal.stalls), uint32(l.rtt.smoothed/time.Microsecond)
+			s.send(now, l, kindSummary)
+		}
 	}
 }

@@ -10,6 +10,9 @@ type sequences struct {
 	seen [sequenceWindow / 64]uint64
 }
 
+// gaps is how the number of packets missing changes with a fresh one. Call it before admit.
+func (s *sequences) gaps(sequence uint32) int64 { return max(int64(sequence)-s.next, -1) }
+
 // admit reports whether the packet is new, and whether it is the newest.
 func (s *sequences) admit(sequence uint32) (fresh, newest bool) {
 	n := int64(sequence)

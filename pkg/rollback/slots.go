@@ -38,6 +38,9 @@ func (s Settings) Slots() int {
 
 func (p *slotPlan) checksumFrame(index int) int { return min((index+1)*p.checksumEvery, p.frames) }
 
+// checksumAfter is the first checksum of a peer that starts at frame.
+func (p *slotPlan) checksumAfter(frame int) int { return min(frame/p.checksumEvery, p.checksums-1) }
+
 func (p *slotPlan) checksumSlot(index int) int { return p.ordinary + index%p.kept }
 
 // slot is where the state before frame is saved, if it is. The state after the

@@ -161,8 +161,8 @@ func (s *script) describe(step Step) {
 func describeMessage(m *message) string {
 	text := [...]string{kindInputs: "inputs", kindChecksums: "only", kindSummary: "summary", kindDisconnect: "disconnect"}[m.kind]
 	end := int(m.firstFrame)
-	for i := 0; i < len(m.runs); i += runSize {
-		end += int(m.runs[i+2])
+	for i := 0; i < len(m.runs); i += m.runSize() {
+		end += int(m.runs[i+m.runSize()-1])
 	}
 	if m.kind == kindInputs {
 		text += fmt.Sprintf(" [%d,%d)", m.firstFrame, end)

@@ -1,11 +1,17 @@
 package rollback
 
-import "encoding/binary"
+import (
+	"encoding/binary"
 
-// The wire format is laid out in docs/internals/netcode.md.
+	"github.com/snesbench/snesbench/pkg/telemetry"
+)
+
+// The wire format is laid out in docs/internals/netcode.md. What version 2 adds is in wire_session.go.
 const (
-	// WireVersion is the third byte of every packet, after "SB".
+	// WireVersion is the third byte of every packet of a [Peer], after "SB".
 	WireVersion = 1
+	// SessionWireVersion takes its place in a session whose Shape is not zero.
+	SessionWireVersion = 2
 	// MaxPacketSize bounds every packet, tag included.
 	MaxPacketSize = 1200
 )
@@ -18,6 +24,8 @@ const (
 	kindChecksums
 	kindSummary
 	kindDisconnect
+	_ // 7 belongs to the socket's owner too
+	kindPiece
 )
 
 // The flags of an inputs packet.
@@ -36,13 +44,15 @@ const (
 	leftDesync
 	leftTimeout
 	leftInterrupted
+	leftDropped // the host has dropped the receiver, which may ask to join again
+	leftRefused // the host has no state to give
 )
 
 const (
 	magic          = 'S'<<8 | 'B'
 	headerSize     = 13
 	inputsSize     = 31 // before the runs
-	runSize        = 3  // an input and the number of frames that it lasts
+	senderOffset   = 4
 	longestRun     = 255
 	checksumsSize  = 5 // before the values
 	checksumSize   = 8
@@ -62,6 +72,9 @@ type stamp uint32
 
 // message is a packet without its tag. The lists stay in their wire form.
 type message struct {
+	// shape is the session's and not the packet's. It is zero in version 1.
+	shape telemetry.Shape
+
 	kind     packetKind
 	sender   uint8
 	sequence uint32
@@ -83,11 +96,28 @@ type message struct {
 	frame, rollbacks, stalls, rttMicros uint32
 
 	reason uint8
+
+	address
+	preface preface
+	piece   piece
 }
 
+func (m *message) version() byte {
+	if m.shape.IsZero() {
+		return WireVersion
+	}
+	return SessionWireVersion
+}
+
+// runSize is that of an input and the number of frames that it lasts.
+func (m *message) runSize() int { return 2*max(m.shape.InputWords, 1) + 1 }
+
 func (m *message) appendTo(b []byte) []byte {
-	b = append(b, magic>>8, magic&0xff, WireVersion, byte(m.kind), m.sender)
+	b = append(b, magic>>8, magic&0xff, m.version(), byte(m.kind), m.sender)
 	b = append2(b, m.sequence, uint32(m.sent))
+	if !m.shape.IsZero() {
+		b = m.appendSession(b)
+	}
 	switch m.kind {
 	case kindInputs:
 		b = append(b, m.flags)
@@ -95,7 +125,7 @@ func (m *message) appendTo(b []byte) []byte {
 		b = append2(b, uint32(m.origin), uint32(m.transit))
 		b = append2(b, m.ackFrames, m.ackChecksums)
 		b = wire.AppendUint32(b, m.firstFrame)
-		b = wire.AppendUint16(b, uint16(len(m.runs)/runSize))
+		b = wire.AppendUint16(b, uint16(len(m.runs)/m.runSize()))
 		b = append(b, m.runs...)
 		fallthrough
 	case kindChecksums:
@@ -118,12 +148,19 @@ func append2(b []byte, first, second uint32) []byte {
 // parse accepts exactly what appendTo writes, and only frame numbers that fit an
 // int everywhere. It sets the fields of the packet's kind and leaves the others.
 func (m *message) parse(b []byte) bool {
-	if len(b) < headerSize || wire.Uint16(b) != magic || b[2] != WireVersion {
+	if len(b) < headerSize || wire.Uint16(b) != magic || b[2] != m.version() {
 		return false
 	}
-	m.kind, m.sender = packetKind(b[3]), b[4]
+	m.kind, m.sender = packetKind(b[3]), b[senderOffset]
 	m.sequence, m.sent = wire.Uint32(b[5:]), stamp(wire.Uint32(b[9:]))
 	b = b[headerSize:]
+	if !m.shape.IsZero() {
+		c := cursor{rest: b}
+		if m.parseSession(&c); c.bad || m.kind == kindPiece {
+			return !c.bad
+		}
+		b = c.rest
+	}
 	switch {
 	case m.kind == kindInputs && len(b) >= inputsSize:
 		return m.parseInputs(b)
@@ -146,7 +183,7 @@ func (m *message) parseInputs(b []byte) bool {
 	m.origin, m.transit = stamp(wire.Uint32(b[9:])), stamp(wire.Uint32(b[13:]))
 	m.ackFrames, m.ackChecksums = wire.Uint32(b[17:]), wire.Uint32(b[21:])
 	m.firstFrame = wire.Uint32(b[25:])
-	end := inputsSize + int(wire.Uint16(b[29:]))*runSize
+	end := inputsSize + int(wire.Uint16(b[29:]))*m.runSize()
 	if end > len(b) || max(m.ackFrames, m.ackChecksums, m.firstFrame) > MaxFrames {
 		return false
 	}

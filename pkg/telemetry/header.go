@@ -8,8 +8,8 @@ import (
 	"strconv"
 )
 
-// FormatVersion is the version of the log that this package writes, and the
-// newest that it reads. New fields and new types of record do not raise it.
+// FormatVersion is the version of a log of two players, and the newest that
+// NewReader reads. See also SessionFormat. New fields and new types of record do not raise it.
 const FormatVersion = 1
 
 // Header is the first line of a log.
@@ -19,8 +19,10 @@ type Header struct {
 	Game            string `json:"game"`
 	ROMSHA256       string `json:"rom_sha256,omitempty"`
 	Seed            uint64 `json:"seed"`
-	// Peer is 1 or 2 in a log that one side wrote alone, and 0 when it has both.
+	// Peer is the writer of a log that one side wrote alone, and 0 when it has all.
 	Peer int `json:"peer,omitempty"`
+	// Shape, unless zero, makes the log one of SessionFormat.
+	Shape Shape `json:"shape,omitzero"`
 	// Config is the whole configuration, as JSON of the program's choice.
 	Config json.RawMessage `json:"config,omitempty"`
 	// Build is the only part of a log that depends on the host. The writer sets it.

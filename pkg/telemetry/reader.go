@@ -16,28 +16,44 @@ import (
 // was killed. The records before it are good.
 var ErrTruncated = jsonl.ErrTruncated
 
-// FormatError says that a log is of a newer format than FormatVersion.
+// FormatError says that a log is of a newer format than its reader takes.
 type FormatError struct {
 	Format int
 }
 
 func (e *FormatError) Error() string {
-	return fmt.Sprintf("the log has format %d, and this snesbench reads up to format %d: use a newer one", e.Format, FormatVersion)
+	if e.Format == SessionFormat {
+		return "the log has format 2, for more players, wider inputs, spectators, leaving or resync, and only logs of format 1 can be used here"
+	}
+	return fmt.Sprintf("the log has format %d, and this snesbench reads up to format %d: use a newer one", e.Format, SessionFormat)
 }
 
 // Reader streams the records of a log, compressed or not, in constant memory.
 // It skips the fields and the types of record that it does not know, and fails on
 // a record of the wrong shape.
 type Reader struct {
-	lines  *jsonl.Reader
-	header Header
-	line   recordLine
-	record Record
-	ended  bool
+	lines   *jsonl.Reader
+	header  Header
+	line    recordLine
+	session sessionLine
+	record  Record
+	ended   bool
 }
 
 // NewReader reads a log's header. The caller must close the Reader, and then in.
+// It refuses a log of SessionFormat, which a program that counts on two players
+// would take wrongly.
 func NewReader(in io.Reader) (*Reader, error) {
+	r, err := NewSessionReader(in)
+	if err == nil && r.header.Format > FormatVersion {
+		r.Close()
+		return nil, &FormatError{r.header.Format}
+	}
+	return r, err
+}
+
+// NewSessionReader is NewReader for a log of either format.
+func NewSessionReader(in io.Reader) (*Reader, error) {
 	lines, err := jsonl.NewReader(in)
 	if err != nil {
 		return nil, err
@@ -65,10 +81,14 @@ func readHeader(lines *jsonl.Reader) (Header, []byte, error) {
 		return Header{}, nil, errors.New("not a log of events: its first line is not a header")
 	case line.Format < 1:
 		return Header{}, nil, errors.New("the header's format is not a whole number from 1 up: use the log as snesbench wrote it")
-	case line.Format > FormatVersion:
+	case line.Format > SessionFormat:
 		return Header{}, nil, &FormatError{line.Format}
 	case err != nil:
 		return Header{}, nil, fmt.Errorf("the log's header: %w", err)
+	case line.Format == FormatVersion:
+		line.Shape = Shape{}
+	case line.Shape.validate() != nil:
+		return Header{}, nil, fmt.Errorf("the log's header: %w", line.Shape.validate())
 	}
 	return line.Header, text, nil
 }
@@ -143,6 +163,9 @@ type recordLine struct {
 	Frames         int           `json:"frames"`
 	FinalChecksum  fullChecksum  `json:"final_checksum"`
 	Reason         string        `json:"reason"`
+	Link           int           `json:"link"`
+	BehindMicros   int64         `json:"behind_us"`
+	Elapsed        time.Duration `json:"elapsed_ns"`
 	Totals
 	Packet
 }
@@ -151,7 +174,15 @@ type recordLine struct {
 func (r *Reader) decode(text []byte) error {
 	l := &r.line
 	*l = recordLine{}
-	err := json.Unmarshal(text, l)
+	var into any = l
+	shape, session := r.header.Shape, &r.session
+	if !shape.IsZero() {
+		*session, into = sessionLine{}, session
+	}
+	err := json.Unmarshal(text, into)
+	if !shape.IsZero() {
+		*l = session.recordLine
+	}
 	if err != nil { // decoding may have stopped short of the type, and one that is unknown may have any shape
 		_ = json.Unmarshal(text, &struct{ Type *string }{&l.Type})
 	}
@@ -159,7 +190,7 @@ func (r *Reader) decode(text []byte) error {
 		return errors.New("the record has no type")
 	}
 	kind := Type(max(0, slices.Index(typeNames[:], l.Type)))
-	if kind == 0 && l.Type != "" {
+	if kind == 0 && l.Type != "" || kind > TypeEnd && shape.IsZero() {
 		r.record.Type = 0
 		return nil
 	}
@@ -176,8 +207,11 @@ func (r *Reader) decode(text []byte) error {
 	if kind == TypeEnd {
 		r.record.Frame, r.record.Checksum = l.Frames, uint64(l.FinalChecksum)
 	}
+	if !shape.IsZero() {
+		session.fill(&r.record)
+	}
 	// Another program's writer, which leaves no build, may leave out a field that is zero.
-	if err := r.record.check(); err != nil || r.header.Build == (Build{}) {
+	if err := r.record.check(shape); err != nil || r.header.Build == (Build{}) {
 		return err
 	}
 	return checkFields(&r.record, text)
@@ -187,14 +221,18 @@ func (r *Reader) decode(text []byte) error {
 const maxDepth = 1 << 16
 
 // check refuses the values that would send a consumer out of bounds.
-func (r *Record) check() error {
+func (r *Record) check(shape Shape) error {
 	switch {
-	case r.Type != TypeEnd && r.Peer != 1 && r.Peer != 2:
-		return fmt.Errorf("peer is %d, not 1 or 2", r.Peer)
 	case r.Frame < 0 || r.AtFrame < 0:
 		return errors.New("a frame's number is negative")
 	case r.Depth < 0 || r.Depth > maxDepth:
 		return fmt.Errorf("depth is %d, not from 0 to %d", r.Depth, maxDepth)
+	case !shape.IsZero():
+		return r.checkSession(shape)
+	case r.Type > TypeEnd || len(r.Words) > 0:
+		return errNoShape
+	case r.Type != TypeEnd && r.Peer != 1 && r.Peer != 2:
+		return fmt.Errorf("peer is %d, not 1 or 2", r.Peer)
 	}
 	return nil
 }

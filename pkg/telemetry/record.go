@@ -44,12 +44,32 @@ const (
 	// TypeEnd is the last record: Outcome, Frame (the number of frames
 	// confirmed), Checksum (of the state after them, if completed), Reason.
 	TypeEnd
+
+	// The rest are of SessionFormat only.
+
+	// TypeSkip is a frame run unseen, to catch up: Frame, Words.
+	TypeSkip
+	// TypeLink comes before a TypeTotals, for each link in use: Link, RTT, and the
+	// packets of Totals.
+	TypeLink
+	// TypeLeave says that the pad of player Link is released from Frame on, or that
+	// the host has dropped the spectator Link.
+	TypeLeave
+	// TypeReturn says that player Link plays again from Frame on.
+	TypeReturn
+	// TypeJoin says that Peer came in with the host's state before Frame, and
+	// confirms from there on: Frame, StateBytes, Elapsed.
+	TypeJoin
+	// TypeResync is the same after a desync, with the frames run again from that
+	// state: Frame, StateBytes, Elapsed, AtFrame, Depth, Words.
+	TypeResync
 )
 
 var typeNames = [...]string{
 	TypeStart: "start", TypeFrame: "frame", TypeRollback: "rollback", TypeStall: "stall",
 	TypeConfirm: "confirm", TypeChecksum: "checksum", TypeCompare: "compare", TypeDelay: "delay",
 	TypeTotals: "totals", TypePacket: "packet", TypeVisual: "visual", TypeEnd: "end",
+	TypeSkip: "skip", TypeLink: "link", TypeLeave: "leave", TypeReturn: "return", TypeJoin: "join", TypeResync: "resync",
 }
 
 // String is the type's name in a log, or empty if it has none.
@@ -78,7 +98,7 @@ type Inputs = [2]uint16
 // one again and again without allocating.
 type Record struct {
 	Type Type
-	Peer int // 1 or 2
+	Peer int // from 1
 	Time clock.Time
 
 	Frame   int
@@ -103,6 +123,20 @@ type Record struct {
 
 	Outcome Outcome
 	Reason  string // for people, when the match did not complete
+
+	// The rest are of SessionFormat only.
+
+	// Words takes the place of Inputs and of Rerun. It has a row for each frame:
+	// player 1's words, then player 2's, and so on.
+	Words []uint16
+	// Link is the other peer that the record concerns. For a frame it is the one
+	// whose RTT is given, which is the slowest; for a stall, the one waited for;
+	// and for a rollback, the one guessed wrongly.
+	Link int
+	// Behind is how long after the host a peer that only watches showed a frame.
+	Behind     time.Duration
+	StateBytes int
+	Elapsed    time.Duration // since the peer asked for the state
 }
 
 // ChipSum is the checksum of one part of a state.

@@ -29,6 +29,16 @@ var fieldsOf = [len(typeNames)][]string{
 	TypePacket: {"time_ns", "seq", "bytes", "fate", "delay_ns"},
 	TypeVisual: {"time_ns", "frame", "wrong_pixels", "pixels"},
 	TypeEnd:    {"time_ns", "outcome", "frames"},
+
+	TypeSkip: {"time_ns", "frame", "inputs"},
+	TypeLink: {
+		"time_ns", "rtt_us", "packets_sent", "bytes_sent", "packets_received", "packets_lost",
+		"packets_duplicate", "packets_rejected",
+	},
+	TypeLeave:  {"time_ns", "frame"},
+	TypeReturn: {"time_ns", "frame"},
+	TypeJoin:   {"time_ns", "frame", "bytes", "elapsed_ns"},
+	TypeResync: {"time_ns", "frame", "bytes", "elapsed_ns", "at_frame", "depth", "rerun"},
 }
 
 // checkFields fails if a record's text lacks a field of its type.

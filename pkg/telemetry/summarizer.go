@@ -3,6 +3,7 @@ package telemetry
 import (
 	"cmp"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/snesbench/snesbench/pkg/clock"
@@ -11,28 +12,61 @@ import (
 // Summarizer is a Sink that folds records into a Summary, in memory that does
 // not grow with the match. The zero value is ready.
 type Summarizer struct {
-	// OnlyPeer is the header's Peer: 1 or 2 leaves the other out of the summary.
+	// OnlyPeer is the header's Peer: unless 0, it leaves the others out of the summary.
 	OnlyPeer int
 	// Rules is the version of the figures' rules to follow. Zero means CurrentRules.
 	Rules int
 	// Models are the peers'. Without them, late frames are not measured.
 	Models [2]Model
+	// Shape is the header's. Unless it is zero, SessionModels take the place of Models.
+	Shape         Shape
+	SessionModels []Model
 
-	peers [2]peerFold
-	last  clock.Time
-	end   Record
+	peers   []peerFold
+	noModel Model
+	last    clock.Time
+	end     Record
+}
+
+// prepare makes room for the peers.
+func (s *Summarizer) prepare() error {
+	if !s.Shape.IsZero() {
+		if err := s.Shape.validate(); err != nil {
+			return err
+		}
+	}
+	s.peers = make([]peerFold, s.Shape.peers())
+	return nil
+}
+
+func (s *Summarizer) model(index int) *Model {
+	switch {
+	case s.Shape.IsZero():
+		return &s.Models[index]
+	case index < len(s.SessionModels):
+		return &s.SessionModels[index]
+	}
+	return &s.noModel
 }
 
 // Emit implements Sink.
 func (s *Summarizer) Emit(r *Record) error {
-	if err := r.check(); err != nil {
+	if s.peers == nil {
+		if err := s.prepare(); err != nil {
+			return err
+		}
+	}
+	if err := r.check(s.Shape); err != nil {
 		return err
 	}
 	s.last = max(s.last, r.Time)
-	if r.Type == TypeEnd {
+	switch {
+	case r.Type == TypeEnd:
 		s.end = *r
-	} else {
+	case s.Shape.IsZero():
 		s.peers[r.Peer-1].add(r, &s.Models[r.Peer-1], &s.peers[2-r.Peer])
+	default:
+		s.addSession(r)
 	}
 	return nil
 }
@@ -46,20 +80,32 @@ func (s *Summarizer) Summary() Summary {
 	if rules := cmp.Or(s.Rules, CurrentRules); rules != FirstRules {
 		summary.FigureRules = rules
 	}
+	if s.peers == nil && s.prepare() != nil {
+		return summary
+	}
 	confirmed := math.MaxInt
 	for i := range s.peers {
-		if s.OnlyPeer != 2-i {
-			peer := s.peers[i].summary(i+1, s.last, s.end.Outcome == Timeout)
+		if s.OnlyPeer == i+1 || s.OnlyPeer < 1 || s.OnlyPeer > len(s.peers) {
+			peer := s.peers[i].summary(i+1, s.endOf(&s.peers[i]), s.end.Outcome == Timeout)
 			if summary.Rules() != FirstRules {
 				s.coverWholeMatch(i, &peer)
 			}
+			if !s.Shape.IsZero() {
+				peer.SessionFigures = s.sessionFigures(i)
+			}
+			if s.Shape.IsZero() || len(summary.Peers) == 0 { // a session's frames are the host's
+				confirmed = min(confirmed, s.peers[i].confirmed)
+			}
 			summary.Peers = append(summary.Peers, peer)
-			confirmed = min(confirmed, s.peers[i].confirmed)
 		}
 	}
 	switch s.end.Outcome {
 	case Completed:
 		summary.FinalChecksum = Checksum(s.end.Checksum)
+	case Desync:
+		if !s.Shape.IsZero() {
+			summary.FinalChecksum = Checksum(s.end.Checksum)
+		}
 	case "":
 		summary.Outcome, summary.Reason, summary.Frames = Interrupted, ErrTruncated.Error(), confirmed
 	}
@@ -77,8 +123,9 @@ type peerFold struct {
 	delay, firstDelay                             int
 	depths                                        []int
 
-	unconfirmed []shownFrame
-	wrongInputs int
+	unconfirmed      []shownFrame
+	unconfirmedWords []uint16 // their rows, in format 2
+	wrongInputs      int
 
 	totals   Totals
 	visual   visualFold
@@ -86,6 +133,7 @@ type peerFold struct {
 	pace     paceFold
 	response responseFold
 	silence  silenceFold
+	session  sessionFold
 }
 
 type shownFrame struct {
@@ -93,6 +141,7 @@ type shownFrame struct {
 	inputs Inputs
 }
 
+// add takes a record. other is the other peer of format 1, or nil.
 func (p *peerFold) add(r *Record, model *Model, other *peerFold) {
 	switch r.Type {
 	case TypeStart:
@@ -116,10 +165,15 @@ func (p *peerFold) add(r *Record, model *Model, other *peerFold) {
 		p.response.stall(r, p.delay, model)
 	case TypeConfirm:
 		p.confirmed = r.Frame + 1
-		p.inferEchoes(other)
+		if other != nil {
+			p.inferEchoes(other)
+		}
 		if len(p.unconfirmed) > 0 && p.unconfirmed[0].frame == r.Frame {
-			if p.unconfirmed[0].inputs != r.Inputs {
+			if p.unconfirmed[0].inputs != r.Inputs || !slices.Equal(p.unconfirmedWords[:len(r.Words)], r.Words) {
 				p.wrongInputs++
+			}
+			if len(r.Words) > 0 {
+				p.unconfirmedWords = slices.Delete(p.unconfirmedWords, 0, len(r.Words))
 			}
 			p.unconfirmed = p.unconfirmed[:copy(p.unconfirmed, p.unconfirmed[1:])]
 		}
@@ -152,12 +206,12 @@ func (p *peerFold) addFrame(r *Record) {
 	}
 	if r.Frame >= p.confirmed && len(p.unconfirmed) < maxDepth {
 		p.unconfirmed = append(p.unconfirmed, shownFrame{r.Frame, r.Inputs})
+		p.unconfirmedWords = append(p.unconfirmedWords, r.Words...)
 	}
 }
 
 // summary gives the figures by FirstRules.
 func (p *peerFold) summary(peer int, end clock.Time, frozen bool) PeerSummary {
-	const bitsPerByte = 8
 	playing, alive := p.lastShown.Sub(p.start)+p.tick, end.Sub(p.start)
 	longestGap := p.longestGap
 	if frozen {
@@ -178,7 +232,7 @@ func (p *peerFold) summary(peer int, end clock.Time, frozen bool) PeerSummary {
 
 		RTTMS:         ratio(p.trips.smoothed, time.Millisecond),
 		LossPct:       percent(p.totals.PacketsLost, p.totals.PacketsLost+p.totals.PacketsReceived),
-		BandwidthKbps: ratio(float64(p.totals.BytesSent*bitsPerByte)*float64(time.Millisecond), alive),
+		BandwidthKbps: kbps(p.totals.BytesSent, alive),
 		CPUPct:        percent(p.totals.Busy, alive),
 
 		ChecksumsCompared: p.compared, Totals: p.totals, Visual: p.visual.summary(),
@@ -204,6 +258,11 @@ func ratio[A, B number](a A, b B) float64 {
 		return 0
 	}
 	return math.Round(float64(a)/float64(b)*scale) / scale
+}
+
+func kbps(bytes int64, over time.Duration) float64 {
+	const bitsPerByte = 8
+	return ratio(float64(bytes*bitsPerByte)*float64(time.Millisecond), over)
 }
 
 func percent[N number](part, whole N) float64 { return ratio(100*float64(part), whole) }

@@ -17,10 +17,11 @@ type Summary struct {
 	Reason  string  `json:"reason,omitempty"`
 	// Frames is the number of frames confirmed.
 	Frames int `json:"frames"`
-	// FinalChecksum is that of the state after them, if the match completed.
+	// FinalChecksum is that of the state after them, if the match completed or
+	// was played out after a resync.
 	FinalChecksum Checksum `json:"final_checksum,omitzero"`
 	DurationS     float64  `json:"duration_s"`
-	// Peers has both peers in order, or only the one that wrote a one-sided log.
+	// Peers has all peers in order, or only the one that wrote a one-sided log.
 	Peers []PeerSummary `json:"peers"`
 	// FigureRules is 0 in a summary that follows FirstRules.
 	FigureRules int `json:"figure_rules,omitempty"`
@@ -69,6 +70,8 @@ type PeerSummary struct {
 	*WholeMatch
 	// Visual is nil unless pictures were compared.
 	*Visual
+	// SessionFigures is nil in format 1.
+	*SessionFigures
 }
 
 // WholeMatch holds the figures that a mean or a last value would hide.

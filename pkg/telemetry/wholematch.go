@@ -8,17 +8,23 @@ import (
 // coverWholeMatch turns one peer's figures by FirstRules into those by CurrentRules.
 func (s *Summarizer) coverWholeMatch(index int, figures *PeerSummary) {
 	p, timedOut := &s.peers[index], s.end.Outcome == Timeout
+	end := s.endOf(p)
 	responses := &p.response.times
 	frozenUntil := p.lastStall
 	if timedOut {
-		frozenUntil = s.last
+		frozenUntil = end
 	}
 	if freeze := frozenUntil.Sub(p.lastShown); p.started && freeze > p.tick {
 		figures.FPS = ratio(float64(p.shown)*float64(time.Second), frozenUntil.Sub(p.start))
 		figures.LongestFreezeMS = max(figures.LongestFreezeMS, ratio(freeze-p.tick, time.Millisecond))
 		responses = p.response.cutOff(frozenUntil)
 	}
-	figures.PacketsLost += p.lostAtEnd(&s.peers[1-index], timedOut)
+	if s.Shape.IsZero() {
+		figures.PacketsLost += p.lostAtEnd(&s.peers[1-index], timedOut)
+	}
+	for peer := 1; peer < len(p.session.links); peer++ {
+		figures.PacketsLost += s.lostAtEnd(p, peer)
+	}
 	figures.LossPct = percent(figures.PacketsLost, figures.accounted())
 
 	trips := &p.trips.samples
@@ -28,8 +34,8 @@ func (s *Summarizer) coverWholeMatch(index int, figures *PeerSummary) {
 		ResponseP95MS:    responses.percentileMS(95),
 		Unmeasured:       figures.evidentlyUnmeasured(),
 	}
-	if s.Models[index].canBeLate() && p.shown > 0 {
-		whole.LateFramesPerMinute = ratio(float64(p.pace.late)*float64(time.Minute), s.last.Sub(p.start))
+	if s.model(index).canBeLate() && p.shown > 0 {
+		whole.LateFramesPerMinute = ratio(float64(p.pace.late)*float64(time.Minute), end.Sub(p.start))
 	} else {
 		whole.Unmeasured = append(whole.Unmeasured, "late_frames_per_minute")
 	}
@@ -38,6 +44,9 @@ func (s *Summarizer) coverWholeMatch(index int, figures *PeerSummary) {
 	}
 	if responses.count == 0 {
 		whole.Unmeasured = append(whole.Unmeasured, "response_p95_ms")
+	}
+	if !s.Shape.IsZero() && index >= s.Shape.Players { // a spectator has no pad and guesses nothing
+		whole.Unmeasured = append(whole.Unmeasured, "response_p95_ms", "input_lag_ms", "input_delay")
 	}
 	slices.Sort(whole.Unmeasured)
 	whole.Unmeasured = slices.Compact(whole.Unmeasured)

@@ -1,0 +1,196 @@
+package match
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/snesbench/snesbench/internal/random"
+	"github.com/snesbench/snesbench/pkg/clock"
+	"github.com/snesbench/snesbench/pkg/impair"
+	"github.com/snesbench/snesbench/pkg/rollback"
+	"github.com/snesbench/snesbench/pkg/telemetry"
+)
+
+// side is one peer, its computer and its links.
+type side struct {
+	number  int
+	options rollback.SessionOptions
+	session *rollback.Session // its latest, or nil before a late spectator comes
+	away    bool
+	changes []clock.Time // when it next comes or goes, in turn
+	closed  bool         // its session's last totals are written
+
+	host     host
+	runner   runner
+	wantSum  bool
+	inbound  []*path
+	outbound []*path // by the receiver's number
+
+	arrival clock.Time // when packets next come off an inbound path
+	wake    clock.Time
+}
+
+// path is one direction of a pair's link.
+type path struct {
+	link *impair.Link
+	to   *side
+	due  clock.Time
+	sent int64
+}
+
+func (m *match) setUp() error {
+	c := m.config
+	m.sides = make([]side, len(c.Peers))
+	m.script = newScript(c, &m.options)
+	for i := range m.sides {
+		m.setUpSide(&m.sides[i], i+1)
+	}
+	for i := range m.sides {
+		if err := m.connect(&m.sides[i]); err != nil {
+			return err
+		}
+	}
+	for i := range m.sides {
+		if s := &m.sides[i]; !s.away {
+			if err := m.start(s, s.host.start); err != nil {
+				return err
+			}
+		}
+	}
+	m.exchangeOpenings()
+	for i := range m.sides {
+		if m.options.Parallel {
+			m.sides[i].runner.startGoroutine()
+		}
+	}
+	return nil
+}
+
+func (m *match) setUpSide(s *side, number int) {
+	c, peer := m.config, &m.config.Peers[number-1]
+	s.number, s.host, s.arrival = number, newHost(c, number), clock.Never
+	s.runner.game = m.options.Games[number-1]
+	if visual := m.options.visual(number); visual != nil {
+		s.runner.visual = newWatcher(visual, m.script, c)
+	}
+	s.options = rollback.SessionOptions{
+		Peer: number, Delay: peer.InputDelay, Sink: m.sinkFor(number), SkewPPM: s.host.costs.SkewPPM,
+		Predictor: func(player, word int) (predictor rollback.Predictor) {
+			if m.options.Predictor != nil {
+				predictor = m.options.Predictor(number, player, word)
+			}
+			if predictor == nil {
+				predictor, _ = rollback.NewPredictor(peer.Predictor) // the name has been checked
+			}
+			return predictor
+		},
+	}
+	if number <= c.Players {
+		s.options.Input = m.script.inputOf(number)
+	}
+	if filer, ok := s.runner.game.(rollback.StateFiler); ok {
+		s.options.States = idleFiler{&s.runner, filer}
+	}
+	if s.away = peer.JoinAt > 0; s.away {
+		s.changes = append(s.changes, clock.Time(peer.JoinAt))
+	}
+	for _, leave := range c.absences(number) {
+		if s.changes = append(s.changes, clock.Time(leave.At)); leave.Back > 0 {
+			s.changes = append(s.changes, clock.Time(leave.Back))
+		}
+	}
+	s.changes = append(s.changes, clock.Never)
+	s.wake = s.changes[0]
+}
+
+// sinkFor lets the true timeline hear the host's word on who is away.
+func (m *match) sinkFor(number int) telemetry.Sink {
+	if number != rollback.Host || m.config.DropAfter == 0 {
+		return m.sessionSink
+	}
+	return telemetry.Sinks{telemetry.SinkFunc(m.script.follow), m.options.Sink}
+}
+
+func (m *match) connect(from *side) error {
+	c := m.config
+	from.outbound = make([]*path, 1+len(m.sides))
+	for i := range m.sides {
+		to := &m.sides[i]
+		if !c.talk(from.number, to.number) {
+			continue
+		}
+		profile, first := c.profile(from.number, to.number)
+		direction, seed := 2, c.Seed
+		if from.number == first {
+			direction = 1
+		}
+		// Each pair has its own faults, and the first pair those of a two-player match.
+		if low, high := min(from.number, to.number), max(from.number, to.number); high > 2 {
+			draws := random.New(c.Seed, fmt.Sprintf("link/%d/%d", low, high))
+			seed = draws.Uint64()
+		}
+		link, err := impair.NewLink(*profile, direction, impair.Options{Seed: seed, WholeMilliseconds: c.WholeMilliseconds})
+		if err != nil {
+			return err
+		}
+		p := &path{link: link, to: to, due: clock.Never}
+		from.outbound[to.number], to.inbound = p, append(to.inbound, p)
+	}
+	return nil
+}
+
+func (m *match) start(s *side, at clock.Time) error {
+	s.options.Start = at
+	session, err := rollback.NewSession(m.config.SessionSettings, s.options)
+	if err != nil {
+		return err
+	}
+	s.session, s.away, s.closed = session, false, false
+	s.wake = min(at, s.changes[0])
+	return nil
+}
+
+func (m *match) exchangeOpenings() {
+	players := m.sides[:m.config.Players]
+	for i := range slices.Backward(players) {
+		opening := players[i].session.Opening()
+		for j := range players {
+			players[j].session.Open(i+1, opening)
+		}
+	}
+}
+
+// change makes a peer vanish, or come.
+func (m *match) change(s *side) error {
+	s.changes = s.changes[1:]
+	if s.away {
+		s.options.Arrival++
+		return m.start(s, s.host.thawed(m.now))
+	}
+	s.away, s.wantSum, s.wake = true, false, s.changes[0]
+	if _, err := s.runner.collect(true); err != nil {
+		return s.gameError(err)
+	}
+	return m.close(s)
+}
+
+// close writes the last records of a peer's session.
+func (m *match) close(s *side) error {
+	if s.session == nil || s.closed {
+		return nil
+	}
+	s.closed = true
+	if s.runner.wait() == nil {
+		if err := m.emitVisual(s); err != nil {
+			return err
+		}
+	}
+	return s.session.ReportTotals(m.now)
+}
+
+func (s *side) gameError(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("peer %d: %w", s.number, err)
+}
