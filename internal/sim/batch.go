@@ -18,22 +18,29 @@ func Batch(instance Instance) rollback.Game {
 type batch struct{ instance Instance }
 
 func (b batch) Run(ops []rollback.Op, sums []uint64) (_ []uint64, err error) {
-	for i := range ops {
-		switch op := &ops[i]; op.Kind {
-		case rollback.OpSave:
-			err = b.instance.Save(op.Slot)
-		case rollback.OpLoad:
-			err = b.instance.Load(op.Slot)
-		case rollback.OpAdvance:
-			err = b.instance.Advance(InputsOf(op.Inputs[:]), op.Shown)
-		case rollback.OpChecksum:
-			var sum uint64
-			sum, err = b.instance.Checksum(op.Slot)
-			sums = append(sums, sum)
-		}
-		if err != nil {
-			return sums, fmt.Errorf("frame %d: %w", ops[i].Frame, err)
-		}
+	for i := 0; i < len(ops) && err == nil; i++ {
+		sums, err = Do(b.instance, &ops[i], Inputs{ops[i].Inputs[0], ops[i].Inputs[1]}, sums)
 	}
-	return sums, nil
+	return sums, err
+}
+
+// Do runs one of the engine's operations, with these inputs if it is a frame. It
+// appends a checksum to sums.
+func Do(instance Instance, op *rollback.Op, inputs Inputs, sums []uint64) (_ []uint64, err error) {
+	switch op.Kind {
+	case rollback.OpSave:
+		err = instance.Save(op.Slot)
+	case rollback.OpLoad:
+		err = instance.Load(op.Slot)
+	case rollback.OpAdvance:
+		err = instance.Advance(inputs, op.Shown)
+	case rollback.OpChecksum:
+		var sum uint64
+		sum, err = instance.Checksum(op.Slot)
+		sums = append(sums, sum)
+	}
+	if err != nil {
+		err = fmt.Errorf("frame %d: %w", op.Frame, err)
+	}
+	return sums, err
 }

@@ -90,8 +90,26 @@ func (c *coreSession) playMatch(ctx context.Context, peers [2]sim.Instance, prog
 	inputs := playback.Script(c.matchInputs).List(config.Frames)
 	options := match.Options{Parallel: true, Progress: progress}
 	for i, peer := range peers {
-		options.Games[i] = sim.Batch(peer)
+		if options.Games[i] = sim.Batch(peer); c.Game.Players() > len(peers) {
+			options.Games[i] = withOtherPlayers{peer, inputs}
+		}
 		options.Sources[i] = rollback.SourceFunc(func(frame int) uint16 { return inputs[frame%len(inputs)][i] })
 	}
 	return match.Run(ctx, config, options)
+}
+
+// withOtherPlayers lets two peers play a game of more. Both know the other
+// players' inputs in advance, and guess only each other's.
+type withOtherPlayers struct {
+	instance sim.Instance
+	inputs   []sim.Inputs
+}
+
+func (w withOtherPlayers) Run(ops []rollback.Op, sums []uint64) (_ []uint64, err error) {
+	for i := 0; i < len(ops) && err == nil; i++ {
+		inputs := w.inputs[ops[i].Frame%len(w.inputs)]
+		copy(inputs[:], ops[i].Inputs[:])
+		sums, err = sim.Do(w.instance, &ops[i], inputs, sums)
+	}
+	return sums, err
 }

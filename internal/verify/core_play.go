@@ -68,7 +68,7 @@ func (p *corePlayer) observe(frame int) ([]sim.ChipSum, error) {
 func (p *corePlayer) advance(frame int) (shown bool, err error) {
 	switch stride := max(len(p.inputs)/freshProcesses, 1); {
 	case p.check == checkRollback:
-		err = (&runner{inputs: p.inputs, instance: savedAndDrawn{p.instance}}).guessWrong(frame)
+		err = (&runner{game: p.game, inputs: p.inputs, instance: savedAndDrawn{p.instance}}).guessWrong(frame)
 	case p.check == checkRestore && frame%stride == stride/2:
 		mover := runner{game: p.game, instance: savedAndDrawn{p.instance}}
 		err = mover.moveToFresh(frame)

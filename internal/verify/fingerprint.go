@@ -8,13 +8,16 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/snesbench/snesbench/internal/files"
+	"github.com/snesbench/snesbench/internal/pad"
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/internal/store"
 	"github.com/snesbench/snesbench/pkg/telemetry"
 )
 
 const (
-	fingerprintVersion = 1
+	// Only a fingerprint of more than two players has the second version.
+	twoPlayerVersion   = 1
+	fingerprintVersion = 2
 	// MaxFrames, about 4.6 hours, keeps a fingerprint within maxFingerprintBytes.
 	MaxFrames           = 1_000_000
 	maxFingerprintBytes = 256 * files.MiB
@@ -32,29 +35,47 @@ type Fingerprint struct {
 	Game    sim.Description `json:"game"`
 	Start   sim.Start       `json:"start,omitzero"`
 	Seed    uint64          `json:"seed"`
-	// Inputs has player 1's word in the high half.
-	Inputs words `json:"inputs"`
+	pads
 	trace
 }
 
-func packInputs(inputs []sim.Inputs) words {
-	packed := make(words, len(inputs))
-	for frame, pads := range inputs {
-		packed[frame] = uint32(pads[0])<<16 | uint32(pads[1])
-	}
-	return packed
+// pads are the inputs of every frame, in a column for each two players. The odd
+// player's word is the high half.
+type pads struct {
+	Inputs     words   `json:"inputs"`
+	MoreInputs []words `json:"more_inputs,omitempty"`
 }
 
-func (w words) unpackInputs() []sim.Inputs {
-	inputs := make([]sim.Inputs, len(w))
-	for frame, packed := range w {
-		inputs[frame] = sim.Inputs{uint16(packed >> 16), uint16(packed)}
+func padColumns(players int) int { return (players + 1) / 2 }
+
+func packInputs(inputs []sim.Inputs, players int) pads {
+	columns := make([]words, padColumns(players))
+	for pair := range columns {
+		columns[pair] = make(words, len(inputs))
+		for frame, row := range inputs {
+			columns[pair][frame] = uint32(row[2*pair])<<16 | uint32(row[2*pair+1])
+		}
+	}
+	return pads{columns[0], columns[1:]}
+}
+
+// Script is the inputs of every frame.
+func (p pads) Script() []sim.Inputs {
+	inputs := make([]sim.Inputs, len(p.Inputs))
+	for pair, column := range append([]words{p.Inputs}, p.MoreInputs...) {
+		for frame, packed := range column {
+			inputs[frame][2*pair], inputs[frame][2*pair+1] = uint16(packed>>16), uint16(packed)
+		}
 	}
 	return inputs
 }
 
-// Script is the inputs of every frame.
-func (f *Fingerprint) Script() []sim.Inputs { return f.Inputs.unpackInputs() }
+func versionFor(players int) int {
+	if players > pad.MinPlayers {
+		return fingerprintVersion
+	}
+	return twoPlayerVersion
+}
 
 func (f *Fingerprint) host() string { return f.Host.OS + "/" + f.Host.Arch }
 
@@ -104,8 +125,8 @@ func parseFingerprint(file []byte) (*Fingerprint, error) {
 	if json.Unmarshal(text, &head) != nil || head.Type != store.FingerprintType {
 		return nil, ErrNotFingerprint
 	}
-	if head.Version != fingerprintVersion {
-		return nil, fmt.Errorf("the fingerprint has format %d, and this build reads format %d; use the same release on both machines", head.Version, fingerprintVersion)
+	if head.Version < twoPlayerVersion || head.Version > fingerprintVersion {
+		return nil, fmt.Errorf("the fingerprint has format %d, and this build reads up to format %d; use the same release on both machines", head.Version, fingerprintVersion)
 	}
 	f := new(Fingerprint)
 	if err := json.Unmarshal(text, f); err != nil {
@@ -113,6 +134,10 @@ func parseFingerprint(file []byte) (*Fingerprint, error) {
 	}
 	frames := len(f.Inputs)
 	whole := frames <= MaxFrames && len(f.Chips) > 0 && len(f.Pictures) == frames && len(f.Sounds) == frames
+	whole = whole && 1+len(f.MoreInputs) == padColumns(f.Game.Players())
+	for _, column := range f.MoreInputs {
+		whole = whole && len(column) == frames
+	}
 	for _, chip := range f.Chips {
 		whole = whole && len(chip.Sums) == frames+1
 	}

@@ -58,8 +58,8 @@ func (s *session) begin(ctx context.Context) (Report, error) {
 	return Report{
 		Passed: true, Game: s.Game.Description, Frames: len(s.Inputs), FinalChecksum: s.plain.Final,
 		Fingerprint: &Fingerprint{
-			Type: store.FingerprintType, Version: fingerprintVersion, Host: telemetry.ThisBuild(),
-			Game: s.Game.Description, Start: s.Game.Start, Seed: s.Seed, Inputs: packInputs(s.Inputs), trace: *s.plain,
+			Type: store.FingerprintType, Version: versionFor(s.Game.Players()), Host: telemetry.ThisBuild(),
+			Game: s.Game.Description, Start: s.Game.Start, Seed: s.Seed, pads: packInputs(s.Inputs, s.Game.Players()), trace: *s.plain,
 		},
 	}, nil
 }
