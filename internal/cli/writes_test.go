@@ -27,20 +27,23 @@ type writer struct {
 }
 
 var writers = map[string]writer{
-	"play":        {command: "play --bots --screenshot a.png --wav a.wav --picture-crcs a.crcs --save-inputs a.txt --save-state a.state --dump oam=a.bin", older: "--frames 1", newer: "--frames 2"},
-	"play on":     {command: "play --sim arena --bots --frames 5 --save-state a.state", newer: "--load-state a.state"},
-	"replay":      {command: "replay ../one --screenshot a.png --save-inputs a.txt --save-state a.state", older: "--to 5"},
-	"video":       {command: "replay ../one --peer 1 --video a.mp4 --save-inputs a.txt", older: "--to 1", newer: "--to 2"},
-	"run":         {command: "run --sim arena --load-state ../start.state --out r --force", older: "--frames 10", newer: "--frames 20"},
-	"sweep":       {command: "sweep ../recipe.toml --jobs 1", older: "--out older", newer: "--out newer", grows: true},
-	"merge":       {command: "sweep merge ../swept", older: "--out older", newer: "--out newer", grows: true},
-	"csv":         {command: "export --force --out tables ../one", newer: "../swept"},
-	"parquet":     {command: "export --force --format parquet --out tables ../one", older: "--timings", newer: "../swept"},
-	"elastic":     {command: "export --force --format elastic --out tables ../one", newer: "../swept"},
-	"dataset":     {command: "export --force --out a.tar.zst ../one", newer: "../swept"},
-	"report":      {command: "report --out a.html ../one", older: "--title older"},
-	"fingerprint": {command: "verify --sim arena --write a.fingerprint", older: "--frames 10", newer: "--frames 20"},
-	"keygen":      {command: "keygen", older: "older.key", newer: "newer.key"},
+	"play":           {command: "play --bots --screenshot a.png --wav a.wav --picture-crcs a.crcs --save-inputs a.txt --save-state a.state --dump oam=a.bin", older: "--frames 1", newer: "--frames 2"},
+	"play on":        {command: "play --sim arena --bots --frames 5 --save-state a.state", newer: "--load-state a.state"},
+	"replay":         {command: "replay ../one --screenshot a.png --save-inputs a.txt --save-state a.state", older: "--to 5"},
+	"video":          {command: "replay ../one --peer 1 --video a.mp4 --save-inputs a.txt", older: "--to 1", newer: "--to 2"},
+	"run":            {command: "run --sim arena --load-state ../start.state --out r --force", older: "--frames 10", newer: "--frames 20"},
+	"sweep":          {command: "sweep ../recipe.toml --jobs 1", older: "--out older", newer: "--out newer", grows: true},
+	"merge":          {command: "sweep merge ../swept", older: "--out older", newer: "--out newer", grows: true},
+	"csv":            {command: "export --force --out tables ../one", newer: "../swept"},
+	"parquet":        {command: "export --force --format parquet --out tables ../one", older: "--timings", newer: "../swept"},
+	"elastic":        {command: "export --force --format elastic --out tables ../one", newer: "../swept"},
+	"dataset":        {command: "export --force --out a.tar.zst ../one", newer: "../swept"},
+	"report":         {command: "report --out a.html ../one", older: "--title older"},
+	"fingerprint":    {command: "verify --sim arena --write a.fingerprint", older: "--frames 10", newer: "--frames 20"},
+	"means":          {command: "sweep ../recipe.toml --out ../swept --csv a.csv", older: "--figures fps"},
+	"compare":        {command: "compare ../swept ../swept --csv a.csv", older: "--figures fps"},
+	"verified state": {command: "verify --against ../one.fingerprint --save-state a.state", older: "--frames 1", newer: "--frames 2"},
+	"keygen":         {command: "keygen", older: "older.key", newer: "newer.key"},
 }
 
 func (w writer) args(more string) []string { return strings.Fields(w.command + " " + more) }
@@ -52,7 +55,10 @@ func eachWriter(t *testing.T, test func(t *testing.T, w writer)) {
 	if err := os.WriteFile("recipe.toml", []byte("sim = 'arena'\nframes = 10\nseeds = 2"), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	for _, command := range []string{"run --sim arena --frames 20 --out one", "sweep recipe.toml --out swept", "play --sim arena --frames 3 --save-state start.state"} {
+	for _, command := range []string{
+		"run --sim arena --frames 20 --out one", "sweep recipe.toml --out swept",
+		"play --sim arena --frames 3 --save-state start.state", "verify --sim arena --frames 5 --write one.fingerprint",
+	} {
 		mustSucceed(t, strings.Fields(command)...)
 	}
 	for name, w := range writers {
