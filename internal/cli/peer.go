@@ -16,11 +16,14 @@ func init() { register(newPeerCommand) }
 func newPeerCommand() *cobra.Command {
 	var flags peerFlags
 	cmd := &cobra.Command{
-		Use:   "peer (--listen ADDR | --connect ADDR)",
+		Use:   "peer (--listen ADDR | --connect ADDR | --ssh HOST)",
 		Short: "Play one side of a match in real time over UDP",
 		Long: `Plays one side of a match against another snesbench, with the engine, packets and
 telemetry of run. One side listens and the other connects. Both need the same key
 (see keygen), game, length and shared settings; the handshake names any that differ.
+
+With --ssh, one command plays both sides: it starts the other on that machine, with a
+new key and the same settings, and brings its run back into the folder far.
 
 A profile impairs the packets that this side sends. With --inputs - the pad follows
 standard input: each line is one hex word, the buttons held from then on.
@@ -30,6 +33,7 @@ answered or that the other side left.`,
 		Example: `  snesbench keygen match.key
   snesbench peer --key-file match.key --listen :7000
   snesbench peer --key-file match.key --connect 192.0.2.1 --profile combined
+  snesbench peer --ssh me@192.0.2.1 --bot human
   gamepad-bridge | snesbench peer --key-file match.key --connect 192.0.2.1 --inputs -`,
 		// Cobra's own message would quote a key that was given by mistake.
 		Args: func(_ *cobra.Command, args []string) error {
@@ -39,21 +43,38 @@ answered or that the other side left.`,
 			return nil
 		},
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			if flags.ssh.farSide {
+				return serveFarSide(cmd)
+			}
 			defer flags.folder.discardUnused()
 			job, err := flags.job(cmd)
 			if err != nil {
 				return err
 			}
-			return runPeer(cmd, job)
+			if flags.ssh.Host != "" {
+				return flags.runOverSSH(cmd, job)
+			}
+			if err := flags.open(&job); err != nil {
+				return err
+			}
+			result, err := playPeer(cmd, job)
+			if err != nil {
+				return err
+			}
+			return reportPeer(cmd, job, result)
 		},
 	}
 	flags.add(cmd)
 	return cmd
 }
 
-func runPeer(cmd *cobra.Command, job udp.Job) error {
+func notifier(cmd *cobra.Command) func(line string) {
+	return func(line string) { fmt.Fprintln(cmd.ErrOrStderr(), line) }
+}
+
+func playPeer(cmd *cobra.Command, job udp.Job) (udp.Result, error) {
 	var bar progress
-	job.Notify = func(line string) { fmt.Fprintln(cmd.ErrOrStderr(), line) }
+	job.Notify = notifier(cmd)
 	started := false
 	job.Progress = func(frames int) {
 		if !started { // the wait for the other side is no part of the rate
@@ -64,12 +85,14 @@ func runPeer(cmd *cobra.Command, job udp.Job) error {
 	result, err := udp.Run(cmd.Context(), job)
 	bar.finish()
 	if _, differ := errors.AsType[udp.Differences](err); differ {
-		return withStatus(statusCheckFailed, err)
+		err = withStatus(statusCheckFailed, err)
 	} else if errors.Is(err, udp.ErrNobody) {
-		return withStatus(statusUnfinished, err)
-	} else if err != nil {
-		return err
+		err = withStatus(statusUnfinished, err)
 	}
+	return result, err
+}
+
+func reportPeer(cmd *cobra.Command, job udp.Job, result udp.Result) error {
 	for _, warning := range result.Afterwards {
 		warnf(cmd, "%s", warning)
 	}

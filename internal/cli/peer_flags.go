@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -25,6 +26,9 @@ type peerFlags struct {
 	keyFile         string
 	player          int
 	wait            time.Duration
+	ssh             sshFlags
+	// address is that of --listen or --connect.
+	address udp.Address
 
 	settings settingFlags
 	require  requireFlag
@@ -35,11 +39,13 @@ func (f *peerFlags) add(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&f.listen, "listen", "", fmt.Sprintf("wait for the other side on `ADDR`, such as :%d or 192.0.2.1 (default port %[1]d)", udp.DefaultPort))
 	flags.StringVar(&f.connect, "connect", "", "join the side that listens on `ADDR`, HOST or HOST:PORT")
-	cmd.MarkFlagsOneRequired("listen", "connect")
-	cmd.MarkFlagsMutuallyExclusive("listen", "connect")
 	flags.StringVar(&f.keyFile, "key-file", "", "the `FILE` that keygen wrote (default the key in $"+udp.KeyVariable+")")
 	flags.DurationVar(&f.wait, "wait", defaultWait, "give up if no match has begun after this `TIME`; 0 waits for ever")
 	flags.IntVar(&f.player, "player", 0, "play as player `N`, 1 or 2 (default 1 with --listen, 2 with --connect)")
+	f.ssh.add(cmd)
+	cmd.MarkFlagsMutuallyExclusive("listen", "connect")
+	cmd.MarkFlagsMutuallyExclusive("listen", "ssh")
+	cmd.MarkFlagsMutuallyExclusive("key-file", "ssh")
 	f.settings.add(cmd, matchSettings, []string{"inject-desync", "packets"})
 	flags.Lookup("inputs").Usage += "; - is a live pad on standard input"
 	flags.Lookup("profile").Usage = "impair outgoing packets by a profile's `NAME|FILE` (default " + spec.DefaultProfile + ", which does not)"
@@ -48,10 +54,13 @@ func (f *peerFlags) add(cmd *cobra.Command) {
 	f.folder.add(cmd)
 }
 
-// job checks all that it can before it opens the socket, which comes last.
+// job checks all that it can before a socket is opened.
 func (f *peerFlags) job(cmd *cobra.Command) (job udp.Job, err error) {
-	hosting := cmd.Flags().Changed("listen")
-	address, err := udp.ParseAddress(cmp.Or(f.listen, f.connect))
+	hosting, overSSH := f.listen != "", f.ssh.Host != ""
+	if f.listen+f.connect+f.ssh.Host == "" {
+		return job, usageErrorf("give one of the flags [listen connect ssh]")
+	}
+	f.address, err = udp.ParseAddress(cmp.Or(f.listen, f.connect, strconv.Itoa(udp.DefaultPort)))
 	job.Player, job.Wait = 2, f.wait
 	if cmd.Flags().Changed("player") {
 		job.Player = f.player
@@ -61,28 +70,33 @@ func (f *peerFlags) job(cmd *cobra.Command) (job udp.Job, err error) {
 	switch {
 	case err != nil:
 		return job, withStatus(statusUsage, err)
-	case !hosting && (address.Host == "" || address.Port == 0):
+	case !hosting && !overSSH && (f.address.Host == "" || f.address.Port == 0):
 		return job, usageErrorf("--connect needs the host and the port that it listens on, as in 192.0.2.1:%d", udp.DefaultPort)
 	case job.Player != 1 && job.Player != 2:
 		return job, usageErrorf("--player is 1 or 2")
 	case f.wait < 0:
 		return job, usageErrorf("--wait cannot be negative")
 	}
-	if job.Key, err = f.key(&job); err != nil {
+	if err = f.ssh.check(cmd); err == nil && !overSSH {
+		job.Key, err = f.key(&job)
+	}
+	if err != nil {
 		return job, err
 	}
 	if err := f.describeMatch(cmd, &job); err != nil {
 		return job, err
 	}
-	if err := f.chooseFolder(&job); err != nil {
-		return job, err
-	}
-	if hosting {
-		job.Conn, err = udp.Listen(address)
-	} else {
-		job.Conn, job.Host, err = udp.Dial(address)
-	}
+	err = f.chooseFolder(&job)
 	return job, err
+}
+
+func (f *peerFlags) open(job *udp.Job) (err error) {
+	if f.listen != "" {
+		job.Conn, err = udp.Listen(f.address)
+	} else {
+		job.Conn, job.Host, err = udp.Dial(f.address)
+	}
+	return err
 }
 
 func (f *peerFlags) key(job *udp.Job) (udp.Key, error) {

@@ -88,12 +88,15 @@ func WriteNewKey(path string) error {
 	if err != nil {
 		return err
 	}
-	_, err = io.WriteString(file, hex.EncodeToString(randomBytes(keySize))+"\n")
+	_, err = io.WriteString(file, NewKeyText()+"\n")
 	if err = errors.Join(err, file.Close()); err != nil {
 		return errors.Join(err, os.Remove(path))
 	}
 	return nil
 }
+
+// NewKeyText is a new key, as ParseKey reads it.
+func NewKeyText() string { return hex.EncodeToString(randomBytes(keySize)) }
 
 func randomBytes(size int) []byte {
 	data := make([]byte, size)

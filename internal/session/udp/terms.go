@@ -94,7 +94,7 @@ func (g *greeting) coreSHA256() string {
 	if json.Unmarshal([]byte(g.term(gameTerm)), &game) != nil || game.Core == nil {
 		return ""
 	}
-	return printable(game.Core.SHA256)
+	return Printable(game.Core.SHA256)
 }
 
 // Difference is one thing on which two peers must agree and do not.
@@ -108,11 +108,11 @@ func (d Differences) Error() string {
 	for _, one := range d {
 		parts = append(parts, fmt.Sprintf("%s is %s here and %s there", one.What, cmp.Or(one.Here, "not set"), cmp.Or(one.There, "not set")))
 	}
-	return printable(strings.Join(parts, "; "))
+	return Printable(strings.Join(parts, "; "))
 }
 
-// printable keeps the other side's text from commanding a terminal.
-func printable(text string) string {
+// Printable keeps the other side's text from commanding a terminal.
+func Printable(text string) string {
 	return strings.Map(func(c rune) rune {
 		if unicode.IsPrint(c) {
 			return c
@@ -172,7 +172,7 @@ func (j *Job) agreed(m *meeting) Config {
 	}
 	s.Timeout = impair.Duration(s.Config().Timeout)
 	a := Agreement{MatchID: m.id}
-	a.Inputs[j.Player-1], a.Inputs[other-1] = j.inputsOf(j.Player), printable(m.remote.term(inputsTerm))
+	a.Inputs[j.Player-1], a.Inputs[other-1] = j.inputsOf(j.Player), Printable(m.remote.term(inputsTerm))
 	if core := s.Game.Core; core != nil {
 		a.CoreSHA256[j.Player-1], a.CoreSHA256[other-1] = core.SHA256, m.remote.coreSHA256()
 	}

@@ -35,6 +35,8 @@ type Job struct {
 	Wait time.Duration
 	// Notify is told what a person at the terminal should know now.
 	Notify func(line string)
+	// Ready, if set, is called once nothing on this side stands in the way of a match.
+	Ready func()
 
 	// told are the warnings that Notify has had.
 	told []string
@@ -105,6 +107,9 @@ func Run(ctx context.Context, job Job) (result Result, err error) {
 	m := &meeting{socket: socket, key: job.Key, greetings: newSealer(job.Key.derive(forGreetings)), notify: job.Notify}
 	if m.local, err = job.introduce(opening); err != nil {
 		return result, err
+	}
+	if job.Ready != nil {
+		job.Ready()
 	}
 	if job.Host.IsValid() {
 		err = m.join(ctx, job.Host, job.Wait)
