@@ -44,3 +44,41 @@ func Do(instance Instance, op *rollback.Op, inputs Inputs, sums []uint64) (_ []u
 	}
 	return sums, err
 }
+
+// A SessionInstance can play in a rollback.Session, and join or resync as a rollback.StateFiler.
+type SessionInstance interface {
+	Instance
+	rollback.SessionGame
+}
+
+// SessionBatch is Batch for a session of so many players. Rows of more than a
+// word for each need a WideRunner.
+func SessionBatch(instance Instance, players int) SessionInstance {
+	if game, ok := instance.(SessionInstance); ok {
+		return game
+	}
+	return sessionBatch{instance, players}
+}
+
+type sessionBatch struct {
+	Instance
+	players int
+}
+
+func (b sessionBatch) RunBatch(batch *rollback.Batch, sums []uint64) (_ []uint64, err error) {
+	watcher, _ := b.Instance.(*watched)
+	for op, row := range batch.All() {
+		if watcher != nil && op.Kind != rollback.OpChecksum {
+			watcher.frame = op.Frame // it cannot count frames across an imported state
+		}
+		if len(row) <= b.players {
+			sums, err = Do(b.Instance, op, InputsOf(row), sums)
+		} else if err = b.AdvanceWide(row, op.Shown); err != nil {
+			err = fmt.Errorf("frame %d: %w", op.Frame, err)
+		}
+		if err != nil {
+			break
+		}
+	}
+	return sums, err
+}

@@ -53,6 +53,18 @@ func (c *Instance) Run(ops []rollback.Op, sums []uint64) ([]uint64, error) {
 	return c.run(ops, sums)
 }
 
+// RunBatch is Run for any number of players.
+func (c *Instance) RunBatch(batch *rollback.Batch, sums []uint64) ([]uint64, error) {
+	if batch.Stride > c.backend.players {
+		return sums, sim.NoWideInputs
+	}
+	c.rows = c.rows[:0]
+	for _, row := range batch.All() {
+		c.rows = append(c.rows, sim.InputsOf(row))
+	}
+	return c.run(batch.Ops, sums)
+}
+
 // run sends operations whose inputs are in rows.
 func (c *Instance) run(ops []rollback.Op, sums []uint64) ([]uint64, error) {
 	if len(ops) == 0 {

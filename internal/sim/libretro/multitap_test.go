@@ -9,6 +9,7 @@ import (
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/internal/sim/games"
 	"github.com/snesbench/snesbench/internal/sim/libretro/coretest"
+	"github.com/snesbench/snesbench/pkg/rollback"
 )
 
 func tapCore(t *testing.T, ports, taps string, players int) sim.Source {
@@ -34,8 +35,11 @@ func TestEveryPlayerReachesTheCore(t *testing.T) {
 			want.Pads[player] = bits.Reverse16(inputs[player])
 		}
 		core := start(t, c.source)
-		check(t, core.Advance(inputs, false))
-		_, err := binary.Decode(ram(core), binary.NativeEndian, &got)
+		_, err := sim.SessionBatch(core, c.source.Players).RunBatch(&rollback.Batch{
+			Ops: []rollback.Op{{Kind: rollback.OpSave}, {Kind: rollback.OpAdvance}}, Inputs: inputs[:c.source.Players], Stride: c.source.Players,
+		}, nil)
+		check(t, err)
+		_, err = binary.Decode(ram(core), binary.NativeEndian, &got)
 		if want.Devices = c.devices; got != want || err != nil {
 			t.Errorf("%d players: got %x, want %x (%v)", c.source.Players, got, want, err)
 		}
