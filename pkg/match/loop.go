@@ -88,7 +88,7 @@ func (m *match) deliver(s *side) error {
 func (m *match) follow(s *side) error {
 	s.wake = min(s.host.thawed(max(s.session.NextWake(), m.now)), s.changes[0])
 	m.ending = m.ending || s.session.Ended()
-	if m.config.Resync && m.desync == nil && s.session.Status().Mismatch != nil {
+	if m.config.Resync && m.desync == nil {
 		return m.explain(s)
 	}
 	return nil

@@ -203,8 +203,11 @@ func (m *match) between(guest *side, frame, agreed int, hosts, guests uint64) *D
 	}
 }
 
-// explain keeps the first desync of a session that will go on, and reports it.
+// explain keeps and reports the first desync of a session that will go on, if a peer has found one.
 func (m *match) explain(s *side) error {
+	if s.session.Status().Mismatch == nil {
+		return nil
+	}
 	m.desync = m.describe(s)
 	if m.options.OnDesync == nil {
 		return nil

@@ -293,8 +293,10 @@ func BenchmarkEightPlayers(b *testing.B) {
 	c, best := onProfile(b, "combined", 60*second).Session().WithPeers(8, 0), time.Hour
 	for b.Loop() {
 		start := time.Now()
-		if result, _ := newParty(c).play(b); result.Outcome != telemetry.Completed {
-			b.Fatal(result)
+		options := newParty(c).options
+		options.Sink = new(c.Summarizer(0))
+		if result, err := match.RunSession(b.Context(), c, options); result.Outcome != telemetry.Completed {
+			b.Fatal(result, err)
 		}
 		best = min(best, time.Since(start))
 	}

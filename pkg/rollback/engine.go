@@ -15,6 +15,7 @@ const (
 type engine struct {
 	seat         int // the local player's; beyond the queues for a spectator
 	width        int // words in an input
+	stride       int // words in a row, which has every player's
 	plan         slotPlan
 	neverPredict uint16
 	source       func(frame int, input []uint16)
@@ -39,8 +40,11 @@ type engine struct {
 	guessFrom int // until this many remote inputs are known, every guess is neutral
 
 	batch      *Batch
-	keptFrames []int    // the frame in each slot of the checksum ring
-	row        []uint16 // of the frame being confirmed
+	keptFrames []int // the frame in each slot of the checksum ring
+
+	// Two rings of history rows: the true inputs, and those that each frame was last run with.
+	words, used []uint16
+	early       [history]uint8 // a bit for each seat whose input has arrived beyond a gap
 }
 
 // file reads local inputs up to, but not including, frame end. A longer delay
@@ -48,11 +52,11 @@ type engine struct {
 func (e *engine) file(end int) {
 	q := &e.queues[e.seat]
 	for end = min(end, e.plan.frames); q.known < end; q.known++ {
-		words := input(q.words, q.known, e.width)
-		for w := 1; w < len(words); w++ {
-			words[w] = 0
+		at := e.place(e.seat, q.known)
+		words := e.words[at : at+e.width : at+e.width]
+		if words[0] = 0; len(words) > 1 {
+			clear(words)
 		}
-		words[0] = 0
 		e.source(q.known, words)
 		e.filed = q.known + 1
 	}
@@ -98,47 +102,35 @@ func (e *engine) advance(shown bool) []uint16 {
 }
 
 func (e *engine) run(frame int, shown bool) []uint16 {
-	b := e.batch
-	rows, start := b.Inputs, len(b.Inputs)
-	at := frame & historyMask * e.width
-	for seat := range e.queues {
-		q := &e.queues[seat]
-		arrived := frame < q.known || q.early[frame&historyMask]
-		for w := range e.width {
-			word := q.words[at+w]
-			if !arrived {
-				word = e.guess(q, frame, w)
+	row, b := e.usedRow(frame), e.batch
+	copy(row, e.words[e.place(0, frame):])
+	if frame >= e.known {
+		for seat := range e.queues {
+			if q := &e.queues[seat]; frame >= q.known && e.early[frame&historyMask]>>(seat%MaxPlayers)&1 == 0 {
+				e.guess(q, frame, row[seat*e.width:])
 			}
-			q.used[at+w] = word
-			rows = append(rows, word)
 		}
 	}
-	row := rows[start:]
-	b.Inputs = rows
+	b.Inputs = append(b.Inputs, row...)
 	b.Ops = append(b.Ops, Op{Kind: OpAdvance, Shown: shown, Inputs: [2]uint16{row[0], row[e.width]}, Frame: frame})
 	return row
 }
 
-func (e *engine) guess(q *queue, frame, w int) uint16 {
+func (e *engine) guess(q *queue, frame int, input []uint16) {
 	if q.known < e.guessFrom {
-		return 0
+		clear(input[:e.width])
+		return
 	}
-	word := q.predictors[w].Predict(frame - q.known + 1)
-	if w == 0 {
-		word &^= e.neverPredict
+	for w, predictor := range q.predictors {
+		input[w] = predictor.Predict(frame - q.known + 1)
 	}
-	return word
+	input[0] &^= e.neverPredict
 }
 
 // usedRow is the inputs that a frame was last run with.
 func (e *engine) usedRow(frame int) []uint16 {
-	row := e.row[:0]
-	for seat := range e.queues {
-		for _, word := range input(e.queues[seat].used, frame, e.width) {
-			row = append(row, word)
-		}
-	}
-	return row
+	at := e.place(0, frame)
+	return e.used[at : at+e.stride]
 }
 
 func (e *engine) saveIfPlanned(frame int) {
@@ -194,9 +186,9 @@ func (e *engine) restart(frame int) {
 	e.frame, e.confirmed, e.reach, e.wrong = frame, frame, frame, noFrame
 	e.hashed = e.plan.checksumAfter(frame)
 	clear(e.keptFrames)
+	clear(e.early[:])
 	for seat := range e.queues {
 		e.queues[seat].known = frame
-		e.forgetEarly(seat)
 	}
 	e.findAwaited()
 }

@@ -1,11 +1,8 @@
 package rollback
 
-// queue is one player's inputs. There is one true sequence of them, so a peer may
+// queue follows one player's inputs, which are a column of the engine's rings. There is one true sequence of them, so a peer may
 // take any part of it from whoever holds that part.
 type queue struct {
-	words []uint16 // a ring of history inputs
-	used  []uint16 // the same, as each frame was last run
-	early [history]bool
 	known int // the inputs below this frame have all arrived
 	// local says that the inputs are made here: they are this peer's own or, on
 	// the host, the released pad of an empty seat.
@@ -13,38 +10,37 @@ type queue struct {
 	predictors []Predictor // one for each word
 }
 
-// input is a frame's place in the ring of a queue whose inputs have width words.
-func input(ring []uint16, frame, width int) []uint16 {
-	i := frame & historyMask * width
-	return ring[i : i+width]
-}
+// place is where a seat's input of a frame starts, in the rings of rows.
+func (e *engine) place(seat, frame int) int { return frame&historyMask*e.stride + seat*e.width }
 
 // learn takes a player's input of the frames from first up to end.
 func (e *engine) learn(seat, first, end int, words []uint16) {
-	q := &e.queues[seat]
+	q, bit := &e.queues[seat], uint8(1)<<(seat%MaxPlayers)
 	end = min(end, e.plan.frames, e.confirmed+history-MaxSaveInterval)
 	for f := max(first, q.known); f < end; f++ {
-		to := input(q.words, f, len(words))
+		at := e.place(seat, f)
 		for w, word := range words {
-			to[w] = word
+			e.words[at+w] = word
 		}
-		q.early[f&historyMask] = true
+		e.early[f&historyMask] |= bit
 	}
 	e.reach = max(e.reach, end)
-	if !q.early[q.known&historyMask] {
-		return
-	}
-	for ; q.early[q.known&historyMask]; q.known++ {
-		q.early[q.known&historyMask] = false
-		used := input(q.used, q.known, e.width)
-		for w, word := range input(q.words, q.known, e.width) {
-			q.predictors[w].Observe(word)
-			if q.known < min(e.frame, e.wrong) && used[w] != word {
-				e.wrong, e.wrongSeat = q.known, seat
+	before := q.known
+	for f := before; e.early[f&historyMask]&bit != 0; f++ {
+		e.early[f&historyMask] &^= bit
+		at := e.place(seat, f)
+		for w, predictor := range q.predictors {
+			word := e.words[at+w]
+			if e.used[at+w] != word && f < min(e.frame, e.wrong) {
+				e.wrong, e.wrongSeat = f, seat
 			}
+			predictor.Observe(word)
 		}
+		q.known = f + 1
 	}
-	e.findAwaited()
+	if before == e.known && q.known > before {
+		e.findAwaited()
+	}
 }
 
 // release gives a player no buttons from its last known input up to frame end.
@@ -54,7 +50,11 @@ func (e *engine) release(seat, end int) {
 }
 
 // forgetEarly drops a player's inputs beyond a gap, which its leaving may make void.
-func (e *engine) forgetEarly(seat int) { clear(e.queues[seat].early[:]) }
+func (e *engine) forgetEarly(seat int) {
+	for i := range e.early {
+		e.early[i] &^= 1 << seat
+	}
+}
 
 func (e *engine) setLocal(seat int, local bool) {
 	e.queues[seat].local = local
@@ -63,12 +63,13 @@ func (e *engine) setLocal(seat int, local bool) {
 
 // findAwaited finds the remote player whose inputs lag the most.
 func (e *engine) findAwaited() {
-	e.known = e.plan.frames
+	known, awaited := e.plan.frames, e.awaited
 	for seat := range e.queues {
-		if q := &e.queues[seat]; !q.local && q.known < e.known {
-			e.known, e.awaited = q.known, seat
+		if q := &e.queues[seat]; q.known < known && !q.local {
+			known, awaited = q.known, seat
 		}
 	}
+	e.known, e.awaited = known, awaited
 }
 
 // holds reports whether the rings still have the inputs from frame on.

@@ -190,7 +190,7 @@ func (s *Session) readInputs(l *link, m *message) {
 		l.ledger.acked = max(l.ledger.acked, min(int(m.ackChecksums), s.tally.taken))
 	}
 	l.satisfied = l.satisfied || m.flags&flagSatisfied != 0
-	if !s.seated(l) {
+	if s.journal.wide && !s.seated(l) {
 		return
 	}
 	s.readRuns(l.peer-1, int(m.firstFrame), m.runs)
@@ -209,11 +209,11 @@ func (s *Session) readInputs(l *link, m *message) {
 func (s *Session) readRuns(seat, frame int, runs []byte) {
 	e := &s.engine
 	q, words, length := &e.queues[seat], s.in.words[:e.width], 2*e.width
-	for ; len(runs) > length; runs = runs[length+1:] {
-		end := frame + int(runs[length])
+	for at := 0; at+length < len(runs); at += length + 1 {
+		end := frame + int(runs[at+length])
 		if end > q.known {
 			for w := range words {
-				words[w] = wire.Uint16(runs[2*w:])
+				words[w] = wire.Uint16(runs[at+2*w:])
 			}
 			e.learn(seat, frame, end, words)
 		}

@@ -1,7 +1,6 @@
 package rollback
 
 import (
-	"slices"
 	"time"
 
 	"github.com/snesbench/snesbench/pkg/clock"
@@ -52,7 +51,7 @@ func (s *Session) sendToAll(now clock.Time, always bool) {
 func (s *Session) sendInputs(now clock.Time, l *link) {
 	e, m := &s.engine, &s.out.message
 	s.packTiming(now, l)
-	if s.satisfied() {
+	if s.allTaken() && s.satisfied() {
 		m.flags |= flagSatisfied
 	}
 	m.ackFrames, m.ackChecksums = 0, 0
@@ -63,11 +62,12 @@ func (s *Session) sendInputs(now clock.Time, l *link) {
 	case ledger == nil || l.loading:
 		m.firstChecksum, m.checksums = 0, nil
 	case !ledger.loose:
-		s.packChecksums(ledger, ledger.unacknowledged)
+		first, end := ledger.unacknowledged()
+		s.packChecksums(ledger, first, end)
 	case s.allTaken():
-		s.packChecksums(ledger, func() (int, int) { return min(ledger.cursor, s.tally.taken-1), s.tally.taken })
+		s.packChecksums(ledger, min(ledger.cursor, s.tally.taken-1), s.tally.taken)
 	default:
-		s.packChecksums(ledger, func() (int, int) { return 0, 0 })
+		s.packChecksums(ledger, 0, 0)
 	}
 	room := roomForLists
 	if s.journal.wide {
@@ -101,9 +101,8 @@ func (s *Session) packTiming(now clock.Time, l *link) {
 	}
 }
 
-// packChecksums takes the range that choose gives, or as much of its end as fits.
-func (s *Session) packChecksums(l *ledger, choose func() (first, end int)) {
-	first, end := choose()
+// packChecksums takes the range, or as much of its end as fits.
+func (s *Session) packChecksums(l *ledger, first, end int) {
 	first = max(first, end-maxChecksums, l.oldest())
 	list := s.out.checksums[:0]
 	for index := first; index < end; index++ {
@@ -131,15 +130,15 @@ func (s *Session) packOwnInputs(l *link, room int) {
 // appendRuns encodes a seat's inputs from frame up to end, oldest first, until runs
 // has room bytes. It also returns the frame that it got to.
 func (e *engine) appendRuns(runs []byte, seat, frame, end, room int) ([]byte, int) {
-	ring := e.queues[seat].words
+	column, stride := e.words[seat*e.width:], e.stride
 	for frame < end && len(runs)+2*e.width < room {
-		words, start := input(ring, frame, e.width), frame
-		frame++
-		for last := min(end, start+longestRun); frame < last && slices.Equal(input(ring, frame, e.width), words); {
-			frame++
-		}
-		for _, word := range words {
-			runs = wire.AppendUint16(runs, word)
+		start, last := frame, min(end, frame+longestRun)
+		for w := range e.width { // each word may cut the run shorter
+			word := column[start&historyMask*stride+w]
+			for frame = start + 1; frame < last && column[frame&historyMask*stride+w] == word; {
+				frame++
+			}
+			runs, last = append(runs, byte(word>>8), byte(word)), frame
 		}
 		runs = append(runs, byte(frame-start))
 	}
@@ -193,7 +192,8 @@ func (s *Session) packRelays(now clock.Time, l *link, room int) {
 func (s *Session) sendExtras(now clock.Time) {
 	m, protocol := &s.out.message, &s.settings.Protocol
 	if l := s.links[0]; protocol.LooseChecksums && l.ledger.cursor < s.tally.taken {
-		s.packChecksums(l.ledger, l.ledger.unsent)
+		first, end := l.ledger.unsent()
+		s.packChecksums(l.ledger, first, end)
 		s.send(now, l, kindChecksums)
 	}
 	if every := protocol.SummaryInterval; every == 0 || s.engine.frame%every != 0 {

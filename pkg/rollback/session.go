@@ -159,13 +159,13 @@ func (s *Session) setUpEngine(options *SessionOptions) {
 	*e = engine{
 		seat: s.peer - 1, width: settings.InputWords, plan: planSlots(settings.Settings), neverPredict: settings.NeverPredict,
 		source: options.Input, journal: &s.journal, bugs: plant(), queues: make([]queue, settings.Players),
-		delay: s.delay.Frames, wrong: noFrame, batch: &s.step.Batch, row: make([]uint16, s.step.Batch.Stride),
+		delay: s.delay.Frames, wrong: noFrame, batch: &s.step.Batch, stride: s.step.Batch.Stride,
 	}
+	e.words, e.used = make([]uint16, history*e.stride), make([]uint16, history*e.stride)
 	e.keptFrames = make([]int, e.plan.kept)
 	s.tally.sums = make([]uint64, ledgerSize(&e.plan))
 	for seat := range e.queues {
 		q := &e.queues[seat]
-		q.words, q.used = make([]uint16, history*e.width), make([]uint16, history*e.width)
 		for word := range e.width {
 			var predictor Predictor
 			if options.Predictor != nil && seat != e.seat && !s.spectates(s.peer) {
@@ -231,7 +231,11 @@ func (s *Session) Opening() []uint16 {
 		return nil
 	}
 	e.file(e.delay)
-	return append([]uint16{}, e.queues[e.seat].words[:min(e.filed, e.delay)*e.width]...)
+	inputs := []uint16{}
+	for frame := range min(e.filed, e.delay) {
+		inputs = append(inputs, e.words[e.place(e.seat, frame):][:e.width]...)
+	}
+	return inputs
 }
 
 // Open takes another player's Opening. A peer with a longer input delay than the

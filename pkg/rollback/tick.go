@@ -54,7 +54,9 @@ func (s *Session) tick(now clock.Time) {
 	}
 	s.ticks++
 	for _, l := range s.links {
-		s.rebalance(l)
+		if l.withHost {
+			s.rebalance(l)
+		}
 	}
 	if s.waiting {
 		s.journal.stall(e.frame, e.awaited+1)
@@ -142,6 +144,9 @@ func (s *Session) file() {
 		return
 	}
 	e.file(e.frame + e.delay + 1)
+	if s.roster.revision == 0 {
+		return
+	}
 	for seat := range e.queues {
 		if seat != e.seat && e.queues[seat].local {
 			e.release(seat, e.filed)

@@ -16,7 +16,7 @@ import (
 	"github.com/snesbench/snesbench/pkg/telemetry"
 )
 
-var update = flag.Bool("update", false, "rewrite the answers in testdata/transcripts")
+var update = flag.Bool("update", false, "rewrite the answers in the transcripts")
 
 // A transcript is commands, each followed by its indented answer:
 //
@@ -25,7 +25,11 @@ var update = flag.Bool("update", false, "rewrite the answers in testdata/transcr
 //	tick N [TIMES]     deliver N     drop N      (the packets that N has sent)
 //	delay N FRAMES     damage N      interrupt N     status
 func TestTranscripts(t *testing.T) {
-	paths, _ := filepath.Glob("testdata/transcripts/*.txt")
+	checkTranscripts(t, "testdata/transcripts/*.txt", func(s *script) func([]string) { return s.do })
+}
+
+func checkTranscripts(t *testing.T, pattern string, interpreter func(*script) func(words []string)) {
+	paths, _ := filepath.Glob(pattern)
 	if len(paths) == 0 {
 		t.Fatal("no transcripts")
 	}
@@ -36,10 +40,11 @@ func TestTranscripts(t *testing.T) {
 				t.Fatal(err)
 			}
 			s := &script{t: t}
+			do := interpreter(s)
 			for line := range strings.Lines(string(want)) {
 				if !strings.HasPrefix(line, " ") {
 					s.text.WriteString(line)
-					s.do(strings.Fields(line))
+					do(strings.Fields(line))
 				}
 			}
 			got := []byte(s.text.String())

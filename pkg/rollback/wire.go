@@ -102,8 +102,10 @@ type message struct {
 	piece   piece
 }
 
+func (m *message) wide() bool { return m.shape.Players != 0 }
+
 func (m *message) version() byte {
-	if m.shape.IsZero() {
+	if !m.wide() {
 		return WireVersion
 	}
 	return SessionWireVersion
@@ -115,7 +117,7 @@ func (m *message) runSize() int { return 2*max(m.shape.InputWords, 1) + 1 }
 func (m *message) appendTo(b []byte) []byte {
 	b = append(b, magic>>8, magic&0xff, m.version(), byte(m.kind), m.sender)
 	b = append2(b, m.sequence, uint32(m.sent))
-	if !m.shape.IsZero() {
+	if m.wide() {
 		b = m.appendSession(b)
 	}
 	switch m.kind {
@@ -154,7 +156,7 @@ func (m *message) parse(b []byte) bool {
 	m.kind, m.sender = packetKind(b[3]), b[senderOffset]
 	m.sequence, m.sent = wire.Uint32(b[5:]), stamp(wire.Uint32(b[9:]))
 	b = b[headerSize:]
-	if !m.shape.IsZero() {
+	if m.wide() {
 		c := cursor{rest: b}
 		if m.parseSession(&c); c.bad || m.kind == kindPiece {
 			return !c.bad
@@ -178,12 +180,13 @@ func (m *message) parse(b []byte) bool {
 }
 
 func (m *message) parseInputs(b []byte) bool {
-	m.flags = b[0]
-	m.ackSequence, m.echo = wire.Uint32(b[1:]), stamp(wire.Uint32(b[5:]))
-	m.origin, m.transit = stamp(wire.Uint32(b[9:])), stamp(wire.Uint32(b[13:]))
-	m.ackFrames, m.ackChecksums = wire.Uint32(b[17:]), wire.Uint32(b[21:])
-	m.firstFrame = wire.Uint32(b[25:])
-	end := inputsSize + int(wire.Uint16(b[29:]))*m.runSize()
+	fixed := (*[inputsSize]byte)(b)
+	m.flags = fixed[0]
+	m.ackSequence, m.echo = wire.Uint32(fixed[1:]), stamp(wire.Uint32(fixed[5:]))
+	m.origin, m.transit = stamp(wire.Uint32(fixed[9:])), stamp(wire.Uint32(fixed[13:]))
+	m.ackFrames, m.ackChecksums = wire.Uint32(fixed[17:]), wire.Uint32(fixed[21:])
+	m.firstFrame = wire.Uint32(fixed[25:])
+	end := inputsSize + int(wire.Uint16(fixed[29:]))*m.runSize()
 	if end > len(b) || max(m.ackFrames, m.ackChecksums, m.firstFrame) > MaxFrames {
 		return false
 	}

@@ -153,22 +153,27 @@ func (c *cursor) require(ok bool) {
 }
 
 func (c *cursor) take(n int) (taken []byte) {
-	if c.require(n <= len(c.rest)); !c.bad {
-		taken, c.rest = c.rest[:n], c.rest[n:]
+	if n > len(c.rest) {
+		c.rest, c.bad = nil, true
+		return nil
 	}
+	taken, c.rest = c.rest[:n], c.rest[n:]
 	return taken
 }
 
-func (c *cursor) number(size int) (value uint32) {
-	for _, b := range c.take(size) {
-		value = value<<8 | uint32(b)
+// field is take for a number, with zeros after a fault.
+func (c *cursor) field(size int) []byte {
+	if taken := c.take(size); !c.bad {
+		return taken
 	}
-	return value
+	return zeros[:]
 }
 
-func (c *cursor) uint8() uint8   { return uint8(c.number(1)) }
-func (c *cursor) uint16() int    { return int(c.number(2)) }
-func (c *cursor) uint32() uint32 { return c.number(4) }
+var zeros [4]byte
+
+func (c *cursor) uint8() uint8   { return c.field(1)[0] }
+func (c *cursor) uint16() int    { return int(wire.Uint16(c.field(2))) }
+func (c *cursor) uint32() uint32 { return wire.Uint32(c.field(4)) }
 
 func (c *cursor) upTo(most int) int {
 	value := c.uint32()

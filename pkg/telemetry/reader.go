@@ -220,6 +220,11 @@ func (r *Reader) decode(text []byte) error {
 // maxDepth is far above any prediction limit, and bounds the histogram of a damaged log.
 const maxDepth = 1 << 16
 
+// plain reports that a record is a peer's, of format 1, and would pass check.
+func (r *Record) plain() bool {
+	return r.Type < TypeEnd && uint(r.Peer-1) < 2 && r.Frame|r.AtFrame >= 0 && uint(r.Depth) <= maxDepth && len(r.Words) == 0
+}
+
 // check refuses the values that would send a consumer out of bounds.
 func (r *Record) check(shape Shape) error {
 	switch {

@@ -28,7 +28,7 @@ type Shape struct {
 }
 
 // IsZero reports whether the shape is format 1's.
-func (s Shape) IsZero() bool { return s.Players == 0 && s.InputWords == 0 && s.Spectators == 0 }
+func (s Shape) IsZero() bool { return s.Players|s.InputWords|s.Spectators == 0 }
 
 func (s Shape) peers() int  { return max(s.Players+s.Spectators, 2) }
 func (s Shape) stride() int { return s.Players * s.InputWords }

@@ -51,6 +51,11 @@ func (s *Summarizer) model(index int) *Model {
 
 // Emit implements Sink.
 func (s *Summarizer) Emit(r *Record) error {
+	if r.plain() && s.Shape.IsZero() && len(s.peers) == 2 { // nearly every record
+		s.last = max(s.last, r.Time)
+		s.peers[r.Peer-1].add(r, &s.Models[r.Peer-1], &s.peers[2-r.Peer])
+		return nil
+	}
 	if s.peers == nil {
 		if err := s.prepare(); err != nil {
 			return err
@@ -206,7 +211,9 @@ func (p *peerFold) addFrame(r *Record) {
 	}
 	if r.Frame >= p.confirmed && len(p.unconfirmed) < maxDepth {
 		p.unconfirmed = append(p.unconfirmed, shownFrame{r.Frame, r.Inputs})
-		p.unconfirmedWords = append(p.unconfirmedWords, r.Words...)
+		if len(r.Words) > 0 {
+			p.unconfirmedWords = append(p.unconfirmedWords, r.Words...)
+		}
 	}
 }
 
