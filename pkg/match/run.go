@@ -40,12 +40,12 @@ func (o *Options) session() (SessionOptions, error) {
 		if o.Games[i] == nil || source == nil {
 			return s, errors.New("a match needs two games and two sources of inputs")
 		}
-		s.Games = append(s.Games, twoPlayerGame{o.Games[i]})
+		s.Games = append(s.Games, &twoPlayerGame{o.Games[i]})
 		s.Inputs = append(s.Inputs, func(frame int, input []uint16) { input[0] = source.Input(frame) })
 		if visual := o.Visuals[i]; visual != nil {
 			s.Visuals[i] = &SessionVisual{Compare: visual.Compare}
 			if visual.Truth != nil {
-				s.Visuals[i].Truth = twoPlayerGame{visual.Truth}
+				s.Visuals[i].Truth = &twoPlayerGame{visual.Truth}
 			}
 		}
 	}
@@ -54,7 +54,7 @@ func (o *Options) session() (SessionOptions, error) {
 
 type twoPlayerGame struct{ game rollback.Game }
 
-func (g twoPlayerGame) RunBatch(batch *rollback.Batch, sums []uint64) ([]uint64, error) {
+func (g *twoPlayerGame) RunBatch(batch *rollback.Batch, sums []uint64) ([]uint64, error) {
 	return g.game.Run(batch.Ops, sums)
 }
 

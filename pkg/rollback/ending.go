@@ -99,6 +99,9 @@ func (s *Session) waitsFor(l *link) bool {
 	return l.ledger != nil && (l.peer == Host || s.seated(l))
 }
 
+// mayEnd is false while judge would have nothing to do.
+func (s *Session) mayEnd() bool { return s.mismatch != nil || s.allTaken() }
+
 func (s *Session) judge() {
 	switch {
 	case s.ending.leaving:

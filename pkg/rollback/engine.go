@@ -103,7 +103,12 @@ func (e *engine) advance(shown bool) []uint16 {
 
 func (e *engine) run(frame int, shown bool) []uint16 {
 	row, b := e.usedRow(frame), e.batch
-	copy(row, e.words[e.place(0, frame):])
+	truth, pair := e.words[e.place(0, frame):], len(row) == 2 // a pair is not worth a call to copy
+	if pair {
+		row[1], row[0] = truth[1], truth[0]
+	} else {
+		copy(row, truth)
+	}
 	if frame >= e.known {
 		for seat := range e.queues {
 			if q := &e.queues[seat]; frame >= q.known && e.early[frame&historyMask]>>(seat%MaxPlayers)&1 == 0 {
@@ -111,7 +116,11 @@ func (e *engine) run(frame int, shown bool) []uint16 {
 			}
 		}
 	}
-	b.Inputs = append(b.Inputs, row...)
+	if pair {
+		b.Inputs = append(b.Inputs, row[0], row[1])
+	} else {
+		b.Inputs = append(b.Inputs, row...)
+	}
 	b.Ops = append(b.Ops, Op{Kind: OpAdvance, Shown: shown, Inputs: [2]uint16{row[0], row[e.width]}, Frame: frame})
 	return row
 }

@@ -42,7 +42,9 @@ func (s *Session) Receive(now clock.Time, packet []byte) (authentic bool) {
 	case !s.settings.Protocol.TickBound:
 		s.journal.record.Time = now
 		s.read(now, l, content)
-		s.judge()
+		if s.mayEnd() {
+			s.judge()
+		}
 		if s.waiting && !s.blocked() {
 			s.resumeAt = min(s.resumeAt, now)
 		}

@@ -61,6 +61,9 @@ func (s *Session) sendInputs(now clock.Time, l *link) {
 	switch ledger := l.ledger; {
 	case ledger == nil || l.loading:
 		m.firstChecksum, m.checksums = 0, nil
+	case !ledger.loose && ledger.acked == s.tally.taken && ledger.acked <= ledger.received: // nearly always
+		ledger.cursor = ledger.acked
+		m.ackChecksums, m.firstChecksum, m.checksums = uint32(ledger.received), uint32(ledger.acked), nil
 	case !ledger.loose:
 		first, end := ledger.unacknowledged()
 		s.packChecksums(ledger, first, end)

@@ -114,6 +114,8 @@ type Session struct {
 	delay         Delay
 	nextAutoDelay int
 
+	clearUntil int // what lastFrame last gave; it only rises
+
 	ticks     int64
 	origin    stamp
 	busyUntil clock.Time

@@ -66,8 +66,12 @@ func (s *Session) tick(now clock.Time) {
 		s.keepCompany(now)
 	}
 	s.origin = s.pacer.begin(now)
-	s.readInbox(now)
-	s.judge()
+	if len(s.in.inbox) > 0 {
+		s.readInbox(now)
+	}
+	if s.mayEnd() {
+		s.judge()
+	}
 	if s.ending.leaving {
 		s.sayGoodbye(now)
 	} else {
@@ -84,7 +88,12 @@ func (s *Session) tick(now clock.Time) {
 }
 
 // originFor is the origin as the peer at the other end of a link should take it.
-func (s *Session) originFor(l *link) stamp { return s.origin - stamp(s.lag(l)/time.Microsecond) }
+func (s *Session) originFor(l *link) stamp {
+	if l.balance.surplus == 0 {
+		return s.origin
+	}
+	return s.origin - stamp(s.lag(l)/time.Microsecond)
+}
 
 // lead is how far a guest is ahead of the host, or the host of the last player.
 func (s *Session) lead() (lead time.Duration) {
@@ -154,7 +163,12 @@ func (s *Session) file() {
 	}
 }
 
-func (s *Session) blocked() bool { return s.engine.windowFull() || s.engine.frame >= s.lastFrame() }
+func (s *Session) blocked() bool {
+	if s.engine.frame >= s.clearUntil {
+		s.clearUntil = s.lastFrame()
+	}
+	return s.engine.windowFull() || s.engine.frame >= s.clearUntil
+}
 
 // lastFrame is how far the game may run before a ledger would overflow.
 func (s *Session) lastFrame() int {

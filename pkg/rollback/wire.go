@@ -2,6 +2,7 @@ package rollback
 
 import (
 	"encoding/binary"
+	"slices"
 
 	"github.com/snesbench/snesbench/pkg/telemetry"
 )
@@ -122,18 +123,22 @@ func (m *message) appendTo(b []byte) []byte {
 	}
 	switch m.kind {
 	case kindInputs:
-		b = append(b, m.flags)
-		b = append2(b, m.ackSequence, uint32(m.echo))
-		b = append2(b, uint32(m.origin), uint32(m.transit))
-		b = append2(b, m.ackFrames, m.ackChecksums)
-		b = wire.AppendUint32(b, m.firstFrame)
-		b = wire.AppendUint16(b, uint16(len(m.runs)/m.runSize()))
+		b = slices.Grow(b, inputsSize)[:len(b)+inputsSize]
+		fixed := (*[inputsSize]byte)(b[len(b)-inputsSize:])
+		fixed[0] = m.flags
+		put2(fixed[1:], m.ackSequence, uint32(m.echo))
+		put2(fixed[9:], uint32(m.origin), uint32(m.transit))
+		put2(fixed[17:], m.ackFrames, m.ackChecksums)
+		wire.PutUint32(fixed[25:], m.firstFrame)
+		wire.PutUint16(fixed[29:], uint16(uint32(len(m.runs))/uint32(m.runSize())))
 		b = append(b, m.runs...)
 		fallthrough
 	case kindChecksums:
 		b = wire.AppendUint32(b, m.firstChecksum)
 		b = append(b, byte(len(m.checksums)/checksumSize))
-		b = append(b, m.checksums...)
+		if len(m.checksums) > 0 {
+			b = append(b, m.checksums...)
+		}
 	case kindSummary:
 		b = append2(b, m.frame, m.rollbacks)
 		b = append2(b, m.stalls, m.rttMicros)
@@ -142,6 +147,8 @@ func (m *message) appendTo(b []byte) []byte {
 	}
 	return b
 }
+
+func put2(b []byte, first, second uint32) { wire.PutUint64(b, uint64(first)<<32|uint64(second)) }
 
 func append2(b []byte, first, second uint32) []byte {
 	return wire.AppendUint64(b, uint64(first)<<32|uint64(second))
