@@ -12,8 +12,9 @@ import (
 // NoteChips wraps the instances and the sink of a match so that each checksum
 // record carries its chips' checksums, by which a log alone can name the chip
 // of a desync. An absent peer's instance is nil.
-func NoteChips(peers [2]sim.Instance, sink telemetry.Sink) ([2]sim.Instance, telemetry.Sink) {
-	var noters [2]*chipNoter
+func NoteChips(peers []sim.Instance, sink telemetry.Sink) ([]sim.Instance, telemetry.Sink) {
+	noters := make([]*chipNoter, len(peers))
+	peers = slices.Clone(peers)
 	for i, instance := range peers {
 		if instance != nil {
 			noters[i] = &chipNoter{Instance: instance}
@@ -56,6 +57,8 @@ func (n *chipNoter) Checksum(slot int) (uint64, error) {
 	return sum, err
 }
 
+func (n *chipNoter) StandsBefore(frame int) { sim.TellFrame(n.Instance, frame) }
+
 func (n *chipNoter) add(sum uint64, chips []telemetry.ChipSum) {
 	n.lock.Lock()
 	defer n.lock.Unlock()
@@ -69,7 +72,14 @@ type remoteNoter struct {
 }
 
 func (n remoteNoter) Run(ops []rollback.Op, sums []uint64) ([]uint64, error) {
-	sums, err := n.Remote.Run(ops, sums)
+	return n.ran(n.Remote.Run(ops, sums))
+}
+
+func (n remoteNoter) RunBatch(batch *rollback.Batch, sums []uint64) ([]uint64, error) {
+	return n.ran(n.Remote.RunBatch(batch, sums))
+}
+
+func (n remoteNoter) ran(sums []uint64, err error) ([]uint64, error) {
 	for _, outcome := range n.Outcomes() {
 		if outcome.Chips != nil {
 			n.notes.add(outcome.Checksum, outcome.Chips)

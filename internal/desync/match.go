@@ -1,6 +1,7 @@
 package desync
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,7 +11,13 @@ import (
 )
 
 // Peers names the two sides of a match.
-var Peers = [2]string{"peer 1", "peer 2"}
+var Peers = sidesOf(rollback.Host, secondPeer)
+
+const secondPeer = 2
+
+func peerName(peer int) string { return fmt.Sprint("peer ", peer) }
+
+func sidesOf(a, b int) [2]string { return [2]string{peerName(min(a, b)), peerName(max(a, b))} }
 
 // keptFrames is how many states of each peer one re-run keeps. It exceeds the
 // default checksum interval, so that one re-run is usually enough.
@@ -20,11 +27,13 @@ const keptFrames = 64
 type Match struct {
 	Game  *sim.Game
 	Fault *sim.Fault
+	// Peers counts the players and spectators, and Peer is the one that differs from the host. 0 means 2.
+	Peers, Peer int
 	// Noticed is the frame whose checksums differed.
 	Noticed int
 	// Rerun plays the same match again on the given instances, without a log.
 	// The desync itself is not an error.
-	Rerun func(ctx context.Context, peers [2]sim.Instance) error
+	Rerun func(ctx context.Context, peers []sim.Instance) error
 	// Folder takes both states.
 	Folder string
 	// Repeat is the command line that repeats the match.
@@ -34,6 +43,8 @@ type Match struct {
 // ExplainMatch finds the first frame that differs. It plays the whole match
 // again, rollbacks and all, since a desync may need those to appear.
 func ExplainMatch(ctx context.Context, m Match) (*Explanation, error) {
+	m.Peers, m.Peer = cmp.Or(m.Peers, secondPeer), cmp.Or(m.Peer, secondPeer)
+	sides := sidesOf(rollback.Host, m.Peer)
 	peers, err := m.observe(ctx, m.Noticed)
 	if err != nil {
 		return nil, err
@@ -49,13 +60,13 @@ func ExplainMatch(ctx context.Context, m Match) (*Explanation, error) {
 	var e *Explanation
 	switch {
 	case first >= 0 && peers[0].bare:
-		e = Between(Peers, first-1, first, nil)
+		e = Between(sides, first-1, first, nil)
 		e.Notef("%v, so no more can be said", sim.NoStateFiles)
-	case first < 0 || peers[0].files[first] == nil:
-		e = Between(Peers, -1, m.Noticed, nil)
+	case first < 0 || peers[0].files[first] == nil || peers[1].files[first] == nil:
+		e = Between(sides, -1, m.Noticed, nil)
 		e.Notef("the desync did not come back when the match was played again, so the game depends on more than its inputs; `snesbench verify` can tell on what")
 	default:
-		pair := Pair{first, Peers, [2][]byte{peers[0].files[first], peers[1].files[first]}}
+		pair := Pair{first, sides, [2][]byte{peers[0].files[first], peers[1].files[first]}}
 		if e, err = Explain(m.Game, pair, m.Folder); err != nil {
 			return nil, err
 		}
@@ -70,8 +81,11 @@ func ExplainMatch(ctx context.Context, m Match) (*Explanation, error) {
 // timeline is one peer's states up to a confirmed frame. A re-run frame
 // overwrites the guess, so what remains is the confirmed timeline.
 type timeline struct {
-	sums  []uint64
-	files map[int][]byte
+	// sums begin at the frame from, which is later than 0 for a peer that took the host's state.
+	from     int
+	sums     []uint64
+	imported bool
+	files    map[int][]byte
 	// bare is set if the game has no state files.
 	bare bool
 }
@@ -80,8 +94,11 @@ func (t *timeline) note(instance sim.Instance, frame, last int) error {
 	if frame > last {
 		return nil
 	}
+	if t.imported {
+		t.from, t.imported = frame, false
+	}
 	sum, err := instance.Checksum(sim.Live)
-	t.sums = append(t.sums[:frame], sum)
+	t.sums = append(t.sums[:frame-t.from], sum)
 	if err == nil && frame > last-keptFrames {
 		if t.files[frame], err = instance.Export(sim.Live); errors.Is(err, sim.NoStateFiles) {
 			t.bare, err = true, nil
@@ -90,28 +107,47 @@ func (t *timeline) note(instance sim.Instance, frame, last int) error {
 	return err
 }
 
+// importNoter voids a timeline up to the state that its peer takes from the host.
+type importNoter struct {
+	sim.Instance
+	timeline *timeline
+}
+
+func (n importNoter) StandsBefore(frame int) { sim.TellFrame(n.Instance, frame) }
+
+func (n importNoter) Import(file []byte) error {
+	err := n.Instance.Import(file)
+	n.timeline.imported = n.timeline.imported || err == nil
+	return err
+}
+
+// observe gives the timelines of the host and of the peer that differs.
 func (m Match) observe(ctx context.Context, last int) (timelines [2]*timeline, err error) {
-	var peers [2]sim.Instance
+	peers := make([]sim.Instance, m.Peers)
 	for i := range peers {
 		instance, newErr := m.Game.NewPeer(i+1, m.Fault)
 		if newErr != nil {
 			return timelines, newErr
 		}
 		defer func() { err = errors.Join(err, instance.Close()) }()
-		t := &timeline{files: map[int][]byte{}}
+		peers[i] = instance
+	}
+	for side, peer := range [2]int{rollback.Host, m.Peer} {
+		instance, t := peers[peer-1], &timeline{files: map[int][]byte{}}
 		if err := t.note(instance, 0, last); err != nil {
 			return timelines, err
 		}
-		timelines[i] = t
-		peers[i] = sim.Watch(instance, func(frame int) error { return t.note(instance, frame, last) })
+		timelines[side] = t
+		peers[peer-1] = sim.Watch(importNoter{instance, t}, func(frame int) error { return t.note(instance, frame, last) })
 	}
 	return timelines, m.Rerun(ctx, peers)
 }
 
 // firstDifference is -1 if there is none.
 func firstDifference(peers [2]*timeline) int {
-	for frame := range min(len(peers[0].sums), len(peers[1].sums)) {
-		if peers[0].sums[frame] != peers[1].sums[frame] {
+	a, b := peers[0], peers[1]
+	for frame := max(a.from, b.from); frame < min(a.from+len(a.sums), b.from+len(b.sums)); frame++ {
+		if a.sums[frame-a.from] != b.sums[frame-b.from] {
 			return frame
 		}
 	}
@@ -120,7 +156,9 @@ func firstDifference(peers [2]*timeline) int {
 
 // Side is one peer of a real match that ended in a desync.
 type Side struct {
-	Peer     int
+	Peer int
+	// With is the peer that it differs from. 0 means the host or, for the host, peer 2.
+	With     int
 	Instance sim.Instance
 	// Saved are the confirmed states still in the instance's slots.
 	Saved []rollback.Saved
@@ -134,7 +172,10 @@ type Side struct {
 // ExplainSide leaves a peer's recent confirmed states in its run folder, where
 // DiffRuns finds them, and says how to go on.
 func ExplainSide(s Side) (*Explanation, error) {
-	e := Between(Peers, s.Agreed, s.Noticed, nil)
+	if s.With == 0 && s.Peer == rollback.Host {
+		s.With = secondPeer
+	}
+	e := Between(sidesOf(s.Peer, cmp.Or(s.With, rollback.Host)), s.Agreed, s.Noticed, nil)
 	for _, saved := range s.Saved {
 		file, err := s.Instance.Export(saved.Slot)
 		if errors.Is(err, sim.NoStateFiles) {
@@ -143,7 +184,7 @@ func ExplainSide(s Side) (*Explanation, error) {
 		if err != nil {
 			return nil, fmt.Errorf("the state of frame %d: %w", saved.Frame, err)
 		}
-		path, err := writeState(s.Folder, Peers[s.Peer-1], saved.Frame, file)
+		path, err := writeState(s.Folder, peerName(s.Peer), saved.Frame, file)
 		if err != nil {
 			return nil, err
 		}

@@ -29,11 +29,11 @@ type lab struct {
 	frames, interval int
 }
 
-func (l lab) peers() [2]sim.Instance {
-	return [2]sim.Instance{fixtures.Must(l.game.NewPeer(1, l.fault)), fixtures.Must(l.game.NewPeer(2, l.fault))}
+func (l lab) peers() []sim.Instance {
+	return []sim.Instance{fixtures.Must(l.game.NewPeer(1, l.fault)), fixtures.Must(l.game.NewPeer(2, l.fault))}
 }
 
-func (l lab) play(ctx context.Context, peers [2]sim.Instance, sink telemetry.Sink) (match.Result, error) {
+func (l lab) play(ctx context.Context, peers []sim.Instance, sink telemetry.Sink) (match.Result, error) {
 	config := match.DefaultConfig(l.frames)
 	config.ChecksumInterval, config.Profile = l.interval, fixtures.Must(profiles.Load("delay20"))
 	return match.Run(ctx, config, match.Options{
@@ -48,7 +48,7 @@ func (l lab) play(ctx context.Context, peers [2]sim.Instance, sink telemetry.Sin
 func (l lab) explain(t *testing.T, noticed int) *desync.Explanation {
 	return fixtures.Must(desync.ExplainMatch(t.Context(), desync.Match{
 		Game: l.game, Fault: l.fault, Noticed: noticed, Folder: t.TempDir(),
-		Rerun: func(ctx context.Context, peers [2]sim.Instance) error {
+		Rerun: func(ctx context.Context, peers []sim.Instance) error {
 			_, err := l.play(ctx, peers, nil)
 			return err
 		},
@@ -127,7 +127,7 @@ func TestADesyncThatDoesNotRepeatSaysSo(t *testing.T) {
 }
 
 // sides plays a match and writes a folder for each peer, as two hosts would.
-func (l lab) sides(t *testing.T) (folders [2]string, peers [2]sim.Instance, result match.Result) {
+func (l lab) sides(t *testing.T) (folders [2]string, peers []sim.Instance, result match.Result) {
 	var logs telemetry.Sinks
 	for i := range folders {
 		folders[i] = t.TempDir()

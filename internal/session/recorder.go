@@ -90,7 +90,9 @@ func (j *Job) Record(header telemetry.Header, peers [2]sim.Instance) (_ *Recorde
 			return nil, err
 		}
 		r.opened = append(r.opened, events)
-		peers, r.Sink = desync.NoteChips(peers, telemetry.Sinks{r.Sink, events})
+		var noted []sim.Instance
+		noted, r.Sink = desync.NoteChips(peers[:], telemetry.Sinks{r.Sink, events})
+		copy(peers[:], noted)
 	}
 	var timings *rundir.TimingsWriter
 	if j.Timings {

@@ -96,7 +96,8 @@ func (j *Job) review(ctx context.Context, ending match.Result, result *Result) (
 	case ending.Desync != nil && j.Folder != "":
 		result.Desync, err = desync.ExplainMatch(ctx, desync.Match{
 			Game: j.Game, Fault: j.Spec.Fault, Noticed: ending.Desync.Frame,
-			Rerun: j.rerun, Folder: j.Folder, Repeat: j.Spec.Command(j.Origin),
+			Rerun:  func(ctx context.Context, peers []sim.Instance) error { return j.rerun(ctx, [2]sim.Instance(peers)) },
+			Folder: j.Folder, Repeat: j.Spec.Command(j.Origin),
 		})
 		if err != nil {
 			return fmt.Errorf("cannot explain the desync: %w", err)

@@ -66,10 +66,10 @@ type sessionBatch struct {
 }
 
 func (b sessionBatch) RunBatch(batch *rollback.Batch, sums []uint64) (_ []uint64, err error) {
-	watcher, _ := b.Instance.(*watched)
+	counter, _ := b.Instance.(FrameCounter)
 	for op, row := range batch.All() {
-		if watcher != nil && op.Kind != rollback.OpChecksum {
-			watcher.frame = op.Frame // it cannot count frames across an imported state
+		if counter != nil && (op.Kind == rollback.OpAdvance || op.Kind == rollback.OpSave) {
+			counter.StandsBefore(op.Frame)
 		}
 		if len(row) <= b.players {
 			sums, err = Do(b.Instance, op, InputsOf(row), sums)

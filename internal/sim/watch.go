@@ -6,6 +6,25 @@ func Watch(instance Instance, reached func(frame int) error) Instance {
 	return &watched{Instance: instance, reached: reached, saved: map[int]int{}}
 }
 
+// A FrameCounter is a wrapper that counts frames, or wraps one that does. It loses
+// count at an Import, so SessionBatch keeps telling it.
+type FrameCounter interface {
+	// StandsBefore names the frame that the running state is to play next.
+	StandsBefore(frame int)
+}
+
+// TellFrame passes StandsBefore on to an instance, if it counts frames.
+func TellFrame(instance Instance, frame int) {
+	if counter, ok := instance.(FrameCounter); ok {
+		counter.StandsBefore(frame)
+	}
+}
+
+func (w *watched) StandsBefore(frame int) {
+	w.frame = frame
+	TellFrame(w.Instance, frame)
+}
+
 type watched struct {
 	Instance
 	reached func(frame int) error

@@ -73,8 +73,8 @@ func (c *coreSession) tryMatch(ctx context.Context) (check Check, err error) {
 	check.Verdict = Failed
 	check.Explanation, err = desync.ExplainMatch(ctx, desync.Match{
 		Game: c.Game, Noticed: result.Desync.Frame, Folder: folder,
-		Rerun: func(ctx context.Context, peers [2]sim.Instance) error {
-			_, err := c.playMatch(ctx, peers, nil)
+		Rerun: func(ctx context.Context, peers []sim.Instance) error {
+			_, err := c.playMatch(ctx, [2]sim.Instance(peers), nil)
 			return err
 		},
 	})
