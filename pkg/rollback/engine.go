@@ -68,9 +68,15 @@ func (e *engine) windowFull() bool { return e.frame-e.known >= e.limit }
 
 // repair rolls back to the first wrong guess, if any, and re-runs to the present.
 func (e *engine) repair() {
+	if e.wrong != noFrame {
+		e.rollBack()
+	}
+}
+
+func (e *engine) rollBack() {
 	wrong := e.wrong
 	e.wrong = noFrame
-	if e.bugs.shortRollback() && wrong != noFrame {
+	if e.bugs.shortRollback() {
 		wrong++
 	}
 	if wrong >= e.frame {

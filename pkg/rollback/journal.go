@@ -43,7 +43,7 @@ func (j *journal) setRow(row []uint16) {
 	if j.wide {
 		j.record.Words = row
 	} else {
-		j.record.Inputs = telemetry.Inputs(row)
+		j.record.Inputs = telemetry.Inputs{row[0], row[1]}
 	}
 }
 
@@ -66,7 +66,7 @@ func (j *journal) setRerun(from, present int, rows []uint16) {
 	}
 	rerun := j.record.Rerun[:0]
 	for ; len(rows) >= 2; rows = rows[2:] {
-		rerun = append(rerun, telemetry.Inputs(rows))
+		rerun = append(rerun, telemetry.Inputs{rows[0], rows[1]})
 	}
 	j.record.Rerun = rerun
 }

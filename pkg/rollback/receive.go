@@ -107,7 +107,9 @@ func (s *Session) read(now clock.Time, l *link, content []byte) {
 		}
 		if !s.joining() && !l.loading {
 			s.readInputs(l, m)
-			s.readChecksums(l, m)
+			if len(m.checksums) > 0 {
+				s.readChecksums(l, m)
+			}
 		}
 	case kindChecksums:
 		s.readChecksums(l, m)

@@ -2,6 +2,7 @@ package rollback
 
 import (
 	"encoding/binary"
+	"slices"
 
 	"github.com/zeebo/xxh3"
 )
@@ -27,7 +28,9 @@ func (checksumSealer) Tag(packet []byte) (tag [TagSize]byte) {
 
 func seal(sealer Sealer, packet []byte) []byte {
 	tag := sealer.Tag(packet)
-	return append(packet, tag[:]...)
+	packet = slices.Grow(packet, TagSize)[:len(packet)+TagSize]
+	*(*[TagSize]byte)(packet[len(packet)-TagSize:]) = tag
+	return packet
 }
 
 func unseal(sealer Sealer, packet []byte) (content []byte, ok bool) {

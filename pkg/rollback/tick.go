@@ -101,7 +101,7 @@ func (s *Session) lead() (lead time.Duration) {
 		return 0
 	}
 	for _, l := range s.links {
-		if l.withHost && s.seated(l) {
+		if l.withHost && (!s.journal.wide || s.seated(l)) {
 			lead = max(lead, l.sync.lead(s.originFor(l)))
 		}
 	}
