@@ -17,6 +17,19 @@ func (e *engine) place(seat, frame int) int { return frame&historyMask*e.stride 
 func (e *engine) learn(seat, first, end int, words []uint16) {
 	q, bit := &e.queues[seat], uint8(1)<<(seat%MaxPlayers)
 	end = min(end, e.plan.frames, e.confirmed+history-MaxSaveInterval)
+	if f := q.known; len(words) == 1 && first <= f && end == f+1 && e.early[end&historyMask]&bit == 0 {
+		// Nearly always, one word comes for the very frame that is awaited.
+		at, word := e.place(seat, f), words[0]
+		if e.words[at] = word; e.used[at] != word && f < min(e.frame, e.wrong) {
+			e.wrong, e.wrongSeat = f, seat
+		}
+		q.known, e.reach = end, max(e.reach, end)
+		if f == e.known {
+			e.findAwaited()
+		}
+		q.predictors[0].Observe(word)
+		return
+	}
 	for f := max(first, q.known); f < end; f++ {
 		at := e.place(seat, f)
 		for w, word := range words {

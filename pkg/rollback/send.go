@@ -134,6 +134,14 @@ func (s *Session) packOwnInputs(l *link, room int) {
 // has room bytes. It also returns the frame that it got to.
 func (e *engine) appendRuns(runs []byte, seat, frame, end, room int) ([]byte, int) {
 	column, stride := e.words[seat*e.width:], e.stride
+	for e.width == 1 && frame < end && len(runs)+2 < room { // the loop below, for one word
+		start, word := frame, column[frame&historyMask*stride]
+		last := min(end, start+longestRun)
+		for frame++; frame < last && column[frame&historyMask*stride] == word; {
+			frame++
+		}
+		runs = append(runs, byte(word>>8), byte(word), byte(frame-start))
+	}
 	for frame < end && len(runs)+2*e.width < room {
 		start, last := frame, min(end, frame+longestRun)
 		for w := range e.width { // each word may cut the run shorter
