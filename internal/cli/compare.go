@@ -61,9 +61,12 @@ func (f *compareFlags) run(cmd *cobra.Command, base, changed string) error {
 	if err := f.means.check(); err != nil {
 		return err
 	}
+	if err := f.means.spare(base, changed); err != nil {
+		return err
+	}
 	result, err := compare.Run(cmd.Context(), base, changed, conditions)
 	if err != nil {
-		return datasetStatus(err)
+		return err
 	}
 	warnOnce(cmd, result.Warnings)
 	if f.means.csv != "" {

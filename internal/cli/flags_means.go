@@ -1,12 +1,11 @@
 package cli
 
 import (
-	"path/filepath"
-	"strings"
-
 	"github.com/spf13/cobra"
 
 	"github.com/snesbench/snesbench/internal/figure"
+	"github.com/snesbench/snesbench/internal/files"
+	"github.com/snesbench/snesbench/internal/store"
 )
 
 // meansFlags say which means over seeds to give, and where else to put them.
@@ -24,11 +23,19 @@ func (f *meansFlags) add(cmd *cobra.Command) {
 
 // check comes before any work.
 func (f *meansFlags) check() (err error) {
-	if f.csv != "" && !strings.EqualFold(filepath.Ext(f.csv), ".csv") {
-		return usageErrorf("--csv %s: the file's name must end in .csv", f.csv)
+	if err := files.CheckEnding(f.csv, "CSV", ".csv"); err != nil {
+		return err
 	}
 	f.figures, err = figure.AllNamed(f.names)
 	return withStatus(statusUsage, err)
+}
+
+// spare keeps the CSV off the files that are read.
+func (f *meansFlags) spare(read ...string) error {
+	if f.csv == "" {
+		return nil
+	}
+	return store.Spare([]string{f.csv}, read...)
 }
 
 // or is the figures that were asked for, or else the usual ones that this build knows.

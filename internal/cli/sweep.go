@@ -84,9 +84,11 @@ func (f *sweepFlags) run(cmd *cobra.Command, path string) (err error) {
 		}
 	}
 	printTraceReadings(cmd, plan.TraceReadings...)
-	for _, warning := range plan.Warnings {
-		warnf(cmd, "%s", warning)
+	if err := f.results.spare(append(plan.Files, path)...); err != nil {
+		return err
 	}
+	warnOnce(cmd, plan.Warnings)
+	f.results.warned = plan.Warnings
 	if f.dryRun {
 		return printSweepPlan(cmd, plan.Manifest)
 	}
@@ -145,7 +147,7 @@ or machine revision is an error. The slices are left as they are.`,
 		Example: `  snesbench sweep merge --out whole slices/*`,
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			if err := results.check(); err != nil {
+			if err := cmp.Or(results.check(), results.spare(paths...)); err != nil {
 				return err
 			}
 			folder, err := sweep.Merge(cmd.Context(), out, paths)
@@ -168,6 +170,8 @@ or machine revision is an error. The slices are left as they are.`,
 // resultFlags say what to show and require of a sweep's runs. They change none.
 type resultFlags struct {
 	meansFlags
+	// warned are the warnings that were given before the matches.
+	warned  []string
 	require requireFlag
 }
 
@@ -189,6 +193,7 @@ func (f *resultFlags) show(cmd *cobra.Command, folder *sweepdir.Folder, requirem
 	if err != nil {
 		return err
 	}
+	warnOnce(cmd, without(verdict.Warnings, f.warned...))
 	if err := printSweep(cmd, folder, figures, verdict); err != nil || verdict.Failed == 0 {
 		return err
 	}

@@ -93,6 +93,11 @@ func writeMeans(w io.Writer, folder *sweepdir.Folder, figures []figure.Figure, d
 		if cell.Completed() == cell.Runs && !slices.ContainsFunc(slices.Collect(maps.Values(cell.Figures)), func(m figure.Means) bool { return !m.Worse.Same }) {
 			page.unmoved++
 		}
+		for _, f := range figures {
+			if cell.Figures[f.Name].Worse.Rough() && !slices.Contains(page.rough, f.Name) {
+				page.rough = append(page.rough, f.Name)
+			}
+		}
 		if cell.Completed() > 0 && cell.Completed() < cell.Runs {
 			page.survivors++
 		}
@@ -101,6 +106,10 @@ func writeMeans(w io.Writer, folder *sweepdir.Folder, figures []figure.Figure, d
 	page.flush(w)
 	if page.unmoved > 0 {
 		fmt.Fprintf(w, "In %d of %d settings the seeds changed none of these figures, so they give no interval.\n", page.unmoved, folder.Cells)
+	}
+	if page.rough != nil {
+		fmt.Fprintf(w, "A few seeds carry the mean of %s in some settings. Such an interval is often too narrow: play more seeds, or longer matches.\n",
+			strings.Join(page.rough, " and "))
 	}
 	if page.survivors > 0 {
 		fmt.Fprintf(w, "In %d of %d settings some matches did not complete: those means are of the luckier seeds alone.\n", page.survivors, folder.Cells)
@@ -119,6 +128,8 @@ type meansPage struct {
 	// Over all pages, unmoved counts the cells whose figures are the same on every
 	// seed, and survivors those whose means leave matches out.
 	unmoved, survivors int
+	// rough names the figures that have a rough mean somewhere.
+	rough []string
 }
 
 func (p *meansPage) flush(w io.Writer) {

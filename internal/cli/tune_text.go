@@ -15,7 +15,7 @@ import (
 func writeTuning(w io.Writer, r tune.Result) {
 	fmt.Fprintf(w, "game      %s, %s\n", r.Game, r.Players)
 	for _, link := range r.Links {
-		fmt.Fprintf(w, "link      %s: round trip %.1f ms (median), %.1f ms (99th percentile)\n", link.Name, link.RTTMedianMS, link.RTTP99MS)
+		fmt.Fprintf(w, "link      %s: %s\n", link.Name, link.Description)
 	}
 	writeTunedCosts(w, r.Costs, r.CostsMeasured)
 	fmt.Fprintf(w, "limits    %s\nsearch    %d settings, each on %d seeds of %d frames\n\n", strings.Join(r.Requirements, ", "), r.Tried, r.Seeds, r.Frames)

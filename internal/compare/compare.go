@@ -18,6 +18,9 @@ import (
 // MaxRuns is the most matches on each side. They are held in memory, at about 2 KB each.
 const MaxRuns = 1_000_000
 
+// maxStoredWarnings is how many of the matches' own warnings are repeated.
+const maxStoredWarnings = 10
+
 // Result is a comparison.
 type Result struct {
 	// Axes are the settings that vary within a side, and so tell the cells apart.
@@ -27,6 +30,9 @@ type Result struct {
 	Failures   []Failure `json:"failures,omitempty"`
 	Passed     bool      `json:"passed"`
 	Warnings   []string  `json:"warnings,omitempty"`
+
+	// dropped has a match of each of the base's settings that the new side lacks.
+	dropped []*match
 }
 
 // Cell is one setting of the new side, over the seeds that both sides played.
@@ -42,6 +48,8 @@ type Cell struct {
 
 	name       string
 	base, news *figure.Fold
+	// uneven says that the two sides' matches differ in length.
+	uneven bool
 }
 
 // Difference is one figure of the worse peer of each match.
@@ -50,6 +58,8 @@ type Difference struct {
 	New  figure.Estimate `json:"new"`
 	// Change is new minus base, seed by seed.
 	Change figure.Estimate `json:"change"`
+	// PeerChanges is the change in each peer's own mean.
+	PeerChanges []float64 `json:"peer_changes"`
 }
 
 // Run compares what two paths hold, and holds the differences to the conditions.
@@ -96,6 +106,11 @@ func (r *Result) read(ctx context.Context, path string) (*side, error) {
 	r.Warnings = append(r.Warnings, set.Warnings...)
 	s := &side{path: path}
 	err = set.Each(ctx, func(run *store.Run) error {
+		for _, warning := range run.Warnings {
+			if len(r.Warnings) < maxStoredWarnings {
+				r.warnf("%s: %s", path, warning)
+			}
+		}
 		axes := map[string]string{profileAxis: run.Profile}
 		maps.Copy(axes, run.Axes)
 		s.matches = append(s.matches, &match{run.ID, axes, run.Seed, run.Summary})
@@ -178,6 +193,15 @@ func (r *Result) pair(base, news *side) error {
 	if unused := len(base.matches) - len(used); unused+alone > 0 {
 		r.warnf("%d matches of %s and %d of %s have no partner with the same seed and settings, and are left out", unused, base.path, alone, news.path)
 	}
+	paired := map[string]bool{}
+	for m := range used {
+		paired[describe(base.varying, m.axes)] = true
+	}
+	for _, m := range base.matches {
+		if name := describe(base.varying, m.axes); !paired[name] {
+			paired[name], r.dropped = true, append(r.dropped, m)
+		}
+	}
 	for _, cell := range r.Cells {
 		cell.finish()
 	}
@@ -218,6 +242,7 @@ func (r *Result) add(cell *Cell, base, news *telemetry.Summary) {
 	cell.base.Add(base, nil)
 	cell.news.Add(news, base)
 	if base.Frames != news.Frames {
+		cell.uneven = true
 		r.warnf("the two sides' matches differ in length, so compare rates such as stalls_per_minute, and not counts")
 	}
 	if base.Rules() != news.Rules() {
@@ -229,7 +254,13 @@ func (c *Cell) finish() {
 	base, news := c.base.Means(), c.news.Means()
 	c.Figures, c.base, c.news = map[string]Difference{}, nil, nil
 	for _, name := range figure.Names() {
-		if d := (Difference{base[name].Worse, news[name].Worse, news[name].Change}); d.Base.N+d.New.N > 0 {
+		d := Difference{Base: base[name].Worse, New: news[name].Worse, Change: news[name].Change}
+		for i, before := range base[name].Peers {
+			if after := news[name].Peers; i < len(after) && before.N > 0 && after[i].N > 0 {
+				d.PeerChanges = append(d.PeerChanges, after[i].Mean-before.Mean)
+			}
+		}
+		if d.Base.N+d.New.N > 0 {
 			c.Figures[name] = d
 		}
 	}

@@ -54,7 +54,7 @@ func (c Condition) Figure() figure.Figure { return c.fails.Figure }
 // Failure is a reason for the gate to fail.
 type Failure struct {
 	Axes map[string]string `json:"axes"`
-	// Condition is empty if a match no longer completes.
+	// Condition is empty for a failure that is of no one condition.
 	Condition string `json:"condition,omitempty"`
 	Reason    string `json:"reason"`
 }
@@ -62,6 +62,14 @@ type Failure struct {
 func (r *Result) judge(conditions []Condition) {
 	for _, c := range conditions {
 		r.Conditions = append(r.Conditions, c.text)
+		if caveat := c.Figure().Caveat(); caveat != "" {
+			r.warnf("%s %s", c, caveat)
+		}
+	}
+	for _, m := range r.dropped {
+		if conditions != nil {
+			r.Failures = append(r.Failures, Failure{Axes: m.axes, Reason: describe(r.Axes, m.axes) + ": cannot be checked, since only the base has this setting"})
+		}
 	}
 	undecided := map[string]int{}
 	for _, cell := range r.Cells {
@@ -86,10 +94,14 @@ func (r *Result) judge(conditions []Condition) {
 				fail(c.text, "%s cannot be checked: no seed completed on both sides", c)
 			case change.N < cell.Pairs:
 				fail(c.text, "%s cannot be checked: %s was not measured on both sides in %d of %d pairs", c, f.Name, cell.Pairs-change.N, cell.Pairs)
+			case cell.uneven && f.Grows():
+				fail(c.text, "%s cannot be checked: %s is a total, and the matches differ in length", c, f.Name)
 			case fails.Allows(change.Mean):
 				fail(c.text, "%s changed by %s, which is %s", f.Name, strings.TrimRight(change.FormatChange(f.MeanDecimals()), "* "), strings.TrimPrefix(c.text, f.Name))
 			case slices.ContainsFunc([]float64{change.Mean - change.Margin, change.Mean + change.Margin}, fails.Allows):
 				undecided[c.text]++
+			case slices.ContainsFunc(d.PeerChanges, fails.Allows):
+				r.warnf("the worse peer stays clear of %s, but another peer's own mean does not: see peer_changes in the JSON", c)
 			}
 		}
 	}

@@ -25,5 +25,8 @@ func AllNamed(names []string) (figures []Figure, unknown error) {
 	return figures, unknown
 }
 
+// Grows reports whether the figure is a total, which a longer match makes larger.
+func (f Figure) Grows() bool { return f.Decimals == 0 && f.Unit != "frames" }
+
 // MeanDecimals gives the mean of a whole number a decimal.
 func (f Figure) MeanDecimals() int { return max(f.Decimals, 1) }

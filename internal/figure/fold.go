@@ -28,8 +28,8 @@ func (t Tally) Completed() int { return t.Runs - t.Timeouts - t.Desyncs }
 // Means is one figure over the completed matches of one setting.
 type Means struct {
 	// Worse takes from each match the peer that did worse.
-	Worse Estimate    `json:"worse"`
-	Peers [2]Estimate `json:"peers"`
+	Worse Estimate   `json:"worse"`
+	Peers []Estimate `json:"peers"`
 	// Change is Worse minus the baseline's, seed by seed, where both completed.
 	Change Estimate `json:"change,omitzero"`
 }
@@ -45,7 +45,7 @@ type Fold struct {
 
 type samples struct {
 	worse, change Sample
-	peers         [2]Sample
+	peers         []Sample
 }
 
 // NewFold starts the means of some figures.
@@ -65,7 +65,10 @@ func (f *Fold) Add(match, baseline *telemetry.Summary) {
 			continue
 		}
 		s.worse.Add(value)
-		for p := range min(len(match.Peers), len(s.peers)) {
+		for p := range match.Peers {
+			if p == len(s.peers) {
+				s.peers = append(s.peers, Sample{})
+			}
 			if own, ok := figure.Of(&match.Peers[p]); ok {
 				s.peers[p].Add(own)
 			}
@@ -84,7 +87,11 @@ func (f *Fold) Means() map[string]Means {
 	for i, figure := range f.figures {
 		s := &f.samples[i]
 		if worse := s.worse.Estimate(); worse.N > 0 {
-			means[figure.Name] = Means{worse, [2]Estimate{s.peers[0].Estimate(), s.peers[1].Estimate()}, s.change.Estimate()}
+			m := Means{Worse: worse, Change: s.change.Estimate()}
+			for _, peer := range s.peers {
+				m.Peers = append(m.Peers, peer.Estimate())
+			}
+			means[figure.Name] = m
 		}
 	}
 	return means

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -63,12 +64,23 @@ func (r Requirement) Allows(value float64) bool {
 // Warnings names the requirements that judge less than they seem to.
 func Warnings(requirements []Requirement) (warnings []string) {
 	for _, r := range requirements {
-		if r.Figure.Name == "rtt_ms" {
-			warnings = append(warnings, r.String()+" judges only the last smoothed round trip: "+
-				"for the whole match, require rtt_p50_ms, rtt_p95_ms or rtt_p99_ms")
+		if caveat := r.Figure.Caveat(); caveat != "" {
+			warnings = append(warnings, r.String()+" "+caveat)
 		}
 	}
 	return warnings
+}
+
+// Caveat says how a gate on the figure judges less than it seems to, if it does.
+func (f Figure) Caveat() string {
+	switch f.Name {
+	case "rtt_ms":
+		return "judges only the last smoothed round trip: for the whole match, require rtt_p50_ms, rtt_p95_ms or rtt_p99_ms"
+	case "rtt_p99_ms":
+		return "judges an estimate from smoothed values, which can read half of the truth on a link with short spikes: " +
+			"require rollback_depth_p99 or stalls_per_minute too"
+	}
+	return ""
 }
 
 // Verdict is one requirement held against one match.
@@ -100,7 +112,10 @@ func Check(requirements []Requirement, summary telemetry.Summary) []Verdict {
 	for _, r := range requirements {
 		value, peer := r.Figure.Worse(summary)
 		verdict := Verdict{Requirement: r.String(), Figure: r.Figure.Name, Peer: peer, Value: value, Met: peer != 0 && r.Allows(value)}
-		if peer == 0 {
+		if r.Figure.lack == noCosts && slices.ContainsFunc(summary.Peers, func(p telemetry.PeerSummary) bool { return !p.Measured(r.Figure.Name) }) {
+			verdict.Peer, verdict.Value, verdict.Met = 0, 0, false // one peer's costs say nothing of another's
+		}
+		if verdict.Peer == 0 {
 			verdict.Reason = r.Figure.WhyMissing(summary)
 		}
 		verdicts = append(verdicts, verdict)

@@ -66,6 +66,13 @@ func round(value float64) float64 {
 // HasInterval reports whether Margin means anything.
 func (e Estimate) HasInterval() bool { return e.N > 1 && !e.Same }
 
+// Rough reports that the values of a figure that cannot be negative differ so much
+// that a few of them carry the mean. Student's interval is then often too narrow.
+func (e Estimate) Rough() bool {
+	const share = 3
+	return e.HasInterval() && e.Margin > e.Mean/share
+}
+
 // ExcludesZero reports whether there is an interval, wholly on one side of zero.
 func (e Estimate) ExcludesZero() bool { return e.HasInterval() && math.Abs(e.Mean) > e.Margin }
 

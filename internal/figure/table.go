@@ -178,8 +178,8 @@ var all = []Figure{
 		Meaning: "The round trip that 95% of the match's time stayed within, with the peer's smoothing undone.",
 	},
 	{
-		Name: "rtt_p99_ms", Label: "round trip, 99th percentile", Unit: "ms", Decimals: 1, Leading: true, lack: noTrip,
-		Meaning: "The round trip that 99% of the match's time stayed within, with the peer's smoothing undone.",
+		Name: "rtt_p99_ms", Label: "round trip, 99th percentile, estimated", Unit: "ms", Decimals: 1, Leading: true, lack: noTrip,
+		Meaning: "The round trip that 99% of the match's time stayed within, estimated by undoing the peer's smoothing. Short spikes can make it read as little as half of the truth.",
 	},
 	{
 		Name: "rollback_depth_p99", Label: "rollback depth, 99th percentile", Unit: "frames", Leading: true,

@@ -26,6 +26,8 @@ type Job struct {
 	Game *sim.Game
 	// Recording is what Spec.Inputs identifies.
 	Recording *input.Recording
+	// Files are the paths of all that the settings name.
+	Files []string
 	// Origin makes the command that repeats the match.
 	Origin Origin
 	// Warnings say what in the settings or their files is probably not meant.
@@ -84,7 +86,7 @@ type recorded struct {
 
 // Match resolves the settings of one match, which name at most one profile.
 func (r *Resolver) Match(given Settings) (Job, error) {
-	job, err := r.resolve(given, r.openLink, r.openCapacity, r.openGame, r.openPlayers, setLength, r.applyRest, checkOffset)
+	job, err := r.resolve(given, r.openLink, r.openCapacity, r.openGame, r.openPlayers, setLength, r.applyRest, checkOffset, warnOfLateInputs)
 	if err != nil {
 		return job, err
 	}
@@ -180,6 +182,7 @@ func (r *Resolver) resolve(given Settings, steps ...func(*sources, *Job) error) 
 	}
 	if err == nil {
 		job.SetSeed(job.Spec.Seed)
+		job.Files = s.files
 	}
 	return job, err
 }

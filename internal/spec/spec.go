@@ -172,6 +172,7 @@ func (s Spec) Warnings() []string {
 	if rerunsFree {
 		warnings = append(warnings, "frames have a cost but the frames that a rollback re-runs are free: set --silent-frame-cost too")
 	}
+	warnings = append(warnings, s.unplayedWarnings()...)
 	for i, warning := range warnings {
 		warnings[i] = s.Profile.Name + ": " + warning
 	}

@@ -34,6 +34,8 @@ type Plan struct {
 	Warnings []string
 	// TraceReadings say how each trace was read.
 	TraceReadings []string
+	// Files are those that the recipe names.
+	Files []string
 	// Visual says that some run compares pictures.
 	Visual bool
 
@@ -114,7 +116,7 @@ func (p *Plan) survey(ctx context.Context) error {
 	}
 	m, hash := &p.Manifest, sha256.New()
 	encoder, axes, seen := json.NewEncoder(hash), make([]sweepdir.Axis, len(keys)), map[[2]string]bool{}
-	costed := false
+	costed, named := false, map[string]bool{}
 	for number := range m.Cells {
 		c, err := p.cell(number)
 		if err := cmp.Or(ctx.Err(), err); err != nil {
@@ -131,6 +133,11 @@ func (p *Plan) survey(ctx context.Context) error {
 		}
 		p.Visual, costed = p.Visual || s.Visual, costed || s.Profile.Peer1.FrameCost+s.Profile.Peer2.FrameCost > 0
 		p.noteWarnings(c)
+		for _, file := range c.job.Files {
+			if !named[file] {
+				named[file], p.Files = true, append(p.Files, file)
+			}
+		}
 		if err := cmp.Or(encoder.Encode(s), encoder.Encode(c.baseline)); err != nil {
 			return err
 		}
@@ -168,15 +175,21 @@ func (p *Plan) noteWarnings(c *cell) {
 	if reading := c.job.TraceReading(); reading != "" && !slices.Contains(p.TraceReadings, reading) {
 		p.TraceReadings = append(p.TraceReadings, reading)
 	}
-	warnings := slices.Concat(c.job.Spec.Warnings(), c.job.Warnings)
+	warnings := c.job.Forewarnings()
 	if c.grid.Seeds.Count > 1 {
 		warnings = append(warnings, c.job.SeedWarnings()...)
 	}
-	for _, warning := range warnings {
-		if len(p.Warnings) < maxWarnings && !slices.Contains(p.Warnings, warning) {
-			p.Warnings = append(p.Warnings, warning)
+	p.Warnings = addWarnings(p.Warnings, warnings)
+}
+
+// addWarnings keeps each once, and only the first few.
+func addWarnings(kept, more []string) []string {
+	for _, warning := range more {
+		if len(kept) < maxWarnings && !slices.Contains(kept, warning) {
+			kept = append(kept, warning)
 		}
 	}
+	return kept
 }
 
 func (p *Plan) cell(number int) (*cell, error) {
@@ -245,6 +258,9 @@ func (p *Plan) task(index int) (*task, error) {
 		t.run.Axes[axis.Name] = c.value(axis.Name)
 	}
 	t.job.SetSeed(grid.Seeds.At(within % grid.Seeds.Count))
+	if t.job.Spec.Visual {
+		t.job.Survey = new(session.Survey) // a game that ignores its players shows no wrong frame
+	}
 	t.job.Events, t.job.Timings = grid.Keep != recipe.Summaries, grid.Keep == recipe.Timings
 	return t, nil
 }

@@ -110,7 +110,7 @@ func TestResumingPlaysOnlyWhatIsNotWhole(t *testing.T) {
 		"a line twice":         {sweepdir.RunsFile, two + string(lines[1]), 4},
 		"half a log":           {log, string(fixtures.Must(os.ReadFile(filepath.Join(whole.Path, log)))[:900]), 1},
 		"an empty summary":     {"runs/r000004/summary.json", "", 1},
-		"half the digests":     {sweepdir.DigestsFile + ".partial", "abc", 0},
+		"half the digests":     {".snesbench-KILLED.partial", "abc", 0},
 	} {
 		t.Run(name, func(t *testing.T) {
 			path := t.TempDir()
@@ -133,7 +133,7 @@ func TestAnInterruptedMatchIsNoResult(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	_, err := p.Run(ctx, Options{Folder: path, Shard: sweepdir.Whole, Jobs: 2, Begin: func(int, int) func(int, float64) {
 		_, err := p.Run(ctx, Options{Folder: path, Shard: sweepdir.Whole, Jobs: 1})
-		refused(t, err, "another sweep is writing")
+		refused(t, err, "or sweep is writing")
 		return func(int, float64) { cancel() }
 	}})
 	_, unfinished := Judge(fixtures.Must(sweepdir.Open(path)), nil)

@@ -24,6 +24,8 @@ type Verdict struct {
 	// Failures lists the first few.
 	Failed   int       `json:"failed"`
 	Failures []Failure `json:"failures,omitempty"`
+	// Warnings are the first few that the requirements and the runs gave.
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 // Failure is a run that makes the sweep fail.
@@ -38,11 +40,12 @@ type Failure struct {
 // Judge holds every run to the requirements. A time-out is a result like any
 // other, but where there are requirements it meets none.
 func Judge(folder *sweepdir.Folder, requirements []figure.Requirement) (Verdict, error) {
-	var v Verdict
+	v := Verdict{Warnings: figure.Warnings(requirements)}
 	for _, r := range requirements {
 		v.Requirements = append(v.Requirements, r.String())
 	}
 	err := folder.EachRun(func(run *sweepdir.Run) error {
+		v.Warnings = addWarnings(v.Warnings, run.Warnings)
 		var failure error
 		switch run.Outcome {
 		case telemetry.Completed:

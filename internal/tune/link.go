@@ -22,6 +22,8 @@ type Link struct {
 	Name        string  `json:"name"`
 	RTTMedianMS float64 `json:"rtt_median_ms"`
 	RTTP99MS    float64 `json:"rtt_p99_ms"`
+	// Description has its round trip, loss and capacity in words.
+	Description string `json:"description"`
 	// Alone is the nearest point if none meets the limits on this link.
 	Alone *Point `json:"recommended"`
 	// Command plays the recommendation for all links on this one, gated on the limits.
@@ -44,6 +46,7 @@ func newLink(job spec.Job, limits Limits) (_ *Link, err error) {
 	}
 	measured := job.Spec.Profile.Measure(job.Spec.Seed)
 	l.RTTMedianMS, l.RTTP99MS = milliseconds(measured.RoundTrip.Median), milliseconds(measured.RoundTrip.P99)
+	l.Description = measured.String()
 	// A little past the delay that hides nearly every packet's way.
 	const spare = 2
 	oneWay := max(measured.From1.P99, measured.From2.P99).Seconds()

@@ -12,7 +12,9 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"time"
 
+	"github.com/snesbench/snesbench/internal/figure"
 	"github.com/snesbench/snesbench/internal/session"
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/internal/spec"
@@ -57,7 +59,8 @@ type Request struct {
 	Limits Limits
 	// MeasureCosts times the game for each peer that has no costs.
 	MeasureCosts bool
-	// WholeTraces plays the winner once more, through all of each trace.
+	// WholeTraces lets the matches outlast the jobs' length: the search takes in every
+	// phase, and the winner is played once more through all of each trace.
 	WholeTraces bool
 	// Seeds follow the jobs' own. With 0, longer matches get fewer.
 	Seeds int
@@ -141,6 +144,9 @@ func (r *Result) prepare(ctx context.Context, request Request) (err error) {
 			return err
 		}
 	}
+	if request.WholeTraces {
+		coverPhases(jobs)
+	}
 	first := jobs[0].Spec
 	r.Game, r.Players, r.Frames, r.Seeds = first.Game, first.DescribePlayers(), first.Frames, usualSeeds
 	for _, job := range jobs {
@@ -150,11 +156,26 @@ func (r *Result) prepare(ctx context.Context, request Request) (err error) {
 		}
 		affordable := searchFrames / limitsPerDelay / link.delays / max(r.Frames, 1)
 		r.Links, r.Seeds = append(r.Links, link), min(r.Seeds, max(affordable, fewestSeeds))
-		r.warn(slices.Concat(job.Warnings, job.Spec.Warnings(), job.SeedWarnings()))
+		r.warn(slices.Concat(link.job.Forewarnings(), figure.Warnings(link.requirements), job.SeedWarnings()))
 	}
 	r.Seeds = cmp.Or(request.Seeds, r.Seeds)
 	slices.SortStableFunc(r.Links, func(a, b *Link) int { return cmp.Compare(a.RTTMedianMS, b.RTTMedianMS) })
 	return nil
+}
+
+// coverPhases lengthens the matches to take in every phase of their links, since
+// those come at the same time on every seed.
+func coverPhases(jobs []spec.Job) {
+	const afterwards, longest = 10 * time.Second, 10 * time.Minute
+	frames := jobs[0].Spec.Frames
+	for _, job := range jobs {
+		if end := job.Spec.PhasesEnd(); end > 0 {
+			frames = max(frames, int(min(end+afterwards, longest).Seconds()/tickSeconds(job.Spec.Rate)))
+		}
+	}
+	for i := range jobs {
+		jobs[i].Spec.Frames = frames
+	}
 }
 
 func (r *Result) warn(warnings []string) {
@@ -187,6 +208,10 @@ func (r *Result) search(ctx context.Context, request Request) error {
 			return err
 		}
 		r.Recommended, r.Frontier = choose(rows, request.PreferCPU)
+	}
+	if !slices.Contains(r.Frontier, r.Recommended) {
+		at, _ := slices.BinarySearchFunc(r.Frontier, r.Recommended.InputDelay, func(p *Point, delay int) int { return cmp.Compare(p.InputDelay, delay) })
+		r.Frontier = slices.Insert(r.Frontier, at, r.Recommended)
 	}
 	tried := map[[2]int]bool{}
 	for _, link := range r.Links {
