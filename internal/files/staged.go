@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/rogpeppe/go-internal/robustio"
 )
@@ -63,7 +64,20 @@ type File struct {
 }
 
 func hiddenBeside(path, ending string) string {
-	return filepath.Join(filepath.Dir(path), ".snesbench-"+rand.Text()+ending)
+	return filepath.Join(filepath.Dir(path), hiddenPrefix+rand.Text()+ending)
+}
+
+const hiddenPrefix = ".snesbench-"
+
+// RemoveHidden clears away, as far as it can, what a killed process had staged in
+// a folder. Call it only where all that it was writing will be written again.
+func RemoveHidden(folder string) {
+	entries, _ := os.ReadDir(folder)
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), hiddenPrefix) {
+			_ = os.Remove(filepath.Join(folder, entry.Name()))
+		}
+	}
 }
 
 func (s *Staged) checkFree(path string) error {

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/snesbench/snesbench/internal/files"
 	"github.com/snesbench/snesbench/internal/session"
 	"github.com/snesbench/snesbench/internal/store/sweepdir"
 )
@@ -40,6 +41,7 @@ func (p *Plan) Run(ctx context.Context, o Options) (_ *sweepdir.Folder, err erro
 	}
 	defer func() { err = errors.Join(err, w.Close()) }()
 
+	files.RemoveHidden(o.Folder)
 	lost, written := w.Lost, w.Written()
 	left := len(lost) + o.Shard.Size(manifest.Runs) - written
 	progress := func(int, float64) {}
@@ -132,6 +134,7 @@ func (t *task) play(ctx context.Context, folder string) (err error) {
 	if t.job.Events {
 		// What is there is what a killed sweep left.
 		t.job.Folder, t.job.Force = sweepdir.LogPath(folder, t.run.Index), true
+		files.RemoveHidden(t.job.Folder)
 	}
 	t.run.Result, err = session.Run(ctx, t.job)
 	if ctx.Err() != nil {

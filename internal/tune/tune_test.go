@@ -113,8 +113,10 @@ func TestAnOutageIsNotAnsweredWithLag(t *testing.T) {
 
 func TestTroubleThatTheSeedsMissedIsReported(t *testing.T) {
 	for probes, holds := range map[int]bool{11: true, 20: false} {
-		r := request(t, Limits{none, 5, 80, none, none, nil}, "phase=start=12s,duration=3s,loss=100%")
-		r.Jobs[0].Spec.Profile.Trace, r.WholeTraces = &impair.Trace{Interval: 1e9, DelaysUS: slices.Repeat([]int32{40_000}, probes)}, true
+		r := request(t, Limits{none, 5, 80, none, none, nil})
+		delays := slices.Repeat([]int32{40_000}, 20)
+		delays[12], delays[13] = impair.LostProbe, impair.LostProbe
+		r.Jobs[0].Spec.Profile.Trace, r.WholeTraces = &impair.Trace{Interval: 1e9, DelaysUS: delays[:probes]}, true
 		result := fixtures.Must(Run(t.Context(), r))
 		if !result.Met || result.WholeTrace.Met != holds || (result.Failure() == nil) != holds {
 			t.Errorf("%d probes: %+v, %v", probes, result.WholeTrace.Point, result.Failure())
