@@ -43,7 +43,6 @@ var writers = map[string]writer{
 	"means":          {command: "sweep ../recipe.toml --out ../swept --csv a.csv", older: "--figures fps"},
 	"compare":        {command: "compare ../swept ../swept --csv a.csv", older: "--figures fps"},
 	"verified state": {command: "verify --against ../one.fingerprint --save-state a.state", older: "--frames 1", newer: "--frames 2"},
-	"compare":        {command: "compare ../swept ../swept --csv a.csv", older: "--figures fps"},
 	"keygen":         {command: "keygen", older: "older.key", newer: "newer.key"},
 }
 
