@@ -91,6 +91,9 @@ func (f *verifyFlags) run(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
+	if s.Game.Description.Core == nil { // a core's are in its advice
+		warnOnce(cmd, s.Game.Warnings())
+	}
 	job := verify.Job{
 		Game: s.Game, Seed: s.Spec.Seed, Inputs: s.Script().List(s.Spec.Frames), Checks: f.checks, Fault: s.Spec.Fault,
 		Child: []string{self, "verify", "--child"}, Folder: f.folder, Repeat: givenArgs(cmd, "check", "write", "out"),
@@ -164,6 +167,9 @@ func (f *verifyFlags) report(cmd *cobra.Command, job verify.Job, steps int, run 
 		return err
 	}
 	err = printResult(cmd, report, report.WriteConclusion)
+	if err == nil && report.Passed && report.Advice.Unproven() {
+		return withStatus(statusCheckFailed, errors.New("the checksum leaves bytes out, and the verdict is unknown"))
+	}
 	if err != nil || report.Passed {
 		return err
 	}

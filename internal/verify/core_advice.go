@@ -106,6 +106,7 @@ func (c *coreSession) advise(ctx context.Context, report *Report) error {
 		if err := c.requireResponse(ctx, a); err != nil {
 			return err
 		}
+		c.requireOutput(a)
 	} else {
 		a.lower(Unknown, "Only some of the checks were made.")
 	}
@@ -121,6 +122,9 @@ func (c *coreSession) advise(ctx context.Context, report *Report) error {
 		a.lower(Unsafe, "A longer match desyncs, for a reason that the checks did not meet. More --frames may let them find it.")
 	} else {
 		a.Flags, a.Notes = append(a.Flags, c.rules.Args()...), append(a.Notes, reasons...)
+		if c.matchFrames() < trustedMatchFrames && !c.trustShortMatch {
+			a.lower(Unknown, fmt.Sprintf("A match of %d frames is too short to trust. Give --match-frames %d or more.", c.matchFrames(), trustedMatchFrames))
+		}
 	}
 	return nil
 }
@@ -136,6 +140,26 @@ func (c *coreSession) requireResponse(ctx context.Context, a *Advice) error {
 		a.lower(Unknown, "The inputs changed nothing in this run, so the checks saw no play. Give more --frames, or a --load-state or --inputs that reach the game.")
 	}
 	return err
+}
+
+// requireOutput doubts checks that had no sound or no motion to lose.
+func (c *coreSession) requireOutput(a *Advice) {
+	const remedy = " Give more --frames, or a --load-state or --inputs that reach the game."
+	var l listener
+	for _, level := range c.plain.levels {
+		l.hear(level, level)
+	}
+	if l.judgeStretch(); l.audible == 0 {
+		a.lower(Unknown, "The checks heard only silence, so they cannot tell whether a rollback spoils the sound."+remedy)
+	}
+	if len(slices.Compact(slices.Clone(c.plain.Pictures))) <= 1 {
+		a.lower(Unknown, "The picture never changed, so the checks cannot tell whether a rollback spoils it."+remedy)
+	}
+}
+
+// Unproven reports whether the advice leaves bytes out of checksums without a verdict to back it.
+func (a *Advice) Unproven() bool {
+	return a != nil && a.Verdict == Unknown && slices.ContainsFunc(a.Flags, func(flag string) bool { return strings.HasPrefix(flag, "--checksum-") })
 }
 
 // settleRules joins the rules that were found to those that were given, and

@@ -22,6 +22,8 @@ const (
 	// The match lasts matchFactor times as long as a check, and at least minMatchFrames.
 	matchFactor    = 4
 	minMatchFrames = 3600
+	// trustedMatchFrames is the shortest match that can show a core to be safe.
+	trustedMatchFrames = 1200
 )
 
 func (j Job) matchFrames() int {

@@ -17,7 +17,7 @@ import (
 func TestMain(m *testing.M) { coretest.Main(m) }
 
 func coreJob(t *testing.T, source sim.Source) Job {
-	job := Job{Game: fixtures.Must(games.Open(source)), MatchFrames: 400, Folder: func() (string, error) { return t.TempDir(), nil }}
+	job := Job{Game: fixtures.Must(games.Open(source)), MatchFrames: 400, trustShortMatch: true, Folder: func() (string, error) { return t.TempDir(), nil }}
 	for frame := range uint16(30) {
 		job.Inputs = append(job.Inputs, sim.Inputs{frame << 8, 0x10})
 	}

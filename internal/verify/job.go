@@ -36,6 +36,9 @@ type Job struct {
 	Progress func(steps int)
 	// Checked, if set, gets each check as it ends, in order.
 	Checked func(Check)
+
+	// trustShortMatch spares tests the time of a match that is long enough.
+	trustShortMatch bool
 }
 
 // Validate names what is wrong with the job's settings.

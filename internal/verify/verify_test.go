@@ -131,7 +131,7 @@ func TestVersion1FingerprintOpensAndNoDamagedCopyMisleads(t *testing.T) {
 
 func TestFingerprintsThatCannotBeUsedSayWhy(t *testing.T) {
 	for want, change := range map[string]func(*Fingerprint){
-		"format 3":                     func(f *Fingerprint) { f.Version++ },
+		"format 3":                     func(f *Fingerprint) { f.Version = 3 },
 		"not a fingerprint":            func(f *Fingerprint) { f.Type = "header" },
 		"not all of one length":        func(f *Fingerprint) { f.Chips[1].Sums = nil },
 		"a different machine revision": func(f *Fingerprint) { f.Game.Revision = 999 },

@@ -247,8 +247,9 @@ func (f *frame) pushApart(left, right *fighter) {
 func (f *frame) exchangeBlows() {
 	var struck [pad.MaxPlayers]foes
 	var actions [pad.MaxPlayers]uint8
-	for i := range f.playing() {
-		if me := &f.fighters[i]; me.landed == 0 && me.striking() {
+	fighters := f.playing()
+	for i := range fighters {
+		if me := &fighters[i]; me.landed == 0 && me.striking() {
 			m := me.move()
 			if struck[i] = f.reached(i, me.x+me.forward(m.reach/2), f.add(me.y, m.level), m.reach/2); struck[i] != 0 {
 				actions[i], me.landed = uint8(me.action), 1
@@ -269,8 +270,9 @@ type foes uint8
 
 // reached finds a player's foes that touch a level line.
 func (f *frame) reached(player int, x, y, radius fixed) (found foes) {
-	for i := range f.playing() {
-		if foe := &f.fighters[i]; i != player && !f.gone(foe) && f.touches(foe, x, y, radius) {
+	fighters := f.playing()
+	for i := range fighters {
+		if foe := &fighters[i]; i != player && !f.gone(foe) && f.touches(foe, x, y, radius) {
 			found |= 1 << i
 		}
 	}
@@ -316,8 +318,9 @@ func (f *frame) throw(player int) {
 }
 
 func (f *frame) flyShots() {
-	for i := range f.flying() {
-		s := &f.shots[i]
+	shots := f.flying()
+	for i := range shots {
+		s := &shots[i]
 		if s.life <= 0 {
 			continue
 		}
@@ -341,19 +344,24 @@ func (f *frame) referee() {
 		return
 	}
 	f.count(&m.clock, -1)
-	standing := 0
-	for i := range f.playing() {
-		if f.fighters[i].health > 0 {
-			standing++
-		}
-	}
-	if m.clock > 0 && standing > 1 {
+	if m.clock > 0 && f.contested() {
 		return
 	}
 	m.pause = pauseFrames
 	if winner := f.healthiest(); winner != nil {
 		f.count(&winner.wins, 1)
 	}
+}
+
+// contested reports whether at least two fighters still stand.
+func (s *state) contested() bool {
+	standing := 0
+	for i := 0; i < s.players && standing < 2; i++ {
+		if s.fighters[i].health > 0 {
+			standing++
+		}
+	}
+	return standing == 2
 }
 
 // healthiest is nil in a tie.

@@ -71,7 +71,8 @@ func (s *state) set(from *state) {
 		return
 	}
 	s.match, s.players = from.match, two
-	*(*[two]fighter)(s.fighters[:]) = [two]fighter(from.fighters[:])
+	s.fighters[0] = from.fighters[0]
+	s.fighters[1] = from.fighters[1]
 	*(*[two * shotsEach]shot)(s.shots[:]) = [two * shotsEach]shot(from.shots[:])
 }
 
