@@ -25,7 +25,7 @@ func TestEveryPlayerReachesTheCore(t *testing.T) {
 	}{
 		{tapCore(t, "2", "3", 2), [8]uint16{joypad, joypad}, ""},
 		{tapCore(t, "2", "3", 5), [8]uint16{joypad, multitap}, ""},
-		{tapCore(t, "2", "3", 8), [8]uint16{multitap, multitap}, ""},
+		{tapCore(t, "2", "3", 8), [8]uint16{multitap, multitap}, "only 7 pads"},
 		{tapCore(t, "4", "0", 3), [8]uint16{joypad, joypad, joypad}, "no multitap"},
 	} {
 		var inputs sim.Inputs

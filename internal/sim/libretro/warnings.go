@@ -3,6 +3,7 @@ package libretro
 import (
 	"fmt"
 
+	"github.com/snesbench/snesbench/internal/pad"
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/internal/sim/libretro/host"
 )
@@ -47,6 +48,9 @@ func (b *backend) Warnings() (warnings []string) {
 	}
 	if b.builtIn && b.content.snes {
 		warnings = append(warnings, sim.BuiltInWarnings(b.players)...)
+	}
+	if named := b.started.NamedPads; b.players > pad.MinPlayers && named > 0 && named < b.players {
+		warnings = append(warnings, fmt.Sprintf("the core names buttons for only %d pads, so it probably ignores the last %d of the %d players", named, b.players-named, b.players))
 	}
 	if b.started.PortEach {
 		warnings = append(warnings, fmt.Sprintf("the core has no multitap, so each of the %d players has a pad in a port of its own: see its --core-option if the game finds fewer", b.players))

@@ -73,7 +73,7 @@ func put[Value any](data unsafe.Pointer, value Value) bool {
 // clock or speed.
 func (h *host) environment(command uint32, data unsafe.Pointer) bool {
 	switch command {
-	case envSetPerformanceLevel, envSetInputDescriptors, envSetGeometry, envSetCoreOptionsDisplay:
+	case envSetPerformanceLevel, envSetGeometry, envSetCoreOptionsDisplay:
 		return true
 	case envGetInputBitmasks: // cores look at the result, at *data, or at both
 		return data == nil || put(data, true)
@@ -156,6 +156,8 @@ func (h *host) hear(command uint32, data unsafe.Pointer) bool {
 			return false
 		}
 		h.media.format = format
+	case envSetInputDescriptors:
+		h.namedPads = countPads((*inputDescriptor)(data))
 	case envSetControllerInfo:
 		h.taps = readMultitaps((*controllerInfo)(data))
 	case envSetMessage:

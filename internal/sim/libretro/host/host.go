@@ -27,6 +27,7 @@ type host struct {
 	strings          cStrings
 	options          options
 	media            media
+	namedPads        int
 	taps             multitaps
 	content          gameInfoExt
 	logger           uintptr
@@ -105,7 +106,7 @@ func (h *host) start(path string, data []byte, twoPorts bool) (*Started, error) 
 		err = errors.New("does not show its RAM, so --checksum-ram has nothing to cover; use --checksum-exclude")
 	}
 	return &Started{
-		Timing: h.timing, Quirks: h.quirks, PAL: h.core.getRegion() == regionPAL, RAMSize: ramSize, PortEach: len(devices) > consolePorts,
+		Timing: h.timing, Quirks: h.quirks, PAL: h.core.getRegion() == regionPAL, RAMSize: ramSize, NamedPads: h.namedPads, PortEach: len(devices) > consolePorts,
 		Options: changed, OptionKeys: slices.Sorted(maps.Keys(h.options.declared)),
 	}, err
 }

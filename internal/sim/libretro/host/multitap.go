@@ -67,3 +67,18 @@ func (taps multitaps) devices(players int, twoPorts bool) ([]uint32, error) {
 	}
 	return nil, fmt.Errorf("has no multitap, so it takes two players, not %d", players)
 }
+
+// inputDescriptor is retro_input_descriptor: one button that the core reads.
+type inputDescriptor struct {
+	port, device, index, id uint32
+	name                    *byte
+}
+
+// countPads reads a list that ends with a nameless entry. Snes9x 1.63 accepts a
+// second multitap but heeds only five pads, and this list alone shows that.
+func countPads(button *inputDescriptor) (pads int) {
+	for ; button.name != nil; button = (*inputDescriptor)(unsafe.Add(unsafe.Pointer(button), unsafe.Sizeof(*button))) {
+		pads = max(pads, int(min(button.port, ports))+1)
+	}
+	return pads
+}

@@ -103,6 +103,8 @@ type Started struct {
 	RAMSize int
 	// PortEach is set if more than two players each have a port, for want of a multitap.
 	PortEach bool
+	// NamedPads is how many pads the core names buttons for, or 0 if it names none.
+	NamedPads int
 	// Options are those that are not at their default, as the core spells them.
 	Options map[string]string
 	// OptionKeys are all that it declares.

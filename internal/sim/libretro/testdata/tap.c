@@ -4,7 +4,7 @@
 #include <stdint.h>
 #include <string.h>
 
-enum { SET_NO_GAME = 18, CONTROLLER_INFO = 35, JOYPAD = 1, MULTITAP = 0x101, ALL_BUTTONS = 256, SYSTEM_RAM = 2, PADS = 8 };
+enum { INPUT_DESCRIPTORS = 11, SET_NO_GAME = 18, CONTROLLER_INFO = 35, JOYPAD = 1, MULTITAP = 0x101, ALL_BUTTONS = 256, SYSTEM_RAM = 2, PADS = 8 };
 
 static int16_t (*input)(unsigned, unsigned, unsigned, unsigned);
 static struct { uint16_t devices[PADS], pads[PADS]; } s;
@@ -14,6 +14,8 @@ void retro_set_environment(bool (*environment)(unsigned, void *)) {
   static struct { const struct device *devices; unsigned count; } ports[PORTS + 1];
   for (int port = 0; port < PORTS; port++) ports[port].devices = devices, ports[port].count = 1 + (TAPS >> port & 1);
   environment(CONTROLLER_INFO, ports);
+  static struct { unsigned port, device, index, id; const char *name; } buttons[] = {{0, JOYPAD, 0, 0, "B"}, {6, JOYPAD, 0, 0, "B"}, {0}};
+  environment(INPUT_DESCRIPTORS, buttons); /* it names only seven pads */
   environment(SET_NO_GAME, &(bool){true});
 }
 
