@@ -23,9 +23,9 @@ func newRunCommand() *cobra.Command {
 	var flags runFlags
 	cmd := &cobra.Command{
 		Use:   "run",
-		Short: "Play a rollback match between two peers over a simulated link",
-		Long: `Two complete machines, each with its own player and rollback engine, play a match
-in virtual time over a link with delay, jitter and loss. The same flags always give
+		Short: "Play a rollback match over simulated links",
+		Long: `Two to eight complete machines, each with its own player and rollback engine, play a
+match in virtual time over links with delay, jitter and loss. The same flags always give
 the same events. The run folder gets a log of them, the host's timings and a summary.
 
 Exit status 3 means a desync or a breach of --require, and 4 a time-out.`,
@@ -33,7 +33,8 @@ Exit status 3 means a desync or a breach of --require, and 4 a time-out.`,
   snesbench run --sim arena --profile all --duration 90s
   snesbench run --rom game.sfc --netem "delay 40ms 20ms loss 2%" --visual
   snesbench run --trace ping.txt --input-delay auto --require 'stalls<=5'
-  snesbench run --sim arena --profile transcontinental --protocol backstep`,
+  snesbench run --sim arena --profile transcontinental --protocol backstep
+  snesbench run --sim arena --players 4 --link 3=cellular --leave peer=4,at=20s,back=30s`,
 		Args: onlyFlags,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			defer flags.folder.discardUnused()

@@ -21,13 +21,14 @@ var (
 		"bytes_sent", "packets_received", "packets_lost", "saves", "loads", "busy_ns", "wrong_frames", "rtt_ms",
 	}
 	// onlyIfAny are shown when they are not zero.
-	onlyIfAny = []string{"packets_duplicate", "packets_rejected"}
+	onlyIfAny = []string{"packets_duplicate", "packets_rejected", "leaves", "joins", "join_ms", "resyncs", "resync_ms"}
 	// compared are the figures, with short headings, by which several runs are set side by side.
 	compared = [][2]string{
 		{"response_p95_ms", "response p95 ms"}, {"late_frames_per_minute", "late/min"}, {"rtt_p50_ms", "rtt p50 ms"}, {"rtt_p99_ms", "rtt p99 ms"},
 		{"rollback_depth_p99", "depth p99"}, {"fps", "fps"}, {"stalls", "stalls"}, {"longest_freeze_ms", "freeze ms"},
 		{"rollbacks", "rollbacks"}, {"max_rollback_depth", "deepest"}, {"right_input_pct", "right %"},
-		{"loss_pct", "loss %"}, {"wrong_frames_pct", "wrong frames %"},
+		{"loss_pct", "loss %"}, {"wrong_frames_pct", "wrong frames %"}, {"behind_ms", "behind host ms"},
+		{"leaves", "dropped"}, {"resyncs", "resyncs"}, {"resync_ms", "resync ms"},
 	}
 )
 
@@ -35,16 +36,23 @@ var (
 func writeRun(w io.Writer, run played) {
 	s := run.job.Spec
 	writeSetUp(w, s)
-	fmt.Fprintf(w, "link      %s: %s\n", s.Profile.Name, linkAsMet(run.result.Summary))
+	if s.Game.Players() > 2 || s.Links != nil {
+		fmt.Fprintf(w, "link      %s\n", s.Profile.Name)
+	} else {
+		fmt.Fprintf(w, "link      %s: %s\n", s.Profile.Name, linkAsMet(playersOf(run.result.Summary)))
+	}
+	writeGroup(w, s)
 	writeEffects(w, run)
 	fmt.Fprintln(w)
 	writeFigures(w, run.result.Summary)
-	fmt.Fprintf(w, "\n%s\n", outcomeLine(run.result.Summary))
+	writeWorstLinks(w, s, run.result.Summary)
+	writeSpectators(w, run.result.Summary)
+	fmt.Fprintf(w, "\n%s\n", runOutcomeLine(run.result))
 	writeFindings(w, run, "")
 	writeFooter(w, run.job.Folder, run.result.DurationS, run.took)
 }
 
-// linkAsMet describes the link as this match found it.
+// linkAsMet describes the link of two players as this match found it.
 func linkAsMet(summary telemetry.Summary) string {
 	median, _ := figure.Named("rtt_p50_ms")
 	tail, _ := figure.Named("rtt_p99_ms")
@@ -69,6 +77,7 @@ func linkAsMet(summary telemetry.Summary) string {
 // writeRuns sets several matches side by side.
 func writeRuns(w io.Writer, runs []played) {
 	writeSetUp(w, runs[0].job.Spec)
+	writeGroup(w, runs[0].job.Spec)
 	if i := slices.IndexFunc(runs, func(run played) bool { return run.result.Effects != nil }); i >= 0 {
 		writeEffects(w, runs[i])
 	}
@@ -78,21 +87,32 @@ func writeRuns(w io.Writer, runs []played) {
 	for _, column := range compared {
 		f, err := figure.Named(column[0])
 		measured := func(run played) bool {
-			_, peer := f.Worse(run.result.Summary)
-			return peer != 0
+			worst, peer := f.Worse(run.result.Summary)
+			return peer != 0 && (worst != 0 || !slices.Contains(onlyIfAny, f.Name))
 		}
 		if err == nil && slices.ContainsFunc(runs, measured) {
 			figures, heading = append(figures, f), append(heading, column[1])
 		}
+	}
+	several := runs[0].job.Spec.Game.Players() > 2
+	if several {
+		heading = append(heading, "worst link")
 	}
 	t := table{textColumns: 2}
 	t.add(heading...)
 	for _, run := range runs {
 		row := []string{run.result.Profile, string(run.result.Outcome)}
 		for _, peer := range run.result.Peers {
-			row = append(row, strconv.Itoa(peer.Peer))
+			name := strconv.Itoa(peer.Peer)
+			if figure.IsSpectator(&peer) {
+				name = "spectator " + name
+			}
+			row = append(row, name)
 			for _, f := range figures {
 				row = append(row, f.Cell(&peer))
+			}
+			if several && peer.WorstLink != 0 {
+				row = append(row, fmt.Sprintf("to peer %d", peer.WorstLink))
 			}
 			t.add(row...)
 			row = []string{"", ""}
@@ -105,8 +125,8 @@ func writeRuns(w io.Writer, runs []played) {
 	var seconds float64
 	var took time.Duration
 	for _, run := range runs {
-		line := outcomeLine(run.result.Summary)
-		if run.result.Outcome != telemetry.Completed {
+		line := runOutcomeLine(run.result)
+		if run.result.Outcome != telemetry.Completed || run.result.Absences != nil {
 			line = run.result.Profile + ": " + line
 		}
 		if !slices.Contains(lines, line) {
@@ -144,12 +164,17 @@ func writeEffects(w io.Writer, run played) {
 		parts = append(parts, fmt.Sprintf("player %d first %s at frame %d (%.1f s)", effect.Player, verb, *effect.Frame, at.Seconds()))
 	}
 	if parts != nil {
-		fmt.Fprintf(w, "inputs    %s\n", strings.Join(parts, "; "))
+		separator := "; "
+		if len(parts) > 2 {
+			separator = "\n          "
+		}
+		fmt.Fprintf(w, "inputs    %s\n", strings.Join(parts, separator))
 	}
 }
 
-// writeFigures gives a column to each peer of a summary.
+// writeFigures gives a column to each player of a summary.
 func writeFigures(w io.Writer, summary telemetry.Summary) {
+	summary = playersOf(summary)
 	t := table{textColumns: 1}
 	heading := []string{""}
 	for _, peer := range summary.Peers {
@@ -173,7 +198,8 @@ func writeFigures(w io.Writer, summary telemetry.Summary) {
 
 // writeDepths draws the histogram of rollback depths.
 func writeDepths(w io.Writer, peers []telemetry.PeerSummary) {
-	const maxRows, barWidth = 12, 20
+	const maxRows, allBarsWidth = 12, 40
+	barWidth := allBarsWidth / max(len(peers), 2)
 	deepest := 0
 	for _, peer := range peers {
 		deepest = max(deepest, peer.MaxRollbackDepth)
@@ -182,7 +208,7 @@ func writeDepths(w io.Writer, peers []telemetry.PeerSummary) {
 		return
 	}
 	span := (deepest + maxRows - 1) / maxRows
-	rows, tallest := make([][2]int, (deepest+span-1)/span), 1
+	rows, tallest := make([][telemetry.MaxPlayers]int, (deepest+span-1)/span), 1
 	for i, peer := range peers {
 		for depth := 1; depth < len(peer.RollbackDepths); depth++ {
 			count := &rows[(depth-1)/span][i]
@@ -221,6 +247,7 @@ func outcomeLine(summary telemetry.Summary) string {
 }
 
 func writeFindings(w io.Writer, run played, prefix string) {
+	writeAbsences(w, run, prefix)
 	if run.result.Desync != nil {
 		run.result.Desync.Write(w)
 	}

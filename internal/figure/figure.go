@@ -23,6 +23,8 @@ type Figure struct {
 	Decimals int
 	// HigherIsBetter says which peer is the worse one.
 	HigherIsBetter bool
+	// Among says which peers can be the worse one.
+	Among Peers
 	// Visual figures exist only when pictures were compared.
 	Visual bool
 	// Leading figures come first in a table.
@@ -31,6 +33,36 @@ type Figure struct {
 	Meaning string
 	// lack is why telemetry may call it unmeasured.
 	lack string
+}
+
+// Peers is a part of a match's peers.
+type Peers int
+
+const (
+	// Players leaves out the spectators, whose stalls are nobody's play.
+	Players Peers = iota
+	// Stayers are the players that the host never dropped. It is for totals that an absence would lower.
+	Stayers
+	// Spectators alone have such a figure.
+	Spectators
+	// Everyone is for what befalls players and spectators alike.
+	Everyone
+)
+
+// IsSpectator reports whether a peer only watched.
+func IsSpectator(peer *telemetry.PeerSummary) bool {
+	return peer.SessionFigures != nil && peer.Spectator
+}
+
+func (among Peers) has(peer *telemetry.PeerSummary) bool {
+	switch {
+	case peer.SessionFigures == nil || among == Everyone:
+		return true
+	case peer.Spectator:
+		return among == Spectators
+	}
+	// One that left before its first frame has no frame rate, and not a bad one.
+	return peer.Leaves == 0 || among == Players && peer.FramesShown > 0
 }
 
 // fields finds each JSON name in a PeerSummary.
@@ -76,6 +108,8 @@ func (f Figure) Of(peer *telemetry.PeerSummary) (value float64, ok bool) {
 	switch {
 	case err != nil || !peer.Measured(f.Name):
 		return 0, false
+	case f.Among == Spectators && (!peer.Spectator || peer.FramesShown == 0):
+		return 0, false
 	case field.CanInt():
 		return float64(field.Int()), true
 	}
@@ -96,10 +130,12 @@ func (f Figure) WhyMissing(summary telemetry.Summary) string {
 }
 
 // Worse is the value of the peer that did worse, and that peer's number, which
-// is 0 if neither has the figure.
+// is 0 if none has the figure. It looks only Among some peers, unless the summary
+// is one peer's own.
 func (f Figure) Worse(summary telemetry.Summary) (value float64, peer int) {
 	for i := range summary.Peers {
 		v, ok := f.Of(&summary.Peers[i])
+		ok = ok && (len(summary.Peers) == 1 || f.Among.has(&summary.Peers[i]))
 		if ok && (peer == 0 || v != value && v < value == f.HigherIsBetter) {
 			value, peer = v, summary.Peers[i].Peer
 		}

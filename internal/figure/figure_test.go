@@ -11,12 +11,12 @@ import (
 
 func TestEveryNumberOfTheSummaryIsAFigure(t *testing.T) {
 	var inJSON map[string]json.RawMessage
-	text, _ := json.Marshal(telemetry.PeerSummary{WholeMatch: &telemetry.WholeMatch{}, Visual: &telemetry.Visual{}})
+	text, _ := json.Marshal(telemetry.PeerSummary{WholeMatch: &telemetry.WholeMatch{}, Visual: &telemetry.Visual{}, SessionFigures: &telemetry.SessionFigures{}})
 	if err := json.Unmarshal(text, &inJSON); err != nil {
 		t.Fatal(err)
 	}
 	want := slices.Sorted(maps.Keys(inJSON))
-	if got := slices.Sorted(slices.Values(append(Names(), "peer", "rollback_depths"))); !slices.Equal(got, want) {
+	if got := slices.Sorted(slices.Values(append(Names(), "peer", "rollback_depths", "worst_link", "links"))); !slices.Equal(got, want) {
 		t.Errorf("\n got %v\nwant %v", got, want)
 	}
 }
@@ -42,7 +42,7 @@ func TestASummaryByTheFirstRulesLacksTheNewerFigures(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, f := range All() {
-		if missing := f.Leading || f.Visual || f.lack == noCosts; (f.Cell(&peer) == "-") != missing {
+		if missing := f.Leading || f.Visual || f.lack == noCosts || f.lack == noGroup || f.lack == noSpectator; (f.Cell(&peer) == "-") != missing {
 			t.Errorf("%s is %s", f.Name, f.Cell(&peer))
 		}
 	}

@@ -21,7 +21,7 @@ func TestIntervalsFollowStudentsTable(t *testing.T) {
 	for want, e := range map[string]Estimate{
 		"-":             estimate(),
 		"7.000":         estimate(7),
-		"7.000 =":  estimate(7, 7, 7),
+		"7.000 =":       estimate(7, 7, 7),
 		"1.000 ±12.706": estimate(0, 2),          // t(1) times a standard error of 1
 		"3.000 ±1.963":  estimate(1, 2, 3, 4, 5), // t(4) = 2.776, times √½
 	} {

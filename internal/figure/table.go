@@ -2,19 +2,21 @@ package figure
 
 // Why a match may not measure a figure.
 const (
-	noCosts    = "the peers' work costs nothing: give a simulated match --costs, or --frame-cost and --silent-frame-cost"
-	noTrip     = "no packet had made a round trip by the last frame: play a longer match, on a link that works both ways"
-	noPackets  = "the other peer sent nothing"
-	noFrames   = "no frame was shown"
-	noResponse = "no frame beyond the input delay was shown: play a longer match"
-	noPictures = "pictures are compared only with --visual"
-	tooOld     = "the summary is older than this figure: run the match again"
+	noCosts     = "the peers' work costs nothing: give a simulated match --costs, or --frame-cost and --silent-frame-cost"
+	noTrip      = "no packet had made a round trip by the last frame: play a longer match, on a link that works both ways"
+	noPackets   = "the other peer sent nothing"
+	noFrames    = "no frame was shown"
+	noResponse  = "no frame beyond the input delay was shown: play a longer match"
+	noPictures  = "pictures are compared only with --visual"
+	noGroup     = "the match had two players, and no spectators, leaving or resync"
+	noSpectator = "no spectator saw a frame: add one with --spectators"
+	tooOld      = "the summary is older than this figure: run the match again"
 )
 
 // all is in the order of an export's columns, so a new figure goes last.
 var all = []Figure{
 	{
-		Name: "frames_shown", Label: "frames shown", HigherIsBetter: true,
+		Name: "frames_shown", Label: "frames shown", HigherIsBetter: true, Among: Stayers,
 		Meaning: "The number of frames that the player saw.",
 	},
 	{
@@ -23,7 +25,7 @@ var all = []Figure{
 	},
 	{
 		Name: "stalls", Label: "stalls",
-		Meaning: "The number of ticks that showed nothing because the other player's input had not come.",
+		Meaning: "The number of ticks that showed nothing because another player's input had not come.",
 	},
 	{
 		Name: "stalls_per_minute", Label: "stalls a minute", Decimals: 1,
@@ -55,7 +57,7 @@ var all = []Figure{
 	},
 	{
 		Name: "predicted_frames", Label: "frames shown on a guess",
-		Meaning: "The number of frames that were first shown with a guess at the other player's input.",
+		Meaning: "The number of frames that were first shown with a guess at another player's input.",
 	},
 	{
 		Name: "mean_prediction_depth", Label: "mean prediction depth", Unit: "frames", Decimals: 2, lack: noFrames,
@@ -67,7 +69,7 @@ var all = []Figure{
 	},
 	{
 		Name: "right_input_pct", Label: "frames shown with the right input", Unit: "%", Decimals: 1, HigherIsBetter: true, lack: noFrames,
-		Meaning: "The share of confirmed frames that were first shown with both players' true inputs.",
+		Meaning: "The share of confirmed frames that were first shown with all players' true inputs.",
 	},
 	{
 		Name: "input_delay", Label: "input delay at the end", Unit: "frames",
@@ -94,8 +96,8 @@ var all = []Figure{
 		Meaning: "The time that the cost model charged, as a share of the time from the peer's start to the end.",
 	},
 	{
-		Name: "checksums_compared", Label: "checksums compared", HigherIsBetter: true,
-		Meaning: "The number of checksums that the peer held against the other's.",
+		Name: "checksums_compared", Label: "checksums compared", HigherIsBetter: true, Among: Stayers,
+		Meaning: "The number of checksums that the peer held against another's. In a group, the host compares with each other peer.",
 	},
 	{
 		Name: "packets_sent", Label: "packets sent",
@@ -106,7 +108,7 @@ var all = []Figure{
 		Meaning: "The bytes in the packets sent, without IP and UDP headers.",
 	},
 	{
-		Name: "packets_received", Label: "packets received", HigherIsBetter: true,
+		Name: "packets_received", Label: "packets received", HigherIsBetter: true, Among: Stayers,
 		Meaning: "The number of packets accepted, each counted once.",
 	},
 	{
@@ -184,5 +186,29 @@ var all = []Figure{
 	{
 		Name: "rollback_depth_p99", Label: "rollback depth, 99th percentile", Unit: "frames", Leading: true,
 		Meaning: "The depth that 99% of the rollbacks stayed within.",
+	},
+	{
+		Name: "behind_ms", Label: "behind the host", Unit: "ms", Decimals: 1, Among: Spectators, lack: noSpectator,
+		Meaning: "How long after the host a spectator showed a frame, on average.",
+	},
+	{
+		Name: "leaves", Label: "times dropped", Among: Everyone, lack: noGroup,
+		Meaning: "The number of times that the host went on without the peer, because it had left or fallen silent.",
+	},
+	{
+		Name: "joins", Label: "times joined", Among: Everyone, lack: noGroup,
+		Meaning: "The number of times that the peer took the host's state, to join late or to come back.",
+	},
+	{
+		Name: "join_ms", Label: "time to join", Unit: "ms", Decimals: 1, Among: Everyone, lack: noGroup,
+		Meaning: "How long the peer waited for the host's state, over all the times that it joined.",
+	},
+	{
+		Name: "resyncs", Label: "resyncs", Among: Everyone, lack: noGroup,
+		Meaning: "The number of times that the peer took the host's state after a desync.",
+	},
+	{
+		Name: "resync_ms", Label: "time lost to resyncs", Unit: "ms", Decimals: 1, Among: Everyone, lack: noGroup,
+		Meaning: "The time from finding a desync to being in step again, over all resyncs.",
 	},
 }

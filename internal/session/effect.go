@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"reflect"
 	"slices"
 	"sync"
 
@@ -19,29 +20,38 @@ type Effect struct {
 	Frame *int `json:"first_frame"`
 }
 
-// Survey is what the inputs did to the game. That does not depend on the link, so
-// matches that differ in nothing else can share one. The zero value is ready.
+// Survey is what the inputs did to the game. The link changes that only by who
+// is away, so matches that differ in nothing else can share one. The zero value is ready.
 type Survey struct {
-	done    bool
-	effects []Effect
-	// unplayed says that picture and sound are those of a game with both pads released.
+	done     bool
+	absences Absences
+	effects  []Effect
+	// unplayed says that picture and sound are those of a game with every pad released.
 	unplayed bool
 }
 
 // survey takes the job's Survey, unless an earlier match has. States would not
 // tell: the pad registers are state, whether or not the game heeds them.
-func (j *Job) survey(ctx context.Context) error {
-	if j.Survey.done {
+func (j *Job) survey(ctx context.Context, absences Absences) error {
+	if j.Survey.done && reflect.DeepEqual(j.Survey.absences, absences) {
 		return nil
 	}
-	firsts, err := j.firstDifferences(ctx, picturesDiffer, release{pads: [2]bool{true, false}}, release{pads: [2]bool{false, true}})
+	*j.Survey = Survey{absences: absences}
+	releases := make([]release, j.Game.Players())
+	for i := range releases {
+		releases[i].player = i + 1
+	}
+	firsts, err := j.firstDifferences(ctx, picturesDiffer, releases...)
 	if err != nil {
 		return err
 	}
-	found := Survey{done: true, effects: []Effect{{1, firsts[0]}, {2, firsts[1]}}}
-	if firsts[0] == nil && firsts[1] == nil {
-		// Either pad alone may have been enough, or only the sound may have changed.
-		if firsts, err = j.firstDifferences(ctx, outputsDiffer, release{pads: bothPads}); err != nil {
+	found := Survey{done: true, absences: absences}
+	for i, first := range firsts {
+		found.effects = append(found.effects, Effect{i + 1, first})
+	}
+	if cmp.Or(firsts...) == nil {
+		// Any one pad may have been enough, or only the sound may have changed.
+		if firsts, err = j.firstDifferences(ctx, outputsDiffer, release{player: everyPlayer}); err != nil {
 			return err
 		}
 		found.unplayed = firsts[0] == nil
@@ -50,19 +60,27 @@ func (j *Job) survey(ctx context.Context) error {
 	return nil
 }
 
-// release is the match as it would have been with some pads released from a frame on.
-type release struct {
-	pads [2]bool
-	from int
+// confirmed gives the inputs of the match that is surveyed.
+func (j *Job) confirmed() func(frame int) sim.Inputs {
+	script := j.Script()
+	return func(frame int) sim.Inputs { return j.Survey.absences.Apply(frame, script(frame)) }
 }
 
-var bothPads = [2]bool{true, true}
+// release is the match as it would have been with some pads released from a frame on.
+type release struct {
+	player int // or everyPlayer, or 0 for nobody
+	from   int
+}
+
+const everyPlayer = -1
 
 func (r release) apply(frame int, inputs sim.Inputs) sim.Inputs {
-	for player, released := range r.pads {
-		if released && frame >= r.from {
-			inputs[player] = 0
-		}
+	switch {
+	case frame < r.from || r.player == 0:
+	case r.player == everyPlayer:
+		return sim.Inputs{}
+	default:
+		inputs[r.player-1] = 0
 	}
 	return inputs
 }
@@ -101,7 +119,7 @@ func (j *Job) firstDifferences(ctx context.Context, differ func(a, b sim.Instanc
 	}
 	// An interlaced picture holds the field before it, so drawing starts a little early.
 	const fields = 2
-	script := j.Script()
+	script := j.confirmed()
 	for frame := 0; frame < j.Spec.Frames && len(lines) > 1; frame++ {
 		if err := cmp.Or(ctx.Err(), j.advance(lines, frame, script(frame), frame+fields >= lines[0].parts)); err != nil {
 			return nil, err
@@ -123,7 +141,7 @@ func (j *Job) firstDifferences(ctx context.Context, differ func(a, b sim.Instanc
 
 // parting is the first frame whose inputs a release changes, or the match's length.
 func (j *Job) parting(r release) (frame int) {
-	for script := j.Script(); frame < j.Spec.Frames; frame++ {
+	for script := j.confirmed(); frame < j.Spec.Frames; frame++ {
 		if inputs := script(frame); r.apply(frame, inputs) != inputs {
 			break
 		}

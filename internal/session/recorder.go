@@ -18,8 +18,9 @@ import (
 // Recorder is all that is kept of a match, whichever driver plays it. The driver
 // runs Games, sends every record to Sink, and then calls Close.
 type Recorder struct {
-	Sink  telemetry.Sink
-	Games [2]rollback.Game
+	Sink telemetry.Sink
+	// Games has an entry for each peer, which is nil if it plays elsewhere.
+	Games []rollback.SessionGame
 
 	job    *Job
 	fold   telemetry.Summarizer
@@ -68,8 +69,8 @@ func (j *Job) Release() {
 }
 
 // Record starts the files that a job asks for, after Claim. A peer that plays elsewhere is nil.
-func (j *Job) Record(header telemetry.Header, peers [2]sim.Instance) (_ *Recorder, err error) {
-	r := &Recorder{job: j, fold: j.Spec.Config().Summarizer(header.Peer)}
+func (j *Job) Record(header telemetry.Header, peers []sim.Instance) (_ *Recorder, err error) {
+	r := &Recorder{job: j, fold: j.Spec.SessionConfig().Summarizer(header.Peer), Games: make([]rollback.SessionGame, len(peers))}
 	defer func() {
 		if err != nil {
 			_ = r.Close() // the first failure is the one to report
@@ -90,9 +91,7 @@ func (j *Job) Record(header telemetry.Header, peers [2]sim.Instance) (_ *Recorde
 			return nil, err
 		}
 		r.opened = append(r.opened, events)
-		var noted []sim.Instance
-		noted, r.Sink = desync.NoteChips(peers[:], telemetry.Sinks{r.Sink, events})
-		copy(peers[:], noted)
+		peers, r.Sink = desync.NoteChips(peers, telemetry.Sinks{r.Sink, events})
 	}
 	var timings *rundir.TimingsWriter
 	if j.Timings {
@@ -105,9 +104,11 @@ func (j *Job) Record(header telemetry.Header, peers [2]sim.Instance) (_ *Recorde
 		if peer == nil {
 			continue
 		}
-		if r.Games[i] = sim.Batch(peer); timings != nil {
-			r.Games[i] = timings.Time(i+1, r.Games[i])
+		game := sim.SessionBatch(peer, j.Spec.Game.Players())
+		if timings != nil {
+			game = timings.Time(i+1, game)
 		}
+		r.Games[i] = game
 	}
 	return r, nil
 }

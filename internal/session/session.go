@@ -1,5 +1,5 @@
-// Package session runs a spec: two games, their players, the link, and whatever
-// is recorded of it. It has one Recorder and two drivers: Run plays both peers in
+// Package session runs a spec: the games, their players, the links, and whatever
+// is recorded of it. It has one Recorder and two drivers: Run plays every peer in
 // virtual time, and package udp plays one on a socket.
 package session
 
@@ -52,6 +52,9 @@ type Result struct {
 	Warnings     []string            `json:"warnings,omitempty"`
 	Effects      []Effect            `json:"input_effects,omitempty"`
 	Desync       *desync.Explanation `json:"desync,omitempty"`
+	// Absences and Endings are those of a match in virtual time whose log has format 2.
+	Absences Absences `json:"absences,omitempty"`
+	Endings  []Ending `json:"endings,omitempty"`
 }
 
 // Run plays a job. A desync, a time-out and a cancelled context are outcomes; an
@@ -64,14 +67,18 @@ func Run(ctx context.Context, job Job) (Result, error) {
 		return Result{}, err
 	}
 	defer job.Release()
-	recorder, ending, err := job.playVirtually(ctx)
+	var absences Absences
+	recorder, ending, err := job.playVirtually(ctx, &absences)
 	if err != nil {
 		return Result{}, err
 	}
 	result := recorder.Result()
-	result.Warnings = slices.Concat(job.Forewarnings(), job.Game.Warnings())
+	if !recorder.fold.Shape.IsZero() {
+		result.Absences, result.Endings = absences, endingsOf(ending.Peers, job.Spec.Frames)
+	}
+	result.Warnings = slices.Concat(job.Forewarnings(), job.Game.Warnings(), job.groupWarnings(&result))
 	// The match stands, even if what follows it fails or is interrupted.
-	if err := job.review(ctx, ending, &result); err != nil && ctx.Err() == nil {
+	if err := job.review(ctx, ending.Result, &result); err != nil && ctx.Err() == nil {
 		result.Warnings = append(result.Warnings, err.Error())
 	}
 	return result, job.Finish(result)
@@ -96,7 +103,7 @@ func (j *Job) review(ctx context.Context, ending match.Result, result *Result) (
 	case ending.Desync != nil && j.Folder != "":
 		result.Desync, err = desync.ExplainMatch(ctx, desync.Match{
 			Game: j.Game, Fault: j.Spec.Fault, Noticed: ending.Desync.Frame,
-			Rerun:  func(ctx context.Context, peers []sim.Instance) error { return j.rerun(ctx, [2]sim.Instance(peers)) },
+			Peers: j.Spec.Peers(), Peer: ending.Desync.Peer, Rerun: j.rerun,
 			Folder: j.Folder, Repeat: j.Spec.Command(j.Origin),
 		})
 		if err != nil {

@@ -12,63 +12,72 @@ import (
 	"github.com/snesbench/snesbench/pkg/telemetry"
 )
 
-// playVirtually is the driver in virtual time: both peers, over the simulated link.
-func (j *Job) playVirtually(ctx context.Context) (_ *Recorder, _ match.Result, err error) {
+// playVirtually is the driver in virtual time: every peer, over simulated links.
+func (j *Job) playVirtually(ctx context.Context, absences *Absences) (_ *Recorder, _ match.SessionResult, err error) {
 	var s stage
 	defer func() { err = cmp.Or(err, closeAll(s.opened)) }()
 	// The games come first, so that a bad one costs no earlier run its files.
 	if err := s.startGames(j); err != nil {
-		return nil, match.Result{}, err
+		return nil, match.SessionResult{}, err
 	}
 	var header telemetry.Header
 	if j.Events {
 		if header, err = j.Spec.Header(0); err != nil {
-			return nil, match.Result{}, err
+			return nil, match.SessionResult{}, err
 		}
 	}
 	recorder, err := j.Record(header, s.peers)
 	if err != nil {
-		return nil, match.Result{}, err
+		return nil, match.SessionResult{}, err
 	}
 	s.opened = append(s.opened, recorder)
 
 	options := j.options(recorder.Games)
 	options.Sink, options.Packets, options.Visuals, options.Progress = recorder.Sink, j.Spec.Packets, s.visuals, j.Progress
-	ending, err := match.Run(ctx, j.Spec.Config(), options)
+	config := j.Spec.SessionConfig()
+	if config.DropAfter > 0 {
+		options.Sink = telemetry.Sinks{options.Sink, absences.follow(config.Players)}
+	}
+	ending, err := match.RunSession(ctx, config, options)
 	return recorder, ending, err
 }
 
 // stage holds what one match has open.
 type stage struct {
-	peers   [2]sim.Instance
-	visuals [2]*match.Visual
+	peers   []sim.Instance
+	visuals []*match.SessionVisual
 	opened  []io.Closer
 }
 
 func (s *stage) startGames(j *Job) error {
-	for i := range s.peers {
+	for i := range j.Spec.Peers() {
 		peer, err := j.Game.NewPeer(i+1, j.Spec.Fault)
 		if err != nil {
 			return err
 		}
-		s.peers[i], s.opened = peer, append(s.opened, peer)
+		s.peers, s.opened = append(s.peers, peer), append(s.opened, peer)
 		if j.Spec.Visual {
 			truth, err := j.Game.New(sim.Options{})
 			if err != nil {
 				return err
 			}
-			s.visuals[i], s.opened = newVisual(peer, truth), append(s.opened, truth)
+			s.visuals, s.opened = append(s.visuals, newVisual(peer, truth, j.Game.Players())), append(s.opened, truth)
 		}
 	}
 	return nil
 }
 
 // options are what any playing of the job needs.
-func (j *Job) options(games [2]rollback.Game) match.Options {
-	return match.Options{Games: games, Sources: [2]rollback.Source{j.Source(1), j.Source(2)}, Parallel: j.Parallel && !j.Game.Light}
+func (j *Job) options(games []rollback.SessionGame) match.SessionOptions {
+	options := match.SessionOptions{Games: games, Parallel: j.Parallel && !j.Game.Light}
+	for i := range j.Game.Players() {
+		source := j.Source(i + 1)
+		options.Inputs = append(options.Inputs, func(frame int, input []uint16) { input[0] = source.Input(frame) })
+	}
+	return options
 }
 
-// Source is the inputs of player 1 or 2.
+// Source is the inputs of a player, numbered from 1.
 func (j *Job) Source(player int) rollback.Source {
 	if j.Recording != nil {
 		return rollback.SourceFunc(func(frame int) uint16 { return j.Recording.At(frame)[player-1] })
@@ -77,7 +86,11 @@ func (j *Job) Source(player int) rollback.Source {
 }
 
 // rerun plays the match again on other instances, and records nothing.
-func (j *Job) rerun(ctx context.Context, peers [2]sim.Instance) error {
-	_, err := match.Run(ctx, j.Spec.Config(), j.options([2]rollback.Game{sim.Batch(peers[0]), sim.Batch(peers[1])}))
+func (j *Job) rerun(ctx context.Context, peers []sim.Instance) error {
+	games := make([]rollback.SessionGame, len(peers))
+	for i, peer := range peers {
+		games[i] = sim.SessionBatch(peer, j.Game.Players())
+	}
+	_, err := match.RunSession(ctx, j.Spec.SessionConfig(), j.options(games))
 	return cmp.Or(err, ctx.Err())
 }

@@ -8,9 +8,9 @@ import (
 	"github.com/snesbench/snesbench/pkg/match"
 )
 
-func newVisual(peer, truth sim.Instance) *match.Visual {
-	return &match.Visual{
-		Truth:   sim.Batch(truth),
+func newVisual(peer, truth sim.Instance, players int) *match.SessionVisual {
+	return &match.SessionVisual{
+		Truth:   sim.SessionBatch(truth, players),
 		Compare: func() (wrong, pixels int, err error) { return comparePictures(peer, truth) },
 	}
 }

@@ -42,7 +42,7 @@ func (j *Job) Forewarnings() []string {
 
 // reviewInputs says what the players' inputs did to the game, and warns if that was little.
 func (j *Job) reviewInputs(ctx context.Context, result *Result) error {
-	if err := j.survey(ctx); err != nil {
+	if err := j.survey(ctx, result.Absences); err != nil {
 		return err
 	}
 	if result.Effects = j.Survey.effects; j.Survey.unplayed {
@@ -58,7 +58,7 @@ func (j *Job) reviewInputs(ctx context.Context, result *Result) error {
 		return nil
 	}
 	// A game's own lag hides short rollbacks too, so see whether it still answers.
-	secondHalf := release{pads: bothPads, from: j.Spec.Frames / 2}
+	secondHalf := release{player: everyPlayer, from: j.Spec.Frames / 2}
 	firsts, err := j.firstDifferences(ctx, picturesDiffer, secondHalf)
 	if err == nil && firsts[0] == nil {
 		result.Warnings = append(result.Warnings, fmt.Sprintf(ignoredWarning, secondHalf.from))

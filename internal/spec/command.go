@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"al.essio.dev/pkg/shellescape"
 
@@ -22,6 +23,8 @@ type Origin struct {
 	Profile impair.Profile
 	// Inputs holds the flags, such as --inputs FILE or --bot FILE, that gave the players.
 	Inputs []string
+	// OwnLinks holds the flags that gave the Spec's Links.
+	OwnLinks []string
 }
 
 // Command is the line for a POSIX shell that plays the match, with more arguments after it.
@@ -40,7 +43,7 @@ func (s Spec) Args(origin Origin) []string {
 	}
 	base := defaults(0)
 	base.Profile = origin.Profile
-	args := slices.Concat(origin.Game.Args(), origin.Link, s.linkArgs(base), origin.Inputs)
+	args := slices.Concat(origin.Game.Args(), origin.Link, s.linkArgs(base), s.ownLinkArgs(origin), origin.Inputs)
 	for _, row := range table {
 		if row.get == nil || row.set == nil || row.Name == "bot" && (origin.Inputs != nil || s.Inputs != nil) {
 			continue
@@ -60,7 +63,14 @@ func (r Row) args(value string) []string {
 	if r.Form == Switch {
 		return []string{"--" + r.Name}
 	}
-	return []string{"--" + r.Name, value}
+	if r.Form != Repeated {
+		return []string{"--" + r.Name, value}
+	}
+	var args []string
+	for one := range strings.SplitSeq(value, RepeatSeparator) {
+		args = append(args, "--"+r.Name, one)
+	}
+	return args
 }
 
 func builtInBase(profile impair.Profile) ([]string, impair.Profile) {

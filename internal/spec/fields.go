@@ -34,6 +34,14 @@ func toggle(row Row, field func(*Spec) *bool) Row {
 	return row
 }
 
+// RepeatSeparator stands between the values of a Repeated setting where one text must hold them all.
+const RepeatSeparator = ";"
+
+// repeated is the get of a Repeated row.
+func repeated(values func(*Spec) []string) func(*Spec) string {
+	return func(s *Spec) string { return strings.Join(values(s), RepeatSeparator) }
+}
+
 // ofComputer is the row of a parameter of the cost model.
 func ofComputer(name, usage string) Row {
 	return Row{

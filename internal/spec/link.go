@@ -89,10 +89,10 @@ func (s *Spec) paths() [2]*impair.Path { return [2]*impair.Path{&s.Profile.From1
 // lineNumber begins an error in a TOML document, and means nothing in a flag.
 var lineNumber = regexp.MustCompile(`^line \d+: `)
 
-// addPhase reads "start=2s,duration=1s,loss=100%", with from=1 or from=2 for one direction.
-func (s *Spec) addPhase(text string) error {
-	both := s.paths()
-	paths := both[:]
+// addPhase reads "start=2s,duration=1s,loss=100%", with from=1 or from=2 for one
+// direction. With link=3 or link=2-3 it is for those links alone, and from is the sender.
+func (s *Spec) addPhase(text string) (err error) {
+	var own LinkPhase
 	var document strings.Builder
 	for item := range strings.SplitSeq(strings.ToLower(text), ",") {
 		key, value, found := strings.Cut(item, "=")
@@ -100,20 +100,34 @@ func (s *Spec) addPhase(text string) error {
 		switch {
 		case !found:
 			return errors.New("write a phase as KEY=VALUE,..., as in start=2s,duration=1s,loss=100%")
-		case key == "from" && (value == "1" || value == "2"):
-			paths = both[value[0]-'1':][:1]
+		case key == "link":
+			if own.Ends, err = parseEnds(value); err != nil {
+				return err
+			}
+		case key == "from":
+			if own.From, err = asWhole(nil, value); err != nil || own.From < 1 {
+				return fmt.Errorf("from is the number of the peer that sends, not %q", value)
+			}
 		case key == "queue" || key == "keep_order": // the only ones that TOML takes unquoted
 			fmt.Fprintf(&document, "%s = %s\n", key, value)
 		default:
 			fmt.Fprintf(&document, "%s = %s\n", key, strconv.Quote(value))
 		}
 	}
-	var phase impair.Phase
-	if err := files.DecodeTOML([]byte(document.String()), &phase); err != nil {
+	if err := files.DecodeTOML([]byte(document.String()), &own.Phase); err != nil {
 		return errors.New(lineNumber.ReplaceAllString(err.Error(), ""))
 	}
-	for _, path := range paths {
-		path.Phases = append(slices.Clip(path.Phases), phase)
+	switch {
+	case own.A != 0:
+		s.LinkPhases = append(slices.Clip(s.LinkPhases), own)
+		return nil
+	case own.From > len(s.paths()):
+		return fmt.Errorf("alone, from is 1 or 2, a direction of every link: for what peer %d sends, write link=%[1]d,from=%[1]d", own.From)
+	}
+	for i, path := range s.paths() {
+		if own.From == 0 || own.From == i+1 {
+			path.Phases = append(slices.Clip(path.Phases), own.Phase)
+		}
 	}
 	return nil
 }

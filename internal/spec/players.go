@@ -51,6 +51,11 @@ func (s Spec) Computer(peer int) impair.Peer {
 	case peer <= len(s.Computers) && s.Computers[peer-1] != nil:
 		return *s.Computers[peer-1]
 	}
+	for _, own := range s.OwnSpectators {
+		if own.Peer == peer && own.Computer != nil {
+			return *own.Computer
+		}
+	}
 	return s.Profile.Peer2
 }
 

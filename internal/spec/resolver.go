@@ -86,7 +86,7 @@ type recorded struct {
 
 // Match resolves the settings of one match, which name at most one profile.
 func (r *Resolver) Match(given Settings) (Job, error) {
-	job, err := r.resolve(given, r.openLink, r.openCapacity, r.openGame, r.openPlayers, setLength, r.applyRest, checkOffset, warnOfLateInputs)
+	job, err := r.resolve(given, r.openLink, r.openCapacity, r.openGame, r.openPlayers, setLength, r.applyRest, r.openOwnLinks, checkOffset, warnOfLateInputs)
 	if err != nil {
 		return job, err
 	}

@@ -25,6 +25,7 @@ type sources struct {
 
 	profile, netem, trace string
 	traceOptions          impair.TraceOptions
+	links                 []linkSource
 
 	inputs            string
 	inputOffset       int

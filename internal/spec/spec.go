@@ -32,7 +32,7 @@ const Format = 2
 const twoPlayerFormat = 1
 
 func (s *Spec) leastFormat() int {
-	if s.Game.Players() > pad.MinPlayers {
+	if s.Peers() > pad.MinPlayers || s.DropAfter > 0 || s.Resync || len(s.Leaves)+len(s.Links)+len(s.LinkPhases) > 0 {
 		return Format
 	}
 	return twoPlayerFormat
@@ -70,6 +70,17 @@ type Spec struct {
 	// Computers has the cost model of each later player that differs from player 2. Read it with Computer.
 	Computers Seats[*impair.Peer] `json:"computers,omitzero"`
 	Fault     *sim.Fault          `json:"inject_desync,omitempty"`
+
+	Spectators    int           `json:"spectators,omitempty"`
+	OwnSpectators []Spectator   `json:"own_spectators,omitempty"`
+	Leaves        []match.Leave `json:"leaves,omitempty"`
+	// DropAfter is how long the host waits for a silent player. If it is zero, that is
+	// DefaultDropAfter where a player leaves, and otherwise nobody is dropped.
+	DropAfter impair.Duration `json:"drop_after,omitempty"`
+	Resync    bool            `json:"resync,omitempty"`
+	// Links and LinkPhases change Profile for some of the peers. Read them with LinkOf.
+	Links      []OwnLink   `json:"links,omitempty"`
+	LinkPhases []LinkPhase `json:"link_phases,omitempty"`
 
 	// Packets and Visual add records to the log, and change no others.
 	Packets bool `json:"packets,omitempty"`
@@ -136,7 +147,7 @@ func (s Spec) DescribePlayers() string {
 	return "bot " + s.Get("bot")
 }
 
-// Config is what package match, or a peer on a socket, needs of the spec.
+// Config is the part of SessionConfig that a plain match of two has.
 func (s Spec) Config() match.Config {
 	c := match.DefaultConfig(s.Frames)
 	c.Rate, c.Seed, c.Players, c.Profile = s.Rate, s.Seed, [2]match.Player(s.Players[:]), s.Profile
@@ -150,16 +161,16 @@ func (s Spec) Config() match.Config {
 
 // Validate names the first setting that is impossible.
 func (s Spec) Validate() error {
-	if s.Game.Players() > pad.MinPlayers {
-		return fmt.Errorf("a match over a link has two players, not %d: play, bench and verify take more", s.Game.Players())
-	}
-	if s.Fault != nil && s.Fault.Peer > s.Game.Players() {
-		return fmt.Errorf("a desync is injected in peer %d, and the match has %d", s.Fault.Peer, s.Game.Players())
+	if s.Fault != nil && s.Fault.Peer > s.Peers() {
+		return fmt.Errorf("a desync is injected in peer %d, and the match has %d", s.Fault.Peer, s.Peers())
 	}
 	if s.Fault != nil && s.Fault.Frame > s.Frames {
 		return fmt.Errorf("a desync injected at frame %d comes after the match's %d frames", s.Fault.Frame, s.Frames)
 	}
-	return cmp.Or(checkProtocol(s.Protocol), s.Config().Validate())
+	if err := cmp.Or(checkProtocol(s.Protocol), s.SessionConfig().Validate()); err != nil {
+		return err
+	}
+	return s.validateGroup()
 }
 
 // Warnings says what about a valid spec's profile is probably not meant.
@@ -186,13 +197,14 @@ func checkProtocol(name string) error {
 	return nil
 }
 
-// Header starts the log of the match: of both peers if peer is 0, or of one alone.
+// Header starts the log of the match: of all peers if peer is 0, or of one alone.
 func (s Spec) Header(peer int) (telemetry.Header, error) {
-	s.Format, s.Timeout = s.leastFormat(), impair.Duration(s.Config().Timeout)
+	c := s.SessionConfig()
+	s.Format, s.Timeout, s.DropAfter = s.leastFormat(), impair.Duration(c.Timeout), impair.Duration(c.DropAfter)
 	config, err := json.Marshal(s)
 	return telemetry.Header{
 		MachineRevision: s.Game.Revision, Game: s.Game.Title, ROMSHA256: s.Game.ROMSHA256,
-		Seed: s.Seed, Peer: peer, Config: config,
+		Seed: s.Seed, Peer: peer, Config: config, Shape: c.Shape(),
 	}, err
 }
 

@@ -23,6 +23,7 @@ const (
 	Link      Topic = "Link"
 	Recorded  Topic = "Recorded link"
 	Netcode   Topic = "Netcode"
+	Group     Topic = "Spectators, leaving and resync"
 	Computers Topic = "Simulated computers"
 	Checks    Topic = "Checks"
 	Core      Topic = "Libretro core"
@@ -30,7 +31,7 @@ const (
 
 // Topics lists them in the order in which they are shown.
 func Topics() []Topic {
-	return []Topic{Game, Length, Players, Link, Recorded, Netcode, Computers, Checks, Core}
+	return []Topic{Game, Length, Players, Link, Recorded, Netcode, Group, Computers, Checks, Core}
 }
 
 // Form is how a setting is written.
@@ -81,12 +82,13 @@ type stage int
 const (
 	linkChanges stage = iota - 2
 	costFiles
-	// Everything else is applied in the order given.
+	asGiven
+	spectatorChanges
 )
 
 const eachPeer = "; A,B for each peer"
 
-var table = slices.Concat(gameRows, lengthRows, linkRows, replayRows, netcodeRows, playerRows, checkRows, computerRows, coreRows)
+var table = slices.Concat(gameRows, lengthRows, linkRows, replayRows, netcodeRows, playerRows, checkRows, computerRows, groupRows, coreRows)
 
 var gameRows = about(Game, []Row{
 	{Name: "rom", Common: true, Usage: "the cartridge `FILE`: .sfc, .smc or .zip, or what --core takes (default the built-in game)",
@@ -151,7 +153,7 @@ var linkRows = slices.Concat(about(Link, []Row{
 		take: into(asText, func(s *sources) *string { return &s.netem })},
 	{Name: "set", Form: Repeated, Usage: "change a `KEY=VALUE` of the profile, as in loss=5% or from1.delay=80ms",
 		set: setParameter, stage: linkChanges},
-	{Name: "phase", Form: Repeated, Usage: "add a timed `PHASE`, as in start=5s,duration=2s,loss=100%", set: (*Spec).addPhase},
+	{Name: "phase", Form: Repeated, Usage: "add a timed `PHASE`, as in start=5s,duration=2s,loss=100%; with link=3 or link=2-3, to those links alone", set: (*Spec).addPhase},
 }), about(Recorded, []Row{
 	{Name: "trace", Common: true, Usage: "replay the link recorded in `FILE`: the output of ping, fping, mtr --raw, irtt, RIPE Atlas or PingPlotter, or a table of delays",
 		take: into(asPath, func(s *sources) *string { return &s.trace })},

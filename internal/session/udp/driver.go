@@ -16,7 +16,7 @@ type driver struct {
 	meeting *meeting
 	player  int
 	peer    *rollback.Peer
-	game    rollback.Game
+	game    rollback.SessionGame
 	trail   *trail
 	outlet  *outlet
 	sink    telemetry.Sink
@@ -74,7 +74,13 @@ func (d *driver) tick() (owed int, _ error) {
 	}
 	var gameErr error
 	if d.sums = d.sums[:0]; len(step.Ops) > 0 {
-		d.sums, gameErr = d.game.Run(step.Ops, d.sums)
+		batch := rollback.Batch{Ops: step.Ops, Stride: 2}
+		for _, op := range step.Ops {
+			if op.Kind == rollback.OpAdvance {
+				batch.Inputs = append(batch.Inputs, op.Inputs[:]...)
+			}
+		}
+		d.sums, gameErr = d.game.RunBatch(&batch, d.sums)
 	}
 	confirmed := d.peer.Status().Confirmed
 	if gameErr == nil {

@@ -30,7 +30,7 @@ func (j *Job) play(ctx context.Context, m *meeting, instance sim.Instance, sourc
 	peers[j.Player-1] = instance
 	recorded := j.Job
 	recorded.Spec, recorded.Events, recorded.Timings = s.Spec, true, true
-	recorder, err := recorded.Record(header, peers)
+	recorder, err := recorded.Record(header, peers[:])
 	if err != nil {
 		return result, err
 	}

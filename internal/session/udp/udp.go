@@ -136,6 +136,9 @@ func (j *Job) warnNow(format string, args ...any) {
 }
 
 func (j *Job) prepare() error {
+	if !j.Spec.SessionConfig().Shape().IsZero() {
+		return fmt.Errorf("a match over UDP has two players, not %d, and no spectators, leaving or resync", j.Spec.Game.Players())
+	}
 	if j.Player != 1 && j.Player != 2 {
 		return fmt.Errorf("player %d: it must be 1 or 2", j.Player)
 	}

@@ -31,7 +31,7 @@ type Timing struct {
 	Checksum time.Duration `json:"checksum_ns"`
 }
 
-// TimingsWriter records what the host measures. Both peers may use it at once.
+// TimingsWriter records what the host measures. All peers may use it at once.
 type TimingsWriter struct {
 	began time.Time
 	file  logFile
@@ -59,9 +59,9 @@ func (f *Folder) CreateTimings() (*TimingsWriter, error) {
 	return w, nil
 }
 
-// Time puts a stopwatch on the game of peer 1 or 2.
-func (w *TimingsWriter) Time(peer int, game rollback.Game) rollback.Game {
-	return sim.Timed(game, w.elapsed, func(t rollback.Timing) error {
+// Time puts a stopwatch on the game of a peer.
+func (w *TimingsWriter) Time(peer int, game sim.SessionInstance) sim.SessionInstance {
+	return sim.TimedSession(game, w.elapsed, func(t rollback.Timing) error {
 		w.mutex.Lock()
 		defer w.mutex.Unlock()
 		w.lines.Line("timing").Int("peer", peer).Int("frame", t.Frame).

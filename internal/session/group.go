@@ -1,0 +1,102 @@
+package session
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/snesbench/snesbench/internal/sim"
+	"github.com/snesbench/snesbench/pkg/rollback"
+	"github.com/snesbench/snesbench/pkg/telemetry"
+)
+
+// Absence is the frames on which a player's pad was released, because the host had dropped it.
+type Absence struct {
+	Player int `json:"player"`
+	From   int `json:"from_frame"`
+	// Back is the first frame that it played again, if there was one.
+	Back *int `json:"back_frame"`
+}
+
+// Absences are in the order in which they began.
+type Absences []Absence
+
+// Apply releases the pads of those who were away on a frame.
+func (all Absences) Apply(frame int, inputs sim.Inputs) sim.Inputs {
+	for _, a := range all {
+		if frame >= a.From && (a.Back == nil || frame < *a.Back) {
+			inputs[a.Player-1] = 0
+		}
+	}
+	return inputs
+}
+
+// follow takes the records of the host.
+func (all *Absences) follow(players int) telemetry.Sink {
+	return telemetry.SinkFunc(func(r *telemetry.Record) error {
+		switch {
+		case r.Peer != rollback.Host || r.Link > players:
+		case r.Type == telemetry.TypeLeave:
+			*all = append(*all, Absence{Player: r.Link, From: r.Frame})
+		case r.Type == telemetry.TypeReturn:
+			if i := slices.IndexFunc(*all, func(a Absence) bool { return a.Player == r.Link && a.Back == nil }); i >= 0 {
+				(*all)[i].Back = new(r.Frame)
+			}
+		}
+		return nil
+	})
+}
+
+// Ending is where one peer of a group stood when the match ended, or when it left.
+type Ending struct {
+	Peer int `json:"peer"`
+	// Frames is how many it had confirmed.
+	Frames int `json:"frames"`
+	// FinalChecksum is set if it reached the end.
+	FinalChecksum telemetry.Checksum `json:"final_checksum,omitzero"`
+	Reason        string             `json:"reason,omitempty"`
+}
+
+func endingsOf(peers []rollback.Status, frames int) []Ending {
+	endings := make([]Ending, len(peers))
+	for i, status := range peers {
+		endings[i] = Ending{Peer: i + 1, Frames: status.Confirmed, Reason: status.Reason}
+		if status.Confirmed == frames {
+			endings[i].FinalChecksum = telemetry.Checksum(status.Checksum)
+		}
+	}
+	return endings
+}
+
+// PlayedOut reports whether the match reached its last frame, as it also does after a resync.
+func (r *Result) PlayedOut() bool { return r.Outcome == telemetry.Completed || r.FinalChecksum != 0 }
+
+// Stays reports whether a peer is meant to be there at the end of the match.
+func (j *Job) Stays(peer int) bool {
+	for _, leave := range j.Spec.Leaves {
+		if leave.Peer == peer && leave.Back == 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// groupWarnings name what befell a peer unasked, which the outcome does not tell.
+func (j *Job) groupWarnings(result *Result) (warnings []string) {
+	for _, ending := range result.Endings {
+		leaves := 0
+		for _, leave := range j.Spec.Leaves {
+			if leave.Peer == ending.Peer {
+				leaves++
+			}
+		}
+		switch dropped := result.Peers[ending.Peer-1].Leaves; {
+		case result.PlayedOut() && j.Stays(ending.Peer) && ending.Frames < result.Frames:
+			warnings = append(warnings, fmt.Sprintf("peer %d did not reach the end, and its figures cover only a part of the match: %s",
+				ending.Peer, cmp.Or(ending.Reason, "it was not back in time")))
+		case dropped > leaves && ending.Peer <= j.Spec.Game.Players():
+			warnings = append(warnings, fmt.Sprintf("the host dropped player %d when it had not left, and released its pad for a while: raise --drop-after", ending.Peer))
+		}
+	}
+	return warnings
+}
