@@ -40,6 +40,7 @@ func (c *Instance) call(request host.Request) error {
 	}
 	if request.Verb == host.Run {
 		c.backend.noteTiming(c.reply.Timing)
+		c.backend.askedPads.Or(uint32(c.reply.AskedPads))
 	}
 	return nil
 }

@@ -88,8 +88,9 @@ type backend struct {
 	players      int
 	builtIn      bool
 	// started is what the core said when it was opened.
-	started  *host.Started
-	laterFPS atomic.Pointer[float64]
+	started   *host.Started
+	laterFPS  atomic.Pointer[float64]
+	askedPads atomic.Uint32
 }
 
 // HasOption reports whether a game runs on a core that declares an option.

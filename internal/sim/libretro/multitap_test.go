@@ -12,8 +12,8 @@ import (
 	"github.com/snesbench/snesbench/pkg/rollback"
 )
 
-func tapCore(t *testing.T, ports, taps string, players int) sim.Source {
-	return sim.Source{Players: players, Core: sim.CoreSource{Path: coretest.Build(t, "tap.c", "-DPORTS="+ports, "-DTAPS="+taps)}}
+func tapCore(t *testing.T, ports, taps string, players int, more ...string) sim.Source {
+	return sim.Source{Players: players, Core: sim.CoreSource{Path: coretest.Build(t, append([]string{"tap.c", "-DPORTS=" + ports, "-DTAPS=" + taps}, more...)...)}}
 }
 
 func TestEveryPlayerReachesTheCore(t *testing.T) {
@@ -26,6 +26,8 @@ func TestEveryPlayerReachesTheCore(t *testing.T) {
 		{tapCore(t, "2", "3", 2), [8]uint16{joypad, joypad}, ""},
 		{tapCore(t, "2", "3", 5), [8]uint16{joypad, multitap}, ""},
 		{tapCore(t, "2", "3", 8), [8]uint16{multitap, multitap}, "only 7 pads"},
+		{tapCore(t, "2", "3", 5, "-DINDEXED=4"), [8]uint16{joypad, multitap}, ""},
+		{tapCore(t, "2", "3", 7, "-DINDEXED=4"), [8]uint16{multitap, multitap}, ""},
 		{tapCore(t, "4", "0", 3), [8]uint16{joypad, joypad, joypad}, "no multitap"},
 	} {
 		var inputs sim.Inputs
@@ -59,5 +61,13 @@ func TestACoreWithTooFewPadsSaysSo(t *testing.T) {
 	} {
 		_, err := games.Open(source)
 		wantError(t, err, reason)
+	}
+}
+
+func TestPadsThatACoreNeverReadsAreNamed(t *testing.T) {
+	game, err := games.Open(tapCore(t, "2", "3", 5, "-DINDEXED=1"))
+	check(t, err)
+	if said := strings.Join(game.Warnings(), ""); !strings.Contains(said, "the last 3 of the 5 players") {
+		t.Errorf("got the warnings %q", said)
 	}
 }

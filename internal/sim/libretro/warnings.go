@@ -2,6 +2,7 @@ package libretro
 
 import (
 	"fmt"
+	"math/bits"
 
 	"github.com/snesbench/snesbench/internal/pad"
 	"github.com/snesbench/snesbench/internal/sim"
@@ -51,6 +52,9 @@ func (b *backend) Warnings() (warnings []string) {
 	}
 	if named := b.started.NamedPads; b.players > pad.MinPlayers && named > 0 && named < b.players {
 		warnings = append(warnings, fmt.Sprintf("the core names buttons for only %d pads, so it probably ignores the last %d of the %d players", named, b.players-named, b.players))
+	}
+	if asked := bits.Len32(b.askedPads.Load()); b.players > pad.MinPlayers && asked < b.players {
+		warnings = append(warnings, fmt.Sprintf("the core never asked for the pads of the last %d of the %d players: either it or the game does not read them", b.players-asked, b.players))
 	}
 	if b.started.PortEach {
 		warnings = append(warnings, fmt.Sprintf("the core has no multitap, so each of the %d players has a pad in a port of its own: see its --core-option if the game finds fewer", b.players))

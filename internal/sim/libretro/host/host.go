@@ -20,13 +20,15 @@ import (
 
 // host is the front end of one core.
 type host struct {
-	core             core
-	path, scratch    string
-	setup            Setup
-	library          Library
-	strings          cStrings
-	options          options
-	media            media
+	core          core
+	path, scratch string
+	setup         Setup
+	library       Library
+	strings       cStrings
+	options       options
+	media         media
+	// askedPads has a bit for each of more than two pads that the core has read.
+	askedPads        uint8
 	namedPads        int
 	taps             multitaps
 	content          gameInfoExt
@@ -79,6 +81,9 @@ func (h *host) start(path string, data []byte, twoPorts bool) (*Started, error) 
 	h.core.init()
 	h.media.connect(&h.core)
 	connectPads(&h.core)
+	if h.setup.Players > consolePorts {
+		h.core.setInputState(callback(h.tappedInputState))
+	}
 	if !h.core.loadGame(game) {
 		if h.wantsGPU {
 			return nil, errors.New("needs OpenGL or Vulkan, which snesbench lacks; choose its software renderer with --core-option")

@@ -82,3 +82,22 @@ func countPads(button *inputDescriptor) (pads int) {
 	}
 	return pads
 }
+
+// tappedInputState is inputState for more than two players. Snes9x gives each pad
+// of a multitap a port of its own. Other cores name the multitap, and the pad by its index.
+func (h *host) tappedInputState(port, device, index, id uint32) uintptr {
+	const sockets = oneTapPlayers - 1
+	if device != deviceJoypad && port < consolePorts && int(port) < len(h.taps) && device == h.taps[port] {
+		if index >= sockets {
+			return 0
+		}
+		if port > 0 && h.setup.Players > oneTapPlayers {
+			port = sockets
+		}
+		port += index
+	}
+	if port < ports && device&deviceMask == deviceJoypad {
+		h.askedPads |= 1 << port
+	}
+	return inputState(port, device, index, id)
+}

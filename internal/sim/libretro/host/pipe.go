@@ -106,7 +106,7 @@ func (p *Pipe) Call(request *Request, reply *Reply) error {
 		return err
 	}
 	*reply = Reply{
-		Outcomes: reply.Outcomes[:0], StateSize: int(u.next()), Shown: u.next() == 1,
+		Outcomes: reply.Outcomes[:0], AskedPads: uint8(u.next()), StateSize: int(u.next()), Shown: u.next() == 1,
 		Picture: Layout{int(u.next()), int(u.next()), PixelFormat(u.next()), u.next() == 1},
 		Timing:  Timing{math.Float64frombits(uint64(u.next())), math.Float64frombits(uint64(u.next()))},
 	}
@@ -141,7 +141,7 @@ func (p *Pipe) readRequest(request *Request) error {
 func (p *Pipe) writeReply(reply *Reply) error {
 	if len(reply.Outcomes) > 0 && reply.Failure == "" {
 		picture := reply.Picture
-		p.pack(int64(reply.StateSize), bit(reply.Shown), int64(picture.Width), int64(picture.Height), int64(picture.Format), bit(picture.Repeated))
+		p.pack(int64(reply.AskedPads), int64(reply.StateSize), bit(reply.Shown), int64(picture.Width), int64(picture.Height), int64(picture.Format), bit(picture.Repeated))
 		p.pack(int64(math.Float64bits(reply.Timing.FPS)), int64(math.Float64bits(reply.Timing.SampleRate)))
 		for _, outcome := range reply.Outcomes {
 			p.pack(int64(outcome.Took), int64(outcome.Checksum), int64(len(outcome.Chips)))

@@ -77,6 +77,8 @@ type Reply struct {
 	Outcomes  []sim.Outcome
 	StateSize int
 	Timing    Timing
+	// AskedPads has a bit for each pad that the core has read, if there are more than two.
+	AskedPads uint8
 	// Tailored is set if the core asked what an exported state was for.
 	Tailored bool
 	// Shown is set if a shown frame ran. Data is then its sound, in host order.

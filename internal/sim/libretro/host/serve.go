@@ -68,7 +68,7 @@ func serve(in io.Reader, out io.Writer, picture *os.File, scratch string) error 
 		if err := h.answer(&request, &reply); err != nil {
 			reply.Failure = err.Error()
 		}
-		reply.StateSize, reply.Timing = h.stateSize, h.timing
+		reply.StateSize, reply.Timing, reply.AskedPads = h.stateSize, h.timing, h.askedPads
 		if err := pipe.writeReply(&reply); err != nil {
 			return err
 		}

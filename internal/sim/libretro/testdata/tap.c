@@ -1,5 +1,6 @@
 /* A core whose RAM shows each port's device and each pad. -DPORTS=N is how many ports it
- * declares, and -DTAPS=MASK says which of them take a multitap. */
+ * declares, and -DTAPS=MASK says which of them take a multitap. -DINDEXED=N reads
+ * N pads of each multitap by their index. */
 #include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
@@ -20,6 +21,11 @@ void retro_set_environment(bool (*environment)(unsigned, void *)) {
 }
 
 void retro_run(void) {
+#ifdef INDEXED
+  for (unsigned port = 0, pad = 0; port < 2; port++)
+    for (unsigned i = 0; i < (s.devices[port] == MULTITAP ? INDEXED : 1); i++) s.pads[pad++] = input(port, s.devices[port], i, ALL_BUTTONS);
+  return;
+#endif
   for (unsigned pad = 0; pad < PADS; pad++) s.pads[pad] = input(pad, JOYPAD, 0, ALL_BUTTONS);
 }
 
