@@ -25,6 +25,8 @@ type Figure struct {
 	HigherIsBetter bool
 	// Among says which peers can be the worse one.
 	Among Peers
+	// Session figures exist only in a log of format 2.
+	Session bool
 	// Visual figures exist only when pictures were compared.
 	Visual bool
 	// Leading figures come first in a table.

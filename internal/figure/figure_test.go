@@ -42,7 +42,7 @@ func TestASummaryByTheFirstRulesLacksTheNewerFigures(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, f := range All() {
-		if missing := f.Leading || f.Visual || f.lack == noCosts || f.lack == noGroup || f.lack == noSpectator; (f.Cell(&peer) == "-") != missing {
+		if missing := f.Leading || f.Visual || f.lack == noCosts || f.Session; (f.Cell(&peer) == "-") != missing {
 			t.Errorf("%s is %s", f.Name, f.Cell(&peer))
 		}
 	}

@@ -85,7 +85,7 @@ var all = []Figure{
 	},
 	{
 		Name: "loss_pct", Label: "incoming loss", Unit: "%", Decimals: 1, lack: noPackets,
-		Meaning: "The share of the other peer's packets that never arrived intact, an outage at the end included.",
+		Meaning: "The share of the other players' packets that never arrived intact, an outage at the end included.",
 	},
 	{
 		Name: "bandwidth_kbps", Label: "sent", Unit: "kbit/s", Decimals: 1,
@@ -188,27 +188,27 @@ var all = []Figure{
 		Meaning: "The depth that 99% of the rollbacks stayed within.",
 	},
 	{
-		Name: "behind_ms", Label: "behind the host", Unit: "ms", Decimals: 1, Among: Spectators, lack: noSpectator,
+		Name: "behind_ms", Label: "behind the host", Unit: "ms", Decimals: 1, Among: Spectators, Session: true, lack: noSpectator,
 		Meaning: "How long after the host a spectator showed a frame, on average.",
 	},
 	{
-		Name: "leaves", Label: "times dropped", Among: Everyone, lack: noGroup,
+		Name: "leaves", Label: "times dropped", Among: Everyone, Session: true, lack: noGroup,
 		Meaning: "The number of times that the host went on without the peer, because it had left or fallen silent.",
 	},
 	{
-		Name: "joins", Label: "times joined", Among: Everyone, lack: noGroup,
+		Name: "joins", Label: "times joined", Among: Everyone, Session: true, lack: noGroup,
 		Meaning: "The number of times that the peer took the host's state, to join late or to come back.",
 	},
 	{
-		Name: "join_ms", Label: "time to join", Unit: "ms", Decimals: 1, Among: Everyone, lack: noGroup,
+		Name: "join_ms", Label: "time to join", Unit: "ms", Decimals: 1, Among: Everyone, Session: true, lack: noGroup,
 		Meaning: "How long the peer waited for the host's state, over all the times that it joined.",
 	},
 	{
-		Name: "resyncs", Label: "resyncs", Among: Everyone, lack: noGroup,
+		Name: "resyncs", Label: "resyncs", Among: Everyone, Session: true, lack: noGroup,
 		Meaning: "The number of times that the peer took the host's state after a desync.",
 	},
 	{
-		Name: "resync_ms", Label: "time lost to resyncs", Unit: "ms", Decimals: 1, Among: Everyone, lack: noGroup,
+		Name: "resync_ms", Label: "time lost to resyncs", Unit: "ms", Decimals: 1, Among: Everyone, Session: true, lack: noGroup,
 		Meaning: "The time from finding a desync to being in step again, over all resyncs.",
 	},
 }

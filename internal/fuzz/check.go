@@ -1,6 +1,7 @@
 package fuzz
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"runtime/debug"
@@ -8,9 +9,9 @@ import (
 
 	"al.essio.dev/pkg/shellescape"
 
-	"github.com/snesbench/snesbench/internal/playback"
 	"github.com/snesbench/snesbench/internal/session"
 	"github.com/snesbench/snesbench/internal/sim"
+	"github.com/snesbench/snesbench/internal/sim/games"
 	"github.com/snesbench/snesbench/internal/spec"
 	"github.com/snesbench/snesbench/pkg/telemetry"
 )
@@ -18,7 +19,7 @@ import (
 // Kind is the promise that a match broke.
 type Kind string
 
-// The kinds of failure. Stuck is one of liveness, UnevenSplit of quality, and the others of safety.
+// The kinds of failure. Stuck and Stranded are of liveness, UnevenSplit of quality, and the others of safety.
 const (
 	FalseDesync   Kind = "false_desync"
 	WrongChecksum Kind = "wrong_checksum"
@@ -26,6 +27,8 @@ const (
 	Stuck         Kind = "stuck"
 	Crash         Kind = "crash"
 	UnevenSplit   Kind = "uneven_split"
+	Stranded      Kind = "stranded"
+	Relapse       Kind = "relapse"
 )
 
 // finding is what is wrong with one match. Its Kind is empty if nothing is.
@@ -36,36 +39,47 @@ type finding struct {
 	gate []string
 }
 
-func (r recipe) spec(game *sim.Game) (spec.Spec, error) {
+// job is the match of a recipe, on the arena unless it says otherwise.
+func (r recipe) job() (session.Job, error) {
+	given := spec.Settings(r)
+	players, _ := strconv.Atoi(given.Last("players"))
+	game, err := games.Open(sim.Source{Kind: cmp.Or(sim.Kind(given.Last("sim")), sim.Arena), Players: players})
+	if err != nil {
+		return session.Job{}, err
+	}
 	s := spec.New(game, matchFrames)
-	for _, setting := range append(recipe{{Name: "timeout", Value: patience}}, r...) {
+	for _, setting := range append(spec.Settings{{Name: "timeout", Value: patience}}, given.Without("sim", "players")...) {
 		if err := s.Set(setting.Name, setting.Value); err != nil {
-			return s, fmt.Errorf("%s %s: %w", setting.Name, setting.Value, err)
+			return session.Job{}, fmt.Errorf("%s %s: %w", setting.Name, setting.Value, err)
 		}
 	}
-	return s, s.Validate()
+	return session.Job{Job: spec.Job{Spec: s, Game: game}}, s.Validate()
 }
 
-// check plays a valid spec. What it finds under a cancelled context means nothing.
-func check(ctx context.Context, game *sim.Game, s spec.Spec) (found finding) {
+// check plays a valid job. What it finds under a cancelled context means nothing.
+func check(ctx context.Context, job session.Job) (found finding) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			found = finding{Kind: Crash, Detail: fmt.Sprintf("panic: %v\n%s", cause, debug.Stack())}
 		}
 	}()
-	job := session.Job{Job: spec.Job{Spec: s, Game: game}}
 	result, err := session.Run(ctx, job)
 	if err != nil {
 		return finding{Kind: Crash, Detail: err.Error()}
 	}
-	offline, err := playback.Play(ctx, playback.Job{Game: game, Script: job.Script(), Frames: s.Frames})
-	if err != nil {
+	offline, err := hostsChecksum(&job, result.Absences)
+	switch {
+	case err != nil:
 		return finding{Kind: Crash, Detail: err.Error()}
+	case result.Endings != nil:
+		return judgeGroup(job.Spec, result, offline)
+	case job.Spec.Fault != nil && result.Outcome == telemetry.Desync:
+		return finding{}
 	}
-	if found = judge(s, result.Summary, offline.FinalChecksum); found.Kind != "" {
+	if found = judge(job.Spec, result.Summary, offline); found.Kind != "" {
 		return found
 	}
-	return checkSplit(ctx, game, s, result.Summary)
+	return checkSplit(ctx, job.Game, job.Spec, result.Summary)
 }
 
 func judge(s spec.Spec, summary telemetry.Summary, offline telemetry.Checksum) finding {

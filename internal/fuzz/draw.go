@@ -38,15 +38,28 @@ func draw(seed uint64, index int) recipe {
 		d.drawSplit()
 		return d.recipe
 	}
+	if index%splitOdds%2 == 1 { // two in five
+		d.drawGroup()
+		return d.recipe
+	}
 	d.drawNetcode()
+	d.drawEnds()
+	return d.recipe
+}
+
+// drawEnds draws both computers and both directions, and trouble on every link.
+func (d *dice) drawEnds() {
 	for _, side := range []string{"1", "2"} {
 		d.drawHost("peer" + side + ".")
 		d.drawPath("from" + side + ".")
 	}
 	for range d.Intn(4) {
-		d.drawTrouble()
+		trouble := d.trouble()
+		if d.Chance(1, 2) {
+			trouble += ",from=" + d.oneOf("1", "2")
+		}
+		d.add("phase", trouble)
 	}
-	return d.recipe
 }
 
 func (d *dice) add(name, value string) {
@@ -72,10 +85,14 @@ func (d *dice) drawNetcode() {
 	d.maybe(10, "protocol", spec.BackstepProtocol)
 	d.maybe(2, "bot", d.oneOf(bot.Names()...)+","+d.oneOf(bot.Names()...))
 	d.add("input-delay", d.inputDelay()+","+d.inputDelay())
+	d.drawEngine()
+	d.maybe(3, "predictor", d.oneOf(rollback.PredictorNames()...)+","+d.oneOf(rollback.PredictorNames()...))
+}
+
+func (d *dice) drawEngine() {
 	d.maybe(2, "prediction-limit", d.number(0, 30))
 	d.maybe(2, "checksum-interval", d.oneOf("0", "1", "1", "2", "7", "30", "599", "1000"))
 	d.maybe(4, "save-interval", d.number(2, 20))
-	d.maybe(3, "predictor", d.oneOf(rollback.PredictorNames()...)+","+d.oneOf(rollback.PredictorNames()...))
 }
 
 func (d *dice) inputDelay() string {
@@ -122,8 +139,8 @@ func (d *dice) drawPath(from string) {
 	d.maybe(4, from+"corrupt", d.number(1, 20)+"%")
 }
 
-// drawTrouble draws a phase that may let nothing through, and after which the link heals.
-func (d *dice) drawTrouble() {
+// trouble draws a phase that may let nothing through, and after which the link heals.
+func (d *dice) trouble() string {
 	items := []string{
 		fmt.Sprintf("start=%dms", d.Between(0, matchMillis+500)),
 		"duration=" + d.number(1, 8000) + "ms",
@@ -131,8 +148,5 @@ func (d *dice) drawTrouble() {
 			"delay="+d.number(0, 3000)+"ms", "jitter="+d.number(1, 1000)+"ms",
 			"rate="+d.number(16, 256)+"kbit,queue="+d.number(1, 30)),
 	}
-	if d.Chance(1, 2) {
-		items = append(items, "from="+d.oneOf("1", "2"))
-	}
-	d.add("phase", strings.Join(items, ","))
+	return strings.Join(items, ",")
 }

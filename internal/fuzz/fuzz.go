@@ -1,5 +1,5 @@
-// Package fuzz hunts for faults in the netcode. It draws links, settings and
-// costs from a seed, plays short arena matches, and shrinks the first that
+// Package fuzz hunts for faults in the netcode. It draws links, settings, costs,
+// comings and goings from a seed, plays short arena matches, and shrinks the first that
 // breaks a promise into a command that repeats it.
 package fuzz
 
@@ -9,8 +9,6 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/snesbench/snesbench/internal/sim"
-	"github.com/snesbench/snesbench/internal/sim/games"
 	"github.com/snesbench/snesbench/internal/spec"
 )
 
@@ -45,7 +43,6 @@ type Failure struct {
 // hunter hands the matches out in order, and keeps the earliest failure.
 type hunter struct {
 	Hunt
-	game *sim.Game
 
 	mutex  sync.Mutex
 	next   int
@@ -56,11 +53,7 @@ type hunter struct {
 // Run plays the matches, until one fails. If the context is cancelled it gives
 // the context's error.
 func Run(ctx context.Context, hunt Hunt) (Result, error) {
-	game, err := games.Open(sim.Source{Kind: sim.Arena})
-	if err != nil {
-		return Result{}, err
-	}
-	h := hunter{Hunt: hunt, game: game, failed: hunt.Runs}
+	h := hunter{Hunt: hunt, failed: hunt.Runs}
 	var workers sync.WaitGroup
 	for range max(1, min(hunt.Workers, hunt.Runs)) {
 		workers.Go(func() { h.work(ctx) })
@@ -75,10 +68,10 @@ func Run(ctx context.Context, hunt Hunt) (Result, error) {
 
 func (h *hunter) work(ctx context.Context) {
 	for index, ok := h.take(); ok && ctx.Err() == nil; index, ok = h.take() {
-		s, err := draw(h.Seed, index).spec(h.game)
+		job, err := draw(h.Seed, index).job()
 		if err != nil {
 			h.stop(index, fmt.Errorf("run %d drew an impossible match: %w", index+1, err))
-		} else if check(ctx, h.game, s).Kind != "" {
+		} else if check(ctx, job).Kind != "" {
 			h.stop(index, nil)
 		}
 	}
@@ -108,12 +101,12 @@ func (h *hunter) stop(index int, err error) {
 // try plays a recipe, and gives the command that does the same. One that is not
 // valid finds nothing.
 func (h *hunter) try(ctx context.Context, r recipe) (found finding, command string) {
-	s, err := r.spec(h.game)
+	job, err := r.job()
 	if err != nil || ctx.Err() != nil {
 		return finding{}, ""
 	}
-	found = check(ctx, h.game, s)
-	return found, s.Command(spec.Origin{}, found.gate...)
+	found = check(ctx, job)
+	return found, job.Spec.Command(spec.Origin{}, found.gate...)
 }
 
 func (h *hunter) explain(ctx context.Context, index int) Failure {

@@ -52,7 +52,7 @@ func smallerValues(name, value string) (values []string) {
 	if name == "seed" {
 		return nil
 	}
-	if first, second, each := strings.Cut(value, ","); each && name != "phase" {
+	if first, second, each := strings.Cut(value, ","); each && !strings.Contains(value, "=") {
 		values = append(values, first, second)
 	}
 	if fewer := strings.LastIndex(value, "/"); fewer > strings.LastIndex(value, ",") {

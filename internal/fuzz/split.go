@@ -50,7 +50,7 @@ func evenTwin(s spec.Spec) (twin spec.Spec, comparable bool) {
 	one, two := s.Players[0].InputDelay, s.Players[1].InputDelay
 	fixed := !one.Auto && !two.Auto && len(one.Changes)+len(two.Changes) == 0
 	// In a shorter match a single stall outweighs the tolerance.
-	if !fixed || one.Frames == two.Frames || s.Frames < matchFrames || s.Protocol == spec.BackstepProtocol || !steady(s.Profile) {
+	if !fixed || one.Frames == two.Frames || s.Frames < matchFrames || s.Protocol == spec.BackstepProtocol || !steady(s.Profile) || s.Links != nil || s.LinkPhases != nil {
 		return s, false
 	}
 	each := (one.Frames + two.Frames) / 2

@@ -50,6 +50,8 @@ func (all *Absences) follow(players int) telemetry.Sink {
 // Ending is where one peer of a group stood when the match ended, or when it left.
 type Ending struct {
 	Peer int `json:"peer"`
+	// Outcome is empty for a peer that had left, or was still playing.
+	Outcome telemetry.Outcome `json:"outcome,omitempty"`
 	// Frames is how many it had confirmed.
 	Frames int `json:"frames"`
 	// FinalChecksum is set if it reached the end.
@@ -60,7 +62,7 @@ type Ending struct {
 func endingsOf(peers []rollback.Status, frames int) []Ending {
 	endings := make([]Ending, len(peers))
 	for i, status := range peers {
-		endings[i] = Ending{Peer: i + 1, Frames: status.Confirmed, Reason: status.Reason}
+		endings[i] = Ending{Peer: i + 1, Outcome: status.Outcome, Frames: status.Confirmed, Reason: status.Reason}
 		if status.Confirmed == frames {
 			endings[i].FinalChecksum = telemetry.Checksum(status.Checksum)
 		}
@@ -71,30 +73,14 @@ func endingsOf(peers []rollback.Status, frames int) []Ending {
 // PlayedOut reports whether the match reached its last frame, as it also does after a resync.
 func (r *Result) PlayedOut() bool { return r.Outcome == telemetry.Completed || r.FinalChecksum != 0 }
 
-// Stays reports whether a peer is meant to be there at the end of the match.
-func (j *Job) Stays(peer int) bool {
-	for _, leave := range j.Spec.Leaves {
-		if leave.Peer == peer && leave.Back == 0 {
-			return false
-		}
-	}
-	return true
-}
-
 // groupWarnings name what befell a peer unasked, which the outcome does not tell.
 func (j *Job) groupWarnings(result *Result) (warnings []string) {
 	for _, ending := range result.Endings {
-		leaves := 0
-		for _, leave := range j.Spec.Leaves {
-			if leave.Peer == ending.Peer {
-				leaves++
-			}
-		}
 		switch dropped := result.Peers[ending.Peer-1].Leaves; {
-		case result.PlayedOut() && j.Stays(ending.Peer) && ending.Frames < result.Frames:
-			warnings = append(warnings, fmt.Sprintf("peer %d did not reach the end, and its figures cover only a part of the match: %s",
+		case result.PlayedOut() && j.Spec.Stays(ending.Peer) && ending.FinalChecksum != result.FinalChecksum:
+			warnings = append(warnings, fmt.Sprintf("peer %d did not end in step with the host, and its figures cover only a part of the match: %s",
 				ending.Peer, cmp.Or(ending.Reason, "it was not back in time")))
-		case dropped > leaves && ending.Peer <= j.Spec.Game.Players():
+		case dropped > len(j.Spec.LeavesOf(ending.Peer)) && ending.Peer <= j.Spec.Game.Players():
 			warnings = append(warnings, fmt.Sprintf("the host dropped player %d when it had not left, and released its pad for a while: raise --drop-after", ending.Peer))
 		}
 	}

@@ -69,6 +69,16 @@ func (s Spec) SessionConfig() match.SessionConfig {
 	return c
 }
 
+// LeavesOf lists the times that one peer leaves.
+func (s Spec) LeavesOf(peer int) []match.Leave {
+	return slices.DeleteFunc(slices.Clone(s.Leaves), func(l match.Leave) bool { return l.Peer != peer })
+}
+
+// Stays reports whether a peer is meant to be there at the end of the match.
+func (s Spec) Stays(peer int) bool {
+	return !slices.ContainsFunc(s.Leaves, func(l match.Leave) bool { return l.Peer == peer && l.Back == 0 })
+}
+
 // validateGroup checks what package match cannot.
 func (s Spec) validateGroup() error {
 	length := s.Rate.Span(int64(s.Frames))

@@ -26,6 +26,14 @@ func (s *Summarizer) coverWholeMatch(index int, figures *PeerSummary) {
 		figures.PacketsLost += s.lostAtEnd(p, peer)
 	}
 	figures.LossPct = percent(figures.PacketsLost, figures.accounted())
+	if s.Shape.Spectators > 0 { // what a spectator sends is no part of play
+		fromPlayers := figures.Totals
+		for _, l := range p.session.links[min(1+s.Shape.Players, len(p.session.links)):] {
+			fromPlayers.PacketsLost -= l.totals.PacketsLost
+			fromPlayers.PacketsReceived -= l.totals.PacketsReceived
+		}
+		figures.LossPct = percent(fromPlayers.PacketsLost, fromPlayers.accounted())
+	}
 
 	trips := &p.trips.samples
 	whole := &WholeMatch{
