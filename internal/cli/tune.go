@@ -58,7 +58,7 @@ If nothing meets the limits, the nearest setting is shown, with exit status 3.`,
 	flags.StringVar(&f.prefer, "prefer", "lag", "`WHAT` to keep least within the limits: lag or cpu")
 	completeWith(cmd, "prefer", "lag", "cpu")
 	flags.IntVar(&f.seeds, "seeds", 0, "play each setting on `N` seeds, from --seed up (default 10, or fewer for long matches)")
-	f.settings.add(cmd, without(matchSettings, "input-delay", "prediction-limit"), settingsAbout(spec.Computers))
+	f.settings.add(cmd, without(matchSettings, "input-delay", "prediction-limit"), settingsAbout(spec.Computers), []string{"link"})
 	flags.Lookup("bot").DefValue = tune.Bot
 	return cmd
 }

@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -71,17 +72,20 @@ func writeMisses(w io.Writer, p *tune.Point) {
 	}
 }
 
-func writeTunedCosts(w io.Writer, costs [2]spec.Costs, measured bool) {
-	source, whose := "as given", []string{"peer 1: ", "peer 2: "}
+func writeTunedCosts(w io.Writer, costs []spec.Costs, measured bool) {
+	source := "as given"
 	if measured {
 		source = "measured on this host"
 	}
-	if costs[0] == costs[1] {
-		whose = []string{""}
+	if len(slices.Compact(slices.Clone(costs))) == 1 {
+		costs = costs[:1]
 	}
 	fmt.Fprintf(w, "costs     %s\n", source)
-	for i, peer := range whose {
-		c := costs[i]
+	for i, c := range costs {
+		peer := ""
+		if len(costs) > 1 {
+			peer = fmt.Sprintf("peer %d: ", i+1)
+		}
 		fmt.Fprintf(w, "          %sframe %.0f µs, re-run frame %.0f, save %.0f, load %.0f, checksum %.0f\n", peer, c.Frame, c.SilentFrame, c.Save, c.Load, c.Checksum)
 	}
 }

@@ -231,8 +231,8 @@ func (r *Result) newCell(name string, m *match) *Cell {
 
 // add keeps both means to the same seeds, so that their difference is the change.
 func (r *Result) add(cell *Cell, base, news *telemetry.Summary) {
-	baseDone, newDone := cell.Base.Count(base.Outcome), cell.New.Count(news.Outcome)
-	if baseDone && !newDone {
+	baseDone, newDone := cell.Base.Count(base), cell.New.Count(news)
+	if baseDone && news.Outcome != base.Outcome && news.Outcome != telemetry.Completed {
 		cell.Broken++
 	}
 	if !baseDone || !newDone {

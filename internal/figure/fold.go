@@ -7,15 +7,20 @@ type Tally struct {
 	Runs     int `json:"runs"`
 	Timeouts int `json:"timeouts"`
 	Desyncs  int `json:"desyncs"`
+	// Resynced counts those of the desyncs that were mended and played to the end.
+	Resynced int `json:"resynced,omitempty"`
 }
 
-// Count takes one more match, and reports whether it completed.
-func (t *Tally) Count(outcome telemetry.Outcome) bool {
-	switch t.Runs++; outcome {
+// Count takes one more match, and reports whether it was played to the end.
+func (t *Tally) Count(match *telemetry.Summary) bool {
+	switch t.Runs++; match.Outcome {
 	case telemetry.Completed:
 		return true
 	case telemetry.Desync:
-		t.Desyncs++
+		if t.Desyncs++; match.FinalChecksum != 0 {
+			t.Resynced++
+			return true
+		}
 	default:
 		t.Timeouts++
 	}
@@ -23,7 +28,7 @@ func (t *Tally) Count(outcome telemetry.Outcome) bool {
 }
 
 // Completed is how many matches the means are over.
-func (t Tally) Completed() int { return t.Runs - t.Timeouts - t.Desyncs }
+func (t Tally) Completed() int { return t.Runs - t.Timeouts - t.Desyncs + t.Resynced }
 
 // Means is one figure over the completed matches of one setting.
 type Means struct {
@@ -55,7 +60,7 @@ func NewFold(figures []Figure) *Fold {
 
 // Add takes a match and, if there is a baseline, its match of the same seed.
 func (f *Fold) Add(match, baseline *telemetry.Summary) {
-	if !f.Count(match.Outcome) {
+	if !f.Count(match) {
 		return
 	}
 	for i, figure := range f.figures {
@@ -73,7 +78,7 @@ func (f *Fold) Add(match, baseline *telemetry.Summary) {
 				s.peers[p].Add(own)
 			}
 		}
-		if baseline != nil && baseline.Outcome == telemetry.Completed {
+		if baseline != nil && new(Tally).Count(baseline) {
 			if base, peer := figure.Worse(*baseline); peer != 0 {
 				s.change.Add(value - base)
 			}

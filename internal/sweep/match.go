@@ -15,9 +15,6 @@ import (
 	"github.com/snesbench/snesbench/pkg/impair"
 )
 
-// repeatSeparator stands for giving a flag again, since a list would be an axis.
-const repeatSeparator = ";"
-
 // resolve turns a cell's settings into a job. What is for one side alone is set last, so that it wins.
 func resolve(resolver *spec.Resolver, settings recipe.Settings, labels []string) (session.Job, error) {
 	var given spec.Settings
@@ -30,7 +27,7 @@ func resolve(resolver *spec.Resolver, settings recipe.Settings, labels []string)
 		}
 		values := []string{settings[key]}
 		if row, _ := spec.Find(key); row.Form == spec.Repeated {
-			values = strings.Split(settings[key], repeatSeparator)
+			values = strings.Split(settings[key], spec.RepeatSeparator)
 		}
 		for _, value := range values {
 			given = append(given, spec.Setting{Name: key, Value: strings.TrimSpace(value)})

@@ -23,8 +23,9 @@ func costsOf(host impair.Peer) spec.Costs {
 func measureCosts(ctx context.Context, jobs []spec.Job) (bool, error) {
 	var hosts []*impair.Peer
 	for i := range jobs {
-		for _, host := range []*impair.Peer{&jobs[i].Spec.Profile.Peer1, &jobs[i].Spec.Profile.Peer2} {
-			if host.FrameCost == 0 {
+		s := &jobs[i].Spec
+		for _, host := range append([]*impair.Peer{&s.Profile.Peer1, &s.Profile.Peer2}, s.Computers[:]...) {
+			if host != nil && host.FrameCost == 0 {
 				hosts = append(hosts, host)
 			}
 		}

@@ -2,6 +2,7 @@ package tune
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/snesbench/snesbench/internal/figure"
@@ -16,13 +17,17 @@ func whoPays(p *Point, s spec.Spec) []string {
 	if p.Completed() == 0 {
 		return []string{"No match completed, so there are no figures."}
 	}
-	lag := "Neither player's buttons are delayed."
-	if p.InputDelay > 0 {
-		lag = fmt.Sprintf("Both players feel %.0f ms between a press and its effect; each one's delay spares the other's screen.", p.mean(inputLag))
+	lag := "No player's buttons are delayed."
+	if who, whose := "Both", "other's screen"; p.InputDelay > 0 {
+		if len(p.Peers) > 2 {
+			who, whose = "All", "others' screens"
+		}
+		lag = fmt.Sprintf("%s players feel %.0f ms between a press and its effect; each one's delay spares the %s.", who, p.mean(inputLag), whose)
 	}
 	sentences := []string{lag}
 	minutes := float64(s.Frames) * tickSeconds(s.Rate) / time.Minute.Seconds()
-	for i, host := range []impair.Peer{s.Profile.Peer1, s.Profile.Peer2} {
+	for i := range p.Peers {
+		host := s.Computer(i + 1)
 		of := func(f figure.Figure) float64 { return p.Peers[i][f.Name].Mean }
 		depth := p.Deepest[i]
 		seen := "no corrections"
@@ -66,17 +71,17 @@ func heaviestTick(host impair.Peer, depth int) time.Duration {
 // balance names the player who bears clearly more of the rollbacks.
 func balance(p *Point) string {
 	const clearly, negligible = 1.25, 0.001
-	first, second := p.Peers[0][rerunRatio.Name].Mean, p.Peers[1][rerunRatio.Name].Mean
-	payer := 1
-	if second > first {
-		payer = 2
+	var work []float64
+	var total float64
+	for _, peer := range p.Peers {
+		work, total = append(work, peer[rerunRatio.Name].Mean), total+peer[rerunRatio.Name].Mean
 	}
-	switch most := max(first, second); {
+	switch most := slices.Max(work); {
 	case most < negligible:
 		return "Rollback has next to nothing to hide."
-	case most < clearly*min(first, second):
-		return "The two share the rollbacks evenly."
+	case most < clearly*slices.Min(work):
+		return "The players share the rollbacks evenly."
 	default:
-		return fmt.Sprintf("Player %d pays more: %.0f%% of all re-run frames are on that side.", payer, percent*most/(first+second))
+		return fmt.Sprintf("Player %d pays more: %.0f%% of all re-run frames are on that side.", slices.Index(work, most)+1, percent*most/total)
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/internal/sim/games"
 	"github.com/snesbench/snesbench/internal/spec"
+	"github.com/snesbench/snesbench/pkg/impair"
 )
 
 // longestCheck is how much of a trace the winner is played through.
@@ -22,7 +23,7 @@ type Link struct {
 	Name        string  `json:"name"`
 	RTTMedianMS float64 `json:"rtt_median_ms"`
 	RTTP99MS    float64 `json:"rtt_p99_ms"`
-	// Description has its round trip, loss and capacity in words.
+	// Description has the round trip, loss and capacity of its slowest pair in words.
 	Description string `json:"description"`
 	// Alone is the nearest point if none meets the limits on this link.
 	Alone *Point `json:"recommended"`
@@ -44,7 +45,7 @@ func newLink(job spec.Job, limits Limits) (_ *Link, err error) {
 	if flags := job.Origin.Link; flags != nil && flags[0] == "--netem" {
 		l.Name = flags[1]
 	}
-	measured := job.Spec.Profile.Measure(job.Spec.Seed)
+	measured := slowestPair(job.Spec)
 	l.RTTMedianMS, l.RTTP99MS = milliseconds(measured.RoundTrip.Median), milliseconds(measured.RoundTrip.P99)
 	l.Description = measured.String()
 	// A little past the delay that hides nearly every packet's way.
@@ -55,11 +56,27 @@ func newLink(job spec.Job, limits Limits) (_ *Link, err error) {
 	return l, err
 }
 
+// slowestPair measures the link between the two players who are furthest apart.
+func slowestPair(s spec.Spec) impair.Measurement {
+	if s.Links == nil && s.LinkPhases == nil {
+		return s.Profile.Measure(s.Seed)
+	}
+	slowest := s.LinkOf(1, 2).Profile.Measure(s.Seed)
+	for b := 3; b <= s.Game.Players(); b++ {
+		for a := 1; a < b; a++ {
+			if pair := s.LinkOf(a, b).Profile.Measure(s.Seed); pair.RoundTrip.P99 > slowest.RoundTrip.P99 {
+				slowest = pair
+			}
+		}
+	}
+	return slowest
+}
+
 func milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
 
 // onArena keeps the real game's rate of frames.
 func onArena(job session.Job) (_ session.Job, err error) {
-	if job.Game, err = games.Open(sim.Source{Kind: sim.Arena}); err == nil {
+	if job.Game, err = games.Open(sim.Source{Kind: sim.Arena, Players: job.Game.Players()}); err == nil {
 		job.Spec.Game, job.Progress = job.Game.Description, nil
 	}
 	return job, err

@@ -23,10 +23,10 @@ type Point struct {
 	// Misses has each limit that some seed broke.
 	Misses []Miss `json:"misses,omitempty"`
 	// Figures are those of the worse peer of each completed match, and Peers those of each peer.
-	Figures map[string]figure.Estimate    `json:"figures"`
-	Peers   [2]map[string]figure.Estimate `json:"peers"`
+	Figures map[string]figure.Estimate   `json:"figures"`
+	Peers   []map[string]figure.Estimate `json:"peers"`
 	// Deepest is each peer's deepest rollback on any seed.
-	Deepest [2]int `json:"deepest_rollback"`
+	Deepest []int `json:"deepest_rollback"`
 
 	// distance is how far the point is from meeting the limits.
 	distance float64
@@ -49,7 +49,7 @@ var reported = []figure.Figure{response, lateRate, usualDepth, inputLag, cpuLoad
 func (p *Point) mean(f figure.Figure) float64 { return p.Figures[f.Name].Mean }
 
 // DeepestRollback is that of either peer on any seed.
-func (p *Point) DeepestRollback() int { return max(p.Deepest[0], p.Deepest[1]) }
+func (p *Point) DeepestRollback() int { return slices.Max(p.Deepest) }
 
 func (p *Point) apply(s *spec.Spec) {
 	for i := range s.Game.Players() {
@@ -78,15 +78,27 @@ func play(ctx context.Context, job session.Job, seeds, delay, limit int, require
 
 func (p *Point) average(matches []telemetry.Summary) {
 	fold := figure.NewFold(reported)
+	p.seat(len(matches[0].Peers))
 	for _, match := range matches {
 		fold.Add(&match, nil)
 		for i := range p.Deepest {
 			p.Deepest[i] = max(p.Deepest[i], match.Peers[i].MaxRollbackDepth)
 		}
 	}
-	p.Tally, p.Figures, p.Peers = fold.Tally, map[string]figure.Estimate{}, [2]map[string]figure.Estimate{{}, {}}
+	p.Tally = fold.Tally
 	for name, means := range fold.Means() {
-		p.Figures[name], p.Peers[0][name], p.Peers[1][name] = means.Worse, means.Peers[0], means.Peers[1]
+		p.Figures[name] = means.Worse
+		for i, own := range means.Peers {
+			p.Peers[i][name] = own
+		}
+	}
+}
+
+// seat makes room for the figures of so many peers.
+func (p *Point) seat(peers int) {
+	p.Figures, p.Deepest = map[string]figure.Estimate{}, make([]int, peers)
+	for range peers {
+		p.Peers = append(p.Peers, map[string]figure.Estimate{})
 	}
 }
 
@@ -114,7 +126,7 @@ func (p *Point) judge(matches []telemetry.Summary, requirements []figure.Require
 // combine is one pair of settings over several links, each of which has a name.
 func combine(points []*Point, names []string) *Point {
 	all := &Point{InputDelay: points[0].InputDelay, PredictionLimit: points[0].PredictionLimit, Met: true}
-	all.Figures, all.Peers = map[string]figure.Estimate{}, [2]map[string]figure.Estimate{{}, {}}
+	all.seat(len(points[0].Peers))
 	for i, p := range points {
 		all.Met, all.waits, all.distance = all.Met && p.Met, all.waits || p.waits, all.distance+p.distance
 		all.Tally = figure.Tally{Runs: all.Runs + p.Runs, Timeouts: all.Timeouts + p.Timeouts, Desyncs: all.Desyncs + p.Desyncs}

@@ -91,7 +91,7 @@ type Result struct {
 
 	Game          sim.Description `json:"game"`
 	Players       string          `json:"players"`
-	Costs         [2]spec.Costs   `json:"costs"`
+	Costs         []spec.Costs    `json:"costs"`
 	CostsMeasured bool            `json:"costs_measured"`
 	Frames        int             `json:"frames"`
 	Seeds         int             `json:"seeds"`
@@ -130,7 +130,9 @@ func Run(ctx context.Context, request Request) (r Result, err error) {
 	}
 	job := hardest.job
 	r.Hardest, r.WhoPays = hardest.Name, whoPays(there, job.Spec)
-	r.Costs = [2]spec.Costs{costsOf(job.Spec.Profile.Peer1), costsOf(job.Spec.Profile.Peer2)}
+	for i := range job.Game.Players() {
+		r.Costs = append(r.Costs, costsOf(job.Spec.Computer(i+1)))
+	}
 	job.Spec.Frames = min(job.Spec.Frames, int(confirmFrames/(1+there.mean(rerunRatio))))
 	job.Progress = request.Begin("confirm", job.Spec.Frames, "frames")
 	r.Confirmation, err = confirm(ctx, job)
@@ -154,7 +156,7 @@ func (r *Result) prepare(ctx context.Context, request Request) (err error) {
 		if err != nil {
 			return err
 		}
-		affordable := searchFrames / limitsPerDelay / link.delays / max(r.Frames, 1)
+		affordable := searchFrames / limitsPerDelay / link.delays / max(r.Frames, 1) / (job.Game.Players() - 1)
 		r.Links, r.Seeds = append(r.Links, link), min(r.Seeds, max(affordable, fewestSeeds))
 		r.warn(slices.Concat(link.job.Forewarnings(), figure.Warnings(link.requirements), job.SeedWarnings()))
 	}

@@ -10,6 +10,7 @@ import (
 	"cmp"
 	"fmt"
 
+	inputbits "github.com/snesbench/snesbench/internal/pad"
 	"github.com/snesbench/snesbench/pkg/clock"
 	"github.com/snesbench/snesbench/pkg/machine/internal/apu"
 	"github.com/snesbench/snesbench/pkg/machine/internal/ppu"
@@ -23,8 +24,8 @@ const Revision = 2
 // The console's own buttons travel in player 1's input, in bits that no pad uses.
 // They act at the start of the frame.
 const (
-	ResetButton uint16 = 0x0001
-	PowerCycle  uint16 = 0x0002
+	ResetButton uint16 = inputbits.Reset
+	PowerCycle  uint16 = inputbits.Power
 )
 
 // MaxPlayers is how many pads two multitaps take.

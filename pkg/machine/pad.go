@@ -1,7 +1,9 @@
 package machine
 
+import inputbits "github.com/snesbench/snesbench/internal/pad"
+
 // padButtons are the bits of an input that a pad reports; the last four identify it as a pad.
-const padButtons = 0xfff0
+const padButtons = inputbits.Buttons
 
 // pad is the standard controller: a shift register that the latch line fills with the buttons.
 // It points at its register, because the checksum counts that as part of the "io" section.

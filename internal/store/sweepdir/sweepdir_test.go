@@ -27,7 +27,7 @@ func TestFormat1StillOpens(t *testing.T) {
 		got = append(got, fmt.Sprint(cell.Axes, cell.Runs, " ", lag.Worse.Format(1), " ", lag.Change.Format(1)))
 		return nil
 	})
-	want := "map[input_delay:1] 2 16.6 ±0.0 -; map[input_delay:3] 2 49.9 ±0.0 33.3 ±0.0"
+	want := "map[input_delay:1] 2 16.6 = -; map[input_delay:3] 2 49.9 = 33.3 ="
 	if err != nil || strings.Join(got, "; ") != want || folder.Title != "A sample" {
 		t.Errorf("%q: %q, %v", folder.Title, got, err)
 	}
