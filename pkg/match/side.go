@@ -111,6 +111,21 @@ func (m *match) sinkFor(number int) telemetry.Sink {
 	return telemetry.Sinks{telemetry.SinkFunc(m.script.follow), m.options.Sink}
 }
 
+// NewLink returns the link that carries what one peer sends to another.
+func (c SessionConfig) NewLink(from, to int) (*impair.Link, error) {
+	profile, first := c.profile(from, to)
+	direction, seed := 2, c.Seed
+	if from == first {
+		direction = 1
+	}
+	// Each pair has its own faults, and the first pair those of a two-player match.
+	if low, high := min(from, to), max(from, to); high > 2 {
+		draws := random.New(c.Seed, fmt.Sprintf("link/%d/%d", low, high))
+		seed = draws.Uint64()
+	}
+	return impair.NewLink(*profile, direction, impair.Options{Seed: seed, WholeMilliseconds: c.WholeMilliseconds})
+}
+
 func (m *match) connect(from *side) error {
 	c := m.config
 	from.outbound = make([]*path, 1+len(m.sides))
@@ -119,17 +134,7 @@ func (m *match) connect(from *side) error {
 		if !c.talk(from.number, to.number) {
 			continue
 		}
-		profile, first := c.profile(from.number, to.number)
-		direction, seed := 2, c.Seed
-		if from.number == first {
-			direction = 1
-		}
-		// Each pair has its own faults, and the first pair those of a two-player match.
-		if low, high := min(from.number, to.number), max(from.number, to.number); high > 2 {
-			draws := random.New(c.Seed, fmt.Sprintf("link/%d/%d", low, high))
-			seed = draws.Uint64()
-		}
-		link, err := impair.NewLink(*profile, direction, impair.Options{Seed: seed, WholeMilliseconds: c.WholeMilliseconds})
+		link, err := c.NewLink(from.number, to.number)
 		if err != nil {
 			return err
 		}
