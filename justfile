@@ -96,7 +96,7 @@ cross *arches="386 arm64 s390x":
 api:
     tools/api-check {{ release }}
 
-# Plays real matches over UDP: native, cross (needs qemu-user) or hostile (needs root and nftables).
+# Plays real matches over UDP: native, mesh, release (needs $RELEASE), cross (qemu-user), hostile (root, nftables) or ssh (also sshd, parallel).
 [group('with other programs')]
 udp mode frames="1200":
     tools/udp-check "$1" "$2"

@@ -1,13 +1,17 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/snesbench/snesbench/internal/pad"
 	"github.com/snesbench/snesbench/internal/session/udp"
+	"github.com/snesbench/snesbench/pkg/rollback"
 	"github.com/snesbench/snesbench/pkg/telemetry"
 )
 
@@ -18,9 +22,12 @@ func newPeerCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "peer (--listen ADDR | --connect ADDR | --ssh HOST)",
 		Short: "Play one side of a match in real time over UDP",
-		Long: `Plays one side of a match against another snesbench, with the engine, packets and
-telemetry of run. One side listens and the other connects. Both need the same key
+		Long: `Plays one side of a match against other snesbench processes, with the engine, packets
+and telemetry of run. The host listens and the others connect. All need the same key
 (see keygen), game, length and shared settings; the handshake names any that differ.
+
+With --players, --spectators, --on-desync resync or --drop-after, the match goes on
+without a player that vanishes, and the same command takes its seat again.
 
 With --ssh, one command plays both sides: it starts the other on that machine, with a
 new key and the same settings, and brings its run back into the folder far.
@@ -29,10 +36,11 @@ A profile impairs the packets that this side sends. With --inputs - the pad foll
 standard input: each line is one hex word, the buttons held from then on.
 
 Exit status 3 means a desync, a refusal or a breach of --require, and 4 that nobody
-answered or that the other side left.`,
+answered, that there was no seat, or that the host or the only other player left.`,
 		Example: `  snesbench keygen match.key
   snesbench peer --key-file match.key --listen :7000
   snesbench peer --key-file match.key --connect 192.0.2.1 --profile combined
+  snesbench peer --key-file match.key --listen :7000 --sim arena --players 4 --spectators 1
   snesbench peer --ssh me@192.0.2.1 --bot human
   gamepad-bridge | snesbench peer --key-file match.key --connect 192.0.2.1 --inputs -`,
 		// Cobra's own message would quote a key that was given by mistake.
@@ -86,7 +94,7 @@ func playPeer(cmd *cobra.Command, job udp.Job) (udp.Result, error) {
 	bar.finish()
 	if _, differ := errors.AsType[udp.Differences](err); differ {
 		err = withStatus(statusCheckFailed, err)
-	} else if errors.Is(err, udp.ErrNobody) {
+	} else if errors.Is(err, udp.ErrNobody) || errors.Is(err, udp.ErrNoSeat) {
 		err = withStatus(statusUnfinished, err)
 	}
 	return result, err
@@ -105,21 +113,50 @@ func reportPeer(cmd *cobra.Command, job udp.Job, result udp.Result) error {
 	return verdictOf([]played{{result: result.Result}})
 }
 
+// peerOutcomeLine claims a checksum only for the peers that it was compared with.
+func peerOutcomeLine(result udp.Result) string {
+	var where string
+	switch {
+	case !result.Compared:
+		where = "this peer"
+	case result.Config.Peers() == pad.MinPlayers:
+		where = "both peers"
+	case result.Player == rollback.Host:
+		where = "every player still seated"
+	default:
+		where = "this peer and the host"
+	}
+	switch {
+	case result.Outcome == telemetry.Completed:
+		return fmt.Sprintf("completed: %d frames, final checksum %s on %s", result.Frames, result.FinalChecksum, where)
+	case result.Outcome == telemetry.Desync && result.Config.Resync && result.Frames == result.Config.Frames:
+		return fmt.Sprintf("desync: %s; played on to %d frames, final checksum %s on this peer", result.Reason, result.Frames, result.FinalChecksum)
+	}
+	return outcomeLine(result.Summary)
+}
+
 func writePeer(w io.Writer, result udp.Result, folder string) {
 	s := result.Config
-	fmt.Fprintf(w, "game      %s\nplayers   1: %s; 2: %s\n", s.Game, s.UDP.Inputs[0], s.UDP.Inputs[1])
+	var players []string
+	for i, inputs := range s.UDP.Inputs {
+		players = append(players, fmt.Sprintf("%d: %s", i+1, cmp.Or(inputs, "not told")))
+	}
+	fmt.Fprintf(w, "game      %s\nplayers   %s\n", s.Game, strings.Join(players, "; "))
 	fmt.Fprintf(w, "netcode   %s protocol, input delay %s, prediction limit %d\n", s.Protocol, s.Get("input-delay"), s.PredictionLimit)
-	fmt.Fprintf(w, "link      UDP to %s, sending through the profile %s\n\n", result.Network.Remote, s.Profile.Name)
+	fmt.Fprintf(w, "link      UDP to %s, sending through the profile %s\n\n", cmp.Or(result.Network.Remote, "each guest"), s.Profile.Name)
 	writeFigures(w, result.Summary)
+	if result.Player <= s.Game.Players() {
+		writeWorstLinks(w, s.Spec, result.Summary)
+	}
 	fmt.Fprintln(w)
 	if remote := result.Remote; remote != nil {
-		fmt.Fprintf(w, "the other peer at frame %d: %d rollbacks, %d stalls, round trip %.1f ms\n", remote.Frame, remote.Rollbacks, remote.Stalls, remote.RTTMS)
+		who := "the other peer"
+		if s.Peers() > pad.MinPlayers {
+			who = "the host"
+		}
+		fmt.Fprintf(w, "%s at frame %d: %d rollbacks, %d stalls, round trip %.1f ms\n", who, remote.Frame, remote.Rollbacks, remote.Stalls, remote.RTTMS)
 	}
-	if result.Outcome == telemetry.Completed && !result.Compared {
-		fmt.Fprintf(w, "completed: %d frames, final checksum %s on this peer\n", result.Frames, result.FinalChecksum)
-	} else {
-		fmt.Fprintln(w, outcomeLine(result.Summary))
-	}
+	fmt.Fprintln(w, peerOutcomeLine(result))
 	writeFindings(w, played{result: result.Result}, "")
 	fmt.Fprintf(w, "match %s, %.1f s; written to %s\n", result.MatchID, result.DurationS, folder)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/snesbench/snesbench/internal/input"
+	"github.com/snesbench/snesbench/internal/pad"
 	"github.com/snesbench/snesbench/internal/session"
 	"github.com/snesbench/snesbench/internal/session/udp"
 	"github.com/snesbench/snesbench/internal/spec"
@@ -25,6 +26,7 @@ type peerFlags struct {
 	listen, connect string
 	keyFile         string
 	player          int
+	spectate        bool
 	wait            time.Duration
 	ssh             sshFlags
 	// address is that of --listen or --connect.
@@ -41,12 +43,15 @@ func (f *peerFlags) add(cmd *cobra.Command) {
 	flags.StringVar(&f.connect, "connect", "", "join the side that listens on `ADDR`, HOST or HOST:PORT")
 	flags.StringVar(&f.keyFile, "key-file", "", "the `FILE` that keygen wrote (default the key in $"+udp.KeyVariable+")")
 	flags.DurationVar(&f.wait, "wait", defaultWait, "give up if no match has begun after this `TIME`; 0 waits for ever")
-	flags.IntVar(&f.player, "player", 0, "play as player `N`, 1 or 2 (default 1 with --listen, 2 with --connect)")
+	flags.IntVar(&f.player, "player", 0, "play as player `N` (default 1 with --listen, and any free seat with --connect)")
+	flags.BoolVar(&f.spectate, "spectate", false, "watch a match that has --spectators, from its start or from now")
 	f.ssh.add(cmd)
 	cmd.MarkFlagsMutuallyExclusive("listen", "connect")
 	cmd.MarkFlagsMutuallyExclusive("listen", "ssh")
 	cmd.MarkFlagsMutuallyExclusive("key-file", "ssh")
-	f.settings.add(cmd, matchSettings, []string{"inject-desync", "packets"})
+	f.settings.add(cmd, matchSettings, []string{"inject-desync", "packets", "spectators", "drop-after", "on-desync", "link"})
+	flags.Lookup("drop-after").Usage = "play on without a player that is silent for this `TIME`, and let it come back (default " +
+		spec.DefaultDropAfter.String() + ", but never in a plain match of two)"
 	flags.Lookup("inputs").Usage += "; - is a live pad on standard input"
 	flags.Lookup("profile").Usage = "impair outgoing packets by a profile's `NAME|FILE` (default " + spec.DefaultProfile + ", which does not)"
 	flags.Lookup("packets").Usage = "log what the profile did to each packet sent"
@@ -61,19 +66,14 @@ func (f *peerFlags) job(cmd *cobra.Command) (job udp.Job, err error) {
 		return job, usageErrorf("give one of the flags [listen connect ssh]")
 	}
 	f.address, err = udp.ParseAddress(cmp.Or(f.listen, f.connect, strconv.Itoa(udp.DefaultPort)))
-	job.Player, job.Wait = 2, f.wait
-	if cmd.Flags().Changed("player") {
-		job.Player = f.player
-	} else if hosting {
-		job.Player = 1
-	}
+	job.Player, job.Spectate, job.Wait = f.player, f.spectate, f.wait
 	switch {
 	case err != nil:
 		return job, withStatus(statusUsage, err)
 	case !hosting && !overSSH && (f.address.Host == "" || f.address.Port == 0):
 		return job, usageErrorf("--connect needs the host and the port that it listens on, as in 192.0.2.1:%d", udp.DefaultPort)
-	case job.Player != 1 && job.Player != 2:
-		return job, usageErrorf("--player is 1 or 2")
+	case cmd.Flags().Changed("player") && f.player < 1:
+		return job, usageErrorf("players are numbered from 1")
 	case f.wait < 0:
 		return job, usageErrorf("--wait cannot be negative")
 	}
@@ -85,6 +85,12 @@ func (f *peerFlags) job(cmd *cobra.Command) (job udp.Job, err error) {
 	}
 	if err := f.describeMatch(cmd, &job); err != nil {
 		return job, err
+	}
+	if err := job.Settle(hosting); err != nil {
+		return job, withStatus(statusUsage, err)
+	}
+	if overSSH && job.Spec.Peers() > pad.MinPlayers {
+		return job, usageErrorf("--ssh plays two peers, with a key that nobody else has: start more with --listen and --connect")
 	}
 	err = f.chooseFolder(&job)
 	return job, err
@@ -143,7 +149,13 @@ func (f *peerFlags) describeMatch(cmd *cobra.Command, job *udp.Job) error {
 
 // chooseFolder finds a bad --out before a port is opened.
 func (f *peerFlags) chooseFolder(job *udp.Job) (err error) {
-	if job.Folder, err = f.folder.path(fmt.Sprintf("peer%d", job.Player)); err != nil {
+	label := fmt.Sprint("peer", job.Player)
+	if job.Spectate {
+		label = "spectator"
+	} else if job.Player == 0 {
+		label = "guest"
+	}
+	if job.Folder, err = f.folder.path(label); err != nil {
 		return err
 	}
 	job.Force = f.folder.force

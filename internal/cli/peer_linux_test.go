@@ -116,6 +116,39 @@ func TestPeersPlayFromAStateAfterARefusal(t *testing.T) {
 	mustRun(t, "diff", host.folder, guest.folder)
 }
 
+func TestThreePlayersAndASpectatorWithItsOwnKey(t *testing.T) {
+	t.Parallel()
+	flags := []string{"--sim=arena", "--players=3", "--spectators=1", "--frames=30", "--drop-after=50s"}
+	playersKey, watchKey := filepath.Join(t.TempDir(), "play.key"), filepath.Join(t.TempDir(), "watch.key")
+	if err := os.WriteFile(playersKey, []byte(peerTestKey), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	mustRun(t, "keygen", "--spectator-of", playersKey, watchKey)
+	host, connect := startHost(t, flags...)
+	guest := func(more ...string) *peerProcess {
+		return startPeer(t, slices.Concat(flags, more, []string{connect})...)
+	}
+
+	impostor := guest("--key-file", watchKey)
+	impostor.await("add --spectate")
+	impostor.mustExit(statusUnfinished)
+	spectator := guest("--key-file", watchKey, "--spectate")
+	host.await("is a spectator")
+
+	var offline struct {
+		Sum string `json:"final_checksum"`
+	}
+	if err := json.Unmarshal(mustRun(t, "play", "--bots", "--sim=arena", "--players=3", "--frames=30", "--json"), &offline); err != nil {
+		t.Fatal(err)
+	}
+	for _, p := range []*peerProcess{guest(), guest(), spectator, host} {
+		p.mustExit(statusSuccess)
+		if text := p.stdout.String(); !strings.Contains(text, "final checksum "+offline.Sum) || !strings.Contains(text, "; 3: bot") {
+			t.Errorf("want %s in\n%s", offline.Sum, text)
+		}
+	}
+}
+
 func TestPeersExplainADesync(t *testing.T) {
 	t.Parallel()
 	flags := []string{"--sim=arena", "--frames=20", "--inject-desync=frame=7,field=fighter2.health"}

@@ -12,10 +12,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/snesbench/snesbench/internal/pad"
 	"github.com/snesbench/snesbench/internal/session/udp"
 	"github.com/snesbench/snesbench/internal/session/udp/far"
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/internal/store/rundir"
+	"github.com/snesbench/snesbench/pkg/rollback"
 )
 
 const (
@@ -105,8 +107,11 @@ func (f *sshFlags) order(job *udp.Job) far.Order {
 	game := job.Origin.Game
 	game.Core.Path = cmp.Or(f.core, game.Core.Path)
 	order := far.Order{
-		Spec: job.Spec, Start: job.Game.Start, Recording: job.Recording, Player: 3 - job.Player, Target: job.Host,
+		Spec: job.Spec, Start: job.Game.Start, Recording: job.Recording, Target: job.Host,
 		Source: sim.Source{ROM: cmp.Or(f.rom, game.ROM), Core: game.Core},
+	}
+	if job.Player = cmp.Or(job.Player, pad.MinPlayers); job.Player == rollback.Host {
+		order.Player = pad.MinPlayers
 	}
 	if job.Wait > 0 {
 		order.Wait = job.Wait + farGrace

@@ -3,6 +3,7 @@ package udp
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/snesbench/snesbench/pkg/clock"
@@ -14,11 +15,10 @@ import (
 // driver runs a peer by the wall clock.
 type driver struct {
 	meeting *meeting
-	player  int
-	peer    *rollback.Peer
+	peer    *rollback.Session
 	game    rollback.SessionGame
 	trail   *trail
-	outlet  *outlet
+	outlets []*outlet // by peer
 	sink    telemetry.Sink
 	trails  *trailExchange
 
@@ -27,7 +27,6 @@ type driver struct {
 
 	now  clock.Time
 	sums []uint64
-	sent int64
 }
 
 // at is an instant as the peer sees it, for which time never goes backwards.
@@ -61,45 +60,51 @@ func (d *driver) play(ctx context.Context) (failure error) {
 }
 
 func (d *driver) receive(arrived *datagram) {
-	if !d.meeting.repeated(arrived) && (!d.peer.Ended() || !d.trails.receive(arrived)) {
-		d.peer.Receive(d.at(arrived.at), arrived.bytes())
+	if d.meeting.greet(arrived) || d.peer.Ended() && d.trails.receive(arrived) {
+		return
+	}
+	authentic := d.peer.Receive(d.at(arrived.at), arrived.bytes())
+	if from := d.meeting.sender(arrived); authentic && from != nil {
+		from.heard = arrived.at
 	}
 }
 
 // tick returns how many checksums the game owes the peer.
 func (d *driver) tick() (owed int, _ error) {
+	d.meeting.remind(time.Now())
 	step, logErr := d.peer.Tick(d.at(time.Now()), d.sums)
 	for _, packet := range step.Packets {
 		logErr = cmp.Or(logErr, d.send(packet))
 	}
 	var gameErr error
-	if d.sums = d.sums[:0]; len(step.Ops) > 0 {
-		batch := rollback.Batch{Ops: step.Ops, Stride: 2}
-		for _, op := range step.Ops {
-			if op.Kind == rollback.OpAdvance {
-				batch.Inputs = append(batch.Inputs, op.Inputs[:]...)
-			}
-		}
-		d.sums, gameErr = d.game.RunBatch(&batch, d.sums)
+	if d.sums = d.sums[:0]; len(step.Batch.Ops) > 0 {
+		d.sums, gameErr = d.game.RunBatch(&step.Batch, d.sums)
 	}
-	confirmed := d.peer.Status().Confirmed
+	status := d.peer.Status()
 	if gameErr == nil {
-		gameErr = d.trail.follow(step.Ops, confirmed)
+		gameErr = d.trail.follow(&step.Batch, status.Confirmed)
+	}
+	if gameErr == nil && status.Mismatch != nil && d.trail.witness != nil {
+		d.meeting.notify(fmt.Sprintf("the checksums differ at frame %d: the match goes on from the host's state", status.Mismatch.Frame))
+		d.trail.freeze(d.peer.Saved())
 	}
 	if d.progress != nil {
-		d.progress(confirmed)
+		d.progress(status.Confirmed)
 	}
 	return step.Checksums, cmp.Or(gameErr, logErr)
 }
 
-func (d *driver) send(packet []byte) error {
-	sent, fate := d.outlet.send(packet)
-	d.sent++
+func (d *driver) send(packet rollback.Packet) error {
+	outlet := d.outlets[packet.To]
+	sent, fate := outlet.send(packet.Data, d.meeting.contacts[packet.To].address)
 	if !d.packets {
 		return nil
 	}
-	record := telemetry.Record{Type: telemetry.TypePacket, Peer: d.player, Time: d.now}
-	record.Packet = telemetry.Packet{Sequence: d.sent - 1, Bytes: len(packet), Fate: fate.String()}
+	record := telemetry.Record{Type: telemetry.TypePacket, Peer: d.meeting.seat, Time: d.now}
+	record.Packet = telemetry.Packet{Sequence: outlet.sent - 1, Bytes: len(packet.Data), Fate: fate.String()}
+	if !d.meeting.plain() {
+		record.Link = packet.To
+	}
 	if fate.Drop == impair.NotDropped {
 		record.Packet.Delay = fate.Arrival.Sub(sent)
 	}

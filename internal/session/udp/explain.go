@@ -3,11 +3,14 @@ package udp
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/snesbench/snesbench/internal/desync"
+	"github.com/snesbench/snesbench/internal/pad"
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/pkg/rollback"
+	"github.com/snesbench/snesbench/pkg/telemetry"
 )
 
 // The slots after the engine's own.
@@ -49,9 +52,21 @@ func (d *driver) explain(ctx context.Context, folder string, spare int) (*desync
 	mismatch := d.peer.Status().Mismatch
 	f := finding{agreed: cmp.Or(mismatch.Agreed, -1), differed: mismatch.Frame}
 	ours := d.trail.marks(f.agreed+1, f.differed)
-	f = narrow(f, d.trail.names, ours, d.trails.swap(ctx, d.meeting, ours))
+	seat, with := d.meeting.seat, cmp.Or(mismatch.With, d.meeting.counterpart())
+	sides := [2]string{fmt.Sprint("peer ", min(seat, with)), fmt.Sprint("peer ", max(seat, with))}
+	theirs := d.trails.swap(ctx, with, ours)
+	f = narrow(f, d.trail.names, ours, theirs)
+	if onHearsay := mismatch.Local == mismatch.Remote; onHearsay && len(d.meeting.contacts) > 1+pad.MinPlayers && f.chips == nil && d.meeting.guest != nil {
+		return &desync.Explanation{Sides: sides, Summary: fmt.Sprintf(
+			"the host saw a desync at frame %d, and peer %d saw none of its own: the host's summary says who differs", mismatch.Frame, seat)}, nil
+	}
 
 	saved := d.peer.Saved()
+	if d.trail.lost != nil {
+		return nil, d.trail.lost
+	} else if d.trail.frozen {
+		saved = d.trail.saved
+	}
 	origins := append([]rollback.Saved{{Slot: spare + startSlot}}, saved...)
 	repeats := true
 	for _, want := range []rollback.Saved{{Frame: f.agreed, Slot: spare + lastEqualSlot}, {Frame: f.differed, Slot: spare + firstUnequalSlot}} {
@@ -69,12 +84,12 @@ func (d *driver) explain(ctx context.Context, folder string, spare int) (*desync
 	slices.SortFunc(saved, func(a, b rollback.Saved) int { return a.Frame - b.Frame })
 
 	e, err := desync.ExplainSide(desync.Side{
-		Peer: d.player, Instance: d.trail.instance, Saved: saved, Agreed: f.agreed, Noticed: f.differed, Folder: folder,
+		Peer: seat, Instance: d.trail.instance, Saved: saved, Agreed: f.agreed, Noticed: f.differed, Folder: folder,
 	})
 	if err != nil {
 		return nil, err
 	}
-	e.Summary, e.Chips = desync.Between(desync.Peers, f.agreed, f.differed, f.chips).Summary, f.chips
+	e.Sides, e.Summary, e.Chips = sides, desync.Between(sides, f.agreed, f.differed, f.chips).Summary, f.chips
 	e.Notef("the peers noticed at the checksum of frame %d", mismatch.Frame)
 	if f.chips == nil {
 		e.Notef("the other peer's checksums of each chip did not arrive; its log has them")
@@ -97,19 +112,21 @@ func (t *trail) rebuild(states []rollback.Saved, want rollback.Saved) (ran, same
 			from = state
 		}
 	}
-	ops := []rollback.Op{{Kind: rollback.OpLoad, Slot: from.Slot, Frame: from.Frame}}
+	batch := rollback.Batch{Stride: t.players, Ops: []rollback.Op{{Kind: rollback.OpLoad, Slot: from.Slot, Frame: from.Frame}}}
 	for frame := from.Frame; frame < want.Frame; frame++ {
 		step := t.kept(frame)
-		if step == nil {
+		if step == nil || len(step.inputs) == 0 {
 			return false, false, nil
 		}
-		ops = append(ops, rollback.Op{Kind: rollback.OpAdvance, Frame: frame, Inputs: step.inputs})
+		batch.Ops = append(batch.Ops, rollback.Op{Kind: rollback.OpAdvance, Frame: frame, Inputs: telemetry.Inputs(step.inputs)})
+		batch.Inputs = append(batch.Inputs, step.inputs...)
 	}
 	target := t.kept(want.Frame)
 	if target == nil || !target.marked {
 		return false, false, nil
 	}
-	if _, err := sim.Batch(t.instance).Run(append(ops, rollback.Op{Kind: rollback.OpSave, Slot: want.Slot, Frame: want.Frame}), nil); err != nil {
+	batch.Ops = append(batch.Ops, rollback.Op{Kind: rollback.OpSave, Slot: want.Slot, Frame: want.Frame})
+	if _, err := sim.SessionBatch(t.instance, t.players).RunBatch(&batch, nil); err != nil {
 		return false, false, err
 	}
 	chips, err := t.sums(want.Slot, nil)

@@ -65,7 +65,7 @@ func TestBothSidesHearWhatDiffersAndTheHostListensOn(t *testing.T) {
 func TestAnotherVersionIsNamedAlone(t *testing.T) {
 	job := Job{Player: 1}
 	job.Spec = spec.New(arena, 1)
-	ours := fixtures.Must(job.introduce(nil))
+	ours := fixtures.Must(job.introduce(1, nil))
 	theirs, ok := parseGreeting((&greeting{version: 9, kind: kindHello, player: 2}).encode())
 	if got := compare(&ours, &theirs).Error(); !ok || got != "the protocol version is 1 here and 9 there" {
 		t.Error(got)
@@ -198,7 +198,7 @@ func TestAnEarlierMatchCannotBeReplayed(t *testing.T) {
 		toGuest := int64(len(tape)) - toHost
 		got := [4]int64{host.result.Network.DroppedBeforeMatch, host.figures().PacketsRejected, guest.result.Network.DroppedBeforeMatch, guest.figures().PacketsRejected}
 		// The first hello is only a question, and gets a challenge that the tape cannot meet.
-		if want := [4]int64{toHost - 1, toHost, 2 * toGuest, toGuest}; got != want || host.result.MatchID == earlier {
+		if want := [4]int64{toHost - 1, toHost, 2 * toGuest, toGuest + 1}; got != want || host.result.MatchID == earlier {
 			t.Errorf("dropped %v, want %v; match %s after %s", got, want, host.result.MatchID, earlier)
 		}
 		if want := simulated(t, host.Job.Job); host.result.FinalChecksum != want {

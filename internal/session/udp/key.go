@@ -20,7 +20,7 @@ const KeyVariable = "SNESBENCH_KEY"
 
 const keySize = 32
 
-// Key is the secret that two peers share.
+// Key is the secret that the peers share.
 type Key struct {
 	// A closure keeps the bytes from fmt, encoding/json and every other walker of fields.
 	secret func() []byte
@@ -77,7 +77,14 @@ func ReadKey(path string) (key Key, exposed bool, err error) {
 }
 
 // WriteNewKey makes a key in a new file that only its owner can read.
-func WriteNewKey(path string) error {
+func WriteNewKey(path string) error { return writeKey(path, NewKeyText()) }
+
+// WriteForSpectators is WriteNewKey for the key that can only watch this one's matches.
+func (k Key) WriteForSpectators(path string) error {
+	return writeKey(path, hex.EncodeToString(k.forSpectators().secret()))
+}
+
+func writeKey(path, text string) error {
 	if err := files.CheckEnding(path, "a key, as text", ".key", ".txt"); err != nil {
 		return err
 	}
@@ -88,7 +95,7 @@ func WriteNewKey(path string) error {
 	if err != nil {
 		return err
 	}
-	_, err = io.WriteString(file, NewKeyText()+"\n")
+	_, err = io.WriteString(file, text+"\n")
 	if err = errors.Join(err, file.Close()); err != nil {
 		return errors.Join(err, os.Remove(path))
 	}

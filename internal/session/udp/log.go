@@ -11,15 +11,17 @@ import (
 type Config struct {
 	spec.Spec
 	UDP Agreement `json:"udp"`
+	// MatchID is that of UDP again, where the match is not plain, for readers that gather its sides.
+	MatchID string `json:"match_id,omitempty"`
 }
 
 // Agreement is what the handshake adds to a spec.
 type Agreement struct {
 	MatchID string `json:"match_id"`
 	// Inputs says what played for each player: a bot, a recording or "live".
-	Inputs [2]string `json:"inputs"`
+	Inputs []string `json:"inputs"`
 	// CoreSHA256 is each player's build of a libretro core.
-	CoreSHA256 [2]string `json:"core_sha256,omitzero"`
+	CoreSHA256 []string `json:"core_sha256,omitzero"`
 }
 
 func (c Config) header(player int) (telemetry.Header, error) {

@@ -1,6 +1,7 @@
 package udp
 
 import (
+	"net/netip"
 	"sync"
 	"time"
 
@@ -14,10 +15,12 @@ const maxFlush = 2 * time.Second
 // outlet puts a profile's link before the socket. A timer releases what the link
 // delays, so a packet leaves on time even while the game runs.
 type outlet struct {
-	start time.Time
-	write func(packet []byte)
+	start  time.Time
+	socket *socket
+	sent   int64
 
 	mutex  sync.Mutex
+	to     netip.AddrPort
 	link   *impair.Link
 	timer  *time.Timer
 	last   clock.Time // when the link will be empty
@@ -26,10 +29,10 @@ type outlet struct {
 
 func (o *outlet) now() clock.Time { return clock.Time(max(time.Since(o.start), 0)) }
 
-func (o *outlet) send(packet []byte) (sent clock.Time, _ impair.Fate) {
+func (o *outlet) send(packet []byte, to netip.AddrPort) (sent clock.Time, _ impair.Fate) {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
-	sent = o.now()
+	sent, o.to, o.sent = o.now(), to, o.sent+1
 	fate := o.link.Send(sent, packet)
 	if fate.Drop == impair.NotDropped {
 		o.last = max(o.last, fate.Arrival)
@@ -42,7 +45,9 @@ func (o *outlet) send(packet []byte) (sent clock.Time, _ impair.Fate) {
 func (o *outlet) release() {
 	now := o.now()
 	for packet, due := o.link.Receive(now); due; packet, due = o.link.Receive(now) {
-		o.write(packet)
+		if o.to.IsValid() {
+			o.socket.send(packet, o.to)
+		}
 	}
 	switch next := o.link.NextArrival(); {
 	case next == clock.Never:
@@ -62,8 +67,17 @@ func (o *outlet) wake() {
 }
 
 // flush lets the last packets, which say goodbye, go their way.
-func (o *outlet) flush() {
-	time.Sleep(min(o.last.Sub(o.now()), maxFlush))
+func flush(outlets []*outlet) {
+	deadline := time.Now().Add(maxFlush)
+	for _, o := range outlets {
+		if o != nil {
+			time.Sleep(min(o.last.Sub(o.now()), time.Until(deadline)))
+			o.close()
+		}
+	}
+}
+
+func (o *outlet) close() {
 	o.wake()
 	o.mutex.Lock()
 	defer o.mutex.Unlock()

@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"encoding/hex"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"net/netip"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -104,13 +106,13 @@ func TestTheLargestSettingsFitOrAreRefused(t *testing.T) {
 	var greetings []greeting
 	for _, value := range []string{"on", digest + digest, strings.Repeat(digest, 50)} {
 		game.Core.Options = map[string]string{"option": value}
-		greetings = append(greetings, fixtures.Must(job.introduce(make([]uint16, maxOpening))))
+		greetings = append(greetings, fixtures.Must(job.introduce(1, make([]uint16, maxOpening))))
 	}
 	if got := compareGames(greetings[1].term(gameTerm), greetings[2].term(gameTerm)); !strings.Contains(got.Error(), "core options") {
 		t.Errorf("long options that differ give %q", got)
 	}
 	job.Spec.Players[0].InputDelay.Changes = make([]rollback.DelayChange, 300)
-	if _, err := job.introduce(nil); err == nil {
+	if _, err := job.introduce(1, nil); err == nil {
 		t.Error("an oversized greeting was made")
 	}
 }
@@ -140,7 +142,7 @@ func TestAnyTrailCrossesInDatagrams(t *testing.T) {
 func FuzzGreeting(f *testing.F) {
 	job := Job{Player: 1}
 	job.Spec = spec.New(arena, 60)
-	ours := fixtures.Must(job.introduce([]uint16{0x8000}))
+	ours := fixtures.Must(job.introduce(1, []uint16{0x8000}))
 	seed := ours
 	seed.kind, seed.player = kindHello, 2
 	f.Add(seed.encode())
@@ -160,9 +162,58 @@ func FuzzGreeting(f *testing.F) {
 			t.Fatalf("%q is unsafe, or seen from one side only", differences)
 		}
 		if differences == nil {
-			if err := job.agreed(&meeting{remote: theirs}).Validate(); err != nil {
+			if err := job.agreed(&meeting{choices: []choices{ours.choices(), theirs.choices()}}).Validate(); err != nil {
 				t.Fatal(err)
 			}
+		}
+	})
+}
+
+// FuzzSeating gives a host's table and a guest whatever a holder of the key can sign.
+func FuzzSeating(f *testing.F) {
+	newJob := func(host netip.AddrPort) *Job {
+		job := &Job{Key: testKey, Host: host, Notify: func(string) {}}
+		job.Spec, job.Game = spec.New(arenaOf(3), 60), arenaOf(3)
+		job.Spec.Spectators = 1
+		if err := job.Settle(!host.IsValid()); err != nil {
+			f.Fatal(err)
+		}
+		return job
+	}
+	hostJob, guestJob := newJob(netip.AddrPort{}), newJob(hostAddress)
+	hello, answer := fixtures.Must(guestJob.introduce(2, nil)), greeting{version: 1, kind: kindAnswer, player: 1, verdict: accepted}
+	hello.kind = kindHello
+	hello.set(seatTerm, "2")
+	(&seating{seat: 2, revision: 1, addresses: []netip.AddrPort{guestAddress, otherAddress}, choices: make([]choices, 3)}).writeTo(&answer)
+	f.Add(hello.encode(), false)
+	f.Add(hello.encode(), true)
+	f.Add(answer.encode(), false)
+	f.Fuzz(func(t *testing.T, content []byte, watchesOnly bool) {
+		theirs, ok := parseGreeting(content)
+		if !ok {
+			return
+		}
+		n := newNetwork()
+		n.lose = func(p packet) bool {
+			if len(p.data) > rollback.MaxPacketSize && len(content) <= maxContent {
+				t.Errorf("an answer of %d bytes", len(p.data))
+			}
+			return true
+		}
+		socket := &socket{conn: &end{network: n}}
+		host := hostJob.newMeeting(socket)
+		host.local = fixtures.Must(hostJob.introduce(1, nil))
+		door := newDoor(host)
+		door.judge(&caller{hello: theirs, answer: host.local, key: testKey, sealer: host.greetings, watchesOnly: watchesOnly}, &datagram{from: guestAddress})
+		if places := door.table.places; places[1].held || watchesOnly && (places[2].held || places[3].held) {
+			t.Fatalf("%+v got a seat that it may not have", theirs)
+		}
+
+		g := &guest{meeting: guestJob.newMeeting(socket), hostAddress: hostAddress}
+		g.local, g.seat = hello, 2
+		g.follow(&theirs)
+		if err := errors.Join(guestJob.agreed(g.meeting).Validate(), hostJob.agreed(host).Validate()); err != nil {
+			t.Fatal(err)
 		}
 	})
 }

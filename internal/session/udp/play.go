@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/snesbench/snesbench/internal/sim"
-	"github.com/snesbench/snesbench/pkg/impair"
 	"github.com/snesbench/snesbench/pkg/rollback"
 	"github.com/snesbench/snesbench/pkg/telemetry"
 )
@@ -20,14 +19,14 @@ const (
 )
 
 // play plays the match that was agreed, into the run folder.
-func (j *Job) play(ctx context.Context, m *meeting, instance sim.Instance, source rollback.Source) (result Result, err error) {
+func (j *Job) play(ctx context.Context, m *meeting, st *stage) (result Result, err error) {
 	s := j.agreed(m)
-	header, err := s.header(j.Player)
+	header, err := s.header(m.seat)
 	if err != nil {
 		return result, err
 	}
-	var peers [2]sim.Instance
-	peers[j.Player-1] = instance
+	peers := make([]sim.Instance, len(m.contacts)-1)
+	peers[m.seat-1] = st.instance
 	recorded := j.Job
 	recorded.Spec, recorded.Events, recorded.Timings = s.Spec, true, true
 	recorder, err := recorded.Record(header, peers[:])
@@ -35,55 +34,82 @@ func (j *Job) play(ctx context.Context, m *meeting, instance sim.Instance, sourc
 		return result, err
 	}
 	defer func() { err = cmp.Or(err, recorder.Close()) }()
+	states := &givenStates{StateFiler: st.instance, folder: j.Folder}
+	defer func() { err = cmp.Or(err, states.writes.Wait()) }()
 
 	compared := false
-	d, err := j.newDriver(m, source, telemetry.Sinks{recorder.Sink, telemetry.SinkFunc(func(r *telemetry.Record) error {
+	d, err := j.newDriver(m, st.source, states, telemetry.Sinks{recorder.Sink, states, telemetry.SinkFunc(func(r *telemetry.Record) error {
 		compared = compared || r.Type == telemetry.TypeCompare && r.Frame == s.Frames
+		m.tell(r)
 		return nil
 	})})
 	if err != nil {
 		return result, err
 	}
-	d.game, d.trail = recorder.Games[j.Player-1], newTrail(instance)
+	d.game, d.trail = recorder.Games[m.seat-1], newTrail(st, m.settings.Players)
 
 	failure := d.play(ctx)
-	d.outlet.flush()
+	flush(d.outlets)
 	if err := d.end(failure); err != nil {
 		return result, err
 	}
-	result = Result{Result: recorder.Result(), MatchID: m.id, Player: j.Player, Network: m.network, Config: s, Compared: compared}
+	result = Result{Result: recorder.Result(), MatchID: m.id, Player: m.seat, Network: m.network, Config: s, Compared: compared}
 	j.review(ctx, d, &result)
 	return result, nil
 }
 
-func (j *Job) newDriver(m *meeting, source rollback.Source, sink telemetry.Sink) (*driver, error) {
-	config := j.Spec.Config()
+// tell passes on who comes and goes.
+func (m *meeting) tell(r *telemetry.Record) {
+	switch {
+	case r.Type == telemetry.TypeLeave && r.Link > m.settings.Players:
+		m.notify(fmt.Sprintf("the spectator that was peer %d has gone", r.Link))
+	case r.Type == telemetry.TypeLeave && r.Link != m.seat:
+		m.notify(fmt.Sprintf("player %d left at frame %d", r.Link, r.Frame))
+	case r.Type == telemetry.TypeReturn:
+		m.notify(fmt.Sprintf("player %d is back from frame %d", r.Link, r.Frame))
+	case r.Type == telemetry.TypeJoin:
+		m.notify(fmt.Sprintf("took the host's state of frame %d", r.Frame))
+	}
+}
+
+func (j *Job) newDriver(m *meeting, source rollback.Source, states rollback.StateFiler, sink telemetry.Sink) (_ *driver, err error) {
+	config := j.Spec.SessionConfig()
 	config.Protocol.SummaryInterval = cmp.Or(config.Protocol.SummaryInterval, summaryInterval)
-	player := config.Players[j.Player-1]
-	predictor, err := rollback.NewPredictor(player.Predictor)
-	if err != nil {
+	own := config.Peers[m.seat-1]
+	options := rollback.SessionOptions{
+		Peer: m.seat, Arrival: m.arrival, Delay: own.InputDelay, States: states, Sink: sink, CatchUp: catchUp,
+		Sealer: func(peer int) rollback.Sealer { return &m.contacts[peer].play },
+		Predictor: func(int, int) rollback.Predictor {
+			predictor, _ := rollback.NewPredictor(own.Predictor) // the spec is valid
+			return predictor
+		},
+	}
+	if source != nil {
+		options.Input = func(frame int, input []uint16) { input[0] = source.Input(frame) }
+	}
+	d := &driver{
+		meeting: m, sink: sink, packets: j.Spec.Packets, progress: j.Progress, outlets: make([]*outlet, len(m.contacts)),
+		trails: &trailExchange{meeting: m, received: map[*contact]*receivedTrail{}},
+	}
+	if d.peer, err = rollback.NewSession(config.SessionSettings, options); err != nil {
 		return nil, err
 	}
-	link, err := impair.NewLink(config.Profile, j.Player, impair.Options{Seed: config.Seed, WholeMilliseconds: config.WholeMilliseconds})
-	if err != nil {
-		return nil, err
+	if m.plain() {
+		d.peer.Open(m.counterpart(), m.remote.opening)
 	}
-	peer, err := rollback.NewPeer(config.Settings, rollback.Options{
-		Player: j.Player, Source: source, Delay: player.InputDelay, Predictor: predictor,
-		Sealer: newSealer(m.derive(forPlay)), Sink: sink, CatchUp: catchUp,
-	})
-	if err != nil {
-		return nil, err
-	}
-	peer.Open(m.remote.opening)
 	if now := time.Now(); now.After(m.start) {
 		m.start = now // making the files took a while, which is not the match's to make up
 	}
-	return &driver{
-		meeting: m, player: j.Player, peer: peer, sink: sink, packets: j.Spec.Packets, progress: j.Progress,
-		outlet: &outlet{start: m.start, link: link, write: func(packet []byte) { m.socket.send(packet, m.to) }},
-		trails: &trailExchange{sealer: newSealer(m.derive(forTrails)), player: j.Player, parts: map[uint8][]mark{}},
-	}, nil
+	for peer := 1; peer < len(m.contacts); peer++ {
+		if peer == m.seat || min(peer, m.seat) != rollback.Host && max(peer, m.seat) > config.Players {
+			continue
+		}
+		d.outlets[peer] = &outlet{start: m.start, socket: m.socket}
+		if d.outlets[peer].link, err = config.NewLink(m.seat, peer); err != nil {
+			return nil, err
+		}
+	}
+	return d, nil
 }
 
 // review adds what the records do not say. The match stands whatever happens here.
@@ -91,7 +117,13 @@ func (j *Job) review(ctx context.Context, d *driver, result *Result) {
 	warn := func(format string, args ...any) {
 		result.Warnings = append(result.Warnings, fmt.Sprintf(format, args...))
 	}
-	if remote := d.peer.RemoteSummary(); remote.Frame > 0 {
+	m := d.meeting
+	for player := 1; player <= m.settings.Players && m.seat <= m.settings.Players && result.Outcome == telemetry.Timeout && !m.plain(); player++ {
+		if other := &m.contacts[player]; player != m.seat && other.heard.IsZero() {
+			warn("nothing came from player %d at %s: all the players must reach one another at the addresses that the host sees", player, other.address)
+		}
+	}
+	if remote := d.peer.RemoteSummary(m.counterpart()); remote.Frame > 0 {
 		result.Remote = &Remote{remote.Frame, remote.Rollbacks, remote.Stalls, float64(remote.RTT) / float64(time.Millisecond)}
 	}
 	var err error
@@ -106,7 +138,7 @@ func (j *Job) review(ctx context.Context, d *driver, result *Result) {
 	case result.Outcome != telemetry.Completed:
 	case !result.Compared:
 		warn("the other peer's final checksum never arrived: compare the two run folders with `snesbench diff`")
-	case fault != nil && fault.Peer == j.Player:
+	case fault != nil && fault.Peer == m.seat:
 		warn("the game overwrote the injected desync before a checksum saw it: try another field, or --checksum-interval 1")
 	}
 }

@@ -144,7 +144,7 @@ func TestTwoBuildsOfACorePlayAndAreBothLogged(t *testing.T) {
 		playOut(sides...)
 		mustAgree(sides[0], sides[1])
 		for _, s := range sides {
-			if got := s.result.Config.UDP.CoreSHA256; got != builds {
+			if got := s.result.Config.UDP.CoreSHA256; !slices.Equal(got, builds[:]) {
 				t.Errorf("player %d logged the builds %q", s.Player, got)
 			}
 		}

@@ -172,7 +172,7 @@ func (s *side) mustEnd(want telemetry.Outcome) {
 	log := fixtures.Must(rundir.Open(s.Folder))
 	defer log.Close()
 	logged := fixtures.Must(log.Summarize())
-	if logged.Outcome != want || logged.Reason != s.result.Reason || logged.Peers[0].Totals != s.figures().Totals || log.Header().Peer != s.Player {
+	if logged.Outcome != want || logged.Reason != s.result.Reason || logged.Peers[0].Totals != s.figures().Totals || log.Header().Peer != s.result.Player {
 		s.t.Fatalf("player %d's log says %+v", s.Player, logged)
 	}
 }

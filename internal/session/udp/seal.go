@@ -10,10 +10,11 @@ import (
 
 // Each use of the key has its own derived key, so no datagram passes for another sort.
 const (
-	forGreetings = "snesbench greeting"
-	forPlay      = "snesbench play"
-	forTrails    = "snesbench trail"
-	forMatchID   = "snesbench match id"
+	forGreetings  = "snesbench greeting"
+	forPlay       = "snesbench play"
+	forTrails     = "snesbench trail"
+	forSpectators = "snesbench spectator"
+	forMatchID    = "snesbench match id"
 )
 
 // sealer is HMAC-SHA256 as a rollback.Sealer, for one goroutine.
@@ -45,6 +46,9 @@ func (s *sealer) open(datagram []byte) (content []byte, ok bool) {
 	tag := s.Tag(content)
 	return content, hmac.Equal(tag[:], datagram[len(content):])
 }
+
+// forSpectators is the key that can only watch. It does not give this one away.
+func (k Key) forSpectators() Key { return keyOf(k.derive(forSpectators)) }
 
 // derive is the key for one purpose and, if nonces are given, for one match.
 func (k Key) derive(purpose string, nonces ...nonce) []byte {

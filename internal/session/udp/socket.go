@@ -74,7 +74,7 @@ func Dial(address Address) (Conn, netip.AddrPort, error) {
 	if err != nil {
 		return nil, netip.AddrPort{}, fmt.Errorf("cannot connect to %s: %w", address, err)
 	}
-	if remote.IP.IsUnspecified() || remote.IP.IsMulticast() {
+	if !unicast(remote.AddrPort().Addr().Unmap()) {
 		return nil, netip.AddrPort{}, fmt.Errorf("cannot connect to %s: give the address of the one machine that listens, or 127.0.0.1 for this one", address)
 	}
 	var local net.UDPAddr

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/snesbench/snesbench/internal/pad"
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/internal/spec"
 	"github.com/snesbench/snesbench/pkg/bot"
@@ -20,33 +21,86 @@ import (
 // The terms of a greeting are the game, the settings that must agree, and what
 // each side chooses for itself and tells the other only for its log.
 const (
-	gameTerm   = "game"
-	ownPrefix  = "own."
-	inputsTerm = ownPrefix + "inputs"
+	gameTerm    = "game"
+	ownPrefix   = "own."
+	playersTerm = "players"
 
 	liveInputs = "live"
 	// maxOpening bounds the inputs in a greeting. Any more go in the first packets of play.
 	maxOpening = 64
 	maxName    = 32
+	// seatingRoom is for the terms that a guest adds once it has a seat.
+	seatingRoom = 48
 	// Longer settings of a libretro core travel as a digest.
 	maxCoreSettings = 120
 )
 
-var ownSettings = []string{"input-delay", "predictor"}
+// choices are what one player chooses for itself, in the order of choiceTerms.
+type choices [len(choiceTerms)]string
 
-// introduce is this side's greeting, before any nonce.
-func (j *Job) introduce(opening []uint16) (greeting, error) {
-	described, err := json.Marshal(abridged(j.Spec.Game))
-	terms := append([]spec.Setting{{Name: gameTerm, Value: string(described)}}, j.Spec.Shared()...)
-	for _, name := range ownSettings {
-		terms = append(terms, spec.Setting{Name: ownPrefix + name, Value: ofPlayer(j.Spec, name, j.Player)})
+var choiceTerms = [...]string{ownPrefix + "input-delay", ownPrefix + "predictor", ownPrefix + "inputs", ownPrefix + "core"}
+
+// Those before inputsChoice are settings.
+const (
+	inputsChoice = iota + 2
+	coreChoice
+)
+
+func settingOf(choice int) string { return strings.TrimPrefix(choiceTerms[choice], ownPrefix) }
+
+func (g *greeting) choices() (c choices) {
+	for kind, name := range choiceTerms[:coreChoice] {
+		c[kind] = Printable(g.term(name))
 	}
-	terms = append(terms, spec.Setting{Name: inputsTerm, Value: j.inputsOf(j.Player)})
-	g := greeting{version: rollback.WireVersion, player: uint8(j.Player), terms: terms, opening: opening}
-	if size := len(g.encode()); size > maxContent {
-		return g, fmt.Errorf("the settings take %d bytes, and a datagram has room for %d: give --input-delay fewer changes", size, maxContent)
+	c[coreChoice] = g.coreSHA256()
+	return c
+}
+
+// sessionTerms are the shared settings that a plain match lacks.
+func (j *Job) sessionTerms() (terms []spec.Setting) {
+	c := j.Spec.SessionConfig()
+	add := func(given bool, name string, value any) {
+		if given {
+			terms = append(terms, spec.Setting{Name: name, Value: fmt.Sprint(value)})
+		}
+	}
+	add(c.Players > pad.MinPlayers, playersTerm, c.Players)
+	add(c.Spectators > 0, "spectators", c.Spectators)
+	add(c.Resync, "on-desync", "resync")
+	add(c.DropAfter > 0 && (terms == nil || c.DropAfter != spec.DefaultDropAfter), "drop-after", c.DropAfter)
+	return terms
+}
+
+// introduce is this side's greeting as a peer, or as 0 before it has a seat, without any nonce.
+func (j *Job) introduce(peer int, opening []uint16) (greeting, error) {
+	described, err := json.Marshal(abridged(j.Spec.Game))
+	g := greeting{version: rollback.WireVersion, player: uint8(peer), opening: opening}
+	g.terms = slices.Concat([]spec.Setting{{Name: gameTerm, Value: string(described)}}, j.Spec.Shared(), j.sessionTerms())
+	if peer > 0 && peer <= j.Spec.Game.Players() {
+		for kind := range inputsChoice {
+			g.set(choiceTerms[kind], ofPlayer(j.Spec, settingOf(kind), peer))
+		}
+		g.set(choiceTerms[inputsChoice], j.inputsOf(peer))
+	}
+	room := maxContent
+	if !j.plain() && j.Host.IsValid() {
+		g.player, room = pad.MinPlayers, room-seatingRoom // its seat is a term
+		g.set(wishTerm, j.wish())
+	}
+	if size := len(g.encode()); size > room {
+		return g, fmt.Errorf("the settings take %d bytes, and a datagram has room for %d: give --input-delay fewer changes", size, room)
 	}
 	return g, err
+}
+
+func (j *Job) wish() string {
+	switch {
+	case j.Spectate:
+		return wishToWatch
+	case j.Player == 0:
+		return wishToPlay
+	}
+	return strconv.Itoa(j.Player)
 }
 
 // abridged keeps a description short, and as different from others as it was.
@@ -86,6 +140,19 @@ func (g *greeting) term(name string) string {
 		return g.terms[i].Value
 	}
 	return ""
+}
+
+// number is a term that counts something, or 0.
+func (g *greeting) number(name string) int {
+	if n, err := strconv.ParseInt(g.term(name), 10, 32); err == nil && n > 0 {
+		return int(n)
+	}
+	return 0
+}
+
+// set makes a term the last, and leaves other copies of the greeting as they were.
+func (g *greeting) set(name, value string) {
+	g.terms = spec.Settings(g.terms).With(name, value)
 }
 
 // coreSHA256 names the sender's build of a libretro core, which need not be ours.
@@ -146,6 +213,7 @@ func compareGames(here, there string) Differences {
 	if errors.Join(json.Unmarshal([]byte(here), &ours), json.Unmarshal([]byte(there), &theirs)) != nil {
 		return Differences{{"the game", here, there}}
 	}
+	ours.Seats, theirs.Seats = 0, 0 // a term of its own has them, for versions that know no others
 	mismatch, ok := errors.AsType[*sim.MismatchError](ours.Match(theirs))
 	if !ok {
 		return nil
@@ -157,28 +225,33 @@ func compareGames(here, there string) Differences {
 	return Differences{found}
 }
 
-// agreed is the match as the log describes it, with the other side's own choices.
+// agreed is the match as the log describes it, with the other players' own choices.
 func (j *Job) agreed(m *meeting) Config {
-	s, other := j.Spec, int(m.remote.player)
-	for _, name := range ownSettings {
-		// A choice that only a newer program knows is no reason not to play.
-		if theirs := m.remote.term(ownPrefix + name); spec.Check(name, theirs) == nil {
-			var pair [2]string
-			pair[j.Player-1], pair[other-1] = ofPlayer(s, name, j.Player), theirs
-			if changed := s; changed.Set(name, strings.Join(pair[:], ",")) == nil {
-				s = changed
+	s, a := j.Spec, Agreement{MatchID: m.id}
+	for i, theirs := range m.choices {
+		for kind, value := range theirs[:inputsChoice] {
+			name, each := settingOf(kind), make([]string, len(m.choices))
+			for other := range each {
+				each[other] = ofPlayer(s, name, other+1)
 			}
+			// A choice that only a newer program knows is no reason not to play.
+			if each[i] = value; spec.Check(name, value) == nil {
+				if changed := s; changed.Set(name, strings.Join(each, ",")) == nil && changed.Validate() == nil {
+					s = changed
+				}
+			}
+		}
+		if a.Inputs = append(a.Inputs, theirs[inputsChoice]); s.Game.Core != nil {
+			a.CoreSHA256 = append(a.CoreSHA256, theirs[coreChoice])
+		}
+		if j.Live != nil || theirs[inputsChoice] != j.inputsOf(i+1) {
+			// These would claim to give every player's inputs.
+			s.Bots, s.Inputs = spec.Seats[bot.Style]{}, nil
 		}
 	}
 	s.Timeout = impair.Duration(s.Config().Timeout)
-	a := Agreement{MatchID: m.id}
-	a.Inputs[j.Player-1], a.Inputs[other-1] = j.inputsOf(j.Player), Printable(m.remote.term(inputsTerm))
-	if core := s.Game.Core; core != nil {
-		a.CoreSHA256[j.Player-1], a.CoreSHA256[other-1] = core.SHA256, m.remote.coreSHA256()
+	if j.plain() {
+		return Config{Spec: s, UDP: a}
 	}
-	if j.Live != nil || a.Inputs[other-1] != j.inputsOf(other) {
-		// These would claim to give both players' inputs.
-		s.Bots, s.Inputs = spec.Seats[bot.Style]{}, nil
-	}
-	return Config{s, a}
+	return Config{s, a, m.id}
 }

@@ -1,6 +1,7 @@
 package udp
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -8,7 +9,6 @@ import (
 
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/pkg/rollback"
-	"github.com/snesbench/snesbench/pkg/telemetry"
 )
 
 const (
@@ -34,40 +34,66 @@ type mark struct {
 // one checksum a second; after a mismatch, two trails name the frame and the chip.
 type trail struct {
 	instance sim.Instance
-	names    []string
-	slots    map[int]int // the frame that each slot holds
-	next     int         // the first frame that may yet be marked
-	steps    [trailFrames]trailStep
+	players  int
+	// witness is where a match that goes on after a desync leaves the trail, which
+	// is then frozen. saved are the states that it was given, unless lost says why not.
+	witness sim.Instance
+	frozen  bool
+	saved   []rollback.Saved
+	lost    error
+
+	names []string
+	slots map[int]int // the frame that each slot holds
+	next  int         // the first frame that may yet be marked
+	steps [trailFrames]trailStep
 }
 
 type trailStep struct {
 	mark
 	marked bool
 	slot   int
-	inputs telemetry.Inputs
+	inputs []uint16 // none for a frame that passed before this peer joined
 }
 
-func newTrail(instance sim.Instance) *trail { return &trail{instance: instance, slots: map[int]int{}} }
+func newTrail(s *stage, players int) *trail {
+	return &trail{instance: s.instance, witness: s.witness, players: players, slots: map[int]int{}}
+}
+
+// freeze keeps the evidence of a desync, to be explained once the match is over.
+func (t *trail) freeze(saved []rollback.Saved) {
+	for _, state := range saved {
+		file, err := t.instance.Export(state.Slot)
+		if err == nil {
+			err = cmp.Or(t.witness.Import(file), t.witness.Save(state.Slot))
+		}
+		t.lost = cmp.Or(t.lost, err)
+	}
+	t.instance, t.witness, t.frozen, t.saved = t.witness, nil, true, slices.Clone(saved)
+}
 
 func (t *trail) step(frame int) *trailStep {
 	step := &t.steps[frame%trailFrames]
 	if step.frame != frame {
-		*step = trailStep{mark: mark{frame, step.chips[:0]}}
+		*step = trailStep{mark: mark{frame, step.chips[:0]}, inputs: step.inputs[:0]}
 	}
 	return step
 }
 
 // follow takes a batch that the game has run, and the frames confirmed after it.
-func (t *trail) follow(ops []rollback.Op, confirmed int) error {
-	for _, op := range ops {
+func (t *trail) follow(batch *rollback.Batch, confirmed int) error {
+	if t.frozen {
+		return nil
+	}
+	for op, row := range batch.All() {
 		switch op.Kind {
 		case rollback.OpSave:
 			t.step(op.Frame).slot, t.slots[op.Slot] = op.Slot, op.Frame
 		case rollback.OpAdvance:
-			t.step(op.Frame).inputs = op.Inputs
+			step := t.step(op.Frame)
+			step.inputs = append(step.inputs[:0], row...)
 		}
 	}
-	for frame := t.next; frame <= confirmed; frame++ {
+	for frame := max(t.next, confirmed-trailFrames/2); frame <= confirmed; frame++ {
 		step := t.step(frame)
 		if held, saved := t.slots[step.slot]; step.marked || !saved || held != frame {
 			continue
@@ -109,40 +135,59 @@ func (t *trail) marks(first, last int) (marks []mark) {
 	return marks
 }
 
-// trailExchange swaps trails with the other side.
+// trailExchange swaps trails with the peer whose checksums differ.
 type trailExchange struct {
-	sealer *sealer
-	player int
-	parts  map[uint8][]mark
-	count  int
+	*meeting
+	received map[*contact]*receivedTrail
 }
 
-// receive reports whether a datagram is part of the other side's trail.
+type receivedTrail struct {
+	parts map[uint8][]mark
+	count int
+}
+
+func (x *trailExchange) of(from *contact) *receivedTrail {
+	if x.received[from] == nil {
+		x.received[from] = &receivedTrail{parts: map[uint8][]mark{}}
+	}
+	return x.received[from]
+}
+
+// receive reports whether a datagram is part of another peer's trail.
 func (x *trailExchange) receive(d *datagram) bool {
-	content, ok := x.sealer.open(d.bytes())
+	from := x.sender(d)
+	if from == nil {
+		return false
+	}
+	content, ok := from.trails.open(d.bytes())
 	if !ok {
 		return false
 	}
 	part, ok := parseTrailPart(content)
-	if ok = ok && int(part.player) != x.player; ok {
-		x.parts[part.index], x.count = part.marks, int(part.count)
+	if theirs := x.of(from); ok {
+		theirs.parts[part.index], theirs.count = part.marks, int(part.count)
 	}
 	return ok
 }
 
-// swap returns as much of the other side's trail as arrives.
-func (x *trailExchange) swap(ctx context.Context, m *meeting, ours []mark) []mark {
-	parts := splitTrail(x.player, ours)
+// swap returns as much of a peer's trail as arrives. The host sends its own to every
+// guest, so that each can tell whether it is one that differs.
+func (x *trailExchange) swap(ctx context.Context, with int, ours []mark) []mark {
+	parts, theirs := splitTrail(x.seat, ours), x.of(&x.contacts[with])
 	for round, spare := 0, spareRounds; round < maxRounds && spare > 0; round++ {
-		if x.count > 0 && len(x.parts) >= x.count {
+		if theirs.count > 0 && len(theirs.parts) >= theirs.count {
 			spare--
 		}
-		for _, part := range parts {
-			m.socket.send(x.sealer.seal(part.encode()), m.to)
+		for peer := range x.contacts {
+			if to := &x.contacts[peer]; to.address.IsValid() && (peer == with || x.door != nil) {
+				for _, part := range parts {
+					x.socket.send(to.trails.seal(part.encode()), to.address)
+				}
+			}
 		}
-		if m.socket.serve(ctx, time.Now().Add(trailInterval), func(d *datagram) bool { x.receive(d); return true }) != nil {
+		if x.socket.serve(ctx, time.Now().Add(trailInterval), func(d *datagram) bool { x.receive(d); return true }) != nil {
 			break
 		}
 	}
-	return slices.Concat(slices.Collect(maps.Values(x.parts))...)
+	return slices.Concat(slices.Collect(maps.Values(theirs.parts))...)
 }

@@ -1,10 +1,11 @@
 // Package udp plays one side of a match in real time: the key, the handshake,
-// and the driver that puts a rollback.Peer on a socket and a wall clock.
+// and the driver that puts a rollback.Session on a socket and a wall clock.
 package udp
 
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"net/netip"
 	"slices"
@@ -13,6 +14,7 @@ import (
 	"github.com/snesbench/snesbench/internal/input"
 	"github.com/snesbench/snesbench/internal/pad"
 	"github.com/snesbench/snesbench/internal/session"
+	"github.com/snesbench/snesbench/internal/spec"
 	"github.com/snesbench/snesbench/pkg/impair"
 	"github.com/snesbench/snesbench/pkg/rollback"
 )
@@ -21,8 +23,11 @@ import (
 // requirements, folder (which is required), sink and progress.
 type Job struct {
 	session.Job
-	// Player is 1 or 2.
+	// Player is the seat that this side wants. With 0 the host is player 1, and a
+	// guest takes any that is free.
 	Player int
+	// Spectate makes a guest a spectator.
+	Spectate bool
 	// Live, if set, plays in place of the bot.
 	Live *input.Live
 
@@ -46,10 +51,11 @@ type Job struct {
 type Result struct {
 	session.Result
 	// MatchID is the same on both sides, and new for each match.
-	MatchID string  `json:"match_id"`
+	MatchID string `json:"match_id"`
+	// Player is this side's peer number, which for a spectator is above the players'.
 	Player  int     `json:"player"`
 	Network Network `json:"network"`
-	// Remote is absent until the other side has reported, which it does once a second.
+	// Remote is absent until the other side, or among more the host, has reported, which it does once a second.
 	Remote *Remote `json:"remote,omitempty"`
 
 	// Config is the match as its log describes it.
@@ -63,8 +69,8 @@ type Result struct {
 // Network is what the socket saw beside the packets of play.
 type Network struct {
 	Local  string `json:"local_address"`
-	Remote string `json:"remote_address"`
-	// Refused counts the guests that had the key but other settings.
+	Remote string `json:"remote_address,omitempty"`
+	// Refused counts the guests that had the key but other settings, or found no seat.
 	Refused            int64 `json:"guests_refused"`
 	DroppedBeforeMatch int64 `json:"dropped_before_match"`
 	// GreetingsRepeated counts this match's own hellos or answers that came during play.
@@ -82,7 +88,7 @@ type Remote struct {
 
 // Run meets the other side and plays. A desync, a time-out and an interruption
 // of play are outcomes. If no match comes about, nothing is written, and the error
-// is ErrNobody, Differences or the context's.
+// is ErrNobody, ErrNoSeat, Differences or the context's.
 func Run(ctx context.Context, job Job) (result Result, err error) {
 	socket := newSocket(job.Conn)
 	defer func() { err = cmp.Or(err, socket.close()) }()
@@ -94,33 +100,26 @@ func Run(ctx context.Context, job Job) (result Result, err error) {
 	}
 	defer job.Release()
 	// The folder and the game come first, so that nobody joins a match that cannot start.
-	instance, err := job.Game.NewPeer(job.Player, job.Spec.Fault)
-	if err != nil {
-		return result, err
-	}
-	defer func() { err = cmp.Or(err, instance.Close()) }()
-	if err := instance.Save(job.Spec.Config().Slots() + startSlot); err != nil {
-		return result, err
-	}
-
-	source, opening := job.source()
-	m := &meeting{socket: socket, key: job.Key, greetings: newSealer(job.Key.derive(forGreetings)), notify: job.Notify}
-	if m.local, err = job.introduce(opening); err != nil {
+	var st stage
+	defer func() { err = cmp.Or(err, st.close()) }()
+	m := job.newMeeting(socket)
+	sit := func(seat int) (greeting, error) { return job.sit(m, &st, seat) }
+	if m.local, err = sit(job.Player); err != nil {
 		return result, err
 	}
 	if job.Ready != nil {
 		job.Ready()
 	}
 	if job.Host.IsValid() {
-		err = m.join(ctx, job.Host, job.Wait)
+		err = m.join(ctx, job.Host, job.Wait, sit)
 	} else {
 		err = m.host(ctx, job.Wait)
 	}
 	if err != nil {
 		return result, err
 	}
-	job.Notify(fmt.Sprintf("playing %d frames against %s", job.Spec.Frames, m.to))
-	if result, err = job.play(ctx, m, instance, source); err != nil {
+	job.announce(m)
+	if result, err = job.play(ctx, m, &st); err != nil {
 		return result, err
 	}
 	result.Afterwards = slices.Concat(result.Warnings, job.Game.Warnings())
@@ -135,55 +134,56 @@ func (j *Job) warnNow(format string, args ...any) {
 	j.Notify("warning: " + warning)
 }
 
-func (j *Job) prepare() error {
-	if !j.Spec.SessionConfig().Shape().IsZero() {
-		return fmt.Errorf("a match over UDP has two players, not %d, and no spectators, leaving or resync", j.Spec.Game.Players())
+func (j *Job) announce(m *meeting) {
+	if fault := j.Spec.Fault; fault != nil && fault.Peer != m.seat {
+		j.warnNow("--inject-desync names peer %d, so it does nothing here: this side is peer=%d", fault.Peer, m.seat)
 	}
-	if j.Player != 1 && j.Player != 2 {
-		return fmt.Errorf("player %d: it must be 1 or 2", j.Player)
+	switch {
+	case m.plain():
+		j.Notify(fmt.Sprintf("playing %d frames against %s", j.Spec.Frames, m.network.Remote))
+	case m.arrival > 0:
+		j.Notify("joining a match in progress")
+	default:
+		j.Notify(fmt.Sprintf("playing %d frames with %d players", j.Spec.Frames, m.settings.Players))
 	}
-	if profile := &j.Spec.Profile; profile.Peer1 != (impair.Peer{}) || profile.Peer2 != (impair.Peer{}) {
-		profile.Peer1, profile.Peer2 = impair.Peer{}, impair.Peer{}
-		j.warnNow("the profile's costs, skew and freezes describe simulated computers, and are left out: only its link applies")
+}
+
+func (j *Job) plain() bool { return j.Spec.SessionConfig().Shape().IsZero() }
+
+func (j *Job) defaultDropAfter() time.Duration {
+	return min(spec.DefaultDropAfter, j.Spec.Config().Timeout/2)
+}
+
+// Settle fills in what is left to the default, and names what cannot be played.
+func (j *Job) Settle(hosting bool) error {
+	players := j.Spec.Game.Players()
+	if !j.plain() && j.Spec.DropAfter == 0 {
+		j.Spec.DropAfter = impair.Duration(j.defaultDropAfter())
 	}
-	if fault := j.Spec.Fault; fault != nil && fault.Peer != j.Player {
-		j.warnNow("--inject-desync names peer %d, so it does nothing here: this side is peer=%d", fault.Peer, j.Player)
+	switch {
+	case j.Spec.Leaves != nil || j.Spec.OwnSpectators != nil:
+		return errors.New("real peers come and go by themselves: --leave and --spectator are for run")
+	case j.Spectate && (hosting || j.Player != 0 || j.Live != nil):
+		return errors.New("a spectator connects, and has no --player and no pad")
+	case j.Spectate && j.Spec.Spectators == 0:
+		return errors.New("--spectate needs the --spectators N that the host was given")
+	case j.Player < 0 || j.Player > players:
+		return fmt.Errorf("--player is from 1 to %d", players)
+	case j.Player == 0 && hosting:
+		j.Player = rollback.Host
+	case j.Player == 0 && j.plain():
+		j.Player = pad.MinPlayers
+	case !j.plain() && hosting != (j.Player == rollback.Host):
+		return errors.New("the side that listens is player 1, except in a plain match of two")
 	}
 	return j.Spec.Validate()
 }
 
-// source is the local player, and its first inputs, which the handshake carries.
-func (j *Job) source() (rollback.Source, []uint16) {
-	var player rollback.Source
-	if j.Live != nil {
-		player = j.liveSource()
-	} else {
-		player = j.Source(j.Player)
+func (j *Job) prepare() error {
+	s := &j.Spec
+	if s.Profile.Peer1 != (impair.Peer{}) || s.Profile.Peer2 != (impair.Peer{}) || s.Computers != (spec.Seats[*impair.Peer]{}) {
+		s.Profile.Peer1, s.Profile.Peer2, s.Computers = impair.Peer{}, impair.Peer{}, spec.Seats[*impair.Peer]{}
+		j.warnNow("the profile's costs, skew and freezes describe simulated computers, and are left out: only its link applies")
 	}
-	opening := make([]uint16, min(j.Spec.Players[j.Player-1].InputDelay.Frames, j.Spec.Frames, maxOpening))
-	for frame := range opening {
-		if j.Live == nil { // a live pad is first read when play begins
-			opening[frame] = player.Input(frame)
-		}
-	}
-	return rollback.SourceFunc(func(frame int) uint16 {
-		if frame < len(opening) {
-			return opening[frame]
-		}
-		return player.Input(frame)
-	}), opening
-}
-
-func (j *Job) liveSource() rollback.Source {
-	reported := false
-	return rollback.SourceFunc(func(int) uint16 {
-		if err := j.Live.Err(); err != nil && !reported {
-			reported = true
-			j.warnNow("standard input: %v; the pad is released for the rest of the match", err)
-		}
-		if j.Player == 2 {
-			return j.Live.Pad() & pad.Buttons // reset and power are player 1's
-		}
-		return j.Live.Pad()
-	})
+	return j.Settle(!j.Host.IsValid())
 }

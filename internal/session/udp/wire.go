@@ -8,13 +8,15 @@ import (
 )
 
 // The packets that belong to the socket are laid out in docs/internals/udp.md. Those of
-// play, kinds 3 to 6, are package rollback's.
+// play, kinds 3 to 6 and 8, are package rollback's.
 const (
 	kindHello  = 1
 	kindAnswer = 2
 	kindTrail  = 7
 
 	magic = "SB"
+	// The header of every packet has its kind and its sender here.
+	kindOffset, senderOffset = 3, 4
 	// maxContent is the room before the tag.
 	maxContent = rollback.MaxPacketSize - rollback.TagSize
 )
@@ -30,6 +32,7 @@ const (
 	challenged verdict = iota // say hello again, with the challenge
 	accepted
 	refused
+	waiting // for a seat or in one; never in a plain match
 )
 
 // greeting is a hello or its answer. Its layout is the same in every version of
@@ -78,7 +81,7 @@ func parseGreeting(content []byte) (g greeting, ok bool) {
 	for count := r.uint8(); count > 0 && !r.short; count-- {
 		g.opening = append(g.opening, r.uint16())
 	}
-	known := (g.kind == kindHello || g.kind == kindAnswer) && (g.player == 1 || g.player == 2) && g.verdict <= refused
+	known := (g.kind == kindHello || g.kind == kindAnswer) && (g.player == 1 || g.player == 2) && g.verdict <= waiting
 	return g, marked && known && r.whole()
 }
 

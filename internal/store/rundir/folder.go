@@ -153,7 +153,7 @@ func (f *Folder) Close() {
 	if f.begun != nil && (len(f.older) > 0 || !slices.Contains(f.begun, Events)) {
 		entries, _ := os.ReadDir(f.Path) // at worst a state of the failed run stays
 		for _, entry := range entries {
-			if name := entry.Name(); slices.Contains(f.begun, name) || desyncState.MatchString(name) {
+			if name := entry.Name(); slices.Contains(f.begun, name) || matchState.MatchString(name) {
 				_ = os.Remove(f.name(name))
 			}
 		}

@@ -17,12 +17,12 @@ import (
 // MaxSummaryBytes bounds a summary.json.
 const MaxSummaryBytes = 16 * files.MiB
 
-// desyncState matches the states that the explanation of a desync leaves.
-var desyncState = regexp.MustCompile(`^peer[12]-frame\d+\.state$`)
+// matchState matches the states that a join, or the explanation of a desync, leaves.
+var matchState = regexp.MustCompile(`^(peer[1-9]\d?|join)-frame\d+\.state$`)
 
 // IsState reports whether a run's file of that name holds the game's memory.
 func IsState(name string) bool {
-	return name == StartState || name == StartSRAM || desyncState.MatchString(name)
+	return name == StartState || name == StartSRAM || matchState.MatchString(name)
 }
 
 // OwnFiles lists the files of the run in a folder, and none if it holds no run.

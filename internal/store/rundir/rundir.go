@@ -24,6 +24,9 @@ const (
 	partialSummary = Summary + ".partial"
 )
 
+// JoinState names the host's state with which one side of a real match joined before a frame.
+func JoinState(frame int) string { return fmt.Sprintf("join-frame%d.state", frame) }
+
 // Root is where runs go that were not given a folder.
 const Root = "runs"
 

@@ -1,0 +1,105 @@
+package udp
+
+import (
+	"cmp"
+
+	"github.com/snesbench/snesbench/internal/pad"
+	"github.com/snesbench/snesbench/internal/sim"
+	"github.com/snesbench/snesbench/pkg/rollback"
+)
+
+// stage is the game and the player of this side's seat.
+type stage struct {
+	instance sim.Instance
+	// witness takes over the states of a desync that the match goes on from.
+	witness sim.Instance
+	source  rollback.Source
+}
+
+func (s *stage) close() (err error) {
+	for _, instance := range []sim.Instance{s.instance, s.witness} {
+		if instance != nil {
+			err = cmp.Or(err, instance.Close())
+		}
+	}
+	*s = stage{}
+	return err
+}
+
+// sit sets the stage for a seat, or for 0 if that is not known yet, and returns the greeting from it.
+func (j *Job) sit(m *meeting, s *stage, seat int) (g greeting, err error) {
+	if s.instance == nil || j.Spec.Fault != nil { // only a fault makes one seat's game differ from another's
+		if err = s.close(); err == nil {
+			s.instance, err = j.startGame(seat)
+		}
+		if err == nil && m.settings.Resync {
+			s.witness, err = j.startGame(seat)
+		}
+		if err != nil {
+			return g, err
+		}
+	}
+	if seat == 0 || seat > m.settings.Players {
+		return j.introduce(seat, nil)
+	}
+	var opening []uint16
+	if m.plain() {
+		opening = make([]uint16, min(j.Spec.Players[seat-1].InputDelay.Frames, j.Spec.Frames, maxOpening))
+	}
+	s.source = j.source(seat, opening)
+	g, err = j.introduce(seat, opening)
+	m.choices[seat-1] = g.choices()
+	return g, err
+}
+
+func (j *Job) startGame(seat int) (sim.Instance, error) {
+	instance, err := j.Game.NewPeer(seat, j.Spec.Fault)
+	if err != nil {
+		return nil, err
+	}
+	return instance, instance.Save(j.Spec.Config().Slots() + startSlot)
+}
+
+// source is the local player. It fills in the first inputs, which the handshake carries.
+func (j *Job) source(seat int, opening []uint16) rollback.Source {
+	var player rollback.Source
+	if j.Live != nil {
+		player = j.liveSource(seat) // first read when play begins
+	} else {
+		player = everyFrame(j.Source(seat))
+		for frame := range opening {
+			opening[frame] = player.Input(frame)
+		}
+	}
+	return rollback.SourceFunc(func(frame int) uint16 {
+		if frame < len(opening) {
+			return opening[frame]
+		}
+		return player.Input(frame)
+	})
+}
+
+// everyFrame takes a bot through the frames of an absence, so that it plays on as it would in `run`.
+func everyFrame(source rollback.Source) rollback.Source {
+	next := 0
+	return rollback.SourceFunc(func(frame int) (input uint16) {
+		for ; next <= frame; next++ {
+			input = source.Input(next)
+		}
+		return input
+	})
+}
+
+func (j *Job) liveSource(seat int) rollback.Source {
+	reported := false
+	return rollback.SourceFunc(func(int) uint16 {
+		if err := j.Live.Err(); err != nil && !reported {
+			reported = true
+			j.warnNow("standard input: %v; the pad is released for the rest of the match", err)
+		}
+		if seat != 1 {
+			return j.Live.Pad() & pad.Buttons // reset and power are player 1's
+		}
+		return j.Live.Pad()
+	})
+}
