@@ -28,10 +28,10 @@ func newReplayCommand() *cobra.Command {
 check every recorded checksum and stored figure. The status is 3 if one differs. A
 log that was cut short is replayed as far as it goes.
 
-The outputs are of the confirmed match or, with --peer, of what that player saw.
---video shows the peers side by side under their telemetry, and needs ffmpeg.
+The outputs are of the confirmed match or, with --peer, of what that player or
+spectator saw. --video shows all peers under their telemetry, and needs ffmpeg.
 
-Name both folders of a real match to see both of its sides. For a dataset, a sweep
+Name all folders of a real match to see all of its sides. For a dataset, a sweep
 or a folder of runs, every match is replayed, after the digests are checked.`,
 		Example: `  snesbench replay my-run
   snesbench replay my-run --video match.mp4 --truth
@@ -61,8 +61,8 @@ func (f *replayFlags) validate(cmd *cobra.Command) error {
 		return usageErrorf("--from must be 0 or more")
 	case given("to") && r.To <= r.From:
 		return usageErrorf("--to must be above --from: it is the frame after the last one written")
-	case given("peer") && r.Peer != 1 && r.Peer != 2:
-		return usageErrorf("--peer must be 1 or 2")
+	case given("peer") && r.Peer < 1:
+		return usageErrorf("--peer must be 1 or more: peers are numbered from 1")
 	case r.Video.Slow < 1 || r.Video.Slow > video.MaxSlow:
 		return usageErrorf("--slow must be from 1 to %d", video.MaxSlow)
 	case r.Video.Path == "" && (r.Video.Truth || given("slow")):

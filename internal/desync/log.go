@@ -39,15 +39,28 @@ func readRun(ctx context.Context, path string) (*run, error) {
 	r.game = config.Game
 	r.game.Revision, r.game.ROMSHA256 = r.header.MachineRevision, r.header.ROMSHA256
 
-	var confirmed rundir.Confirmed
+	confirmed, err := rundir.NewConfirmed(r.header)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", log.Path, err)
+	}
+	// A leaver's last checksums may be void, so a session's guests count only if it had a desync.
+	guests := map[int][]note{}
 	err = log.Each(telemetry.SinkFunc(func(record *telemetry.Record) error {
 		switch next, err := confirmed.Note(record); {
 		case err != nil:
 			return err
 		case next:
-			r.inputs = append(r.inputs, sim.InputsOf(record.Inputs[:]))
+			r.inputs = append(r.inputs, rundir.Row(record))
 		case record.Type == telemetry.TypeChecksum:
-			r.sums[record.Frame] = append(r.sums[record.Frame], note{record.Checksum, slices.Clone(record.Chips)})
+			sums := r.sums
+			if confirmed.Peer != 0 && record.Peer != confirmed.Peer {
+				sums = guests
+			}
+			sums[record.Frame] = append(sums[record.Frame], note{record.Checksum, slices.Clone(record.Chips)})
+		case record.Type == telemetry.TypeEnd && record.Outcome == telemetry.Desync:
+			for frame, notes := range guests {
+				r.sums[frame] = append(r.sums[frame], notes...)
+			}
 		}
 		return ctx.Err()
 	}))

@@ -28,7 +28,11 @@ func CheckTable(ctx context.Context, d *dataset.Dataset, set *store.Set) error {
 	wrong := func(format string, args ...any) error {
 		return &dataset.MismatchError{Name: summaryFile, Problem: fmt.Sprintf(format, args...)}
 	}
-	table, s := csv.NewReader(file), newSummaries(set.Axes(), d.Timings)
+	widest, err := set.Widest(ctx)
+	if err != nil {
+		return err
+	}
+	table, s := csv.NewReader(file), newSummaries(set.Axes(), widest, d.Timings)
 	names, err := table.Read()
 	if err != nil || !slices.Contains(names, runIDColumn.name) {
 		return wrong("has no row of headings")

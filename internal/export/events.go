@@ -2,14 +2,21 @@ package export
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
+	"github.com/snesbench/snesbench/internal/input"
+	"github.com/snesbench/snesbench/internal/pad"
 	"github.com/snesbench/snesbench/internal/store"
 	"github.com/snesbench/snesbench/internal/store/rundir"
 	"github.com/snesbench/snesbench/pkg/telemetry"
 )
 
-type record = *telemetry.Record
+// record is an event, with the shape of its match.
+type record struct {
+	*telemetry.Record
+	shape telemetry.Shape
+}
 
 // eventTable has a row for each record of one type, with the log's own names for its fields.
 type eventTable struct {
@@ -22,25 +29,29 @@ func count[T any, N ~int | ~int64 | ~uint16](name string, of func(T) N) field[T]
 	return newField(name, integer, "", func(from T) cell { return integerCell(of(from)) })
 }
 
-func eventTables() []eventTable {
-	frame := count("frame", func(r record) int { return r.Frame })
-	depth := count("depth", func(r record) int { return r.Depth })
-	rtt := count("rtt_us", func(r record) int64 { return r.RTT.Microseconds() })
-	events := func(name string, of telemetry.Type, own ...field[record]) eventTable {
-		return eventTable{name, of, slices.Concat([]field[record]{
-			count("peer", func(r record) int { return r.Peer }),
-			count("time_ns", func(r record) int64 { return int64(r.Time) }),
-		}, own)}
-	}
-	return []eventTable{
-		events("frames", telemetry.TypeFrame, frame, depth, rtt,
-			count("input1", func(r record) uint16 { return r.Inputs[0] }),
-			count("input2", func(r record) uint16 { return r.Inputs[1] })),
-		events("rollbacks", telemetry.TypeRollback, frame, count("at_frame", func(r record) int { return r.AtFrame }), depth, rtt),
-		events("stalls", telemetry.TypeStall, frame),
-		events("checksums", telemetry.TypeChecksum, frame,
+var (
+	frameField   = count("frame", func(r record) int { return r.Frame })
+	atFrameField = count("at_frame", func(r record) int { return r.AtFrame })
+	depthField   = count("depth", func(r record) int { return r.Depth })
+	rttField     = count("rtt_us", func(r record) int64 { return r.RTT.Microseconds() })
+)
+
+func events(name string, of telemetry.Type, own ...field[record]) eventTable {
+	return eventTable{name, of, slices.Concat([]field[record]{
+		count("peer", func(r record) int { return r.Peer }),
+		count("time_ns", func(r record) int64 { return int64(r.Time) }),
+	}, own)}
+}
+
+// eventTables have the more columns and tables of sessions unless widest is zero.
+func eventTables(widest telemetry.Shape) []eventTable {
+	tables := []eventTable{
+		events("frames", telemetry.TypeFrame, slices.Concat([]field[record]{frameField, depthField, rttField}, inputFields(widest))...),
+		events("rollbacks", telemetry.TypeRollback, frameField, atFrameField, depthField, rttField),
+		events("stalls", telemetry.TypeStall, frameField),
+		events("checksums", telemetry.TypeChecksum, frameField,
 			newField("checksum", text, "", func(r record) cell { return textCell(telemetry.Checksum(r.Checksum).String()) })),
-		events("visuals", telemetry.TypeVisual, frame,
+		events("visuals", telemetry.TypeVisual, frameField,
 			count("wrong_pixels", func(r record) int { return r.WrongPixels }),
 			count("pixels", func(r record) int { return r.Pixels })),
 		events("packets", telemetry.TypePacket,
@@ -49,6 +60,29 @@ func eventTables() []eventTable {
 			newField("fate", text, "", func(r record) cell { return textCell(r.Packet.Fate) }),
 			count("delay_ns", func(r record) int64 { return int64(r.Packet.Delay) })),
 	}
+	if widest.IsZero() {
+		return tables
+	}
+	return withSessions(tables, widest)
+}
+
+// inputFields have each player's first word. A match with fewer players leaves the last ones empty.
+func inputFields(widest telemetry.Shape) (fields []field[record]) {
+	for seat := range max(widest.Players, pad.MinPlayers) {
+		fields = append(fields, newField(fmt.Sprint("input", seat+1), integer, "", func(r record) cell {
+			switch {
+			case r.shape.IsZero() && seat < len(r.Inputs):
+				return integerCell(r.Inputs[seat])
+			case seat < r.shape.Players:
+				return integerCell(r.Words[seat*r.shape.InputWords])
+			}
+			return cell{}
+		}))
+	}
+	if widest.InputWords > 1 {
+		fields = append(fields, newField("input_words", text, "", func(r record) cell { return textCell(input.FormatFrame(r.AppendInputs(nil))) }))
+	}
+	return fields
 }
 
 func timingFields() []field[rundir.Timing] {
@@ -64,7 +98,7 @@ func timingFields() []field[rundir.Timing] {
 	}
 }
 
-// The places of the tables. Those of events follow, and then the timings, if asked for.
+// The places of the tables. Those of events follow, then the links of sessions, and then the timings, if asked for.
 const (
 	runsTable = iota
 	peersTable
@@ -82,9 +116,12 @@ type layout struct {
 }
 
 func newLayout(s *summaries) *layout {
-	l := &layout{summaries: s, tables: []table{s.runsTable(), s.peersTable()}, events: eventTables(), hostFields: timingFields()}
+	l := &layout{summaries: s, tables: []table{s.runsTable(), s.peersTable()}, events: eventTables(s.widest), hostFields: timingFields()}
 	for _, e := range l.events {
 		l.tables = append(l.tables, table{e.name, e.of.String(), append([]column{runIDColumn}, columnsOf(e.fields)...)})
+	}
+	if !s.widest.IsZero() {
+		l.tables = append(l.tables, table{peerLinksTableName, "peer_link", append([]column{runIDColumn}, columnsOf(peerLinkFields)...)})
 	}
 	if s.timings {
 		l.tables = append(l.tables, table{timingsTableName, "timing", append([]column{runIDColumn}, columnsOf(l.hostFields)...)})
@@ -101,10 +138,21 @@ func (l *layout) eachRow(ctx context.Context, run *store.Run, write func(table i
 	if err := l.eachPeer(run, func(row []cell) error { return write(peersTable, row) }); err != nil {
 		return err
 	}
-	err := run.EachRecord(ctx, telemetry.SinkFunc(func(r record) error {
+	for _, peer := range run.Peers {
+		for i := 0; peer.SessionFigures != nil && i < len(peer.Links); i++ {
+			if err := write(firstEventTable+len(l.events), appendCells(row[:1], peerLinkFields, peerLink{peer.Peer, peer.Links[i]})); err != nil {
+				return err
+			}
+		}
+	}
+	shape, err := run.Shape()
+	if err != nil {
+		return err
+	}
+	err = run.EachRecord(ctx, telemetry.SinkFunc(func(r *telemetry.Record) error {
 		for i := range l.events {
 			if e := &l.events[i]; e.of == r.Type {
-				return write(firstEventTable+i, appendCells(row[:1], e.fields, r))
+				return write(firstEventTable+i, appendCells(row[:1], e.fields, record{r, shape}))
 			}
 		}
 		return nil

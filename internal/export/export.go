@@ -76,8 +76,12 @@ type exporter struct {
 
 // Write exports the set. If it fails, it leaves no file behind and changes none.
 func Write(ctx context.Context, set *store.Set, options Options) (Result, error) {
+	widest, err := set.Widest(ctx)
+	if err != nil {
+		return Result{}, err
+	}
 	e := &exporter{
-		Options: options, ctx: ctx, set: set, summaries: newSummaries(set.Axes(), options.Timings),
+		Options: options, ctx: ctx, set: set, summaries: newSummaries(set.Axes(), widest, options.Timings),
 		files: &files.Staged{Replace: options.Force}, result: Result{Format: options.Format, Warnings: set.Warnings},
 	}
 	write, ok := map[Format]func() error{CSV: e.writeCSV, Parquet: e.writeParquet, Tar: e.writeTar, Elastic: e.writeElastic}[e.Format]
@@ -85,8 +89,7 @@ func Write(ctx context.Context, set *store.Set, options Options) (Result, error)
 		return Result{}, errors.New("an export needs a known format and a path")
 	}
 	defer e.files.Discard()
-	err := write()
-	if err == nil {
+	if err = write(); err == nil {
 		e.result.Files, err = e.files.Commit()
 	}
 	if e.Format != CSV && e.result.WithoutLog > 0 {

@@ -1,10 +1,13 @@
 package export
 
 import (
+	"bytes"
 	"errors"
+	"os"
 	"path/filepath"
 
 	"github.com/snesbench/snesbench/internal/store"
+	"github.com/snesbench/snesbench/pkg/telemetry"
 )
 
 const parquetSuffix = ".parquet"
@@ -24,6 +27,9 @@ func (e *exporter) writeParquet() error {
 			return err
 		}
 	}
+	if err := e.removeSessionTables(l); err != nil {
+		return err
+	}
 	err := e.eachRun(func(run *store.Run) error {
 		return l.eachRow(e.ctx, run, func(table int, row []cell) error { return writers[table].write(row) })
 	})
@@ -34,4 +40,37 @@ func (e *exporter) writeParquet() error {
 		err = errors.Join(err, w.close())
 	}
 	return err
+}
+
+// removeSessionTables removes those of an earlier export that this one does not replace.
+func (e *exporter) removeSessionTables(l *layout) error {
+	if !l.widest.IsZero() {
+		return nil
+	}
+	more := newLayout(newSummaries(nil, telemetry.Shape{InputWords: 1}, false)).tables[firstEventTable+len(l.events):]
+	for _, t := range more {
+		if path := filepath.Join(e.Out, t.name+parquetSuffix); isOurs(path) {
+			if err := e.files.Remove(path); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// isOurs looks for formatKey, which is near the end of a Parquet file's footer.
+func isOurs(path string) bool {
+	const tailBytes = 4096
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	tail := make([]byte, min(info.Size(), tailBytes))
+	_, err = file.ReadAt(tail, info.Size()-int64(len(tail)))
+	return err == nil && bytes.Contains(tail, []byte(formatKey))
 }

@@ -38,7 +38,7 @@ func appendCells[T any](row []cell, fields []field[T], from T) []cell {
 	return row
 }
 
-// subject is what a summary's row is about: a run, and one of its peers or both.
+// subject is what a summary's row is about: a run, and one of its peers or all.
 type subject struct {
 	*store.Run
 	peer *telemetry.PeerSummary
@@ -51,18 +51,20 @@ type summaries struct {
 	settings    []field[subject]
 	runs, peers []field[subject]
 	timings     bool
+	// widest is zero if all matches are of two players alone, which then have no columns of sessions.
+	widest telemetry.Shape
 }
 
 const finalPrefix = "final_"
 
 var (
 	runIDColumn = column{"run_id", text, "joins the tables"}
-	peerColumn  = column{"peer", integer, "1 or 2"}
+	peerColumn  = column{"peer", integer, "numbered from 1: the players, then any spectators"}
 )
 
-func newSummaries(axes []sweepdir.Axis, timings bool) *summaries {
-	s := &summaries{settings: settingFields(axes), timings: timings}
-	results := slices.Concat(outcomeFields(), figureFields())
+func newSummaries(axes []sweepdir.Axis, widest telemetry.Shape, timings bool) *summaries {
+	s := &summaries{settings: settingFields(axes, widest), timings: timings, widest: widest}
+	results := slices.Concat(outcomeFields(), figureFields(widest))
 	for i, result := range results {
 		if slices.ContainsFunc(s.settings, func(f field[subject]) bool { return f.name == result.name }) {
 			results[i].name = finalPrefix + result.name
@@ -71,6 +73,9 @@ func newSummaries(axes []sweepdir.Axis, timings bool) *summaries {
 	s.runs = slices.Concat(s.settings, results)
 	peer := field[subject]{peerColumn, func(s subject) cell { return integerCell(s.peer.Peer) }}
 	s.peers = slices.Insert(slices.Clone(s.runs), 1, peer)
+	if !widest.IsZero() {
+		s.peers = append(s.peers, roleFields...)
+	}
 	if timings {
 		s.peers = append(s.peers, hostFields()...)
 	}
@@ -82,7 +87,7 @@ func (s *summaries) peersTable() table { return table{"peers", "peer", columnsOf
 
 // eachPeer gives the run's rows of the peers table.
 func (s *summaries) eachPeer(run *store.Run, write func([]cell) error) (err error) {
-	var hosts [2]store.HostTime
+	var hosts store.HostTimes
 	if s.timings {
 		if hosts, err = run.HostTimes(); err != nil {
 			return err
@@ -90,7 +95,7 @@ func (s *summaries) eachPeer(run *store.Run, write func([]cell) error) (err erro
 	}
 	for i := range run.Peers {
 		peer := &run.Peers[i]
-		if err := write(appendCells(nil, s.peers, subject{run, peer, hosts[(peer.Peer-1)&1]})); err != nil {
+		if err := write(appendCells(nil, s.peers, subject{run, peer, hosts.Of(peer.Peer)})); err != nil {
 			return err
 		}
 	}
@@ -100,7 +105,7 @@ func (s *summaries) eachPeer(run *store.Run, write func([]cell) error) (err erro
 // notInColumnName includes the dot, which SQL and OpenSearch both read as a path.
 var notInColumnName = regexp.MustCompile(`[^a-z0-9_]`)
 
-func settingFields(axes []sweepdir.Axis) []field[subject] {
+func settingFields(axes []sweepdir.Axis, widest telemetry.Shape) []field[subject] {
 	// An axis of the same name has the recipe's own word for the value.
 	named := func(name, meaning string, of func(subject) string) field[subject] {
 		return newField(name, text, meaning, func(s subject) cell { return textCell(cmp.Or(s.Axes[name], of(s))) })
@@ -112,12 +117,16 @@ func settingFields(axes []sweepdir.Axis) []field[subject] {
 		named("protocol", "default or backstep", func(s subject) string { return s.Protocol }),
 		newField("seed", unsigned, "fixes the bots and the link", func(s subject) cell { return unsignedCell(s.Seed) }),
 	}
-	taken := takenNames()
+	own := []string{"game", "profile", "protocol"}
+	if !widest.IsZero() {
+		fields, own = append(fields, playersField), append(own, playersField.name)
+	}
+	taken := takenNames(widest)
 	for _, f := range fields {
 		taken[f.name] = true
 	}
 	for _, axis := range axes {
-		if slices.Contains([]string{"game", "profile", "protocol"}, axis.Name) {
+		if slices.Contains(own, axis.Name) {
 			continue
 		}
 		name, k := notInColumnName.ReplaceAllString(strings.ToLower(axis.Name), "_"), kindOf(axis.Values)
@@ -132,9 +141,12 @@ func settingFields(axes []sweepdir.Axis) []field[subject] {
 
 // takenNames are the columns that a recipe's own label must not displace. The
 // results that are settings too give way instead, and become final_NAME.
-func takenNames() map[string]bool {
-	columns := slices.Concat(columnsOf(outcomeFields()), columnsOf(figureFields()), columnsOf(hostFields()), columnsOf(timingFields()))
-	for _, events := range eventTables() {
+func takenNames(widest telemetry.Shape) map[string]bool {
+	columns := slices.Concat(columnsOf(outcomeFields()), columnsOf(figureFields(widest)), columnsOf(hostFields()), columnsOf(timingFields()))
+	if !widest.IsZero() {
+		columns = append(columns, columnsOf(roleFields)...)
+	}
+	for _, events := range eventTables(widest) {
 		columns = append(columns, columnsOf(events.fields)...)
 	}
 	taken := map[string]bool{typeField: true}
@@ -153,8 +165,8 @@ func outcomeFields() []field[subject] {
 		newField("reason", text, "why the match did not complete", func(s subject) cell { return textCell(s.Reason) }),
 		newField("frames", integer, "frames confirmed", func(s subject) cell { return integerCell(s.Frames) }),
 		newField("duration_s", decimal, "the time of the last event (s)", func(s subject) cell { return decimalCell(s.DurationS) }),
-		newField("final_checksum", text, "of the state after the frames, if completed", func(s subject) cell {
-			if s.Outcome != telemetry.Completed {
+		newField("final_checksum", text, "of the state after the frames, if completed or played out after a resync", func(s subject) cell {
+			if s.Outcome != telemetry.Completed && s.FinalChecksum == 0 {
 				return cell{}
 			}
 			return textCell(s.FinalChecksum.String())
@@ -174,9 +186,12 @@ func outcomeFields() []field[subject] {
 	}
 }
 
-// figureFields give the peer's figures or, without a peer, the worse one's.
-func figureFields() (fields []field[subject]) {
+// figureFields give the peer's figures or, without a peer, the worst one's.
+func figureFields(widest telemetry.Shape) (fields []field[subject]) {
 	for _, f := range figure.All() {
+		if widest.IsZero() && f.Session {
+			continue
+		}
 		k := decimal
 		if f.Decimals == 0 {
 			k = integer

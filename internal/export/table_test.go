@@ -7,6 +7,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/snesbench/snesbench/internal/store/sweepdir"
+	"github.com/snesbench/snesbench/pkg/telemetry"
 )
 
 func TestAnAxisTakesTheNarrowestKindThatKeepsItsValuesApart(t *testing.T) {
@@ -22,13 +23,14 @@ func TestAnAxisTakesTheNarrowestKindThatKeepsItsValuesApart(t *testing.T) {
 func TestNoTwoColumnsOfADocumentShareAName(t *testing.T) {
 	names := rapid.SampledFrom([]string{
 		"peer", "type", "depth", "seed", "run_id", "frames", "final_frames", "input_delay", "stalls", "a.b", "a_b", "A-b", "_id", "axis_peer", "profile",
+		"players", "spectator", "link", "link_peer", "input3", "joins",
 	})
 	rapid.Check(t, func(t *rapid.T) {
 		var axes []sweepdir.Axis
 		for _, name := range rapid.SliceOfDistinct(names, rapid.ID).Draw(t, "axes") {
 			axes = append(axes, sweepdir.Axis{Name: name, Values: []string{"x"}})
 		}
-		l := newLayout(newSummaries(axes, true))
+		l := newLayout(newSummaries(axes, rapid.SampledFrom([]telemetry.Shape{{}, {Players: 8, InputWords: 2}}).Draw(t, "shape"), true))
 		for place, table := range l.tables {
 			columns, seen := table.columns, map[string]bool{typeField: true, "_id": true}
 			if place >= firstEventTable {

@@ -139,10 +139,14 @@ func (p *packer) addRun(run *store.Run) error {
 	if e := run.Desync; e != nil { // the rest is bytes of the states, and this host's paths
 		listed.Desync = &desync.Explanation{Sides: e.Sides, Summary: e.Summary, Frames: e.Frames, Chips: e.Chips}
 	}
+	starts := map[int]int{}
 	for _, log := range run.Logs {
 		folder := path.Join(dataset.RunsFolder, run.ID)
 		if len(run.Logs) > 1 {
 			folder = path.Join(folder, fmt.Sprint("peer", log.Peer))
+		}
+		if starts[log.Peer]++; starts[log.Peer] > 1 {
+			folder += fmt.Sprint("-", starts[log.Peer])
 		}
 		if err := p.addFolder(folder, log, listed.Result); err != nil {
 			return err

@@ -159,7 +159,14 @@ func (c *Collection) examine(ctx context.Context, run *store.Run, o opening) (f 
 			f.refusal = o.err
 		}
 	default:
-		if f.Result, f.err = checkRun(ctx, run, o.game); !f.blamesRevision() {
+		if f.Result, f.err = checkRun(ctx, run, o.game); errors.Is(f.err, errNoStart) {
+			f.skipped = "a side joined with a state that was not kept, and the host's side is missing"
+			if !run.Source.InDataset() {
+				f.refusal = f.err
+			}
+			f.Result, f.err = checkFigures(ctx, run)
+			break
+		} else if !f.blamesRevision() {
 			break
 		}
 		f.skipped = fmt.Sprintf("recorded under machine revision %d, and plays otherwise under this snesbench's %d", f.Revision.Recorded, f.Revision.Replayed)
@@ -257,6 +264,8 @@ func (a *Audit) count(r Result, toTheEnd bool) *Mismatch {
 		a.Desyncs++
 	case m != nil:
 		return m
+	case r.playedOut:
+		a.Desyncs++
 	case r.Outcome != telemetry.Completed:
 		a.Unfinished++
 	}

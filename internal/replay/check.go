@@ -28,11 +28,18 @@ func (m *Match) Check(ctx context.Context, progress func(frames int)) (result Re
 		if figures != nil {
 			also = append(also, figures.Sink(i))
 		}
-		side, err := check(ctx, log, m.Game, also, progress)
-		if err != nil {
-			return Result{}, err
+		var side Result
+		if log.isSession() {
+			side, err = m.checkSession(ctx, log, also, progress)
+		} else {
+			side, err = check(ctx, log, m.Game, also, progress)
 		}
-		if i > 0 {
+		switch {
+		case err != nil:
+			return Result{}, err
+		case i > 0 && log.isSession():
+			side = result.joinSession(side, m.hostLog() != nil)
+		case i > 0:
 			side = result.join(side)
 		}
 		result = side
@@ -74,7 +81,7 @@ func check(ctx context.Context, log *Log, game *sim.Game, also telemetry.Sink, p
 	}
 	defer func() { err = errors.Join(err, c.instance.Close()) }()
 	for _, peer := range log.Peers {
-		c.books = append(c.books, newBook(log.Spec, peer))
+		c.books = append(c.books, newBook(log, peer))
 	}
 	c.result.Game, c.result.Outcome = game.Description, telemetry.Interrupted
 	c.result.Revision = log.otherRevision(game)
@@ -111,10 +118,10 @@ func (c *checker) note(r *telemetry.Record) error {
 		return lag.damaged("has no records after frame %d", lag.confirmed.Frames)
 	}
 	if ours, theirs := b.at(r.Frame).last, lead.at(r.Frame).last; ours != theirs {
-		b.contradict(r.Frame, "for frame %d peer %d confirms %s and peer %d %s", r.Frame, b.peer, words(ours), lead.peer, words(theirs))
+		b.contradict(r.Frame, "for frame %d peer %d confirms %s and peer %d %s", r.Frame, b.peer, b.words(ours), lead.peer, b.words(theirs))
 	}
 	// Where the peers disagree, the replay plays the input that looks changed.
-	suspect, _ := c.contradiction()
+	suspect, _ := firstContradiction(c.books)
 	return c.runTo(lag.confirmed.Frames, cmp.Or(suspect, lead))
 }
 
@@ -127,8 +134,8 @@ func (c *checker) leadAndLag() (lead, lag *book) {
 	return lead, lag
 }
 
-func (c *checker) contradiction() (in *book, first *Contradiction) {
-	for _, b := range c.books {
+func firstContradiction(books []*book) (in *book, first *Contradiction) {
+	for _, b := range books {
 		if b.contradiction != nil && (first == nil || b.contradiction.Frame < first.Frame) {
 			in, first = b, b.contradiction
 		}
@@ -139,7 +146,7 @@ func (c *checker) contradiction() (in *book, first *Contradiction) {
 // runTo runs up to a frame on a book's inputs. After a mismatch nothing more is run.
 func (c *checker) runTo(end int, b *book) error {
 	for c.frame < end && c.result.Mismatch == nil {
-		if err := c.instance.Advance(sim.InputsOf(b.at(c.frame).last[:]), false); err != nil {
+		if err := c.instance.Advance(b.at(c.frame).last, false); err != nil {
 			return fmt.Errorf("frame %d: %w", c.frame, err)
 		}
 		c.frame++
@@ -196,7 +203,7 @@ func (c *checker) settle() (err error) {
 
 func (c *checker) judge(recorded, own claim) {
 	chips := desync.DifferingChips(recorded.chips, own.chips)
-	_, input := c.contradiction()
+	_, input := firstContradiction(c.books)
 	if input != nil && input.Frame >= own.frame {
 		input = nil
 	}
@@ -215,9 +222,16 @@ func (c *checker) judge(recorded, own claim) {
 	}
 }
 
+func checkOutcome(end *telemetry.Record) error {
+	if !slices.Contains([]telemetry.Outcome{telemetry.Completed, telemetry.Desync, telemetry.Timeout, telemetry.Interrupted}, end.Outcome) {
+		return fmt.Errorf("the log is damaged: it ends in %.40q, which is no outcome", end.Outcome)
+	}
+	return nil
+}
+
 func (c *checker) end(r *telemetry.Record) error {
-	if !slices.Contains([]telemetry.Outcome{telemetry.Completed, telemetry.Desync, telemetry.Timeout, telemetry.Interrupted}, r.Outcome) {
-		return fmt.Errorf("the log is damaged: it ends in %.40q, which is no outcome", r.Outcome)
+	if err := checkOutcome(r); err != nil {
+		return err
 	}
 	c.result.Outcome, c.result.Reason = r.Outcome, r.Reason
 	if r.Outcome != telemetry.Completed || c.result.Mismatch != nil {
@@ -243,7 +257,7 @@ func (c *checker) finish() error {
 	if err := c.runTo(lead.confirmed.Frames, lead); err != nil {
 		return err
 	}
-	if in, input := c.contradiction(); input != nil && r.Mismatch == nil {
+	if in, input := firstContradiction(c.books); input != nil && r.Mismatch == nil {
 		r.Mismatch = &Mismatch{
 			Frame: r.Frames, Agreed: min(input.Frame, r.Frames) / c.every * c.every, Peer: in.peer, Input: input,
 			Recorded: r.FinalChecksum, Replayed: r.FinalChecksum,

@@ -14,8 +14,11 @@ import (
 
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/internal/spec"
+	"github.com/snesbench/snesbench/internal/store"
+	"github.com/snesbench/snesbench/internal/store/rundir"
 	"github.com/snesbench/snesbench/internal/video"
 	"github.com/snesbench/snesbench/pkg/clock"
+	"github.com/snesbench/snesbench/pkg/match"
 	"github.com/snesbench/snesbench/pkg/rollback"
 	"github.com/snesbench/snesbench/pkg/telemetry"
 )
@@ -24,6 +27,10 @@ import (
 // stall, a slow host or a late start lasts as long as it did.
 func (m *Match) film(ctx context.Context, request Request, peers []int, file io.Writer) (err error) {
 	game, size, err := m.framing()
+	if err != nil {
+		return err
+	}
+	spells, err := m.spells(ctx)
 	if err != nil {
 		return err
 	}
@@ -42,7 +49,7 @@ func (m *Match) film(ctx context.Context, request Request, peers []int, file io.
 		if err != nil {
 			return err
 		}
-		seats = append(seats, s)
+		s.spells, seats = spells, append(seats, s)
 	}
 	s := m.Logs[0].Spec
 	out, err := video.Create(ctx, request.Video.Path, video.Options{
@@ -66,7 +73,7 @@ func (m *Match) film(ctx context.Context, request Request, peers []int, file io.
 
 func shoot(ctx context.Context, out *video.Writer, seats []*seat, rate clock.Rate, start clock.Time, request Request) (err error) {
 	end := cmp.Or(request.To, math.MaxInt)
-	playing := func(s *seat) bool { return !s.ended && s.panel.Shown < end }
+	playing := func(s *seat) bool { return !s.ended && s.panel.Shown < end && s.coming.frame < end }
 	panels := make([]*video.Peer, len(seats))
 	for ticks := int64(0); slices.ContainsFunc(seats, playing); {
 		now := start.Add(rate.Span(ticks))
@@ -80,8 +87,7 @@ func shoot(ctx context.Context, out *video.Writer, seats []*seat, rate clock.Rat
 					return err
 				}
 			}
-			s.panel.Remember()
-			if panels[i], err = s.look(); err != nil {
+			if panels[i], err = s.look(now); err != nil {
 				return err
 			}
 		}
@@ -92,6 +98,27 @@ func shoot(ctx context.Context, out *video.Writer, seats []*seat, rate clock.Rat
 		request.report(seats[0].panel.Shown)
 	}
 	return nil
+}
+
+// spells puts the logs on one clock, and finds when each peer of a session was not in play.
+func (m *Match) spells(ctx context.Context) (_ []store.Spell, err error) {
+	if !m.Logs[0].isSession() {
+		return nil, nil
+	}
+	presence := store.Presence{Players: m.Game.Players()}
+	for _, log := range m.Logs {
+		if log.offset, err = rundir.ClockOffset(log.Path, m.Logs[0].Path); err != nil {
+			return nil, err
+		}
+		_, err = log.each(ctx, func(r *telemetry.Record) error {
+			r.Time = r.Time.Add(log.offset)
+			return presence.Emit(r)
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return presence.Spells(), nil
 }
 
 // longestGap is more than a match can wait between two ticks.
@@ -116,16 +143,22 @@ func (m *Match) firstTick(ctx context.Context, peers []int, frame int) (clock.Ti
 }
 
 func (m *Match) eachTick(ctx context.Context, peer int, visit func(*telemetry.Record) error) error {
-	log, err := m.logOf(peer)
-	if err != nil {
-		return err
-	}
-	_, err = log.each(ctx, func(r *telemetry.Record) error {
-		if r.Peer != peer || r.Type != telemetry.TypeFrame && r.Type != telemetry.TypeStall {
-			return nil
+	logs, err := m.logsOf(peer)
+	for _, log := range logs {
+		enough := false
+		_, err := log.each(ctx, func(r *telemetry.Record) error {
+			if r.Peer != peer || r.Type != telemetry.TypeFrame && r.Type != telemetry.TypeStall {
+				return nil
+			}
+			r.Time = r.Time.Add(log.offset)
+			err := visit(r)
+			enough = err != nil
+			return err
+		})
+		if err != nil || enough {
+			return err
 		}
-		return visit(r)
-	})
+	}
 	return err
 }
 
@@ -139,16 +172,16 @@ func (m *Match) newSeat(ctx context.Context, game *sim.Game, peer int, start clo
 		reached = r.Frame
 		return nil
 	})
-	log, missing := m.logOf(peer)
+	logs, missing := m.logsOf(peer)
 	if err := cmp.Or(err, missing); err != nil {
 		return nil, err
 	}
-	s := &seat{panel: video.Peer{Number: peer}}
-	if s.screen, err = newScreen(log, game, peer, reached); err != nil {
+	s := &seat{panel: video.Peer{Number: peer, Spectator: peer > game.Players()}}
+	if s.screen, err = m.newScreen(game, peer, reached); err != nil {
 		return nil, err
 	}
 	if withTruth {
-		if s.truth, err = newTimeline(log, game, peer); err != nil {
+		if s.truth, err = m.newTimeline(game, peer, logs...); err != nil {
 			return nil, errors.Join(err, s.Close())
 		}
 	}
@@ -191,7 +224,9 @@ func caption(s spec.Spec) string {
 	if s.Protocol != spec.DefaultProtocol {
 		parts = append(parts, "protocol "+s.Protocol)
 	}
-	if delay := s.Players[0].InputDelay; !delay.Auto && len(delay.Changes) == 0 && delay.Frames == s.Players[1].InputDelay.Frames {
+	delay := s.Players[0].InputDelay
+	differs := func(p match.Player) bool { return p.InputDelay.Frames != delay.Frames }
+	if !delay.Auto && len(delay.Changes) == 0 && !slices.ContainsFunc(s.Players[:s.Game.Players()], differs) {
 		parts = append(parts, fmt.Sprintf("input delay %d", delay.Frames))
 	}
 	return strings.Join(append(parts, fmt.Sprintf("prediction limit %d", s.PredictionLimit)), "  ·  ")

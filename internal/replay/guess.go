@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/snesbench/snesbench/internal/pad"
+	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/internal/spec"
 	"github.com/snesbench/snesbench/pkg/rollback"
 	"github.com/snesbench/snesbench/pkg/telemetry"
@@ -19,7 +20,10 @@ type guesser struct {
 	neutralUpTo int
 }
 
-func newGuesser(s spec.Spec, peer int) guesser {
+func newGuesser(s *spec.Spec, peer int) guesser {
+	if peer > s.Game.Players() {
+		return guesser{} // a spectator makes none
+	}
 	g := guesser{predictor: cmp.Or(s.Players[peer-1].Predictor, "repeat-last")}
 	if s.Protocol == spec.BackstepProtocol {
 		g.neutralUpTo = rollback.MaxInputDelay
@@ -27,33 +31,41 @@ func newGuesser(s spec.Spec, peer int) guesser {
 	return g
 }
 
-// couldGuess reports whether the peer can have guessed the other's word for a
-// frame, when the last one that it knew was from nearest to furthest frames back.
-func (b *book) couldGuess(frame int, inputs telemetry.Inputs, nearest, furthest int) bool {
-	remote := 2 - b.peer
-	switch guess := inputs[remote]; {
-	case nearest == 0 || guess&pad.Console != 0:
+// couldGuess reports whether the peer can have guessed each word of a frame that
+// later proved otherwise, when the last one that it knew was from nearest to furthest frames back.
+func (b *book) couldGuess(frame int, guessed, later sim.Inputs, nearest, furthest int) bool {
+	for seat, guess := range guessed[:b.players] {
+		if guess != later[seat] && seat != b.peer-1 && !b.couldGuessWord(frame, seat, guess, nearest, furthest) {
+			return false
+		}
+	}
+	return true
+}
+
+func (b *book) couldGuessWord(frame, seat int, guess uint16, nearest, furthest int) bool {
+	switch {
+	case nearest == 0 || guess&pad.Console != 0 || b.peer > b.players:
 		return false
 	case b.guesses.predictor == "neutral":
 		return guess == 0
 	case b.guesses.predictor != "repeat-last" || guess == 0 && frame-furthest < b.guesses.neutralUpTo:
 		return true
-	default:
-		for known := frame - nearest; known >= max(frame-furthest, 0); known-- {
-			if guess == b.at(known).last[remote]&^pad.Console {
-				return true
-			}
-		}
-		return false
+	case b.joinedAt > 0 && frame-furthest < b.joinedAt: // it may rest on what the peer knew before it joined
+		return true
 	}
+	for known := frame - nearest; known >= max(frame-furthest, 0); known-- {
+		if guess == b.at(known).last[seat]&^pad.Console {
+			return true
+		}
+	}
+	return false
 }
 
 // judgeGuesses looks at the words that a rollback is about to replace.
 func (b *book) judgeGuesses(r *telemetry.Record) {
-	for i, inputs := range r.Rerun {
-		frame := r.Frame + i
-		if old := b.at(frame).last; frame >= b.confirmed.Frames && old != inputs && !b.couldGuess(frame, old, 1, b.limit+1) {
-			b.contradict(frame, "peer %d ran frame %d with %s, which is neither true nor what it would guess", b.peer, frame, words(old))
+	for frame := max(r.Frame, b.confirmed.Frames); frame < r.AtFrame; frame++ {
+		if old := b.at(frame).last; !b.couldGuess(frame, old, b.rerun(r, frame-r.Frame), 1, b.limit+1) {
+			b.contradict(frame, "peer %d ran frame %d with %s, which is neither true nor what it would guess", b.peer, frame, b.words(old))
 		}
 	}
 }

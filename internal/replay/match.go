@@ -7,12 +7,15 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
+	"time"
 
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/internal/sim/games"
 	"github.com/snesbench/snesbench/internal/spec"
 	"github.com/snesbench/snesbench/internal/store"
 	"github.com/snesbench/snesbench/internal/store/rundir"
+	"github.com/snesbench/snesbench/pkg/rollback"
 	"github.com/snesbench/snesbench/pkg/telemetry"
 )
 
@@ -21,10 +24,12 @@ import (
 type Log struct {
 	Path string
 	Spec spec.Spec
-	// Peers are those whose records it holds: both, or the one that wrote it alone.
+	// Peers are those whose records it holds: all, or the one that wrote it alone.
 	Peers []int
 
 	header telemetry.Header
+	// offset puts its times on the clock of the match's first log, for a video.
+	offset time.Duration
 }
 
 // OpenLog reads the header of a run folder's log, or of a log by its own path.
@@ -34,22 +39,28 @@ func OpenLog(path string) (*Log, error) {
 		return nil, err
 	}
 	defer file.Close()
-	l := &Log{Path: file.Path, Peers: []int{1, 2}, header: file.Header()}
+	l := &Log{Path: file.Path, header: file.Header()}
 	if l.Spec, err = file.Spec(); err != nil {
 		return nil, err
 	}
-	if err := l.Spec.Config().Settings.Validate(); err != nil {
+	settings := l.Spec.SessionConfig().SessionSettings
+	if err := settings.Validate(); err != nil {
 		return nil, fmt.Errorf("%s: the header describes no possible match: %w", l.Path, err)
 	}
-	switch peer := l.header.Peer; peer {
-	case 0:
-	case 1, 2:
-		l.Peers = []int{peer}
-	default:
-		return nil, fmt.Errorf("%s: the header's peer is %d, not 1 or 2", l.Path, peer)
+	if settings.Shape() != l.header.Shape {
+		return nil, fmt.Errorf("%s: the log is damaged: its header's shape is not that of the match which it describes", l.Path)
 	}
-	return l, nil
+	for peer := 1; peer <= rundir.Peers(l.header); peer++ {
+		if l.header.Peer == 0 || l.header.Peer == peer {
+			l.Peers = append(l.Peers, peer)
+		}
+	}
+	return l, file.CheckPeer()
 }
+
+func (l *Log) isSession() bool { return !l.header.Shape.IsZero() }
+
+func (l *Log) holds(peer int) bool { return slices.Contains(l.Peers, peer) }
 
 // What a RequestError or a *sim.MismatchError may be about.
 var (
@@ -104,7 +115,7 @@ func (l *Log) otherRevision(game *sim.Game) *OtherRevision {
 	return nil
 }
 
-// Match is a game with its log, or with the logs of both sides of a real match.
+// Match is a game with its log, or with the logs of the sides of a real match.
 type Match struct {
 	Game *sim.Game
 	Logs []*Log
@@ -113,7 +124,7 @@ type Match struct {
 	run *store.Run
 }
 
-// Open opens the match of one log, or of the two sides' logs in the order of their peers.
+// Open opens the match of one log, or of its sides' logs in the order of their peers.
 func Open(paths []string, source sim.Source) (m *Match, err error) {
 	m = &Match{Logs: make([]*Log, len(paths))}
 	for i, path := range paths {
@@ -141,21 +152,33 @@ func (m *Match) Length(request Request) int {
 	return frames
 }
 
-// logOf finds the log that holds a peer's records.
-func (m *Match) logOf(peer int) (*Log, error) {
-	for _, log := range m.Logs {
-		if len(log.Peers) == 2 || log.Peers[0] == peer {
-			return log, nil
-		}
+// logsOf finds the logs that hold a peer's records: several, if it was started again in a real match.
+func (m *Match) logsOf(peer int) ([]*Log, error) {
+	logs := slices.DeleteFunc(slices.Clone(m.Logs), func(log *Log) bool { return !log.holds(peer) })
+	switch first := m.Logs[0]; {
+	case len(logs) > 0:
+		return logs, nil
+	case peer > rundir.Peers(first.header):
+		return nil, &RequestError{fmt.Errorf("there is no peer %d: the match has peers 1 to %d", peer, rundir.Peers(first.header))}
+	case len(m.Logs) == 1:
+		return nil, &RequestError{fmt.Errorf("this is peer %d's side of a real match: for what peer %d saw, name that side's folder", first.Peers[0], peer)}
 	}
-	return nil, &RequestError{fmt.Errorf("this is peer %d's side of a real match: for what peer %d saw, name that side's folder", 3-peer, peer)}
+	return nil, &RequestError{fmt.Errorf("none of these is peer %d's side: for what it saw, name that side's folder", peer)}
+}
+
+// hostLog is the log of a session that has the host's records, or nil.
+func (m *Match) hostLog() *Log {
+	if first := m.Logs[0]; first.isSession() && first.holds(rollback.Host) {
+		return first
+	}
+	return nil
 }
 
 func (m *Match) peers() (peers []int) {
 	for _, log := range m.Logs {
 		peers = append(peers, log.Peers...)
 	}
-	return peers
+	return slices.Compact(peers)
 }
 
 // RequestError says that a match cannot give what was asked of it.

@@ -15,15 +15,16 @@ import (
 type recorded struct {
 	*playback.Recorder
 	io.Closer
-	play func(context.Context) error
+	play    func(context.Context) error
+	players int
 }
 
 // startRecording prepares the outputs, in staged, for the frames from request.From up to end.
 func (m *Match) startRecording(request Request, end int, staged *files.Staged) (*recorded, error) {
-	r := &recorded{}
+	r := &recorded{players: m.Game.Players()}
 	var instance sim.Instance
 	if request.Peer == 0 {
-		truth, err := newTimeline(m.Logs[0], m.Game, m.Logs[0].Peers[0])
+		truth, err := m.newTimeline(m.Game, m.Logs[0].Peers[0], m.Logs[0])
 		if err != nil {
 			return nil, err
 		}
@@ -45,15 +46,11 @@ func (m *Match) startRecording(request Request, end int, staged *files.Staged) (
 }
 
 func (m *Match) screenFor(request Request, end int) (*screen, error) {
-	log, err := m.logOf(request.Peer)
-	if err != nil {
-		return nil, err
-	}
 	drawFrom := request.From
 	if request.Outputs.PictureCRCs == "" && request.Outputs.WAV == "" {
 		drawFrom = end - 1
 	}
-	return newScreen(log, m.Game, request.Peer, drawFrom)
+	return m.newScreen(m.Game, request.Peer, drawFrom)
 }
 
 func (r *recorded) playTruth(ctx context.Context, truth *timeline, request Request, end int) error {
@@ -61,9 +58,9 @@ func (r *recorded) playTruth(ctx context.Context, truth *timeline, request Reque
 		return err
 	}
 	for truth.frame() < end {
-		inputs, err := truth.step(ctx, r.NeedsShown(end-truth.frame()))
-		if err == nil {
-			err = r.Frame(inputs[:])
+		ran, err := truth.step(ctx, r.NeedsShown(end-truth.frame()))
+		if ran {
+			err = r.Frame(truth.inputs[:r.players])
 		}
 		if err != nil {
 			return err
@@ -79,15 +76,17 @@ func (r *recorded) playScreen(ctx context.Context, view *screen, request Request
 		t, err := view.next(ctx)
 		if errors.Is(err, io.EOF) {
 			return nil
+		} else if err == nil && request.To > 0 && t.frame >= end {
+			return nil
 		} else if err == nil {
-			err = view.play(t)
+			err = view.play(ctx, t)
 		}
 		switch {
 		case err != nil || t.frame < request.From:
 		case t.stalled:
 			err = r.Stall(tick)
 		default:
-			err = r.Frame(t.inputs[:])
+			err = r.Frame(t.inputs[:r.players])
 		}
 		if err != nil {
 			return err

@@ -63,7 +63,7 @@ func (m *Match) spare(request Request) error {
 func (m *Match) Replay(ctx context.Context, request Request) (result Result, err error) {
 	peers := m.peers()
 	if request.Peer != 0 {
-		if _, err := m.logOf(request.Peer); err != nil {
+		if _, err := m.logsOf(request.Peer); err != nil {
 			return Result{}, err
 		}
 		peers = []int{request.Peer}
@@ -107,6 +107,9 @@ func (m *Match) Replay(ctx context.Context, request Request) (result Result, err
 		frames = reach.mostShown(peers)
 	}
 	end, err := request.upTo(frames)
+	if err == nil {
+		err = m.checkGaps(request, end, reach)
+	}
 	if err != nil {
 		return Result{}, err
 	}
@@ -147,34 +150,65 @@ func (r Request) report(frames int) {
 
 // reach is how far a match's logs go.
 type reach struct {
-	confirmed int // by every peer
-	shown     [2]int
+	confirmed int // by both peers, or by the first of a session
+	shown     map[int]int
+	gaps      []gap
 }
+
+// gap is the frames that a peer did not show, from one up to another, because it was away.
+type gap struct{ peer, from, to int }
 
 func (r reach) mostShown(peers []int) (frames int) {
 	for _, peer := range peers {
-		frames = max(frames, r.shown[peer-1])
+		frames = max(frames, r.shown[peer])
 	}
 	return frames
+}
+
+// checkGaps refuses outputs of frames that the logs do not have.
+func (m *Match) checkGaps(request Request, end int, r reach) error {
+	pictureOnly := slices.Equal(request.Outputs.Paths(), []string{request.Outputs.Screenshot})
+	for _, g := range r.gaps {
+		switch {
+		case g.peer == request.Peer && g.from < end && end <= g.to:
+			return &RequestError{fmt.Errorf("peer %d did not show frame %d: it was away for frames %d to %d", g.peer, end-1, g.from, g.to-1)}
+		case request.Peer != 0 || m.hostLog() != nil || g.peer != m.Logs[0].Peers[0] || g.from >= end:
+		case end <= g.to || !pictureOnly && request.From < g.to:
+			return &RequestError{fmt.Errorf("peer %d's log lacks frames %d to %d, for which it was away: name the host's folder too", g.peer, g.from, g.to-1)}
+		}
+	}
+	return nil
 }
 
 // survey reads the logs through without running anything, so that a damaged one
 // is refused before a file is touched.
 func (m *Match) survey(ctx context.Context) (reach, error) {
-	r := reach{confirmed: math.MaxInt}
-	for _, log := range m.Logs {
-		books := [2]*book{newBook(log.Spec, 1), newBook(log.Spec, 2)}
+	r := reach{confirmed: math.MaxInt, shown: map[int]int{}}
+	for i, log := range m.Logs {
+		books := map[int]*book{}
+		for _, peer := range log.Peers {
+			books[peer] = newBook(log, peer)
+		}
 		_, err := log.each(ctx, func(record *telemetry.Record) error {
-			if !slices.Contains(log.Peers, record.Peer) {
+			b := books[record.Peer]
+			if b == nil {
 				return nil
 			}
-			return books[record.Peer-1].note(record)
+			if record.Type == telemetry.TypeFrame {
+				if from := r.shown[b.peer]; record.Frame > from && b.joinedAt > from {
+					r.gaps = append(r.gaps, gap{b.peer, from, record.Frame})
+				}
+				r.shown[b.peer] = record.Frame + 1
+			}
+			return b.note(record)
 		})
 		if err != nil {
 			return r, err
 		}
-		for _, peer := range log.Peers {
-			r.confirmed, r.shown[peer-1] = min(r.confirmed, books[peer-1].confirmed.Frames), books[peer-1].shown
+		for j, peer := range log.Peers {
+			if !log.isSession() || i+j == 0 {
+				r.confirmed = min(r.confirmed, books[peer].confirmed.Frames)
+			}
 		}
 	}
 	return r, nil

@@ -56,7 +56,7 @@ func play(t testing.TB, source sim.Source, frames int, settings ...string) *reco
 	}
 	job.Sink = telemetry.SinkFunc(func(record *telemetry.Record) error {
 		kept := *record
-		kept.Rerun = slices.Clone(record.Rerun)
+		kept.Rerun, kept.Words, kept.Chips = slices.Clone(record.Rerun), slices.Clone(record.Words), slices.Clone(record.Chips)
 		r.records = append(r.records, kept)
 		return nil
 	})

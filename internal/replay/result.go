@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -14,7 +15,7 @@ import (
 )
 
 // Result is what replaying a match found. Its frames are those that every peer
-// in the log confirmed, or those up to a mismatch.
+// in the log confirmed (in a session, the host), or those up to a mismatch.
 type Result struct {
 	playback.Result
 	// Verified is set unless there is a Mismatch or a WrongFigure.
@@ -26,12 +27,23 @@ type Result struct {
 	Reason    string            `json:"reason,omitempty"`
 	Truncated bool              `json:"truncated"`
 	Mismatch  *Mismatch         `json:"mismatch,omitempty"`
+	// Mended are the desyncs that the log records and that the match outlived.
+	Mended []Mended `json:"mended_desyncs,omitempty"`
 	// Revision is set if the log was recorded under another machine revision.
 	Revision *OtherRevision `json:"other_revision,omitempty"`
 	// FiguresChecked is set if the run has stored figures, and the log gives the same.
 	FiguresChecked bool     `json:"figures_checked"`
 	WrongFigure    string   `json:"wrong_figure,omitempty"`
 	Warnings       []string `json:"warnings,omitempty"`
+
+	// playedOut is set if a match that had a desync went on to its last frame.
+	playedOut bool
+}
+
+// Mended says that a peer's checksums left the replay's at a frame, until it took the host's state.
+type Mended struct {
+	Peer  int `json:"peer"`
+	Frame int `json:"frame"`
 }
 
 // OtherRevision says that the emulation has changed since a log was recorded.
@@ -82,7 +94,7 @@ type Mismatch struct {
 	Recorded telemetry.Checksum `json:"recorded"`
 	Replayed telemetry.Checksum `json:"replayed"`
 	Chips    []string           `json:"chips,omitempty"`
-	// Right is the other peer, if its checksum there is the replay's.
+	// Right is another peer, if its checksum there is the replay's.
 	Right int `json:"agreeing_peer,omitempty"`
 	// Input is set if the log also, or only, disagrees with itself before there.
 	Input *Contradiction `json:"input,omitempty"`
@@ -117,6 +129,13 @@ func (r Result) Write(w io.Writer) {
 	switch {
 	case r.Mismatch != nil:
 		fmt.Fprintf(w, "The replay parts from the log there; %d recorded checksums agree.\n", r.Checksums)
+	case len(r.Mended) > 0:
+		first := r.Mended[0]
+		fmt.Fprintf(w, "As the log records, peer %d had gone astray by frame %d, and took the host's state", first.Peer, first.Frame)
+		if len(r.Mended) > 1 {
+			fmt.Fprintf(w, " (%d such desyncs in all)", len(r.Mended))
+		}
+		fmt.Fprintf(w, ".\nEvery other recorded checksum agrees (%d).\n", r.Checksums)
 	case r.Checksums == 0:
 		fmt.Fprintln(w, "The log ends before its first checksum, so there was none to check.")
 	default:
@@ -131,9 +150,25 @@ func (r Result) Write(w io.Writer) {
 	switch {
 	case r.Truncated:
 		fmt.Fprintln(w, "The log is truncated, as when its writer is killed: it was replayed as far as it goes.")
-	case r.Outcome != telemetry.Completed:
+	case r.Outcome != telemetry.Completed && !r.playedOut:
 		fmt.Fprintf(w, "The match did not finish (%s: %s): it was replayed as far as it goes.\n", r.Outcome, r.Reason)
 	}
+}
+
+// joinSession adds the result of a further side of a session. The first mismatch
+// stands, or else the host's frames, or else those of the side that got furthest.
+func (r Result) joinSession(other Result, hosted bool) Result {
+	checksums, mended := r.Checksums+other.Checksums, r.Mended
+	for _, one := range other.Mended {
+		if !slices.Contains(mended, one) {
+			mended = append(mended, one)
+		}
+	}
+	if r.Verified && (!other.Verified || !hosted && other.Frames > r.Frames) {
+		r = other
+	}
+	r.Checksums, r.Mended = checksums, mended
+	return r
 }
 
 // join adds the result of a real match's other side. The first mismatch stands,

@@ -6,6 +6,7 @@ import (
 	"io"
 	"time"
 
+	"github.com/snesbench/snesbench/internal/store"
 	"github.com/snesbench/snesbench/internal/video"
 	"github.com/snesbench/snesbench/pkg/clock"
 )
@@ -18,6 +19,7 @@ type seat struct {
 	ended  bool // there is no coming tick
 	panel  video.Peer
 	sound  []int16
+	spells []store.Spell
 }
 
 func (s *seat) readAhead(ctx context.Context) (err error) {
@@ -63,7 +65,7 @@ func (s *seat) begin() { s.panel.Rollback, s.panel.Stalled, s.sound = 0, false, 
 
 func (s *seat) take(ctx context.Context) error {
 	t, p := s.coming, &s.panel
-	if err := s.play(t); err != nil {
+	if err := s.play(ctx, t); err != nil {
 		return err
 	}
 	p.Rollback, p.Rollbacks, p.Rerun = max(p.Rollback, t.rollback), p.Rollbacks+t.rollbacks, p.Rerun+t.rerun
@@ -88,9 +90,21 @@ func (s *seat) take(ctx context.Context) error {
 	return s.readAhead(ctx)
 }
 
+// standingAt is empty while the peer does what it came for.
+func (s *seat) standingAt(now clock.Time) store.Standing {
+	for _, spell := range s.spells {
+		if spell.Peer == s.book.peer && spell.From <= now && now < spell.To {
+			return spell.Standing
+		}
+	}
+	return ""
+}
+
 // look fills in the panel's pictures, which are valid until the next tick.
-func (s *seat) look() (_ *video.Peer, err error) {
-	p := &s.panel
+func (s *seat) look(now clock.Time) (_ *video.Peer, err error) {
+	p, standing := &s.panel, s.standingAt(now)
+	p.Standing, p.Absent = string(standing), standing == store.Away || standing == store.Joining
+	p.Remember()
 	if p.Picture, err = s.instance.Picture(); err != nil {
 		return nil, err
 	}

@@ -4,9 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
+	"path/filepath"
 
 	"github.com/snesbench/snesbench/internal/sim"
+	"github.com/snesbench/snesbench/internal/sim/games"
 	"github.com/snesbench/snesbench/internal/store/rundir"
+	"github.com/snesbench/snesbench/pkg/rollback"
 	"github.com/snesbench/snesbench/pkg/telemetry"
 )
 
@@ -19,37 +23,72 @@ type timeline struct {
 	instance  sim.Instance
 	records   *cursor
 	confirmed rundir.Confirmed
+	// inputs are those of the frame that was run last.
+	inputs sim.Inputs
+	// overhear, if set, is given the peer's other records.
+	overhear func(*telemetry.Record)
 }
 
-func newTimeline(log *Log, game *sim.Game, peer int) (*timeline, error) {
-	records, err := log.cursor()
+// newTimeline follows the host of a session if its log is at hand, and else the peer.
+func (m *Match) newTimeline(game *sim.Game, peer int, logs ...*Log) (*timeline, error) {
+	var fault *sim.Fault
+	if host := m.hostLog(); host != nil {
+		peer, logs = rollback.Host, []*Log{host}
+		if host.Spec.Resync { // the others then take the host's state, damaged or not
+			fault = host.Spec.Fault
+		}
+	}
+	records, err := openCursor(logs...)
 	if err != nil {
 		return nil, err
 	}
-	instance, err := game.New(sim.Options{})
+	instance, err := game.NewPeer(peer, fault)
 	if err != nil {
 		return nil, errors.Join(err, records.Close())
 	}
 	return &timeline{instance: instance, records: records, confirmed: rundir.Confirmed{Peer: peer}}, nil
 }
 
-// step runs the next frame, or returns io.EOF if it was never confirmed.
-func (t *timeline) step(ctx context.Context, drawn bool) (telemetry.Inputs, error) {
+// step runs the next frame, or takes the state with which the peer joined. After
+// the last frame that was confirmed it returns io.EOF.
+func (t *timeline) step(ctx context.Context, drawn bool) (ran bool, err error) {
 	for {
 		r, err := t.records.next(ctx)
-		if err != nil {
-			return telemetry.Inputs{}, err
+		switch {
+		case err != nil:
+			return false, err
+		case r.Peer != t.confirmed.Peer:
+		case r.Type == telemetry.TypeJoin:
+			t.confirmed.Frames = r.Frame
+			return false, t.records.logs[0].importJoin(t.instance, r.Frame)
+		case r.Type == telemetry.TypeConfirm:
+			if _, err := t.confirmed.Note(r); err != nil {
+				return false, err
+			}
+			t.inputs = rundir.Row(r)
+			if err := t.instance.Advance(t.inputs, drawn); err != nil {
+				return false, fmt.Errorf("frame %d: %w", r.Frame, err)
+			}
+			return true, nil
+		case t.overhear != nil:
+			t.overhear(r)
 		}
-		if next, err := t.confirmed.Note(r); err != nil {
-			return r.Inputs, err
-		} else if !next {
-			continue
-		}
-		if err := t.instance.Advance(sim.InputsOf(r.Inputs[:]), drawn); err != nil {
-			return r.Inputs, fmt.Errorf("frame %d: %w", r.Frame, err)
-		}
-		return r.Inputs, nil
 	}
+}
+
+// importJoin gives a game the state that one side kept when it joined.
+func (l *Log) importJoin(instance sim.Instance, frame int) error {
+	path := filepath.Join(filepath.Dir(l.Path), rundir.JoinState(frame))
+	state, err := games.ReadState(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("%w: peer %d joined with the state in %s, which is missing: copy the whole folder, or name the host's too", errNoStart, l.Peers[0], path)
+	} else if err != nil {
+		return err
+	}
+	if err := instance.Import(state); err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	return nil
 }
 
 // frame is the next one to run.

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/snesbench/snesbench/internal/pad"
+	"github.com/snesbench/snesbench/internal/spec"
 	"github.com/snesbench/snesbench/internal/store"
 	"github.com/snesbench/snesbench/pkg/impair"
 	"github.com/snesbench/snesbench/pkg/telemetry"
@@ -12,18 +14,23 @@ import (
 const costHeight = 210
 
 func depthChart(peers []telemetry.PeerSummary, legend []key) *chart {
-	const barWidth, leastDepths = 0.4, 4
+	const groupWidth, leastDepths = 0.8, 4
 	c := &chart{Title: "Rollbacks by depth", Size: half(costHeight), Legend: legend}
-	deepest, most := leastDepths, 0
+	deepest, most, places := leastDepths, 0, pad.MinPlayers
+	peers = playersAmong(peers)
+	for _, peer := range peers {
+		places = max(places, peer.Peer)
+	}
+	barWidth := groupWidth / float64(places)
 	for _, peer := range peers {
 		var bars []point
 		for depth, count := range peer.RollbackDepths {
-			if left := float64(depth) + float64(peer.Peer-2)*barWidth; count > 0 {
+			if left := float64(depth) + float64(peer.Peer-1)*barWidth - groupWidth/2; count > 0 {
 				bars = append(bars, at(left, 0), at(left+barWidth, float64(count)))
 				deepest, most = max(deepest, depth), max(most, count)
 			}
 		}
-		c.add(boxes, inks[peer.Peer-1], bars...)
+		c.add(boxes, peerInk(peer.Peer), bars...)
 	}
 	if most == 0 {
 		return nil
@@ -43,7 +50,7 @@ type frameTime struct {
 }
 
 // frameTimes are those that the host measured and those that the cost model charged.
-func frameTimes(run *store.Run, hosts [2]store.HostTime, profile impair.Profile, t *timeline) (rows []frameTime) {
+func frameTimes(run *store.Run, hosts store.HostTimes, match spec.Spec, t *timeline) (rows []frameTime) {
 	add := func(peer int, source string, frames int, totals [len(work)]time.Duration) {
 		if frames <= 0 || totals == [len(work)]time.Duration{} {
 			return
@@ -59,7 +66,7 @@ func frameTimes(run *store.Run, hosts [2]store.HostTime, profile impair.Profile,
 	}
 	times := func(cost impair.Duration, count int64) time.Duration { return cost.Std() * time.Duration(count) }
 	for _, peer := range run.Peers {
-		if model := [...]impair.Peer{profile.Peer1, profile.Peer2}[peer.Peer-1]; peer.Busy > 0 {
+		if model := match.Computer(peer.Peer); peer.Busy > 0 {
 			add(peer.Peer, "modelled", peer.FramesShown, [...]time.Duration{
 				times(model.FrameCost, int64(peer.FramesShown)), times(model.SilentFrameCost, peer.ResimulatedFrames),
 				times(model.SaveCost, peer.Saves), times(model.LoadCost, peer.Loads), times(model.ChecksumCost, int64(t.checksums[peer.Peer-1])),
@@ -70,11 +77,11 @@ func frameTimes(run *store.Run, hosts [2]store.HostTime, profile impair.Profile,
 }
 
 func frameTimeChart(rows []frameTime, tick time.Duration) *chart {
-	const thickness, roomForLabel = 0.3, 1.45
+	const thickness, roomForLabel, axisRoom, rowHeight = 0.3, 1.45, 50, 20
 	if len(rows) == 0 {
 		return nil
 	}
-	c := &chart{Title: "Where a frame's time goes", Size: half(costHeight), Legend: legendOf(work[:]...)}
+	c := &chart{Title: "Where a frame's time goes", Size: half(max(costHeight, axisRoom+rowHeight*len(rows))), Legend: legendOf(work[:]...)}
 	var names []string
 	var longest float64
 	for i, row := range rows {

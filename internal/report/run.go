@@ -5,12 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/snesbench/snesbench/internal/figure"
 	"github.com/snesbench/snesbench/internal/spec"
 	"github.com/snesbench/snesbench/internal/store"
 	"github.com/snesbench/snesbench/internal/store/rundir"
-	"github.com/snesbench/snesbench/pkg/impair"
 	"github.com/snesbench/snesbench/pkg/telemetry"
 )
 
@@ -43,20 +43,25 @@ func leadingFigures(runs []*store.Run, names ...string) (leading []figure.Figure
 }
 
 func runSection(ctx context.Context, run *store.Run) (section, error) {
-	t := newTimeline(run.DurationS)
-	if err := run.EachRecord(ctx, t); err != nil {
+	shape, err := run.Shape()
+	if err != nil {
+		return section{}, err
+	}
+	t, presence := newTimeline(run.DurationS), &store.Presence{Players: shape.Players}
+	if err := run.EachRecordInTime(ctx, telemetry.Sinks{t, presence}); err != nil {
 		return section{}, err
 	}
 	hosts, err := run.HostTimes()
 	if err != nil {
 		return section{}, err
 	}
-	profile, err := profileOf(run.Logs[0])
+	match, err := specOf(run)
 	if err != nil {
 		return section{}, err
 	}
-	s := section{Kind: "Run", Title: run.ID, Lead: profile.Description, Verdict: runVerdict(run), Facts: []fact{
-		{Label: "game", Value: run.Game.Title}, {Label: "link", Value: run.Profile}, {Label: "protocol", Value: run.Protocol},
+	s := section{Kind: "Run", Title: run.ID, Lead: match.Profile.Description, Verdict: runVerdict(run), Facts: []fact{
+		{Label: "game", Value: run.Game.Title}, {Label: "players", Value: unlessZero(shape.Players)}, {Label: "spectators", Value: unlessZero(shape.Spectators)},
+		{Label: "link", Value: linkName(run)}, {Label: "protocol", Value: run.Protocol},
 		{Label: "input delay", Value: run.Axes["input_delay"]}, {Label: "prediction limit", Value: run.Axes["prediction_limit"]},
 		{Label: "predictor", Value: run.Axes["predictor"]}, {Label: "bot", Value: run.Axes["bot"]},
 		{Label: "seed", Value: fmt.Sprint(run.Seed)}, {Label: "length", Value: fmt.Sprintf("%.1f s", run.DurationS)},
@@ -69,30 +74,56 @@ func runSection(ctx context.Context, run *store.Run) (section, error) {
 		value, _ := f.Worse(run.Summary)
 		s.Tiles = append(s.Tiles, fact{f.Label, f.Format(value), f.Unit})
 	}
-	var legend []key
-	for _, peer := range run.Peers {
-		legend = append(legend, legendOf("peer 1", "peer 2")[peer.Peer-1])
+	legend := peerLegend(playersAmong(run.Peers))
+	s.Blocks = []block{t.block(legend)}
+	hint := "the tiles above show the worse peer's"
+	if !shape.IsZero() {
+		spells := presence.Spells()
+		s.Blocks, hint = []block{t.sessionBlock(shape, run.Peers, spells), linksBlock(run.Peers)}, "the tiles above show the worst player's"
+		s.Verdict.noteSpells(spells, shape.Players)
 	}
-	s.Blocks = []block{
-		t.block(legend),
-		{Title: "What the frames cost", Panels: []panel{{Charts: drawable(depthChart(run.Peers, legend), frameTimeChart(frameTimes(run, hosts, profile, t), t.tick))}}},
-		{Title: "Every figure", Panels: []panel{{Title: "Each peer's", Hint: "the tiles above show the worse peer's", Table: peersTable(run.Summary)}}},
-	}
+	s.Blocks = append(s.Blocks,
+		block{Title: "What the frames cost", Panels: []panel{{Charts: drawable(depthChart(run.Peers, legend), frameTimeChart(frameTimes(run, hosts, match, t), t.tick))}}},
+		block{Title: "Every figure", Panels: []panel{{Title: "Each peer's", Hint: hint, Table: peersTable(run.Summary)}}})
 	return s, nil
 }
 
-// profileOf is zero for another program's log.
-func profileOf(one store.Log) (impair.Profile, error) {
-	log, err := rundir.Open(one.Path)
+func unlessZero(n int) string {
+	if n == 0 {
+		return ""
+	}
+	return fmt.Sprint(n)
+}
+
+// specOf is zero for another program's log.
+func specOf(run *store.Run) (spec.Spec, error) {
+	log, err := rundir.Open(run.Logs[0].Path)
 	if err != nil {
-		return impair.Profile{}, err
+		return spec.Spec{}, err
 	}
 	defer log.Close()
 	s, err := log.Spec()
 	if errors.Is(err, spec.ErrForeign) {
 		err = nil
 	}
-	return s.Profile, err
+	return s, err
+}
+
+// linkName is the profile's or, for a link that was given in netem's words, those words.
+// Any links of some peers' own follow.
+func linkName(run *store.Run) string {
+	if len(run.Logs) == 0 {
+		return run.Profile
+	}
+	match, _ := specOf(run) // a log that cannot be read leaves the name
+	name := run.Profile
+	if words, given := strings.CutPrefix(match.Profile.Description, "tc netem "); given && name == "netem" {
+		name = words
+	}
+	for _, own := range match.Links {
+		name += fmt.Sprintf("; %s=%s", own.Ends, own.Name)
+	}
+	return name
 }
 
 func runVerdict(run *store.Run) verdict {
@@ -106,12 +137,15 @@ func runVerdict(run *store.Run) verdict {
 		if run.Desync != nil {
 			v.Lines = append(v.Lines, run.Desync.Summary)
 		}
+		if run.FinalChecksum != 0 {
+			v.Lines = append(v.Lines, fmt.Sprintf("The match went on with the host's state, confirmed %s and ended on the checksum %s.", frames, run.FinalChecksum))
+		}
 	case telemetry.Timeout:
 		v.Headline = "Timed out after " + frames
 	default:
 		v.Mood, v.Headline = fair, "Interrupted after "+frames
 	}
-	for _, peer := range run.Peers {
+	for _, peer := range playersAmong(run.Peers) {
 		if peer.Stalls == 0 {
 			continue
 		}
@@ -120,7 +154,7 @@ func runVerdict(run *store.Run) verdict {
 			v.Mood, v.Headline = fair, "Completed, with stalls"
 		}
 	}
-	for _, peer := range run.Peers {
+	for _, peer := range playersAmong(run.Peers) {
 		if peer.WholeMatch == nil || peer.LateFramesPerMinute == 0 {
 			continue
 		}
@@ -129,6 +163,7 @@ func runVerdict(run *store.Run) verdict {
 			v.Mood, v.Headline = fair, "Completed, with late frames"
 		}
 	}
+	v.noteSessions(run.Peers)
 	for _, requirement := range run.Requirements {
 		v.Lines = append(v.Lines, "Requirement "+requirement.String())
 		if !requirement.Met && run.Outcome == telemetry.Completed {
@@ -144,15 +179,13 @@ func runVerdict(run *store.Run) verdict {
 func peersTable(summary telemetry.Summary) *table {
 	peers := summary.Peers
 	t := &table{Words: 1, Head: []string{"figure"}}
-	for _, peer := range peers {
-		t.Head = append(t.Head, fmt.Sprint("peer ", peer.Peer))
-	}
+	t.Head = append(t.Head, peerNames(peers)...)
 	for _, f := range figure.LeadingFirst() {
 		row := []string{f.Heading()}
 		for i := range peers {
 			row = append(row, f.Cell(&peers[i]))
 		}
-		if _, peer := f.Worse(summary); peer != 0 {
+		if slices.ContainsFunc(peers, func(p telemetry.PeerSummary) bool { _, has := f.Of(&p); return has }) {
 			t.add(row)
 		}
 	}
@@ -169,7 +202,7 @@ func overviewSection(runs []*store.Run) section {
 	}
 	var ends endings
 	for _, run := range runs {
-		row := []string{run.ID, run.Profile, string(run.Outcome)}
+		row := []string{run.ID, linkName(run), string(run.Outcome)}
 		for _, f := range shown {
 			if value, peer := f.Worse(run.Summary); peer != 0 {
 				row = append(row, f.Format(value))
@@ -180,9 +213,15 @@ func overviewSection(runs []*store.Run) section {
 		t.add(row)
 		ends.add(run)
 	}
-	charts := panel{Legend: legendOf("peer 1", "peer 2")}
+	var series []string
+	for _, run := range runs[:min(len(runs), maxRows)] {
+		for len(series) < max(run.Game.Players(), lastPlayer(run.Peers)) {
+			series = append(series, fmt.Sprint("peer ", len(series)+1))
+		}
+	}
+	charts := panel{Legend: legendOf(series...)}
 	for _, f := range shown {
-		c := comparePeers(f, runs[:min(len(runs), maxRows)])
+		c := comparePeers(f, series, runs[:min(len(runs), maxRows)])
 		if scale := extent(c); scale.high > 0 {
 			charts.Charts = append(charts.Charts, c.rows(scale))
 		}
@@ -194,17 +233,28 @@ func overviewSection(runs []*store.Run) section {
 	if len(runs) > maxDrawnRuns {
 		note += fmt.Sprintf(" Only the first %d have a part of their own below.", maxDrawnRuns)
 	}
+	worst := "worse peer"
+	if slices.ContainsFunc(runs, (*store.Run).IsSession) {
+		worst = "worst player"
+	}
 	return section{Kind: "Overview", Title: counted(len(runs), "run"), Verdict: ends.verdict(), Blocks: []block{
-		{Title: "Side by side", Note: note, Panels: []panel{charts, {Title: "The worse peer of each run", Open: true, Table: t}}},
+		{Title: "Side by side", Note: note, Panels: []panel{charts, {Title: "The " + worst + " of each run", Open: true, Table: t}}},
 	}}
 }
 
-func comparePeers(f figure.Figure, runs []*store.Run) comparison {
-	c := comparison{figure: f, series: []string{"peer 1", "peer 2"}, marks: [][]mark{make([]mark, len(runs)), make([]mark, len(runs))}}
+// comparePeers leaves out the spectators, whose figures are nobody's play.
+func comparePeers(f figure.Figure, series []string, runs []*store.Run) comparison {
+	c := comparison{figure: f, series: series}
+	for range series {
+		c.marks = append(c.marks, make([]mark, len(runs)))
+	}
 	for row, run := range runs {
 		c.places = append(c.places, run.ID)
-		for i, peer := range run.Peers {
-			if value, ok := f.Of(&run.Peers[i]); ok {
+		players := playersAmong(run.Peers)
+		for _, peer := range players {
+			// Of a peer that was started again, the worse of its two sides stands.
+			own := slices.DeleteFunc(slices.Clone(players), func(p telemetry.PeerSummary) bool { return p.Peer != peer.Peer })
+			if value, found := f.Worse(telemetry.Summary{Peers: own}); found != 0 {
 				c.marks[peer.Peer-1][row].Estimate = figure.Estimate{N: 1, Mean: value}
 			}
 		}

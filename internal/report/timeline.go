@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/snesbench/snesbench/internal/pad"
 	"github.com/snesbench/snesbench/pkg/telemetry"
 )
 
@@ -28,8 +29,8 @@ type slice struct {
 type timeline struct {
 	seconds   float64
 	step      time.Duration
-	peers     [2][maxSlices]slice
-	checksums [2]int
+	peers     [][maxSlices]slice
+	checksums [telemetry.MaxPlayers + telemetry.MaxSpectators]int
 	tick      time.Duration
 }
 
@@ -37,13 +38,16 @@ func newTimeline(seconds float64) *timeline {
 	const longest = 1e9 // which keeps a damaged summary within a Duration
 	seconds = min(max(seconds, finestSlice.Seconds()), longest)
 	step := roundStep(max(seconds/maxSlices, finestSlice.Seconds()))
-	return &timeline{seconds: seconds, step: time.Duration(step * float64(time.Second))}
+	return &timeline{seconds: seconds, peers: make([][maxSlices]slice, pad.MinPlayers), step: time.Duration(step * float64(time.Second))}
 }
 
 // Emit implements telemetry.Sink.
 func (t *timeline) Emit(r *telemetry.Record) error {
 	if r.Type == telemetry.TypeEnd {
 		return nil
+	}
+	for len(t.peers) < r.Peer {
+		t.peers = append(t.peers, [maxSlices]slice{})
 	}
 	s := &t.peers[r.Peer-1][min(max(time.Duration(r.Time)/t.step, 0), maxSlices-1)]
 	switch r.Type {
@@ -68,29 +72,41 @@ func (t *timeline) Emit(r *telemetry.Record) error {
 
 func milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
 
-func (t *timeline) block(legend []key) block {
-	charts := drawable(
-		t.lines(&chart{Title: "Prediction depth", Note: "frames shown on a guess: the mean, with the most shaded"}, 1,
-			func(s slice) (int, float64, float64) { return s.frames, float64(s.depthSum), float64(s.deepest) }),
-		t.lines(&chart{Title: "Round trip", Note: "ms, as each peer smoothed it: the mean, with the most shaded"}, 0.01,
-			func(s slice) (int, float64, float64) {
-				return s.rttSamples, milliseconds(s.rttSum), milliseconds(s.rttMost)
-			}),
-		t.bars(&chart{Title: "Rollbacks", Note: "frames re-run by the deepest"}, 1, func(s slice) float64 { return float64(s.deepestRollback) }),
-		t.bars(&chart{Title: "Stalls", Note: "ticks that showed nothing"}, 1, func(s slice) float64 { return float64(s.stalls) }),
-		t.bars(&chart{Title: "Wrong pixels", Note: "% of the picture, in the worst frame"}, 0.001, func(s slice) float64 { return s.mostWrongPct }),
-	)
-	return block{
-		Title: "Timeline", Note: fmt.Sprintf("Seconds since the start. Each point or bar stands for %v.", t.step),
-		Panels: []panel{{Legend: legend, Charts: charts}},
-	}
+func (s slice) roundTrips() (samples int, sum, most float64) {
+	return s.rttSamples, milliseconds(s.rttSum), milliseconds(s.rttMost)
 }
 
-// lines draws a mean and the peak above it, with gaps where there are no samples.
-func (t *timeline) lines(c *chart, finest float64, of func(slice) (samples int, sum, most float64)) *chart {
+func (s slice) rollback() float64 { return float64(s.deepestRollback) }
+func (s slice) stalled() float64  { return float64(s.stalls) }
+func (s slice) wrong() float64    { return s.mostWrongPct }
+
+const (
+	rollbacksNote = "frames re-run by the deepest"
+	stallsNote    = "ticks that showed nothing"
+	wrongNote     = "% of the picture, in the worst frame"
+)
+
+// block lays two peers over each other.
+func (t *timeline) block(legend []key) block {
+	return t.blockOf(panel{Legend: legend, Charts: drawable(
+		t.lines(&chart{Title: "Prediction depth", Note: "frames shown on a guess: the mean, with the most shaded"}, len(t.peers), 1,
+			func(s slice) (int, float64, float64) { return s.frames, float64(s.depthSum), float64(s.deepest) }),
+		t.lines(&chart{Title: "Round trip", Note: "ms, as each peer smoothed it: the mean, with the most shaded"}, len(t.peers), 0.01, slice.roundTrips),
+		t.bars(&chart{Title: "Rollbacks", Note: rollbacksNote}, 1, slice.rollback),
+		t.bars(&chart{Title: "Stalls", Note: stallsNote}, 1, slice.stalled),
+		t.bars(&chart{Title: "Wrong pixels", Note: wrongNote}, 0.001, slice.wrong),
+	)})
+}
+
+func (t *timeline) blockOf(charts panel) block {
+	return block{Title: "Timeline", Note: fmt.Sprintf("Seconds since the start. Each point or bar stands for %v.", t.step), Panels: []panel{charts}}
+}
+
+// lines draws, for the first so many peers, a mean and the peak above it, with gaps where there are no samples.
+func (t *timeline) lines(c *chart, peers int, finest float64, of func(slice) (samples int, sum, most float64)) *chart {
 	highest, step := 0.0, t.step.Seconds()
 	var means chart
-	for peer := range t.peers {
+	for peer := range min(peers, len(t.peers)) {
 		var peaks, stretch []point
 		end := func() {
 			if len(stretch) == 1 {

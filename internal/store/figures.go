@@ -100,14 +100,13 @@ func (c *Recheck) Compare() error {
 	switch {
 	case run.Rules() > telemetry.CurrentRules:
 		return UncheckedError("they follow the rules of a newer snesbench")
-	case run.Source.sides != nil && slices.Contains(c.ended, false):
+	case run.Source.sides != nil && c.cutSince():
 		return UncheckedError("the run finished, but its log has since been cut short")
 	}
 	var logged Run
 	for n, fold := range c.folds {
-		if c.sides[n].Summary = fold.Summary(); n == 0 {
-			logged.Result = c.sides[n]
-		} else {
+		if !run.Logs[n].unstored {
+			c.sides[n].Summary = fold.Summary()
 			logged.join(c.sides[n])
 		}
 	}
@@ -128,6 +127,16 @@ func (c *Recheck) Compare() error {
 		}
 	}
 	return nil
+}
+
+// cutSince reports whether a log that has a summary lacks its end.
+func (c *Recheck) cutSince() bool {
+	for n, log := range c.run.Logs {
+		if !c.ended[n] && !log.unstored {
+			return true
+		}
+	}
+	return false
 }
 
 func (c *Recheck) compare(file string, stored, folded session.Result) error {

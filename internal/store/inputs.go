@@ -70,7 +70,7 @@ func readInputs(path string, logged *input.Recording, visit func(words []uint16)
 		recording, err := input.Parse(data)
 		return recording, about(path, err)
 	}
-	log, err := telemetry.NewReader(contents)
+	log, err := telemetry.NewSessionReader(contents)
 	if err != nil {
 		return nil, about(path, err)
 	}
@@ -87,19 +87,24 @@ func about(path string, err error) error {
 }
 
 func eachConfirmed(log *telemetry.Reader, logged *input.Recording, visit func(words []uint16) error) error {
-	var confirmed rundir.Confirmed
+	confirmed, err := rundir.NewConfirmed(log.Header())
+	if err != nil {
+		return err
+	}
+	players := rundir.Players(log.Header())
 	stopped := func(why string) {
 		logged.Warnings = append(logged.Warnings, fmt.Sprintf("%s: its inputs stop after %d frames", why, confirmed.Frames))
 	}
 	logged.RecordedOn(log.Header().ROMSHA256)
-	err := log.Each(telemetry.SinkFunc(func(record *telemetry.Record) error {
-		if record.Type == telemetry.TypeEnd && record.Outcome != telemetry.Completed {
+	err = log.Each(telemetry.SinkFunc(func(record *telemetry.Record) error {
+		if record.Type == telemetry.TypeEnd && record.Outcome != telemetry.Completed && record.Checksum == 0 { // one that resynced has all its frames
 			stopped(fmt.Sprintf("the run did not complete (%s)", record.Outcome))
 		}
 		if next, err := confirmed.Note(record); !next {
 			return err
 		}
-		return visit(record.Inputs[:])
+		row := rundir.Row(record)
+		return visit(row[:players])
 	}))
 	if errors.Is(err, telemetry.ErrTruncated) {
 		stopped("the log is cut short")

@@ -10,9 +10,9 @@ import (
 	"slices"
 
 	"github.com/snesbench/snesbench/internal/files"
+	"github.com/snesbench/snesbench/internal/pad"
 	"github.com/snesbench/snesbench/internal/session"
 	"github.com/snesbench/snesbench/internal/sim"
-	"github.com/snesbench/snesbench/internal/spec"
 	"github.com/snesbench/snesbench/internal/store/rundir"
 	"github.com/snesbench/snesbench/internal/store/sweepdir"
 	"github.com/snesbench/snesbench/pkg/telemetry"
@@ -21,36 +21,36 @@ import (
 // settingNames stand in for the axes of a match that is not part of a sweep.
 var settingNames = []string{"input_delay", "prediction_limit", "predictor", "bot"}
 
+const maxPeers = telemetry.MaxPlayers + telemetry.MaxSpectators
+
 // Run is one match, however many logs it left.
 type Run struct {
 	ID   string            `json:"id"`
 	Axes map[string]string `json:"axes"`
 	session.Result
-	// Logs has none if a sweep kept only the summary, and two for a real match.
+	// Logs has none if a sweep kept only the summary, and one for each side of a real match.
 	Logs   []Log   `json:"-"`
 	Source *Source `json:"-"`
 
-	// unstored is set if a log has no summary beside it.
+	// unstored is set if there are no stored figures to check.
 	unstored bool
 }
+
+// IsSession reports whether the match is one of log format 2.
+func (r *Run) IsSession() bool { return len(r.Peers) > 0 && r.Peers[0].SessionFigures != nil }
 
 // Log is a file of events.
 type Log struct {
 	Path string
 	// Folder is the run folder, or empty for a log that was taken out of it.
 	Folder string
-	// Peer is 0 if the log has both.
+	// Peer is 0 if the log has them all.
 	Peer int
 	// Digest is what a sweep noted when it wrote the log.
 	Digest string
-}
 
-// side is a log outside any sweep.
-type side struct {
-	Log
-	// match is the same for both sides of a real match.
-	match    string
-	settings map[string]string
+	// unstored is set if it has no summary beside it, and cut if it may stop short of its end record.
+	unstored, cut bool
 }
 
 // summaryFile is summary.json, as run or peer writes it.
@@ -59,50 +59,6 @@ type summaryFile struct {
 	MatchID string `json:"match_id"`
 
 	unstored bool
-}
-
-func readSide(path string) (side, error) {
-	log, err := rundir.Open(path)
-	if err != nil {
-		return side{}, err
-	}
-	defer log.Close()
-	header := log.Header()
-	one := side{Log: Log{Path: path, Peer: header.Peer}, match: header.Game + header.ROMSHA256}
-	if header.Peer < 0 || header.Peer > 2 {
-		return one, fmt.Errorf("%s: the header's peer is %d, not 1 or 2", path, header.Peer)
-	}
-	if filepath.Base(path) == rundir.Events {
-		one.Folder = log.Folder
-	}
-	s, err := log.Spec()
-	if errors.Is(err, spec.ErrForeign) {
-		return one, nil
-	} else if err != nil {
-		return one, err
-	}
-	one.settings = map[string]string{}
-	for _, name := range settingNames {
-		if value := s.Get(name); value != "" {
-			one.settings[name] = value
-		}
-	}
-	if one.Peer != 0 {
-		one.ownSettings(s)
-		summary, err := one.summary(false)
-		one.match = fmt.Sprint(s.Game, s.Shared(), summary.MatchID)
-		return one, err
-	}
-	return one, nil
-}
-
-// ownSettings drops what one side of a real match only assumed of the other.
-func (one *side) ownSettings(s spec.Spec) {
-	own := one.Peer - 1
-	s.Players[1-own], s.Bots[1-own] = s.Players[own], s.Bots[own]
-	for name := range one.settings {
-		one.settings[name] = s.Get(name)
-	}
 }
 
 func readSummary(path string) (summary summaryFile, err error) {
@@ -144,22 +100,10 @@ func labelsOf(log *rundir.Log) (labels session.Result) {
 }
 
 func plausible(summary telemetry.Summary) bool {
-	stranger := func(p telemetry.PeerSummary) bool { return p.Peer != 1 && p.Peer != 2 }
-	return summary.Outcome != "" && len(summary.Peers) > 0 && !slices.ContainsFunc(summary.Peers, stranger)
-}
-
-// settings writes "A,B" where the sides of a real match differ, as run's flags do.
-func (s *Source) settings() map[string]string {
-	joined := map[string]string{}
-	for _, one := range s.sides {
-		for name, value := range one.settings {
-			if first, ok := joined[name]; ok && first != value {
-				value = first + "," + value
-			}
-			joined[name] = value
-		}
+	stranger := func(p telemetry.PeerSummary) bool {
+		return p.Peer < 1 || p.Peer > maxPeers || p.Peer > pad.MinPlayers && p.SessionFigures == nil
 	}
-	return joined
+	return summary.Outcome != "" && len(summary.Peers) > 0 && !slices.ContainsFunc(summary.Peers, stranger)
 }
 
 // Each visits the source's runs in order.
@@ -194,53 +138,11 @@ func (s *Source) Each(ctx context.Context, visit func(*Run) error) error {
 	return named(run)
 }
 
-func (s *Source) match() (*Run, error) {
-	run := &Run{Axes: s.settings()}
-	for i, one := range s.sides {
-		summary, err := one.summary(!s.set.StoredOnly)
-		if err != nil {
-			return nil, err
-		}
-		run.unstored = run.unstored || summary.unstored
-		if one.Peer != 0 { // a side may also pass on what the other told it
-			summary.Peers = slices.DeleteFunc(summary.Peers, func(p telemetry.PeerSummary) bool { return p.Peer != one.Peer })
-		}
-		if run.Logs = append(run.Logs, one.Log); i == 0 {
-			run.Result = summary.Result
-		} else {
-			run.join(summary.Result)
-		}
-	}
-	return run, nil
-}
-
-// byGravity orders the outcomes. A match is as bad as its worse side.
-var byGravity = []telemetry.Outcome{telemetry.Completed, telemetry.Timeout, telemetry.Interrupted, telemetry.Desync}
-
-// join adds peer 2's side to peer 1's.
-func (r *Run) join(second session.Result) {
-	switch {
-	case slices.Index(byGravity, second.Outcome) > slices.Index(byGravity, r.Outcome):
-		r.Outcome, r.Reason, r.FinalChecksum = second.Outcome, second.Reason, 0
-	case r.Outcome == telemetry.Completed && r.FinalChecksum != second.FinalChecksum:
-		r.Reason = fmt.Sprintf("the two sides ended on the checksums %s and %s", r.FinalChecksum, second.FinalChecksum)
-		r.Outcome, r.FinalChecksum = telemetry.Desync, 0
-	}
-	if r.Desync == nil {
-		r.Desync = second.Desync
-	}
-	r.Frames, r.DurationS = min(r.Frames, second.Frames), max(r.DurationS, second.DurationS)
-	r.FigureRules = max(r.FigureRules, second.FigureRules)
-	r.Peers = append(r.Peers, second.Peers...)
-	r.Requirements = append(r.Requirements, second.Requirements...)
-	r.Warnings = append(r.Warnings, second.Warnings...)
-}
-
 // EachRecord passes the records of each log in turn to sink. A log that is cut
 // short is an error only if the run is said to have ended.
 func (r *Run) EachRecord(ctx context.Context, sink telemetry.Sink) error {
 	for _, log := range r.Logs {
-		if err := log.eachRecord(ctx, sink, r.Outcome == telemetry.Interrupted); err != nil {
+		if err := log.eachRecord(ctx, sink, log.cut || r.Outcome == telemetry.Interrupted); err != nil {
 			return err
 		}
 	}
@@ -290,10 +192,21 @@ type HostTime struct {
 	Frames int
 }
 
+// HostTimes has one for each peer, in order.
+type HostTimes [maxPeers]HostTime
+
+// Of is zero for a peer that no match has.
+func (t *HostTimes) Of(peer int) HostTime {
+	if peer < 1 || peer > maxPeers {
+		return HostTime{}
+	}
+	return t[peer-1]
+}
+
 // HostTimes sums each peer's timings.
-func (r *Run) HostTimes() (sums [2]HostTime, err error) {
+func (r *Run) HostTimes() (sums HostTimes, err error) {
 	err = r.EachTiming(func(t rundir.Timing) error {
-		if t.Peer != 1 && t.Peer != 2 {
+		if t.Peer < 1 || t.Peer > maxPeers {
 			return fmt.Errorf("the timings of %s name a peer %d", r.ID, t.Peer)
 		}
 		sum := &sums[t.Peer-1]

@@ -1,5 +1,5 @@
 // Package store says what a path holds, and finds the matches under the paths
-// that a user names: run folders, logs, sweeps, the two sides of a real match,
+// that a user names: run folders, logs, sweeps, the sides of a real match,
 // datasets, and folders of those.
 package store
 
@@ -184,39 +184,6 @@ func (s *Set) addLog(path string) error {
 	}
 	s.add(path, &Source{Name: name, sides: []side{one}})
 	return nil
-}
-
-// joinSides makes one source of each side of a real match and the first later side that fits it.
-func (s *Set) joinSides() {
-	type seat struct {
-		match string
-		peer  int
-	}
-	waiting := map[seat][]*Source{}
-	s.Sources = slices.DeleteFunc(s.Sources, func(source *Source) bool {
-		if source.sides == nil || source.sides[0].Peer == 0 {
-			return false
-		}
-		one := source.sides[0]
-		own, other := seat{one.match, one.Peer}, seat{one.match, 3 - one.Peer}
-		if len(waiting[other]) == 0 {
-			waiting[own] = append(waiting[own], source)
-			return false
-		}
-		first := waiting[other][0]
-		waiting[other] = waiting[other][1:]
-		if one.Peer == 1 {
-			first.Name, first.sides = source.Name+"+"+first.Name, []side{one, first.sides[0]}
-		} else {
-			first.Name, first.sides = first.Name+"+"+source.Name, []side{first.sides[0], one}
-		}
-		return true
-	})
-	for _, source := range s.Sources {
-		if len(source.sides) == 1 && source.sides[0].Peer != 0 {
-			s.warnf("%s is only peer %d's side of a match: name the other side's folder too", source.sides[0].Path, source.sides[0].Peer)
-		}
-	}
 }
 
 // unique ignores letter case, as some file systems do.

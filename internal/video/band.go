@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"image"
 	"image/color"
+	"slices"
 	"strconv"
+	"strings"
 	"time"
 )
 
@@ -32,9 +34,11 @@ type band struct {
 
 // bandOver clears the band over a panel.
 func (s *stage) bandOver(panel image.Rectangle) band {
-	area := image.Rect(panel.Min.X, 0, panel.Max.X, panel.Min.Y-outlineWidth)
+	area := image.Rect(panel.Min.X, panel.Min.Y-bandHeight, panel.Max.X, panel.Min.Y-outlineWidth)
 	fill(s.image, area, background)
-	return band{s, s.image.SubImage(area).(*image.RGBA), area.Min.X, area.Max.X}
+	on := s.image.SubImage(area).(*image.RGBA)
+	on.Rect = on.Rect.Sub(image.Pt(0, area.Min.Y)) // so that its rows count from its own top
+	return band{s, on, area.Min.X, area.Max.X}
 }
 
 // reading is a figure under its label. Share is its part of the band's width, in percent.
@@ -45,10 +49,14 @@ type reading struct {
 }
 
 func (b band) drawPeer(p *Peer) {
-	b.heading(fmt.Sprintf("PEER %d", p.Number), peerColour[p.Number-1])
+	name := fmt.Sprintf("PEER %d", p.Number)
+	if p.Spectator {
+		name += " · SPECTATOR"
+	}
+	b.heading(name, p.colour())
 	b.marks(p)
 	rtt := "–"
-	if p.RTT > 0 {
+	if p.RTT > 0 && !p.Absent {
 		rtt = fmt.Sprintf("%d ms", p.RTT.Round(time.Millisecond).Milliseconds())
 	}
 	b.readings(
@@ -85,6 +93,9 @@ func (b band) heading(text string, colour color.RGBA) {
 // too short to read, so a rollback's depth lingers without the fill.
 func (b band) marks(p *Peer) {
 	right := b.right
+	if p.Standing != "" {
+		right = b.badge(right, strings.ToUpper(p.Standing), bright, background)
+	}
 	for ago := range afterglow {
 		if depth := p.ago(ago).rollback; depth > 0 {
 			paper, ink := well, muted
@@ -137,17 +148,31 @@ func (b band) chart(p *Peer) {
 	}
 }
 
-// drawTruth gives the share of each peer's picture that was wrong.
-func (b band) drawTruth(peers []*Peer, wrong [2]int) {
+// drawTruth gives the share of each peer's picture that was wrong or, of many, the greatest.
+func (b band) drawTruth(peers []*Peer, wrong []int) {
+	const roomForPeers = 2
 	b.heading("TRUE TIMELINE", bright)
 	row := []reading{{"FRAME", frameNumber(peers[0]), 20, bright}}
-	for i, p := range peers {
-		share := "unconfirmed"
-		if p.HasTruth {
-			share = fmt.Sprintf("%.2f%%", 100*float64(wrong[i])/float64(b.panel.X*b.panel.Y))
+	share := func(i int) reading {
+		value := "unconfirmed"
+		if peers[i].HasTruth {
+			value = fmt.Sprintf("%.2f%%", 100*float64(wrong[i])/float64(b.panel.X*b.panel.Y))
 		}
-		row = append(row, reading{fmt.Sprintf("WRONG FOR PEER %d", p.Number), share, 40, litIf(wrong[i] > 0, peerColour[p.Number-1])})
+		return reading{fmt.Sprintf("WRONG FOR PEER %d", peers[i].Number), value, 40, litIf(wrong[i] > 0, peers[i].colour())}
+	}
+	whose := "the other's"
+	if len(peers) <= roomForPeers {
+		for i := range peers {
+			row = append(row, share(i))
+		}
+	} else {
+		whose = "another's"
+		misled := slices.DeleteFunc(slices.Clone(wrong), func(pixels int) bool { return pixels == 0 })
+		row = append(row, reading{"PEERS WITH WRONG PIXELS", strconv.Itoa(len(misled)), 44, bright})
+		if len(misled) > 0 {
+			row = append(row, share(slices.Index(wrong, slices.Max(wrong))))
+		}
 	}
 	b.readings(row...)
-	b.note.write(b.on, b.left, chartBottom-badgePadding, "Lit pixels were shown wrong, on a guess of the other's input.", muted)
+	b.note.write(b.on, b.left, chartBottom-badgePadding, "Lit pixels were shown wrong, on a guess of "+whose+" input.", muted)
 }

@@ -82,8 +82,14 @@ func eachDifference(a, b *image.RGBA, visit func(offset int)) {
 
 // dim turns an image into a dark grey one, against which lit pixels stand out.
 func dim(picture *image.RGBA) {
-	for i := 0; i < len(picture.Pix); i += pixelBytes {
-		p := picture.Pix[i : i+3 : i+3]
+	for y := picture.Rect.Min.Y; y < picture.Rect.Max.Y; y++ {
+		dimRow(picture.Pix[picture.PixOffset(picture.Rect.Min.X, y):][:picture.Rect.Dx()*pixelBytes])
+	}
+}
+
+func dimRow(row []byte) {
+	for i := 0; i < len(row); i += pixelBytes {
+		p := row[i : i+3 : i+3]
 		// Brightness is about 2 parts red, 5 green and 1 blue; this is half of it, in 16 shades.
 		grey := uint8((2*int(p[0]) + 5*int(p[1]) + int(p[2])) / 16 &^ 7)
 		p[0], p[1], p[2] = grey, grey, grey

@@ -28,14 +28,26 @@ var (
 	guessBlue  = color.RGBA{0x3c, 0x48, 0x70, 0xff}
 	rollPink   = color.RGBA{0xff, 0x3c, 0x88, 0xff}
 	stallGold  = color.RGBA{0xff, 0xc8, 0x38, 0xff}
-	peerColour = [2]color.RGBA{{0x38, 0xe0, 0xd0, 0xff}, {0xff, 0x88, 0x48, 0xff}}
+	// None of these has as much red as blue, by which a lit pixel is told from a grey one.
+	playerColours = [...]color.RGBA{
+		{0x38, 0xe0, 0xd0, 0xff}, {0xff, 0x88, 0x48, 0xff}, {0xb8, 0x90, 0xff, 0xff}, {0x98, 0xe8, 0x48, 0xff},
+		{0x58, 0xa8, 0xff, 0xff}, {0xff, 0xa8, 0xc8, 0xff}, {0xf0, 0xe8, 0x90, 0xff}, {0xff, 0x58, 0x50, 0xff},
+	}
 )
+
+func (p *Peer) colour() color.RGBA {
+	if p.Spectator {
+		return muted
+	}
+	return playerColours[p.Number-1]
+}
 
 // stage draws the frames of one video.
 type stage struct {
 	Options
-	image *image.RGBA
-	panel image.Point
+	image   *image.RGBA
+	panel   image.Point
+	columns int
 
 	title, figure, label, note *typeface
 	// seen, truth and lit are a panel's size, for finding wrong pixels.
@@ -58,7 +70,13 @@ func newStage(options Options) (*stage, error) {
 		area := image.Rectangle{Max: s.panel}
 		s.seen, s.truth, s.lit = image.NewRGBA(area), image.NewRGBA(area), image.NewRGBA(area)
 	}
-	s.image = image.NewRGBA(image.Rect(0, 0, margin+panels*(s.panel.X+margin), bandHeight+s.panel.Y+captionHeight))
+	rows := 1
+	for (rows+1)*(rows+1) <= panels {
+		rows++
+	}
+	s.columns = (panels + rows - 1) / rows
+	last := s.panelAt(panels - 1)
+	s.image = image.NewRGBA(image.Rect(0, 0, margin+s.columns*(s.panel.X+margin), last.Max.Y+captionHeight))
 	fill(s.image, s.image.Rect, background)
 	s.drawCaption()
 	return s, nil
@@ -76,9 +94,10 @@ func (s *stage) drawCaption() {
 	s.note.write(room, margin, baseline, caption, muted)
 }
 
-// panelAt is where the picture of a panel goes, counting from the left.
+// panelAt is where the picture of a panel goes, counting in the order of reading.
 func (s *stage) panelAt(index int) image.Rectangle {
-	return image.Rectangle{Max: s.panel}.Add(image.Pt(margin+index*(s.panel.X+margin), bandHeight))
+	row, column := index/s.columns, index%s.columns
+	return image.Rectangle{Max: s.panel}.Add(image.Pt(margin+column*(s.panel.X+margin), bandHeight+row*(bandHeight+s.panel.Y+margin)))
 }
 
 // draw returns the frame, which is valid until the next call.
@@ -87,6 +106,9 @@ func (s *stage) draw(peers []*Peer) *image.RGBA {
 		area := s.panelAt(i)
 		s.outline(area, p)
 		paint(s.image, area, p.Picture)
+		if p.Absent {
+			dim(s.image.SubImage(area).(*image.RGBA))
+		}
 		s.bandOver(area).drawPeer(p)
 	}
 	if s.Truth {
@@ -113,12 +135,12 @@ func (s *stage) outline(area image.Rectangle, p *Peer) {
 }
 
 // drawTruth shows the first peer's frame as it really was. Over it each peer's
-// wrong pixels are lit in that peer's colour, and in white where both were wrong.
+// wrong pixels are lit in that peer's colour, and in white where several were wrong.
 func (s *stage) drawTruth(area image.Rectangle, peers []*Peer) {
 	fill(s.lit, s.lit.Rect, black)
-	var wrong [2]int
+	wrong := make([]int, len(peers))
 	for i, p := range peers {
-		if !p.HasTruth {
+		if !p.HasTruth || p.Absent {
 			continue
 		}
 		paint(s.seen, s.seen.Rect, p.Picture)
@@ -129,7 +151,7 @@ func (s *stage) drawTruth(area image.Rectangle, peers []*Peer) {
 		}
 		eachDifference(s.seen, s.truth, func(offset int) {
 			wrong[i]++
-			pixel, colour := s.lit.Pix[offset:offset+3], peerColour[p.Number-1]
+			pixel, colour := s.lit.Pix[offset:offset+3], p.colour()
 			if isLit := pixel[0] != pixel[2]; isLit {
 				colour = bright
 			}

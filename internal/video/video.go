@@ -1,4 +1,4 @@
-// Package video draws the peers of a match side by side under their telemetry,
+// Package video draws the peers of a match in a grid under their telemetry,
 // and has ffmpeg encode that.
 package video
 
@@ -35,7 +35,12 @@ type Options struct {
 
 // Peer is one peer's part of a frame.
 type Peer struct {
-	Number  int
+	Number    int
+	Spectator bool
+	// Standing is a word for what the peer does in place of playing. If it is Absent, its picture is an old one.
+	Standing string
+	Absent   bool
+
 	Picture sim.Picture
 	// Truth is the same frame of the true timeline, if HasTruth.
 	Truth    sim.Picture
@@ -63,8 +68,11 @@ type moment struct {
 	stalled         bool
 }
 
-// Remember adds the present moment to the band's chart.
+// Remember adds the present moment to the band's chart, which an absence empties.
 func (p *Peer) Remember() {
+	if p.Absent {
+		p.remembered, p.Depth = 0, 0
+	}
 	p.history[p.remembered%historyLength] = moment{p.Depth, p.Rollback, p.Stalled}
 	p.remembered++
 }

@@ -56,7 +56,7 @@ func TestWrongPixelsAreLitInTheirPeersColour(t *testing.T) {
 		peers = append(peers, p)
 	}
 	frame, corner := s.draw(peers), s.panelAt(2).Min
-	for x, want := range []color.RGBA{peerColour[0], peerColour[1], bright, black} {
+	for x, want := range []color.RGBA{playerColours[0], playerColours[1], bright, black} {
 		if got := frame.RGBAAt(corner.X+2*x, corner.Y); got != want {
 			t.Errorf("pixel %d is %v, want %v", x, got, want)
 		}

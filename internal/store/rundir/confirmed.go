@@ -1,9 +1,12 @@
 package rundir
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
+	"github.com/snesbench/snesbench/internal/pad"
+	"github.com/snesbench/snesbench/pkg/rollback"
 	"github.com/snesbench/snesbench/pkg/telemetry"
 )
 
@@ -14,30 +17,56 @@ const Window = 4096
 // ErrDisagree says that the peers of a log confirm different inputs for one frame.
 var ErrDisagree = errors.New("its peers disagree on the inputs")
 
+// Players is how many the match of a log has.
+func Players(header telemetry.Header) int { return max(header.Shape.Players, pad.MinPlayers) }
+
+// Row is the inputs of a record of one frame, in either format.
+func Row(r *telemetry.Record) (row pad.Row) {
+	if copy(row[:], r.Words) == 0 {
+		copy(row[:], r.Inputs[:])
+	}
+	return row
+}
+
 // Confirmed picks the true inputs out of a log's records, in constant memory.
 // The zero value takes each frame from whichever peer had it first.
 type Confirmed struct {
-	// Peer, if 1 or 2, leaves the other's records out.
+	// Peer, unless 0, leaves the others' records out.
 	Peer int
 	// Frames is how many have been confirmed so far.
 	Frames int
 
-	recent [Window]telemetry.Inputs
+	recent [Window]pad.Row
 }
 
-// Note takes each record in turn, and reports whether its Inputs are those of the next frame.
+// NewConfirmed follows the host in a log of format 2, since what a leaver
+// confirmed last may be void. One side's log has only that side to follow.
+func NewConfirmed(header telemetry.Header) (*Confirmed, error) {
+	switch shape := header.Shape; {
+	case shape.IsZero():
+		return &Confirmed{}, nil
+	case shape.InputWords > 1:
+		return nil, fmt.Errorf("its inputs have %d words for each player, and a pad has one", shape.InputWords)
+	}
+	return &Confirmed{Peer: cmp.Or(header.Peer, rollback.Host)}, nil
+}
+
+// Note takes each record in turn, and reports whether its Row is that of the next frame.
 func (c *Confirmed) Note(r *telemetry.Record) (next bool, err error) {
 	switch {
-	case r.Type != telemetry.TypeConfirm || c.Peer != 0 && r.Peer != c.Peer:
+	case c.Peer != 0 && r.Peer != c.Peer:
+	case r.Type == telemetry.TypeJoin:
+		return false, fmt.Errorf("peer %d joined at frame %d, so its log lacks some of the match's inputs: name the host's folder", r.Peer, r.Frame)
+	case r.Type != telemetry.TypeConfirm:
 	case r.Frame == c.Frames:
-		c.recent[r.Frame%Window] = r.Inputs
+		c.recent[r.Frame%Window] = Row(r)
 		c.Frames++
 		return true, nil
 	case r.Frame > c.Frames:
 		return false, fmt.Errorf("the log is damaged: it lacks the inputs of frame %d", c.Frames)
 	case c.Peer != 0:
 		return false, fmt.Errorf("the log is damaged: peer %d confirms frame %d twice", c.Peer, r.Frame)
-	case c.Frames-r.Frame <= Window && r.Inputs != c.recent[r.Frame%Window]:
+	case c.Frames-r.Frame <= Window && Row(r) != c.recent[r.Frame%Window]:
 		return false, fmt.Errorf("the log is damaged: %w of frame %d", ErrDisagree, r.Frame)
 	}
 	return false, nil

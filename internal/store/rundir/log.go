@@ -53,7 +53,7 @@ func Open(path string) (*Log, error) {
 	if err != nil {
 		return nil, err
 	}
-	reader, err := telemetry.NewReader(file)
+	reader, err := telemetry.NewSessionReader(file)
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), file.Close())
 	}
@@ -97,10 +97,22 @@ func (l *Log) startFile(name, digest string) ([]byte, error) {
 
 // Summarizer is a fold for the log's records, which knows the match's costs if the header has them.
 func (l *Log) Summarizer() telemetry.Summarizer {
-	if s, err := l.Spec(); err == nil {
-		return s.Config().Summarizer(l.Header().Peer)
+	header := l.Header()
+	if s, err := l.Spec(); err == nil && s.SessionConfig().Shape() == header.Shape {
+		return s.SessionConfig().Summarizer(header.Peer)
 	}
-	return telemetry.Summarizer{OnlyPeer: l.Header().Peer}
+	return telemetry.Summarizer{OnlyPeer: header.Peer, Shape: header.Shape}
+}
+
+// Peers is how many the match of a log has, with its spectators.
+func Peers(header telemetry.Header) int { return Players(header) + header.Shape.Spectators }
+
+// CheckPeer fails if the header says that the log is the side of a peer that its match does not have.
+func (l *Log) CheckPeer() error {
+	if header := l.Header(); header.Peer < 0 || header.Peer > Peers(header) {
+		return fmt.Errorf("%s: the header's peer is %d, not from 1 to %d", l.Path, header.Peer, Peers(header))
+	}
+	return nil
 }
 
 // Summarize folds the remaining records. A log that is cut short gives the
