@@ -119,7 +119,7 @@ func TestRandomPollsOfTheSA1(t *testing.T) {
 		for len(chip) < 0x1000 {
 			chip = chip.delay(r.IntN(1<<r.IntN(7))).store(pick[uint16](r, 0, 0, 1, 0x6000, 0x6000, 0x2209), polledValue(r)&^0x40)
 		}
-		newModes(t, twoProcessorCartridge(cart.SA1, console, chip.at(opJMPAbsolute, chipEntry+7), handler), Options{}).run(t, 3, 0, 0)
+		newModes(t, twoProcessorCartridge(sa1Board, console, chip.at(opJMPAbsolute, chipEntry+7), handler), Options{}).run(t, 3, 0, 0)
 	})
 }
 
@@ -131,7 +131,7 @@ func TestRandomPollsOfTheSuperFX(t *testing.T) {
 		console, handler := pollingConsole(r, start, func() program {
 			return program{}.store(0x3018, uint16(1+r.IntN(200))).store(0x301e, 0)
 		}, 0x3030, 0x3030, 0x3030, 0x3031)
-		newModes(t, twoProcessorCartridge(cart.GSU, console, nil, handler), Options{}).run(t, 3, 0, 0)
+		newModes(t, twoProcessorCartridge(gsuBoard, console, nil, handler), Options{}).run(t, 3, 0, 0)
 	})
 }
 
@@ -164,7 +164,7 @@ func TestRandomUseOfAnIdleSA1sRAM(t *testing.T) {
 			}
 		}
 		console = console.op(opSEP, 0x30).at(opJMPAbsolute, 0x8000)
-		newModes(t, twoProcessorCartridge(cart.SA1, console, chip.at(opJMPAbsolute, first), program{opRTS}), Options{}).run(t, 3, 0, 0)
+		newModes(t, twoProcessorCartridge(sa1Board, console, chip.at(opJMPAbsolute, first), program{opRTS}), Options{}).run(t, 3, 0, 0)
 	})
 }
 

@@ -12,7 +12,7 @@ import (
 func startCoprocessor(r *rand.Rand, board cart.Board, bank []byte) {
 	const chipCode, handler = 0xe100, 0xf000
 	var p program
-	if board == cart.SA1 {
+	if board == sa1Board {
 		p = randomSA1Driver(r, chipCode)
 		copy(bank[chipCode-0x8000:], randomSA1Program(r, chipCode))
 		copy(bank[handler-0x8000:], program{}.poke(0x2202, 0xff).poke(0x220b, 0xff).at(opLDA, regTIMEUP).op(opINC, 0xff, opRTI))

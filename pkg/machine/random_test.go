@@ -11,7 +11,11 @@ import (
 	"github.com/snesbench/snesbench/pkg/machine/internal/cart"
 )
 
-var allBoards = []cart.Board{cart.LoROM, cart.HiROM, cart.ExHiROM, cart.SA1, cart.GSU, cart.ExLoROM}
+var (
+	sa1Board  = cart.Board{Layout: cart.ThroughChip, Chip: "SA-1"}
+	gsuBoard  = cart.Board{Layout: cart.ThroughChip, Chip: "Super FX"}
+	allBoards = []cart.Board{{Layout: cart.LoROM}, {Layout: cart.HiROM}, {Layout: cart.ExHiROM}, sa1Board, gsuBoard, {Layout: cart.ExLoROM}}
+)
 
 // registerRange is a block of registers that random programs read and write.
 type registerRange struct{ first, count uint16 }
@@ -22,8 +26,8 @@ var consoleRegisters = []registerRange{
 }
 
 var boardRegisters = map[cart.Board][]registerRange{
-	cart.SA1: {{0x2200, 0x10}, {0x2200, 0x10}, {0x2200, 0x5c}, {0x2200, 0x5c}, {0x2300, 0x10}, {0x3000, 0x40}, {0x6000, 0x40}},
-	cart.GSU: {{0x3000, 0x20}, {0x301e, 2}, {0x3030, 0x10}, {0x3030, 0x10}, {0x3100, 0x200}, {0x6000, 0x40}},
+	sa1Board: {{0x2200, 0x10}, {0x2200, 0x10}, {0x2200, 0x5c}, {0x2200, 0x5c}, {0x2300, 0x10}, {0x3000, 0x40}, {0x6000, 0x40}},
+	gsuBoard: {{0x3000, 0x20}, {0x301e, 2}, {0x3030, 0x10}, {0x3030, 0x10}, {0x3100, 0x200}, {0x6000, 0x40}},
 }
 
 // randomProgram mixes register traffic, waits and junk. Junk alone would crash
@@ -100,11 +104,11 @@ func TestRandomCartridges(t *testing.T) {
 	if fixtures.Long() {
 		seeds = 300
 	}
-	for _, board := range allBoards {
+	for stream, board := range allBoards {
 		for seed := range seeds {
 			t.Run(fmt.Sprintf("%v/seed=%d", board, seed), func(t *testing.T) {
 				t.Parallel()
-				r := rand.New(rand.NewPCG(seed, uint64(board)))
+				r := rand.New(rand.NewPCG(seed, uint64(stream)))
 				m := newModes(t, randomCartridge(r, board), Options{})
 				for frame := range 6 {
 					p1 := uint16(r.Uint32())
@@ -124,11 +128,11 @@ func TestRandomStatesNeverPanicOrHang(t *testing.T) {
 	if fixtures.Long() {
 		seeds = 500
 	}
-	for _, board := range allBoards {
+	for stream, board := range allBoards {
 		for seed := range seeds {
 			t.Run(fmt.Sprintf("%v/seed=%d", board, seed), func(t *testing.T) {
 				t.Parallel()
-				r := rand.New(rand.NewPCG(seed, uint64(board)))
+				r := rand.New(rand.NewPCG(seed, uint64(stream)))
 				m := powerOn(t, randomCartridge(r, board), Options{})
 				m.RunSilentFrame(0, 0)
 				s := m.NewSnapshot()

@@ -42,15 +42,18 @@ const (
 	claimBlock = 256 // addresses
 )
 
+// constructors has an entry for each of cart.EmulatedChips. One may make several chips.
+var constructors = map[string]func(*bus) []cart.Chip{
+	"SA-1":     func(b *bus) []cart.Chip { return []cart.Chip{sa1.New(b.image.Filled(), b.sram, b.region, b.reference)} },
+	"Super FX": func(b *bus) []cart.Chip { return []cart.Chip{gsu.New(b.image.Filled(), b.sram)} },
+}
+
 // newChips makes the chips that the cartridge's board holds.
 func (b *bus) newChips() []cart.Chip {
-	switch b.image.Board {
-	case cart.SA1:
-		return []cart.Chip{sa1.New(b.image.Filled(), b.sram, b.region, b.reference)}
-	case cart.GSU:
-		return []cart.Chip{gsu.New(b.image.Filled(), b.sram)}
+	if b.image.Board.Chip == "" {
+		return nil
 	}
-	return nil
+	return constructors[b.image.Board.Chip](b)
 }
 
 // insert adds a chip. Two chips that claim one address are a programming error, so it panics.

@@ -2,6 +2,7 @@ package machine
 
 import (
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -80,6 +81,26 @@ func TestEachChipAnswersOnlyItsOwnAddresses(t *testing.T) {
 	const openBus = firstWatch >> 8
 	if got, want := [6]byte(m.wram()), [6]byte{0x11, 0x22, openBus, 0xa0, 0xa3, 0xa4}; got != want {
 		t.Errorf("read %x, want %x", got, want)
+	}
+}
+
+func TestEveryDetectedChipHasAConstructor(t *testing.T) {
+	made, detected := slices.Sorted(maps.Keys(constructors)), slices.Sorted(slices.Values(cart.EmulatedChips()))
+	if !slices.Equal(made, detected) {
+		t.Errorf("constructors has %q, and cart's detections has %q", made, detected)
+	}
+}
+
+func TestOneConstructorPutsAChipBesideEitherLayout(t *testing.T) {
+	constructors["stopwatch"] = func(*bus) []cart.Chip { return []cart.Chip{&stopwatch{name: "watch", address: firstWatch}} }
+	defer delete(constructors, "stopwatch")
+	for _, layout := range []cart.Layout{cart.LoROM, cart.HiROM} {
+		cartridge := program{}.poke(firstWatch+1, 0x11).copyTo(0, firstWatch+1).op(opSTP).cartridge(nil)
+		cartridge.image.Board = cart.Board{Layout: layout, Chip: "stopwatch"}
+		m := newModes(t, cartridge, Options{})
+		if m.run(t, 1, 0, 0); m.wram()[0] != 0x11 {
+			t.Errorf("%s: the chip's byte reads as %#x", cartridge.Board(), m.wram()[0])
+		}
 	}
 }
 
@@ -188,7 +209,7 @@ func TestTwoChipsMayNotClaimOneAddress(t *testing.T) {
 // The coprocessors lose some of their speed hooks beside another chip, and none of their results.
 func TestRandomCartridgesWithASecondChip(t *testing.T) {
 	eachSeed(t, func(t *testing.T, r *rand.Rand) {
-		cartridge := randomCartridge(r, pick(r, cart.SA1, cart.GSU))
+		cartridge := randomCartridge(r, pick(r, sa1Board, gsuBoard))
 		m := newModesWith(t, cartridge, Options{}, func(b *bus) { b.slot.insert(&stopwatch{name: "watch", address: firstWatch}) })
 		alone := powerOn(t, cartridge, Options{})
 		m.run(t, 2, 0, 0)
@@ -205,7 +226,7 @@ func TestAnUnclaimedAccessDeliversTheSA1sInterrupt(t *testing.T) {
 	turnsBeforeInterrupt := func(address uint16) byte {
 		console := startSA1(0x80).native().op(opCLI).at(opLDA, address).op(opINX).back(opBRA, 4)
 		chip := program{}.native().delay(100).store(0x2209, 0x80).op(opSTP)
-		m := newModes(t, twoProcessorCartridge(cart.SA1, console, chip, program{}.at(opSTX, 0).op(opSTP)), Options{})
+		m := newModes(t, twoProcessorCartridge(sa1Board, console, chip, program{}.at(opSTX, 0).op(opSTP)), Options{})
 		m.run(t, 1, 0, 0)
 		return m.wram()[0]
 	}

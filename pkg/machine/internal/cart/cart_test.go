@@ -65,14 +65,14 @@ func TestEveryWayOfKeepingAROMGivesTheSameImage(t *testing.T) {
 		board Board
 		dump  []byte
 	}{
-		{LoROM, dumpWith(32*kib, 0x7FB0, 0x20, 2)},
-		{LoROM, dumpWith(96*kib+77, 0x7FB0, 0x30, 2)},
-		{LoROM, dumpWith(64*kib+512, 0x7FB0, 0x20, 2)},
-		{LoROM, dumpWith(128*kib, 0x7FB0, 'S', 0x03)}, // a title that runs over the map mode
-		{HiROM, dumpWith(192*kib, 0xFFB0, 0x21, 2)},
-		{HiROM, dumpWith(128*kib, 0xFFB0, 0x20, 2)}, // the wrong map mode
-		{SA1, dumpWith(64*kib, 0x7FB0, 0x23, 0x35)},
-		{GSU, dumpWith(64*kib, 0x7FB0, 0x20, 0x15)},
+		{Board{Layout: LoROM}, dumpWith(32*kib, 0x7FB0, 0x20, 2)},
+		{Board{Layout: LoROM}, dumpWith(96*kib+77, 0x7FB0, 0x30, 2)},
+		{Board{Layout: LoROM}, dumpWith(64*kib+512, 0x7FB0, 0x20, 2)},
+		{Board{Layout: LoROM}, dumpWith(128*kib, 0x7FB0, 'S', 0x03)}, // a title that runs over the map mode
+		{Board{Layout: HiROM}, dumpWith(192*kib, 0xFFB0, 0x21, 2)},
+		{Board{Layout: HiROM}, dumpWith(128*kib, 0xFFB0, 0x20, 2)}, // the wrong map mode
+		{Board{ThroughChip, "SA-1"}, dumpWith(64*kib, 0x7FB0, 0x23, 0x35)},
+		{Board{ThroughChip, "Super FX"}, dumpWith(64*kib, 0x7FB0, 0x20, 0x15)},
 	} {
 		for name, file := range map[string][]byte{
 			"plain":  c.dump,
@@ -94,6 +94,24 @@ func TestEveryWayOfKeepingAROMGivesTheSameImage(t *testing.T) {
 	}
 }
 
+func TestOneEntryDetectsAChipBesideEitherLayout(t *testing.T) {
+	defer func(before []detection) { detections = before }(detections)
+	detections = append(slices.Clone(detections), detection{chip: "DSP-1", matches: chipsets(0x05)})
+	for want, dump := range map[string][]byte{
+		"LoROM with DSP-1": dumpWith(128*kib, 0x7FB0, 0x20, 0x05),
+		"HiROM with DSP-1": dumpWith(128*kib, 0xFFB0, 0x21, 0x05),
+	} {
+		im, err := Parse(dump)
+		if err != nil {
+			t.Fatal(err)
+		}
+		area, offset := im.Map(headerAddress + fieldChipset)
+		if im.Board.String() != want || im.RAMSize != 8*kib || area != ROM || im.ROM[offset] != 0x05 {
+			t.Errorf("%s: got %v, %d bytes of RAM, and the header at %#x of area %d", want, im.Board, im.RAMSize, offset, area)
+		}
+	}
+}
+
 func TestInterleavedHiROM(t *testing.T) {
 	const half = 32 * kib
 	dump := dumpWith(4*half, 0xFFB0, 0x21, 0)
@@ -101,7 +119,7 @@ func TestInterleavedHiROM(t *testing.T) {
 	sum := checksum(dump) + 2*0xFF
 	binary.LittleEndian.PutUint32(dump[0xFFB0+fieldComplement:], uint32(sum)<<16|uint32(^sum))
 	im, err := Parse(slices.Concat(dump[half:2*half], dump[3*half:], dump[:half], dump[2*half:3*half]))
-	if err != nil || im.Board != HiROM || !bytes.Equal(im.ROM, dump) {
+	if err != nil || im.Board.Layout != HiROM || !bytes.Equal(im.ROM, dump) {
 		t.Fatalf("not restored: %v", err)
 	}
 }
@@ -109,7 +127,7 @@ func TestInterleavedHiROM(t *testing.T) {
 func TestExHiROMWithARepeatedHeader(t *testing.T) {
 	dump := dumpWith(6*mib, 0x40FFB0, 0x35, 2)
 	copy(dump[0x8000:0x10000], dump[0x408000:])
-	if im, err := Parse(dump); err != nil || im.Board != ExHiROM {
+	if im, err := Parse(dump); err != nil || im.Board.Layout != ExHiROM {
 		t.Fatalf("not ExHiROM: %v", err)
 	}
 }
@@ -157,7 +175,7 @@ func TestRefusals(t *testing.T) {
 
 func TestMap(t *testing.T) {
 	for _, c := range []struct {
-		board    Board
+		layout   Layout
 		rom, ram int
 		address  uint32
 		area     Area
@@ -181,9 +199,9 @@ func TestMap(t *testing.T) {
 		{ExHiROM, 6 * mib, 8 * kib, 0x600000, ROM, 4 * mib},
 		{ExHiROM, 6 * mib, 8 * kib, 0x806002, RAM, 2},
 	} {
-		im := Image{ROM: make([]byte, c.rom), RAMSize: c.ram, Board: c.board}
+		im := Image{ROM: make([]byte, c.rom), RAMSize: c.ram, Board: Board{Layout: c.layout}}
 		if area, offset := im.Map(c.address); area != c.area || offset != c.offset {
-			t.Errorf("%v %06x: got area %d, offset %#x", c.board, c.address, area, offset)
+			t.Errorf("%v %06x: got area %d, offset %#x", c.layout, c.address, area, offset)
 		}
 	}
 }
@@ -194,7 +212,7 @@ func TestPagesAreLinearAndInRange(t *testing.T) {
 		im := Image{
 			ROM:     space[:rapid.IntRange(1, MaxROMSize/PageSize).Draw(t, "pages")*PageSize],
 			RAMSize: rapid.SampledFrom([]int{0, 2 * kib, 8 * kib, 256 * kib}).Draw(t, "ram"),
-			Board:   rapid.SampledFrom([]Board{LoROM, HiROM, ExHiROM}).Draw(t, "board"),
+			Board:   Board{Layout: rapid.SampledFrom([]Layout{LoROM, HiROM, ExHiROM}).Draw(t, "layout")},
 		}
 		for page := uint32(0); page < MaxROMSize; page += PageSize {
 			area, first := im.Map(page)
@@ -219,7 +237,7 @@ func TestEveryROMOfTheTableLoads(t *testing.T) {
 			t.Error(err)
 			continue
 		}
-		if (im.Board == SA1) != (row[1] == "sa1") || (im.Board == GSU) != (row[1] == "gsu") {
+		if (im.Board.Chip == "SA-1") != (row[1] == "sa1") || (im.Board.Chip == "Super FX") != (row[1] == "gsu") {
 			t.Errorf("%s of tier %s loads as %v", row[0], row[1], im.Board)
 		}
 	}

@@ -37,7 +37,7 @@ const (
 // header is what the CPU would see at $FFB0-$FFFF if the dump were wired as layout.
 type header struct {
 	bytes  [headerSize]byte
-	layout Board // a board without a coprocessor
+	layout Layout
 	score  int
 }
 
@@ -76,50 +76,7 @@ func (h *header) region() clock.Region {
 	return clock.NTSC
 }
 
-// board reads the chipset byte, $FFD6. Values that no cartridge has are taken as no coprocessor.
-func (h *header) board() (Board, error) {
-	if _, valid := h.mapMode(); !valid {
-		return h.layout, nil
-	}
-	switch h.bytes[fieldChipset] {
-	case 0x13, 0x14, 0x15, 0x16, 0x1A:
-		return GSU, nil
-	case 0x32, 0x33, 0x34, 0x35, 0x36:
-		return SA1, nil
-	case 0x03, 0x04, 0x05, 0x06:
-		return 0, unsupported("DSP-1, DSP-2, DSP-3 or DSP-4 coprocessor")
-	case 0x23, 0x24, 0x25, 0x26:
-		return 0, unsupported("OBC1 coprocessor")
-	case 0x43, 0x44, 0x45, 0x46:
-		return 0, unsupported("S-DD1 coprocessor")
-	case 0x53, 0x54, 0x55, 0x56:
-		return 0, unsupported("S-RTC clock chip")
-	case 0xE3:
-		return 0, unsupported("Super Game Boy")
-	case 0xE5:
-		return 0, unsupported("Satellaview (BS-X)")
-	case 0xF3, 0xF4, 0xF5, 0xF6, 0xF9:
-		return 0, unsupported(h.customChip() + " coprocessor")
-	}
-	return h.layout, nil
-}
-
-func (h *header) customChip() string {
-	switch chipset, subtype := h.bytes[fieldChipset], h.bytes[fieldSubtype]; {
-	case chipset == 0xF3 || subtype == 0x10:
-		return "Cx4"
-	case chipset == 0xF6 || subtype == 0x01:
-		return "ST010 or ST011"
-	case subtype == 0x02:
-		return "ST018"
-	}
-	return "SPC7110"
-}
-
-func (h *header) ramSize(board Board) int {
-	if board == GSU {
-		return h.gsuRAMSize()
-	}
+func (h *header) ramSize() int {
 	if code := h.bytes[fieldRAMSize]; code != 0 && code <= maxRAMSizeCode {
 		return kib << code
 	}

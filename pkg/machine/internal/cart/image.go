@@ -1,5 +1,5 @@
 // Package cart reads cartridge files as people keep them, works out the board
-// from the header, and decodes the addresses of the boards without a coprocessor.
+// from the header, and decodes the addresses of its ROM and RAM.
 // It also defines Chip, the interface of whatever else is on a cartridge.
 package cart
 
@@ -22,30 +22,6 @@ const (
 
 	copierHeaderSize = 512
 )
-
-// Board is the wiring of a cartridge.
-type Board uint8
-
-// The boards that are emulated.
-const (
-	LoROM Board = iota
-	HiROM
-	ExHiROM
-	SA1
-	GSU
-	ExLoROM // no game was sold on it, but translations and hacks grow into it
-)
-
-// halfBanks reports whether the board has 32 KiB of ROM in a bank.
-func (b Board) halfBanks() bool { return b == LoROM || b == ExLoROM }
-
-// chipHoldsMemory reports whether the console reaches the ROM and the RAM only through a chip.
-func (b Board) chipHoldsMemory() bool { return b == SA1 || b == GSU }
-
-// String returns the board's usual name.
-func (b Board) String() string {
-	return [...]string{"LoROM", "HiROM", "ExHiROM", "SA-1", "Super FX", "ExLoROM"}[b]
-}
 
 // Image is a loaded cartridge. Nothing changes it, so machines may share one.
 type Image struct {
@@ -76,7 +52,7 @@ func parseROM(file []byte) (*Image, error) {
 	if h.score < plausibleScore {
 		return nil, explainNoHeader(file)
 	}
-	board, err := h.board()
+	board, ramSize, err := h.board()
 	if err != nil {
 		return nil, err
 	}
@@ -85,7 +61,7 @@ func parseROM(file []byte) (*Image, error) {
 	}
 	rom := make([]byte, paddedSize(dump))
 	copy(rom, dump)
-	return &Image{ROM: rom, DumpSize: len(dump), RAMSize: h.ramSize(board), Board: board, Region: h.region(), Title: h.title()}, nil
+	return &Image{ROM: rom, DumpSize: len(dump), RAMSize: ramSize, Board: board, Region: h.region(), Title: h.title()}, nil
 }
 
 func paddedSize(dump []byte) int { return (len(dump) + PageSize - 1) &^ (PageSize - 1) }
@@ -105,9 +81,4 @@ func explainNoHeader(file []byte) error {
 		}
 	}
 	return errNoHeader
-}
-
-func unsupported(chip string) error {
-	return fmt.Errorf("the cartridge needs the %s, which is not emulated (the SA-1 and the Super FX are); "+
-		"--core can run it in a libretro core", chip)
 }

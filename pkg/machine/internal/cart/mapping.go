@@ -2,6 +2,25 @@ package cart
 
 import "math/bits"
 
+// Layout is where a board puts its ROM and RAM.
+type Layout uint8
+
+// The layouts.
+const (
+	LoROM Layout = iota
+	HiROM
+	ExHiROM
+	ExLoROM     // no game was sold on it, but translations and hacks grow into it
+	ThroughChip // the console reaches them only through the board's chip
+)
+
+// halfBanks reports whether the layout has 32 KiB of ROM in a bank.
+func (l Layout) halfBanks() bool { return l == LoROM || l == ExLoROM }
+
+func (l Layout) String() string {
+	return [...]string{LoROM: "LoROM", HiROM: "HiROM", ExHiROM: "ExHiROM", ExLoROM: "ExLoROM", ThroughChip: "through a chip"}[l]
+}
+
 // Area is the memory that answers at an address.
 type Area uint8
 
@@ -24,7 +43,7 @@ const (
 // page the area is constant and the offset linear, except that RAM
 // smaller than a page wraps.
 func (im *Image) Map(address uint32) (area Area, offset int) {
-	if address>>16&^1 == workRAMBank || im.Board.chipHoldsMemory() {
+	if address>>16&^1 == workRAMBank || im.Board.Layout == ThroughChip {
 		return None, 0
 	}
 	if offset, ok := im.ramOffset(address); ok {
@@ -33,13 +52,13 @@ func (im *Image) Map(address uint32) (area Area, offset int) {
 	if address&upperHalf == 0 && (address&wholeBanks == 0 || !im.romInLowerHalves()) {
 		return None, 0
 	}
-	return ROM, Mirror(romOffset(im.Board, address), len(im.ROM))
+	return ROM, Mirror(romOffset(im.Board.Layout, address), len(im.ROM))
 }
 
 // romInLowerHalves reports whether ROM answers at $0000-$7FFF of banks $40-$7F.
 // On the smaller LoROM boards, the decoder that comes with RAM leaves them open.
 func (im *Image) romInLowerHalves() bool {
-	return im.Board != LoROM || im.RAMSize == 0 || len(im.ROM) > 2*mib
+	return im.Board.Layout != LoROM || im.RAMSize == 0 || len(im.ROM) > 2*mib
 }
 
 func (im *Image) ramOffset(address uint32) (offset int, ok bool) {
@@ -47,14 +66,14 @@ func (im *Image) ramOffset(address uint32) (offset int, ok bool) {
 	switch {
 	case im.RAMSize == 0:
 		return 0, false
-	case im.Board.halfBanks():
+	case im.Board.Layout.halfBanks():
 		// The early boards give RAM the whole of banks $70-$7F, and some games
 		// use the upper half. Larger games need that half for ROM.
 		early := len(im.ROM) <= 2*mib && im.RAMSize <= 32*kib
 		return bank&0x0F<<15 | low&0x7FFF, bank >= 0x70 && (low < upperHalf || early)
 	}
 	inBanks := bank >= 0x20 && bank < 0x40
-	if im.Board == ExHiROM && address&upperBanks != 0 {
+	if im.Board.Layout == ExHiROM && address&upperBanks != 0 {
 		inBanks = bank < 0x40
 	}
 	return bank&0x1F<<13 | low&0x1FFF, inBanks && low >= 0x6000 && low < upperHalf
@@ -62,7 +81,7 @@ func (im *Image) ramOffset(address uint32) (offset int, ok bool) {
 
 // romOffset is the address on the ROM's own pins. The Ex boards put the
 // part past 4 MiB in banks $00-$7D.
-func romOffset(layout Board, address uint32) int {
+func romOffset(layout Layout, address uint32) int {
 	offset := int(address) & (lowerROMSize - 1)
 	if layout.halfBanks() {
 		offset = int(address>>16&0x7F<<15 | address&0x7FFF)

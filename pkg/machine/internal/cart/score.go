@@ -62,7 +62,7 @@ func bestHeader(dump []byte) header {
 	}
 	if len(dump) > lowerROMSize {
 		// These dumps often repeat the header in their first bank, so a tie goes to the larger map.
-		for _, layout := range []Board{ExLoROM, ExHiROM} {
+		for _, layout := range []Layout{ExLoROM, ExHiROM} {
 			if h := readHeader(dump, layout, sum); h.score >= best.score {
 				best = h
 			}
@@ -91,7 +91,7 @@ func deinterleave(dump []byte) []byte {
 }
 
 // readHeader scores the header that layout would show to the CPU.
-func readHeader(dump []byte, layout Board, sum uint16) header {
+func readHeader(dump []byte, layout Layout, sum uint16) header {
 	size := paddedSize(dump)
 	read := func(into []byte, address uint16) {
 		for i := range into {

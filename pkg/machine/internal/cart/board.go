@@ -1,0 +1,117 @@
+package cart
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Board is the wiring of a cartridge.
+type Board struct {
+	Layout Layout
+	// Chip is one of EmulatedChips, or empty.
+	Chip string
+}
+
+// String returns the board's usual name.
+func (b Board) String() string {
+	switch {
+	case b.Chip == "":
+		return b.Layout.String()
+	case b.Layout == ThroughChip:
+		return b.Chip
+	}
+	return b.Layout.String() + " with " + b.Chip
+}
+
+// detection says how a header announces a chip.
+type detection struct {
+	chip    string
+	matches func(*header) bool
+	// holdsMemory puts the ROM and the RAM behind the chip. Otherwise the chip
+	// stands beside the layout in which the header was found.
+	holdsMemory bool
+	// ramSize is set if the header's usual field does not give it.
+	ramSize func(*header) int
+}
+
+// detections has an entry for each chip that is emulated. The first that matches counts.
+var detections = []detection{
+	{chip: "SA-1", matches: chipsets(0x32, 0x33, 0x34, 0x35, 0x36), holdsMemory: true},
+	{chip: "Super FX", matches: chipsets(0x13, 0x14, 0x15, 0x16, 0x1A), holdsMemory: true, ramSize: (*header).gsuRAMSize},
+}
+
+// chipsets matches any of these values of the chipset byte, $FFD6.
+func chipsets(values ...byte) func(*header) bool {
+	return func(h *header) bool { return slices.Contains(values, h.bytes[fieldChipset]) }
+}
+
+// EmulatedChips names the chips that a Board may have.
+func EmulatedChips() (names []string) {
+	for _, d := range detections {
+		names = append(names, d.chip)
+	}
+	return names
+}
+
+// board works out the wiring. A chipset byte that no cartridge has is taken as no chip.
+func (h *header) board() (board Board, ramSize int, err error) {
+	board, ramSize = Board{Layout: h.layout}, h.ramSize()
+	if _, valid := h.mapMode(); !valid {
+		return board, ramSize, nil
+	}
+	for _, d := range detections {
+		if !d.matches(h) {
+			continue
+		}
+		if board.Chip = d.chip; d.holdsMemory {
+			board.Layout = ThroughChip
+		}
+		if d.ramSize != nil {
+			ramSize = d.ramSize(h)
+		}
+		return board, ramSize, nil
+	}
+	if chip := h.otherChip(); chip != "" {
+		err = unsupported(chip)
+	}
+	return board, ramSize, err
+}
+
+// otherChip names the chip, if any, of a header that no detection matches.
+func (h *header) otherChip() string {
+	switch h.bytes[fieldChipset] {
+	case 0x03, 0x04, 0x05, 0x06:
+		return "DSP-1, DSP-2, DSP-3 or DSP-4 coprocessor"
+	case 0x23, 0x24, 0x25, 0x26:
+		return "OBC1 coprocessor"
+	case 0x43, 0x44, 0x45, 0x46:
+		return "S-DD1 coprocessor"
+	case 0x53, 0x54, 0x55, 0x56:
+		return "S-RTC clock chip"
+	case 0xE3:
+		return "Super Game Boy"
+	case 0xE5:
+		return "Satellaview (BS-X)"
+	case 0xF3, 0xF4, 0xF5, 0xF6, 0xF9:
+		return h.customChip() + " coprocessor"
+	}
+	return ""
+}
+
+func (h *header) customChip() string {
+	switch chipset, subtype := h.bytes[fieldChipset], h.bytes[fieldSubtype]; {
+	case chipset == 0xF3 || subtype == 0x10:
+		return "Cx4"
+	case chipset == 0xF6 || subtype == 0x01:
+		return "ST010 or ST011"
+	case subtype == 0x02:
+		return "ST018"
+	}
+	return "SPC7110"
+}
+
+func unsupported(chip string) error {
+	return fmt.Errorf("the cartridge needs the %s, which is not emulated (the %s are); "+
+		"--core can run it in a libretro core", chip, strings.Join(EmulatedChips(), " and the "))
+}
