@@ -15,7 +15,7 @@ const percent = 100
 // whoPays says in sentences what a point costs each player and each computer.
 func whoPays(p *Point, s spec.Spec) []string {
 	if p.Completed() == 0 {
-		return []string{"No match completed, so there are no figures."}
+		return []string{"No match completed, so there are no figures.", timeoutAdvice(s)}
 	}
 	lag := "No player's buttons are delayed."
 	if who, whose := "Both", "other's screen"; p.InputDelay > 0 {
@@ -52,11 +52,18 @@ func whoPays(p *Point, s spec.Spec) []string {
 		sentences = append(sentences, fmt.Sprintf("The deepest corrections rewrite %.0f ms of play: --max-rollback-depth trades them for input lag.",
 			depth*tickSeconds(s.Rate)*float64(time.Second/time.Millisecond)))
 	}
-	gap := s.Profile.Measure(s.Seed).RoundTrip.LongestGap.Seconds()
-	if p.waits && gap > float64(p.InputDelay+MaxLimit)*tickSeconds(s.Rate) {
+	link := slowestPair(s)
+	switch gap := max(link.From1.LongestGap, link.From2.LongestGap).Seconds(); {
+	case p.Timeouts > 0:
+		sentences = append(sentences, timeoutAdvice(s))
+	case p.waits && gap > float64(p.InputDelay+MaxLimit)*tickSeconds(s.Rate):
 		sentences = append(sentences, fmt.Sprintf("The link goes dark for up to %.1f s, which no prediction hides: allow more stalls.", gap))
 	}
 	return sentences
+}
+
+func timeoutAdvice(s spec.Spec) string {
+	return fmt.Sprintf("A match ends when no frame is confirmed for %s: a longer timeout plays through such gaps.", s.Get("timeout"))
 }
 
 // heaviestTick rolls back that deep, shows a frame and takes a checksum.

@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"reflect"
 
 	"github.com/snesbench/snesbench/internal/store/rundir"
 	"github.com/snesbench/snesbench/pkg/telemetry"
@@ -33,7 +34,8 @@ func (f *Folder) CheckLog(run *Run) error {
 	}
 	digest, _ := DigestLog(folder) // a log that cannot be read has no digest
 	summary, _ := os.ReadFile(filepath.Join(folder, rundir.Summary))
-	if digest != run.Digest || !json.Valid(summary) {
+	var stored telemetry.Summary
+	if digest != run.Digest || json.Unmarshal(summary, &stored) != nil || !reflect.DeepEqual(stored, run.Summary) {
 		return fmt.Errorf("%s is missing or %w: repeat the command that began the sweep, which plays that run again", folder, ErrDamaged)
 	}
 	return nil
@@ -70,10 +72,33 @@ func (f *Folder) writeDigests(to io.Writer) error {
 // ErrDigests says that RunsFile is not what it was when the sweep finished.
 var ErrDigests = errors.New("does not match " + DigestsFile)
 
+// checkAxes holds the manifest, which no digest covers, to the runs, which one does.
+func (f *Folder) checkAxes() error {
+	listed := map[[2]string]bool{}
+	for _, axis := range f.Axes {
+		for _, value := range axis.Values {
+			listed[[2]string{axis.Name, value}] = true
+		}
+	}
+	return f.EachRun(func(run *Run) error {
+		fits := len(run.Axes) == len(f.Axes)
+		for name, value := range run.Axes {
+			fits = fits && listed[[2]string{name, value}]
+		}
+		if !fits {
+			return fmt.Errorf("run %s does not have the axes of %s, so one of them is %w: restore it, or play the sweep again", run.ID, f.name(ManifestFile), ErrDamaged)
+		}
+		return nil
+	})
+}
+
 // CheckDigests fails unless the sweep is finished and RunsFile is what it was then.
 func (f *Folder) CheckDigests() error {
 	hash := sha256.New()
 	if err := f.writeDigests(hash); err != nil {
+		return err
+	}
+	if err := f.checkAxes(); err != nil {
 		return err
 	}
 	if !f.has(DigestsFile) {

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 
 	"github.com/snesbench/snesbench/internal/files"
+	"github.com/snesbench/snesbench/internal/store/rundir"
 )
 
 // Writer adds runs to a folder. Whenever the process dies, the folder holds a
@@ -85,6 +86,9 @@ func (w *Writer) claimManifest() error {
 		}
 		return nil
 	}
+	if w.has(rundir.Events) || w.has(rundir.Summary) {
+		return files.Taken("%s holds a run, which a sweep there would hide", w.Path)
+	}
 	for _, file := range OwnFiles {
 		if w.has(file) {
 			return files.Taken("%s is not a sweep's folder, and its %s would be overwritten", w.Path, file)
@@ -103,7 +107,7 @@ func (m Manifest) SameSweep(other Manifest) error {
 	case err != nil:
 		return err
 	case m.Netcode != other.Netcode:
-		return errors.New("another build of snesbench, whose netcode gives other results")
+		return errors.New("another build of snesbench, whose netcode gives other results or figures")
 	case m.Fingerprint != other.Fingerprint || m.Runs != other.Runs:
 		return errors.New("another recipe, or other contents of a file that it names")
 	}

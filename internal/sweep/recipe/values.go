@@ -123,7 +123,7 @@ func (r *Recipe) parseValues(key string, item any) ([]Settings, error) {
 		for i := range values {
 			values[i] = span.at(i)
 		}
-		if warning := fmt.Sprintf(`%s: the steps of %q miss its end, so it stops at %s: give a step that fits, as in "0.5s..2s by 0.5s"`,
+		if warning := fmt.Sprintf(`%s: the steps of %q miss its end, so it stops at %s: give a step that fits after "by", or list the values`,
 			key, word, values[span.count-1]); span.short && !slices.Contains(r.Warnings, warning) {
 			r.Warnings = append(r.Warnings, warning)
 		}
