@@ -18,12 +18,12 @@ func newFuzzCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "fuzz",
 		Short: "Hunt for faults in the netcode",
-		Long: `Draws links, settings and costs from a seed, and plays 10 s arena matches on all cores.
+		Long: `Draws links, settings and costs from a seed, and plays short arena matches on all cores.
 Two in five are groups: up to eight players, spectators, leaving, returns and resyncs.
 
 Safety: the peers end on the offline checksum, and report a desync only if one was injected.
 Two players compare every checksum, and one resync mends one fault.
-Liveness: once the links heal, the match finishes. On mild links, 4 s bring every peer back in.
+Liveness: once the links heal, the match finishes. On mild links, 3 s bring every peer back in.
 Fairness: where equal input delays never stall on a steady link, any split of their total plays as well.
 
 The first failure is shrunk and printed as a command that repeats it, with exit status 3.`,

@@ -5,6 +5,8 @@ package cli
 import (
 	"bytes"
 	"encoding/json"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -21,22 +23,29 @@ func runInProcess(t *testing.T, want status, args ...string) string {
 	return stdout.String()
 }
 
+var argument = regexp.MustCompile(`'[^']*'|\S+`)
+
 func TestFuzzFindsPlantedBugs(t *testing.T) {
 	for _, c := range []struct {
 		bug    string
 		kind   fuzz.Kind
 		status status
+		// mended is the status without the bug.
+		mended status
 	}{
-		{"silent-stalls", fuzz.Stuck, statusUnfinished},
-		{"drop-early-checksums", fuzz.Unchecked, statusCheckFailed},
-		{"ignore-delays", fuzz.UnevenSplit, statusCheckFailed},
-		{"short-rollback", fuzz.FalseDesync, statusCheckFailed},
+		{"silent-stalls", fuzz.Stuck, statusUnfinished, statusSuccess},
+		{"drop-early-checksums", fuzz.Unchecked, statusCheckFailed, statusSuccess},
+		{"ignore-delays", fuzz.UnevenSplit, statusCheckFailed, statusSuccess},
+		{"short-rollback", fuzz.FalseDesync, statusCheckFailed, statusSuccess},
+		{"hasty-leave", fuzz.FalseDesync, statusCheckFailed, statusSuccess},
+		{"guessed-join", fuzz.FalseDesync, statusCheckFailed, statusSuccess},
+		{"stale-resync", fuzz.Relapse, statusCheckFailed, statusCheckFailed},
 	} {
 		t.Run(c.bug, func(t *testing.T) {
 			t.Chdir(t.TempDir())
 			t.Setenv("SNESBENCH_PLANT", c.bug)
-			text := runInProcess(t, statusCheckFailed, "fuzz", "--runs", "300", "--json")
-			if alone := runInProcess(t, statusCheckFailed, "fuzz", "--runs", "300", "--json", "--jobs", "1"); alone != text {
+			text := runInProcess(t, statusCheckFailed, "fuzz", "--runs", "1000", "--json")
+			if alone := runInProcess(t, statusCheckFailed, "fuzz", "--runs", "1000", "--json", "--jobs", "1"); alone != text {
 				t.Errorf("one job finds\n%s\nand all cores\n%s", alone, text)
 			}
 			var result fuzz.Result
@@ -48,10 +57,17 @@ func TestFuzzFindsPlantedBugs(t *testing.T) {
 			if failure.Kind != c.kind || len(failure.Command) >= len(failure.Original) {
 				t.Errorf("found %+v", failure)
 			}
-			repeat := strings.Fields(strings.ReplaceAll(failure.Command, "'", ""))[1:]
-			runInProcess(t, c.status, repeat...)
+			repeat := argument.FindAllString(failure.Command, -1)[1:]
+			for i := range repeat {
+				repeat[i] = strings.Trim(repeat[i], "'")
+			}
+			if text := runInProcess(t, c.status, repeat...); slices.Contains(repeat, "--require") && !strings.Contains(text, "not met") {
+				t.Errorf("with the bug:\n%s", text)
+			}
 			t.Setenv("SNESBENCH_PLANT", "")
-			runInProcess(t, statusSuccess, repeat...)
+			if text := runInProcess(t, c.mended, repeat...); strings.Contains(text, "not met") {
+				t.Errorf("without the bug:\n%s", text)
+			}
 		})
 	}
 }

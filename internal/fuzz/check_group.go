@@ -20,7 +20,7 @@ const (
 	mildDelay    = 120 * time.Millisecond
 	mildJitter   = 20 * time.Millisecond
 	mildLossPct  = 10
-	recoveryTime = 4 * time.Second
+	recoveryTime = 3 * time.Second
 )
 
 // hostsChecksum plays the scripts on one machine, with pads released as the host
@@ -53,8 +53,6 @@ func judgeGroup(s spec.Spec, result session.Result, offline telemetry.Checksum) 
 		return finding{Kind: Stuck, Detail: fmt.Sprintf("the links healed, but the match stopped after %d frames: %s", result.Frames, result.Reason)}
 	case result.FinalChecksum != offline:
 		return finding{Kind: WrongChecksum, Detail: fmt.Sprintf("the host ended on %s, but the same inputs on one machine end on %s", result.FinalChecksum, offline)}
-	case !desynced && mustBeNoticed(s, result):
-		return finding{Kind: Unchecked, Detail: "nobody noticed the injected desync"}
 	}
 	promised := recovers(s)
 	for i, ending := range result.Endings {
@@ -68,6 +66,8 @@ func judgeGroup(s spec.Spec, result session.Result, offline telemetry.Checksum) 
 func judgePeer(s spec.Spec, result session.Result, ending session.Ending, figures *telemetry.PeerSummary, promised bool) finding {
 	unseated := slices.ContainsFunc(result.Absences, func(a session.Absence) bool { return a.Player == ending.Peer && a.Back == nil })
 	kept := !figures.Spectator && s.SessionConfig().DropAfter == 0
+	// A spectator may see the last frame and yet miss the host's checksum of it.
+	checked := !figures.Spectator || s.Fault == nil
 	// A state from before the fault, taken to join, meets the fault again.
 	switch most := 1 + figures.Joins; {
 	case figures.Resyncs > most:
@@ -75,20 +75,13 @@ func judgePeer(s spec.Spec, result session.Result, ending session.Ending, figure
 			Kind: Relapse, Detail: fmt.Sprintf("one fault made peer %d resync %d times", ending.Peer, figures.Resyncs),
 			gate: []string{"--require", fmt.Sprintf("resyncs<=%d", most)},
 		}
-	case ending.Outcome == telemetry.Completed && ending.FinalChecksum != result.FinalChecksum:
+	case checked && ending.Outcome == telemetry.Completed && ending.FinalChecksum != result.FinalChecksum:
 		return finding{Kind: WrongChecksum, Detail: fmt.Sprintf("peer %d completed on %s, and the host on %s", ending.Peer, ending.FinalChecksum, result.FinalChecksum)}
 	case (kept || promised && s.Stays(ending.Peer)) && (unseated || ending.FinalChecksum != result.FinalChecksum):
 		return finding{Kind: Stranded, Detail: fmt.Sprintf("peer %d had time to recover, but did not end in the match: %s",
 			ending.Peer, cmp.Or(ending.Reason, "it never had its seat back"))}
 	}
 	return finding{}
-}
-
-// mustBeNoticed reports that a fault struck the host or a player while both were in the match throughout.
-func mustBeNoticed(s spec.Spec, result session.Result) bool {
-	return s.Fault != nil && slices.ContainsFunc(result.Peers[1:], func(p telemetry.PeerSummary) bool {
-		return !p.Spectator && p.Leaves == 0 && len(s.LeavesOf(p.Peer)) == 0 && (s.Fault.Peer == rollback.Host || s.Fault.Peer == p.Peer)
-	})
 }
 
 // recovers reports that every peer that stays is promised the end of the match.

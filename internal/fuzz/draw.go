@@ -27,11 +27,14 @@ type recipe []spec.Setting
 type dice struct {
 	random.Stream
 	recipe recipe
+	frames int64
 }
+
+func (d *dice) millis() int64 { return d.frames * matchMillis / matchFrames }
 
 // draw returns the index-th match of a seed.
 func draw(seed uint64, index int) recipe {
-	d := dice{Stream: random.New(seed, "fuzz").At(uint64(index))}
+	d := dice{Stream: random.New(seed, "fuzz").At(uint64(index)), frames: matchFrames}
 	d.add("frames", strconv.Itoa(matchFrames))
 	d.add("seed", d.number(0, 1<<32))
 	if index%splitOdds == splitOdds-1 {
@@ -101,7 +104,7 @@ func (d *dice) inputDelay() string {
 	}
 	delay := d.number(0, 12)
 	for at := int64(0); d.Chance(1, 4); {
-		at += d.Between(1, matchFrames/2)
+		at += d.Between(1, d.frames/2)
 		delay += fmt.Sprintf("/%s@%d", d.number(0, 40), at)
 	}
 	return delay
@@ -142,7 +145,7 @@ func (d *dice) drawPath(from string) {
 // trouble draws a phase that may let nothing through, and after which the link heals.
 func (d *dice) trouble() string {
 	items := []string{
-		fmt.Sprintf("start=%dms", d.Between(0, matchMillis+500)),
+		fmt.Sprintf("start=%dms", d.Between(0, d.millis()+500)),
 		"duration=" + d.number(1, 8000) + "ms",
 		d.oneOf("loss=100%", "loss=100%", "loss=90%,burst=20", "corrupt=100%", "duplicate=100%",
 			"delay="+d.number(0, 3000)+"ms", "jitter="+d.number(1, 1000)+"ms",

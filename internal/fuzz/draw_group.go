@@ -14,8 +14,10 @@ import (
 const (
 	// The arena's state fits one packet, so one group in snesOdds plays a short match
 	// of the built-in game, whose state travels in many.
-	snesOdds   = 200
+	snesOdds   = 500
 	snesFrames = 180
+	// A group costs by the square of its players, so most are small and short.
+	roughFrames, mildFrames = 240, 360
 	// Nothing in either game overwrites these.
 	arenaField, snesField = "match.history", "wram.data[0x1ffff]"
 )
@@ -24,7 +26,6 @@ const (
 type group struct {
 	*dice
 	players, peers int
-	frames         int64
 	// A mild match has good links and computers, and its trouble comes early.
 	mild bool
 	// free is when each peer may next leave, in milliseconds, or never.
@@ -35,11 +36,20 @@ type group struct {
 const never = -1
 
 func (d *dice) drawGroup() {
-	g := group{dice: d, players: int(d.small(2, 9)), frames: matchFrames, mild: d.Chance(1, 2), free: map[int]int64{}, field: arenaField}
-	if g.players = min(g.players+d.Intn(2), rollback.MaxPlayers); d.maybe(snesOdds, "sim", string(sim.SNES)) {
-		g.players, g.frames, g.field, g.mild = 2, snesFrames, snesField, true
-		d.recipe[0].Value = strconv.Itoa(snesFrames)
+	g := group{dice: d, mild: d.Chance(1, 2), free: map[int]int64{}, field: arenaField}
+	if g.players = int(d.oneOfNumbers(2, 3, 3, 3, 4, 4)); d.Chance(1, 6) {
+		g.players = int(d.Between(5, rollback.MaxPlayers))
 	}
+	switch {
+	case d.maybe(snesOdds, "sim", string(sim.SNES)):
+		g.players, g.frames, g.field, g.mild = 2, snesFrames, snesField, true
+	case d.Chance(1, 10): // of full length
+	case g.mild:
+		g.frames = mildFrames
+	default:
+		g.frames = roughFrames
+	}
+	d.recipe[0].Value = strconv.FormatInt(g.frames, 10)
 	g.peers = g.players + int(d.small(0, 3))
 	d.add("players", strconv.Itoa(g.players))
 	d.add("spectators", strconv.Itoa(g.peers-g.players))
@@ -53,7 +63,7 @@ func (d *dice) drawGroup() {
 		g.drawFault()
 	}
 	if d.Chance(3, 4) {
-		d.add("drop-after", d.number(400, 3000)+"ms")
+		d.add("drop-after", d.number(400, 2000)+"ms")
 		for range d.Intn(4) {
 			g.drawLeaving()
 		}
@@ -69,13 +79,11 @@ func (g *group) each(value func() string) string {
 	return strings.Join(values, ",")
 }
 
-func (g *group) millis() int64 { return g.frames * matchMillis / matchFrames }
-
-// moment draws a time at which something happens. In a mild match it is in the first half.
+// moment draws a time at which something happens. In a mild match it is early.
 func (g *group) moment(from int64) int64 {
 	last := g.millis() - 100
 	if g.mild {
-		last /= 2
+		last = last * 2 / 5
 	}
 	return g.Between(from, max(from, last))
 }
@@ -101,7 +109,7 @@ func (g *group) drawLinks() {
 		g.maybe(2, "loss", g.number(1, mildLossPct)+"%")
 		g.maybe(3, "link", g.ends()+"=delay "+g.number(1, mildDelay.Milliseconds())+"ms")
 		if g.Chance(1, 3) {
-			g.outage(g.ends(), g.moment(0), g.small(1, 2000))
+			g.outage(g.ends(), g.moment(0), g.small(1, 1000))
 		}
 		return
 	}
