@@ -95,15 +95,12 @@ func writeSpectators(w io.Writer, summary telemetry.Summary) {
 
 // writeAbsences says on which frames a player's pad was released.
 func writeAbsences(w io.Writer, run played, prefix string) {
-	at := func(frame int) string {
-		return fmt.Sprintf("frame %d (%.1f s)", frame, run.job.Spec.Rate.Span(int64(frame)).Seconds())
-	}
 	for _, a := range run.result.Absences {
 		until := "to the end"
 		if a.Back != nil && *a.Back < run.result.Frames {
-			until = "until " + at(*a.Back)
+			until = fmt.Sprintf("until frame %d", *a.Back)
 		}
-		fmt.Fprintf(w, "%splayer %d was away from %s %s\n", prefix, a.Player, at(a.From), until)
+		fmt.Fprintf(w, "%splayer %d was away from frame %d %s\n", prefix, a.Player, a.From, until)
 	}
 }
 

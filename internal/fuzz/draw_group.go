@@ -124,7 +124,7 @@ func (g *group) drawLinks() {
 }
 
 func (g *group) outage(ends string, start, duration int64) {
-	g.add("phase", fmt.Sprintf("link=%s,start=%dms,duration=%dms,loss=%s%%", ends, start, duration, g.oneOf("100", "100", "60")))
+	g.add("phase", fmt.Sprintf("link=%s,start=%dms,duration=%dms,%s", ends, start, duration, g.oneOf("loss=100%", "loss=100%", "loss=60%,burst=3")))
 }
 
 // spoilTransfer may lose packets while a peer gets the state that it asks for at about this time.
