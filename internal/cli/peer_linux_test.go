@@ -146,6 +146,7 @@ func TestThreePlayersAndASpectatorWithItsOwnKey(t *testing.T) {
 		if text := p.stdout.String(); !strings.Contains(text, "final checksum "+offline.Sum) || !strings.Contains(text, "; 3: bot") {
 			t.Errorf("want %s in\n%s", offline.Sum, text)
 		}
+		mustRun(t, "replay", p.folder)
 	}
 }
 

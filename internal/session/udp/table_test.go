@@ -105,6 +105,7 @@ func TestAMeshEndsOnTheSimulatedChecksum(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				p := newParty(t, players, "spectators=2 "+settings)
 				sides := append(p.players(1), p.spectator().start(t.Context()))
+				time.Sleep(time.Second)
 				sides = append(sides, p.players(players-1)...)
 				time.Sleep(time.Second)
 				late := p.spectator().start(t.Context())
@@ -114,7 +115,7 @@ func TestAMeshEndsOnTheSimulatedChecksum(t *testing.T) {
 				}
 				kept := fixtures.Must(rundir.OwnFiles(late.Folder))
 				if !slices.ContainsFunc(kept, rundir.IsState) || late.figures().Joins != 1 || sides[1].figures().Joins != 0 {
-					t.Errorf("the late spectator kept %q after %d joins", kept, late.figures().Joins)
+					t.Errorf("the late spectator kept %q after %d joins, and the early one had %d", kept, late.figures().Joins, sides[1].figures().Joins)
 				}
 			})
 		})
