@@ -5,12 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/klauspost/compress/zstd"
 
 	"github.com/snesbench/snesbench/internal/fixtures"
 )
@@ -144,21 +141,12 @@ const pointerWraps = "on a console the second byte of a (dp,X) pointer stays in 
 
 // TestVectors runs each vector cycle by cycle, and again on the fast path if that takes it.
 func TestVectors(t *testing.T) {
-	file, err := os.Open(fixtures.Shared(t, "vectors/65816.jsonl.zst"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer file.Close()
-	text, err := zstd.NewReader(file)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer text.Close()
+	lines := fixtures.Vectors(t, "65816")
 	bus := &flatBus{cpu: new(CPU), ram: map[uint32]uint8{}}
 	bus.cpu.Init(bus, 1)
 	fast := newFastVectors()
 	count, failed := 0, map[string]bool{}
-	for lines := json.NewDecoder(text); ; count++ {
+	for ; ; count++ {
 		var v vector
 		if err := lines.Decode(&v); errors.Is(err, io.EOF) {
 			break

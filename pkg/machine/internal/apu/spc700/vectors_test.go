@@ -2,11 +2,8 @@ package spc700
 
 import (
 	"encoding/json"
-	"os"
 	"slices"
 	"testing"
-
-	"github.com/klauspost/compress/zstd"
 
 	"github.com/snesbench/snesbench/internal/fixtures"
 	"github.com/snesbench/snesbench/pkg/machine/internal/apu/aram"
@@ -45,20 +42,11 @@ var byCyclesOnly = []uint8{
 // cycle. It then runs each on the fast path, with its data in plain RAM and again
 // with its data on the bus.
 func TestVectors(t *testing.T) {
-	file, err := os.Open(fixtures.Shared(t, "vectors/spc700.jsonl.zst"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer file.Close()
-	text, err := zstd.NewReader(file)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer text.Close()
+	lines := fixtures.Vectors(t, "spc700")
 	var ram [aram.Size]uint8
 	var cases, plainRuns, busRuns [256]int
 	plain, watched := newFastRig(false), newFastRig(true)
-	for lines := json.NewDecoder(text); lines.More(); {
+	for lines.More() {
 		var v vector
 		if err := lines.Decode(&v); err != nil {
 			t.Fatal(err)
