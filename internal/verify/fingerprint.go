@@ -3,14 +3,12 @@ package verify
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
 
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/snesbench/snesbench/internal/files"
 	"github.com/snesbench/snesbench/internal/pad"
 	"github.com/snesbench/snesbench/internal/sim"
-	"github.com/snesbench/snesbench/internal/store"
 	"github.com/snesbench/snesbench/pkg/telemetry"
 )
 
@@ -90,59 +88,4 @@ func (f *Fingerprint) WriteFile(path string) error {
 		return err
 	}
 	return files.Write(path, encoder.EncodeAll(append(text, '\n'), nil))
-}
-
-// ReadFingerprint opens a file that WriteFile made.
-func ReadFingerprint(path string) (*Fingerprint, error) {
-	file, err := files.Read(path, maxFingerprintBytes)
-	if err != nil {
-		return nil, err
-	}
-	f, err := parseFingerprint(file)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return f, nil
-}
-
-func parseFingerprint(file []byte) (*Fingerprint, error) {
-	damaged := func(cause error) error {
-		return fmt.Errorf("the fingerprint is damaged or truncated (%w); copy it again, as a binary file", cause)
-	}
-	decoder, err := zstd.NewReader(nil, zstd.WithDecoderMaxMemory(maxFingerprintBytes))
-	if err != nil {
-		return nil, err
-	}
-	defer decoder.Close()
-	text, err := decoder.DecodeAll(file, nil)
-	if err != nil && !errors.Is(err, zstd.ErrMagicMismatch) {
-		return nil, damaged(err)
-	}
-	var head struct {
-		Type    string
-		Version int
-	}
-	if json.Unmarshal(text, &head) != nil || head.Type != store.FingerprintType {
-		return nil, ErrNotFingerprint
-	}
-	if head.Version < twoPlayerVersion || head.Version > fingerprintVersion {
-		return nil, fmt.Errorf("the fingerprint has format %d, and this build reads up to format %d; use the same release on both machines", head.Version, fingerprintVersion)
-	}
-	f := new(Fingerprint)
-	if err := json.Unmarshal(text, f); err != nil {
-		return nil, damaged(err)
-	}
-	frames := len(f.Inputs)
-	whole := frames <= MaxFrames && len(f.Chips) > 0 && len(f.Pictures) == frames && len(f.Sounds) == frames
-	whole = whole && 1+len(f.MoreInputs) == padColumns(f.Game.Players())
-	for _, column := range f.MoreInputs {
-		whole = whole && len(column) == frames
-	}
-	for _, chip := range f.Chips {
-		whole = whole && len(chip.Sums) == frames+1
-	}
-	if !whole {
-		return nil, damaged(errors.New("its columns are not all of one length"))
-	}
-	return f, nil
 }
