@@ -16,6 +16,7 @@ import (
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/internal/sim/games"
 	"github.com/snesbench/snesbench/internal/store"
+	"github.com/snesbench/snesbench/internal/store/rundir"
 	"github.com/snesbench/snesbench/internal/verify"
 )
 
@@ -56,7 +57,7 @@ verdict is safe, unsafe, or unknown where verify cannot see enough.`,
 	flags.StringVar(&f.write, "write", "", "save the run's fingerprint in `FILE`")
 	flags.StringVar(&f.against, "against", "", "repeat the run of the fingerprint in `FILE`, and compare")
 	flags.StringVar(&f.saveState, "save-state", "", "with --against, compare nothing and write the state after --frames to `FILE`")
-	flags.StringVar(&f.out, "out", "", "leave the states of a failed check in `DIR` (default a new folder under runs/)")
+	flags.StringVar(&f.out, "out", "", "leave the states of a failed check in `DIR` (default a new folder under "+rundir.Root+"/)")
 	flags.BoolVar(&f.child, "child", false, "be the second process")
 	flags.Lookup("child").Hidden = true
 	completeWith(cmd, "check", verify.CheckNames()...)
@@ -176,15 +177,7 @@ func (f *verifyFlags) report(cmd *cobra.Command, job verify.Job, steps int, run 
 	return withStatus(statusCheckFailed, fmt.Errorf("failed: %s", strings.Join(report.Failures(), ", ")))
 }
 
-func (f *verifyFlags) folder() (string, error) {
-	if f.out != "" {
-		return f.out, nil
-	}
-	if err := os.MkdirAll("runs", 0o777); err != nil {
-		return "", err
-	}
-	return os.MkdirTemp("runs", "verify-")
-}
+func (f *verifyFlags) folder() (string, error) { return (&folderFlags{out: f.out}).path("verify") }
 
 // mismatchStatus gives "another ROM" and "another revision" the status of a mismatch.
 func mismatchStatus(err error) error {
