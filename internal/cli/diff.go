@@ -23,7 +23,8 @@ func newDiffCommand() *cobra.Command {
 		Short: "Say where two states, runs or fingerprints differ",
 		Long: `Say where two state files, two runs (folders or logs) or two fingerprints differ:
 the first frame, the chip, the field or addresses and both values, as far as the
-files tell. The status is 0 if they agree and 3 if not.
+files tell. The status is 0 if states were compared and agree, 3 if they differ or
+a run's own desync is left open, and 1 if there is nothing to compare.
 
 With --core, play a SNES core and the built-in machine on the same inputs, and say
 where their pictures and work RAM first differ. With --core twice, compare those two
@@ -48,7 +49,7 @@ cores in the same way; an option that only one of them has goes to that one.`,
 			if err != nil || comparison.Equal {
 				return err
 			}
-			return withStatus(statusCheckFailed, errors.New("they differ"))
+			return withStatus(statusCheckFailed, errors.New(comparison.Failure()))
 		},
 	}
 	cmd.Flags().BoolVar(&all, "all", false, "list every difference, however many")

@@ -7,9 +7,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/snesbench/snesbench/internal/sim"
-	"github.com/snesbench/snesbench/internal/sim/games"
-	"github.com/snesbench/snesbench/internal/spec"
 	"github.com/snesbench/snesbench/internal/verify"
 )
 
@@ -45,29 +42,11 @@ func (f *coreDiffFlags) add(cmd *cobra.Command) {
 
 func (f *coreDiffFlags) chosen() bool { return f.source().Core.Path != "" }
 
-// open resolves the settings on the first core, and opens the second if there is one.
-func (f *coreDiffFlags) open(cmd *cobra.Command) (s spec.Job, other *sim.Game, err error) {
-	cores := f.given.All("core")
-	if len(cores) == 1 {
-		s, err = f.solo(cmd)
-		return s, nil, err
-	}
-	sources := games.OnTwoCores(f.source(), [2]string(cores))
-	first := f.settingFlags
-	first.given = f.given.With("core", cores[0]).Without("core-option")
-	for _, option := range sources[0].Core.OptionList() {
-		first.given = append(first.given, spec.Setting{Name: "core-option", Value: option})
-	}
-	if s, err = first.solo(cmd); err == nil {
-		other, err = games.Open(sources[1])
-	}
-	return s, other, err
-}
-
 func (f *coreDiffFlags) run(cmd *cobra.Command, limit int) error {
-	s, other, err := f.open(cmd)
+	s, other, err := verify.OpenCores(newResolver(), f.given)
+	warnOnce(cmd, s.Warnings)
 	if err != nil {
-		return err
+		return settingError(err)
 	}
 	bar := newProgress(cmd, "diff", s.Spec.Frames, "frames")
 	result, err := verify.DiffCore(cmd.Context(), verify.CoreDiffJob{

@@ -14,13 +14,24 @@ var AB = [2]string{"A", "B"}
 
 // Comparison is the answer of `diff`.
 type Comparison struct {
+	// Equal says that states were compared, and that all of them agreed.
 	Equal bool `json:"equal"`
+	// Desynced names the sides that are runs whose own peers differed.
+	Desynced []string `json:"desynced,omitempty"`
 	*Explanation
+}
+
+// Failure says in a few words why the sides are not equal.
+func (c Comparison) Failure() string {
+	if len(c.Desynced) > 0 {
+		return strings.Join(c.Desynced, " and ") + " desynced"
+	}
+	return "they differ"
 }
 
 // Agreement is the comparison that found nothing.
 func Agreement(summary string) Comparison {
-	return Comparison{true, &Explanation{Sides: AB, Summary: summary}}
+	return Comparison{Equal: true, Explanation: &Explanation{Sides: AB, Summary: summary}}
 }
 
 // DiffStates compares two state files, and lists at most limit differences.

@@ -164,6 +164,19 @@ func TestTwoHostsLogsGiveTheChipAndTheirStatesTheField(t *testing.T) {
 	}
 }
 
+func TestOnePeersLogSaysItsDesync(t *testing.T) {
+	game := fixtures.Must(games.Open(sim.Source{Kind: sim.Arena}))
+	broken, _, _ := lab{game, &sim.Fault{Peer: 2, Frame: 70, Field: "fighter1.wins"}, 200, 60}.sides(t)
+	// A run with a checksum of that frame clears the first peer, and one without cannot.
+	for interval, equal := range map[int]bool{60: true, 50: false} {
+		sound, _, _ := lab{game, nil, 200, interval}.sides(t)
+		c := fixtures.Must(desync.DiffRuns(t.Context(), broken[0], sound[0], 9))
+		if said := c.Summary + strings.Join(c.Notes, " "); c.Equal != equal || !strings.Contains(said, "A desynced by itself") {
+			t.Errorf("interval %d: equal is %t: %s", interval, c.Equal, said)
+		}
+	}
+}
+
 func TestANoisyChipCannotHideAnother(t *testing.T) {
 	differences := append(slices.Repeat([]sim.Difference{{Chip: "wram"}}, 100), sim.Difference{Chip: "apu"})
 	var e desync.Explanation

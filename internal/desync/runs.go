@@ -7,16 +7,18 @@ import (
 	"slices"
 
 	"github.com/snesbench/snesbench/internal/sim"
+	"github.com/snesbench/snesbench/pkg/telemetry"
 )
 
 // DiffRuns compares the confirmed matches of two run folders or logs. Links and
-// settings may differ, since they do not change a confirmed match.
+// settings may differ, since they do not change a confirmed match. It is an error
+// if there is no difference to tell of and no state to compare.
 func DiffRuns(ctx context.Context, pathA, pathB string, limit int) (Comparison, error) {
-	a, err := readRun(ctx, pathA)
+	a, err := readSide(ctx, AB[0], pathA)
 	if err != nil {
 		return Comparison{}, err
 	}
-	b, err := readRun(ctx, pathB)
+	b, err := readSide(ctx, AB[1], pathB)
 	if err != nil {
 		return Comparison{}, err
 	}
@@ -27,15 +29,23 @@ func DiffRuns(ctx context.Context, pathA, pathB string, limit int) (Comparison, 
 	if err != nil {
 		return Comparison{}, err
 	}
-	for _, r := range []*run{a, b} {
-		if r.truncated {
-			c.Notef("the log of %s is truncated, and was compared as far as it goes", r.path)
+	for _, s := range []*side{a, b} {
+		if s.desynced() {
+			c.Desynced = append(c.Desynced, s.name)
+			if said := s.describeDesync(); said != c.Summary {
+				c.Notef("%s", said)
+			}
+		}
+		if s.truncated {
+			c.Notef("the log of %s is truncated, and was compared as far as it goes", s.path)
+		} else if s.outcome == telemetry.Timeout || s.outcome == telemetry.Interrupted {
+			c.Notef("%s was compared as far as it goes: %s", s.name, s.describeEnd())
 		}
 	}
 	return c, nil
 }
 
-func compareRuns(a, b *run, limit int) (Comparison, error) {
+func compareRuns(a, b *side, limit int) (Comparison, error) {
 	otherInputs := OtherInputs(a.inputs, b.inputs, a.game.Players())
 	agreed, compared := -1, 0
 	for _, frame := range sharedFrames(a.sums, b.sums) {
@@ -43,7 +53,7 @@ func compareRuns(a, b *run, limit int) (Comparison, error) {
 			break
 		}
 		if chips, differ := differingNotes(a.sums[frame], b.sums[frame]); differ {
-			e, err := explainRuns(a, b, Between(AB, agreed, frame, chips), limit)
+			e, err := explainRuns(a.run, b.run, Between(AB, agreed, frame, chips), limit)
 			return Comparison{Explanation: e}, err
 		}
 		agreed, compared = frame, compared+1
@@ -54,12 +64,20 @@ func compareRuns(a, b *run, limit int) (Comparison, error) {
 		}
 		return Comparison{Explanation: otherInputs}, nil
 	}
+	for _, pair := range [][2]*side{{a, b}, {b, a}} {
+		if s := pair[0]; s.desynced() && !s.clearedBy(pair[1]) {
+			e := &Explanation{Sides: AB, Summary: s.describeDesync()}
+			e.Notef("A and B cannot be compared there; frames with a checksum in both: %d, of which none differs", compared)
+			e.suggestOwnStates(s.states())
+			return Comparison{Explanation: e}, nil
+		}
+	}
+	if compared == 0 {
+		return Comparison{}, nothingToCompare(a, b)
+	}
 	c := Agreement(fmt.Sprintf("A and B agree on the inputs of %d frames and on the checksums of %d", min(len(a.inputs), len(b.inputs)), compared))
 	if len(a.inputs) != len(b.inputs) {
 		c.Notef("A confirmed %d frames and B %d", len(a.inputs), len(b.inputs))
-	}
-	if compared == 0 {
-		c.Notef("no frame has a checksum in both, so no states were compared; use the same --checksum-interval")
 	}
 	return c, nil
 }
@@ -107,17 +125,23 @@ func explainRuns(a, b *run, e *Explanation, limit int) (*Explanation, error) {
 		return e, nil
 	}
 	e = Between(AB, agreed, differed, e.Chips)
-	// A simulated match that met a desync holds both of its own peers' states.
-	for _, states := range []map[int][]string{statesA, statesB} {
-		for _, frame := range slices.Sorted(maps.Keys(states)) {
-			if pair := states[frame]; len(pair) == len(Peers) {
-				e.SuggestDiff(fmt.Sprintf("that run's own peers parted at frame %d", frame), pair[0], pair[1])
-				return e, nil
-			}
-		}
+	if e.suggestOwnStates(statesA) || e.suggestOwnStates(statesB) {
+		return e, nil
 	}
 	e.SuggestStates(differed, [2]string{"on the machine that made A", "on the machine that made B"}, [2][]string{a.playArgs(), b.playArgs()})
 	return e, nil
+}
+
+// suggestOwnStates points to both peers' states, which a simulated match that
+// met a desync holds, and reports whether there are any.
+func (e *Explanation) suggestOwnStates(states map[int][]string) bool {
+	for _, frame := range slices.Sorted(maps.Keys(states)) {
+		if pair := states[frame]; len(pair) == len(Peers) {
+			e.SuggestDiff(fmt.Sprintf("that run's own peers parted at frame %d", frame), pair[0], pair[1])
+			return true
+		}
+	}
+	return false
 }
 
 // diffAny returns the first two state files, one of each list, that differ.

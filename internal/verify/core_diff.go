@@ -58,6 +58,8 @@ type PartDiff struct {
 	// First explains the first of them, and Last is the last.
 	First *desync.Explanation `json:"first,omitempty"`
 	Last  int                 `json:"last_frame,omitempty"`
+	// drawn says, for the picture, that either side brought one.
+	drawn bool
 }
 
 const wram = "wram"
@@ -86,6 +88,9 @@ func (j CoreDiffJob) opponent() (*sim.Game, error) {
 
 // DiffCore plays both on the same inputs.
 func DiffCore(ctx context.Context, job CoreDiffJob) (result CoreDiff, err error) {
+	if job.Frames < 1 {
+		return result, fmt.Errorf("nothing to compare in %d frames: give --frames 1 or more", job.Frames)
+	}
 	opponent, err := job.opponent()
 	if err != nil {
 		return result, err
@@ -118,6 +123,9 @@ func DiffCore(ctx context.Context, job CoreDiffJob) (result CoreDiff, err error)
 		if job.Progress != nil {
 			job.Progress(frame + 1)
 		}
+	}
+	if !result.Picture.drawn && result.RAM == nil && result.State == nil {
+		return result, errors.New("nothing to compare: no picture was drawn, and the two do not show work RAM alike; try more --frames")
 	}
 	result.Equal = result.Picture.First == nil && cmp.Or(result.RAM, result.State, &PartDiff{}).First == nil
 	return result, nil
@@ -189,6 +197,7 @@ func (j CoreDiffJob) comparePictures(sides [2]sim.Instance, frame int, part *Par
 	if err := cmp.Or(errA, errB); err != nil {
 		return err
 	}
+	part.drawn = part.drawn || a.Width > 0 || b.Width > 0
 	// A core may bring no picture at first, but one that never does is unlike one that draws.
 	if (a.Width == 0 || b.Width == 0) && frame < j.Frames-1 {
 		return nil
@@ -258,6 +267,8 @@ func (d CoreDiff) Write(w io.Writer) {
 		case part == nil && name == host.StatePart:
 		case part == nil:
 			fmt.Fprintf(w, "%s: %s\n", name, unseen)
+		case part == d.Picture && !part.drawn:
+			fmt.Fprintf(w, "%s: drawn by neither\n", name)
 		case part.First == nil:
 			fmt.Fprintf(w, "%s: the same after every frame\n", name)
 		default:
