@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/snesbench/snesbench/internal/session"
+	"github.com/snesbench/snesbench/internal/store"
 	"github.com/snesbench/snesbench/internal/store/rundir"
 )
 
@@ -30,7 +31,7 @@ func (f *folderFlags) add(cmd *cobra.Command) {
 
 // path is --out, or else a new folder with the label in its name.
 func (f *folderFlags) path(label string) (_ string, err error) {
-	if f.out == "" {
+	if err = store.SpareFolder(cmp.Or(f.out, rundir.Root)); err == nil && f.out == "" {
 		f.fresh, err = rundir.Fresh(label, time.Now())
 	}
 	return cmp.Or(f.out, f.fresh), err
@@ -65,7 +66,7 @@ func (f *folderFlags) assign(jobs []session.Job) error {
 			job.Folder = filepath.Join(root, rundir.SafeName(job.Spec.Profile.Name))
 		}
 		if err == nil {
-			err = job.CheckFolder()
+			err = cmp.Or(store.SpareFolder(job.Folder), job.CheckFolder())
 		}
 	}
 	return err

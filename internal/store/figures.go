@@ -36,6 +36,8 @@ type UncheckedError string
 
 func (e UncheckedError) Error() string { return "the stored figures were not checked: " + string(e) }
 
+var errCutSince = errors.New("the run has a summary, but its log has since been cut short: copy it again, or delete " + rundir.Summary + " to replay what is left")
+
 // Recheck works a run's figures out again from its logs, by the rules of the
 // release that stored them.
 type Recheck struct {
@@ -94,14 +96,15 @@ func (c *Recheck) ReadLogs(ctx context.Context) error {
 	return nil
 }
 
-// Compare gives a *FigureError for the first figure that differs, or an UncheckedError.
+// Compare gives a *FigureError for the first figure that differs, an UncheckedError,
+// or another error if the log and the figures do not belong together.
 func (c *Recheck) Compare() error {
 	run := c.run
 	switch {
+	case run.Source.sides != nil && c.cutSince():
+		return errCutSince
 	case run.Rules() > telemetry.CurrentRules:
 		return UncheckedError("they follow the rules of a newer snesbench")
-	case run.Source.sides != nil && c.cutSince():
-		return UncheckedError("the run finished, but its log has since been cut short")
 	}
 	var logged Run
 	for n, fold := range c.folds {

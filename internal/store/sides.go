@@ -25,6 +25,9 @@ type side struct {
 	match string
 	// joinedAt is the frame at which a side came in, or fromTheStart.
 	joinedAt int
+	// labels and frames are what the header says. Another program's gives only the seed.
+	labels session.Result
+	frames int
 	settings map[string]string
 }
 
@@ -38,6 +41,7 @@ func readSide(path string) (side, error) {
 	defer log.Close()
 	header := log.Header()
 	one := side{Log: Log{Path: path, Peer: header.Peer}, header: header, match: header.Game + header.ROMSHA256, joinedAt: fromTheStart}
+	one.labels = labelsOf(log)
 	one.header.Config = nil // a set may hold many sides
 	if err := log.CheckPeer(); err != nil {
 		return one, err
@@ -66,6 +70,7 @@ func readSide(path string) (side, error) {
 		summary, err = one.summary(false)
 		one.match = fmt.Sprint(s.Game, s.Shared(), header.Shape, cmp.Or(config.MatchID, summary.MatchID))
 	}
+	one.frames = s.Frames
 	one.takeSettings(s)
 	return one, err
 }
@@ -157,6 +162,27 @@ func (s *Set) warnOfMissing(sides []side) {
 	}
 }
 
+// disowns names what shows a summary to be another match's, if anything does.
+func (one *side) disowns(summary session.Result) string {
+	own := &one.labels
+	switch {
+	case summary.Seed != own.Seed:
+		return "seed"
+	case one.frames == 0:
+	case summary.Game.Match(own.Game) != nil:
+		return "game"
+	case summary.Profile != own.Profile:
+		return "profile"
+	case summary.Protocol != own.Protocol:
+		return "protocol"
+	case summary.Frames > one.frames || summary.Outcome == telemetry.Completed && summary.Frames != one.frames:
+		return "length"
+	case one.Peer == 0 && len(summary.Peers) != rundir.Peers(one.header):
+		return "number of peers"
+	}
+	return ""
+}
+
 func (s *Source) match() (*Run, error) {
 	run := &Run{Axes: s.settings()}
 	unstored := 0
@@ -167,6 +193,9 @@ func (s *Source) match() (*Run, error) {
 		}
 		if one.unstored = summary.unstored; one.unstored {
 			unstored++
+		} else if what := one.disowns(summary.Result); what != "" && !s.set.StoredOnly { // replay names the very figure
+			return nil, fmt.Errorf("%s is not the summary of the log beside it, whose %s differs: delete it, and the figures will come from the log",
+				filepath.Join(one.Folder, rundir.Summary), what)
 		}
 		if one.Peer != 0 { // a side may also pass on what the others told it
 			summary.Peers = slices.DeleteFunc(summary.Peers, func(p telemetry.PeerSummary) bool { return p.Peer != one.Peer })

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/snesbench/snesbench/internal/files"
+	"github.com/snesbench/snesbench/internal/store/dataset"
 	"github.com/snesbench/snesbench/internal/store/rundir"
 	"github.com/snesbench/snesbench/internal/store/sweepdir"
 )
@@ -23,6 +24,27 @@ func Spare(outputs []string, read ...string) error {
 		}
 		if owner := ownerOf(files.Resolve(output), read); owner != "" {
 			return fmt.Errorf("writing %s would damage %s: choose another name", output, owner)
+		}
+	}
+	return nil
+}
+
+// SpareFolder fails if a run that was written to a folder would damage a sweep or an unpacked dataset.
+func SpareFolder(folder string) error {
+	path, err := filepath.Abs(files.Resolve(folder))
+	if err != nil {
+		return err
+	}
+	for outer := path; outer != filepath.Dir(outer); outer = filepath.Dir(outer) {
+		if info, err := os.Stat(outer); err != nil || !info.IsDir() {
+			continue
+		}
+		// A manifest's name alone could be that of a file of the user's.
+		logs := filepath.Join(outer, sweepdir.LogsFolder)
+		if dataset.Is(outer) && exists(filepath.Join(outer, dataset.SumsFile)) {
+			return fmt.Errorf("a run in %s would damage the dataset in %s: choose another folder", folder, outer)
+		} else if sweepdir.Is(outer) && exists(filepath.Join(outer, sweepdir.RunsFile)) && (outer == path || logs == path || isInside(path, logs)) {
+			return fmt.Errorf("a run in %s would damage the sweep in %s: choose another folder", folder, outer)
 		}
 	}
 	return nil
