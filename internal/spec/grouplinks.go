@@ -104,7 +104,7 @@ func (r *Resolver) openOwnLinks(s *sources, job *Job) error {
 			var notes []string
 			own.Profile, notes, err = impair.ParseNetemWithNotes(source.name)
 			err = blame(Setting{"link", source.String()}, err)
-			job.warn("link "+own.Ends.String(), notes...)
+			job.warn("link "+source.Ends.String(), notes...)
 		} else {
 			own.Name = filepath.Base(source.name)
 			own.Profile, err = r.links.get([]string{"--profile", joinNames(source.name)}, func() (impair.Profile, error) { return profiles.Load(source.name) })
@@ -113,9 +113,9 @@ func (r *Resolver) openOwnLinks(s *sources, job *Job) error {
 			return err
 		}
 		if own.Profile.Peer1 != (impair.Peer{}) || own.Profile.Peer2 != (impair.Peer{}) {
-			job.warn("link "+own.Ends.String(), "only the link of "+own.Name+" is used, and not its simulated computers")
+			job.warn("link "+source.Ends.String(), "only the link of "+own.Name+" is used, and not its simulated computers")
 		}
-		job.warn("link "+own.Ends.String(), own.Profile.Warnings(job.Spec.Config().Timeout)...)
+		job.warn("link "+source.Ends.String(), own.Profile.Warnings(job.Spec.Config().Timeout)...)
 		job.Spec.Links = append(slices.Clip(job.Spec.Links), own)
 		job.Origin.OwnLinks = append(job.Origin.OwnLinks, "--link", source.String())
 	}
@@ -126,7 +126,7 @@ func (r *Resolver) openOwnLinks(s *sources, job *Job) error {
 func (s Spec) ownLinkArgs(origin Origin) []string {
 	args := slices.Clone(origin.OwnLinks)
 	for _, own := range s.Links[min(len(origin.OwnLinks)/2, len(s.Links)):] {
-		args = append(args, "--link", own.Ends.String()+"="+own.Name)
+		args = append(args, "--link", fmt.Sprintf("%v=%s", own.Ends, own.Name))
 	}
 	for _, p := range s.LinkPhases {
 		text := "link=" + p.Ends.String()
