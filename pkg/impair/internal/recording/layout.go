@@ -16,7 +16,7 @@ const (
 	maxColumns    = 4096
 )
 
-var errNoTable = errors.New("this is neither the output of ping nor a table of delays, nor from fping, mtr --raw, irtt, RIPE Atlas or PingPlotter: " +
+var errNoTable = errors.New("this is neither the output of ping nor a table of delays, nor from fping, PsPing, MikroTik, mtr --raw, irtt, RIPE Atlas or PingPlotter: " +
 	"a table has rows of figures, best under a header that names a column rtt, delay or latency; or else one number a line")
 
 // layout is where a table's rows begin, and how they part into cells.
@@ -179,7 +179,9 @@ func (l *layout) split(line string) []string {
 
 // isRow reports whether a line below the header is one. Joined files repeat their header.
 func (l *layout) isRow(line string) bool {
-	return (!isFiller(line) || strings.TrimSpace(line) == "-") && !isComment(line) && line != l.header && line != l.units
+	// A lone empty cell is quoted to tell it from a blank line.
+	text := strings.TrimSpace(line)
+	return (!isFiller(line) || text == "-" || text == `""` && l.width == 1) && !isComment(line) && line != l.header && line != l.units
 }
 
 var summaryCells = []string{"total", "totals", "sum", "mean", "average", "avg", "median", "min", "max"}

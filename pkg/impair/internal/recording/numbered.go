@@ -34,6 +34,9 @@ type numberedRun struct {
 	hasHeader bool
 	first     int64
 	sightings []sighting
+	asides    []aside
+	// skipped is the first line among the sightings that has words, but not the shape of a loss.
+	skipped string
 }
 
 func (r *numberedRun) see(s sighting) error {
@@ -61,11 +64,17 @@ type placer struct {
 
 // writeTo adds the run to a series, and checks it against its summary, if any.
 func (r *numberedRun) writeTo(s *series, summary *totals) error {
+	if r.isLoop() && summary == nil {
+		return r.writeLoop(s)
+	}
 	start, interval := s.count(), r.interval()
 	err := r.write(placer{series: s, hasHeader: r.hasHeader, interval: interval, start: start}, summary)
 	if err != nil && summary != nil && interval != 0 { // the summary knows better than the clock
 		s.delaysUS, s.stamps = s.delaysUS[:start], s.stamps[:start]
 		return r.write(placer{series: s, hasHeader: r.hasHeader, start: start}, summary)
+	}
+	if err == nil && summary == nil {
+		return r.writeEnd(s)
 	}
 	return err
 }

@@ -44,21 +44,30 @@ type pingReader struct {
 	reported totals
 
 	// hasPlainReplies says that other lines with a time in them are not replies.
-	hasPlainReplies          bool
-	sequenceKey, wording     string
-	sawReply, sawFailedStart bool
+	hasPlainReplies      bool
+	sequenceKey, wording string
+	sawReply             bool
+	failed               failedRuns
+
+	lastReply string
+	lastStamp int64
+	// held is a line that means something else if it is the last: a stamp alone, or the beginning of a reply.
+	held          *pingLine
+	sawStampAlone bool
 }
+
+const lossFromGaps = "loss from gaps in"
 
 // maxLinks bounds the hosts that are told apart by name.
 const maxLinks = 10_000
 
 func readPing(s *series, file source) error {
 	s.stampedOnArrival = true
-	p := pingReader{series: s, links: map[string]pingHeader{}}
+	p := pingReader{series: s, links: map[string]pingHeader{}, lastStamp: unstamped}
 	p.hasPlainReplies = slices.ContainsFunc(file.head, func(text string) bool { return parsePingLine(text).isPlainReply() })
 	err := file.eachLine(p.readLine)
 	if err == nil {
-		err = p.endRun(nil)
+		err = p.finish()
 	}
 	if len(s.hosts.matched) > 1 { // their lines may be mingled, which explains any other fault
 		return cmp.Or(s.hosts.settle(), err)
@@ -68,7 +77,17 @@ func readPing(s *series, file source) error {
 
 func (p *pingReader) readLine(text string) error {
 	line := parsePingLine(text)
-	if line.text == "" || line.text[0] == '#' {
+	if line.text == "" && line.stamp == unstamped || strings.HasPrefix(line.text, "#") {
+		return nil
+	}
+	if err := p.release(line); err != nil {
+		return err
+	}
+	before := p.lastStamp
+	if p.lastStamp = line.stamp; line.text == "" {
+		if p.sawReply && !p.skipping && areApart(before, line.stamp) {
+			p.held = new(line)
+		}
 		return nil
 	}
 	if delayField := line.delayField(); delayField >= 0 && (!p.hasPlainReplies || line.hasMarksOfReply(delayField)) {
@@ -99,6 +118,57 @@ func (p *pingReader) readLine(text string) error {
 	if p.skipping {
 		return nil
 	}
+	if beginsAs(line.text, p.lastReply) {
+		p.held = new(line)
+		return nil
+	}
+	return p.readFailure(line)
+}
+
+// release reads the held line, now that another follows.
+func (p *pingReader) release(next pingLine) error {
+	held := p.held
+	p.held = nil
+	switch {
+	case held == nil:
+		return nil
+	case held.text != "":
+		return p.readFailure(*held)
+	case areApart(held.stamp, next.stamp) && (next.text == "" || next.delayField() >= 0):
+		return p.readStampAlone()
+	}
+	return nil
+}
+
+// readStampAlone takes the line of a script that found no reply to copy.
+func (p *pingReader) readStampAlone() error {
+	p.sawStampAlone = true
+	if len(p.numbered.sightings) > 0 {
+		return p.numbered.putAside("")
+	}
+	if !p.expecting {
+		return nil
+	}
+	return p.unnumbered.add(outcome{delay: noReply, reported: true, doubtful: true}, stampAlone)
+}
+
+func (p *pingReader) finish() error {
+	switch {
+	case p.held == nil:
+	case p.held.text != "":
+		p.usedf("the last line is cut short, and is not used")
+	case p.sawStampAlone:
+		if err := p.readStampAlone(); err != nil {
+			return err
+		}
+	}
+	if err := p.endRun(nil); err != nil {
+		return err
+	}
+	return p.failed.writeTo(p.series, false)
+}
+
+func (p *pingReader) readFailure(line pingLine) error {
 	if sequence, _, ok := line.sequence(-1, p.sequenceKey); ok {
 		return p.numbered.see(sighting{sequence, noReply, line.stamp})
 	}
@@ -116,6 +186,10 @@ func (p *pingReader) beginRun(header pingHeader) error {
 			return nil
 		}
 	}
+	if p.header != nil && p.header.numbered && len(p.numbered.sightings)+len(p.unnumbered.lines) == 0 {
+		p.failed.add("PING " + p.header.name)
+		p.header, p.numbered.asides = nil, nil
+	}
 	err := p.endRun(nil)
 	p.header, p.expecting, p.reported = &header, true, totals{}
 	p.numbered.hasHeader, p.numbered.first = true, header.first
@@ -132,6 +206,7 @@ func (p *pingReader) readReply(line pingLine, delayField int) error {
 	if p.skipping {
 		return nil
 	}
+	p.lastReply = line.text
 	field := line.fields[delayField]
 	delay, err := field.delay()
 	if err != nil {
@@ -142,7 +217,7 @@ func (p *pingReader) readReply(line pingLine, delayField int) error {
 		p.sawReply = true
 		p.usedf("delay from %s, in %s", describeKey(field.key), unitName(cmp.Or(unitOf(field.word()), int64(time.Millisecond))))
 		if isNumbered {
-			p.usedf("loss from gaps in %s", describeKey(key))
+			p.usedf("%s %s", lossFromGaps, describeKey(key))
 		}
 	}
 	switch {
@@ -179,16 +254,24 @@ func (p *pingReader) readLoss(line pingLine) error {
 	if line.isKeyPress() {
 		return nil
 	}
-	// When a script's ping cannot start, as without a name server, it sends no probe.
-	if p.sawReply && !p.expecting && p.header == nil && strings.HasPrefix(strings.ToLower(line.text), "ping") && !p.sawFailedStart {
-		p.sawFailedStart = true
-		p.usedf("lines between runs, such as %.60q, are not read as loss", line.text)
-	}
-	if len(p.numbered.sightings) > 0 || p.header != nil && p.header.numbered {
+	isNumbered, mayBeLoss := len(p.numbered.sightings) > 0 || p.header != nil && p.header.numbered, line.mayBeLoss()
+	hasWords := longWord.MatchString(line.text) && !strings.Contains(line.text, ">")
+	switch {
+	case !isNumbered && !p.expecting && p.header == nil && isFailedStart(line.text) && (p.sawReply || !strings.HasSuffix(line.text, ".")):
+		p.failed.add(line.text)
+		return nil
+	case (mayBeLoss || isFailedStart(line.text)) && (isNumbered || !p.sawReply && p.header == nil):
+		if err := p.numbered.putAside(line.text); err != nil || isNumbered {
+			return err
+		}
+	case isNumbered:
+		if hasWords && parseStamp(line.text) == unstamped {
+			p.numbered.skipped = cmp.Or(p.numbered.skipped, line.text)
+		}
 		return nil
 	}
-	if !line.mayBeLoss() {
-		if p.expecting && p.unnumbered.skipped == "" && longWord.MatchString(line.text) && !strings.Contains(line.text, ">") {
+	if !mayBeLoss {
+		if p.expecting && p.unnumbered.skipped == "" && hasWords {
 			p.unnumbered.skipped = line.text
 		}
 		return nil
@@ -220,6 +303,13 @@ func (p *pingReader) readSummary(summary totals, elapsed time.Duration) error {
 func (p *pingReader) endRun(summary *totals) (err error) {
 	if replies, _, _ := p.unnumbered.tally(); replies == 0 && p.header == nil { // only a title, or remarks between runs
 		p.unnumbered = unnumberedRun{}
+	}
+	if lines := len(p.numbered.sightings) + len(p.unnumbered.lines); lines > 0 || summary != nil {
+		single := summary != nil && summary.sent == 1 || summary == nil && (lines == 1 || p.numbered.isLoop())
+		if err := p.failed.writeTo(p.series, single); err != nil {
+			return err
+		}
+		p.failed.afterSingle = single
 	}
 	switch {
 	case len(p.numbered.sightings) > 0 || p.header != nil && p.header.numbered && len(p.unnumbered.lines) == 0:

@@ -115,7 +115,7 @@ func TestWindowsLosses(t *testing.T) {
 		"a setting is no reply":   {text: "Started with wait=900ms\n" + windowsReply(5), probes: "5"},
 		"only the times":          {text: "time=5 ms\ntime=6 ms\n", probes: "5 6"},
 		"stopped":                 {text: windowsReply(5) + "Control-C\n^C\n", probes: "5"},
-		"a run that cannot start": {text: windowsStart + windowsReply(5) + windowsSummary(1, 1) + "Ping request could not find host example.org.\n", probes: "5", says: "not read as loss"},
+		"a run that cannot start": {text: windowsStart + windowsReply(5) + windowsReply(5) + windowsSummary(2, 2) + "Ping request could not find host example.org.\n", probes: "2*5", says: "not read as loss"},
 		"a title and a header":    {text: "Measured at home.\n" + windowsStart + windowsReply(5), probes: "5"},
 		"stamps time the waits":   {text: at(0, windowsReply(5)) + at(1, windowsReply(5)) + at(2, windowsReply(5)) + at(7, timedOut) + at(12, timedOut) + at(13, windowsReply(5)), probes: "3*5 10*x 5", interval: time.Second},
 		"a failure with a time":   {text: "Probing 192.0.2.1:80/tcp - Port is open - time=5.1ms\nProbing 192.0.2.1:80/tcp - No response - time=2000.3ms\n", says: "one may be a failure"},

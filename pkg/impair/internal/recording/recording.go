@@ -73,6 +73,8 @@ var formats = []format{
 	{"PingPlotter", "ms", isPingPlotter, readPingPlotter},
 	{"mtr", "us", isMTR, readMTR},
 	{"fping", "ms", isFping, readFping},
+	{"MikroTik", "ms", isMikroTik, readMikroTik},
+	{"PsPing", "ms", isPsPing, readPsPing},
 	{"ping", "ms", isPing, readPing},
 	{"a table", "", func([]string) bool { return true }, readTable},
 }

@@ -14,6 +14,7 @@ var (
 	sequenceWords = []string{"seq", "seqno", "sequence", "seqnum"}
 	counterWords  = []string{"seq", "seqno", "sequence", "ping", "packet", "probe", "number", "no", "nr", "n", "id", "index", "count"}
 	targetWords   = []string{"destination", "dest", "dst", "target", "host", "hostname", "server", "website", "site", "domain", "url", "endpoint", "peer", "address", "addr", "ip"}
+	unitWords     = []string{"unit", "units", "uom"}
 	sourceWords   = []string{"source", "src", "prb", "client"}
 )
 
@@ -31,7 +32,7 @@ var (
 
 // roles are the columns that a table is read by. An absent one is nil.
 type roles struct {
-	delay, time, sequence, source, target *column
+	delay, time, sequence, source, target, unitColumn *column
 }
 
 // mostTelling returns the columns that have the most telling of the words. A
@@ -101,6 +102,11 @@ func (l *layout) findRoles(wanted string) (r roles, err error) {
 			return c.hasOnly(targetWords, hostWords) && c.unit == 0 && (!c.hasFigures() || !c.hasAny(delayWords))
 		}), targetWords),
 		others(func(c *column) bool { return c != r.source && c.hasHosts() }),
+	)
+	units := others(func(c *column) bool { return c.mostly(func(cell string) bool { return unitOf(cell) != 0 }) })
+	r.unitColumn = first(
+		slices.DeleteFunc(slices.Clone(units), func(c *column) bool { return !c.hasOnly(unitWords, r.delay.words) }),
+		slices.DeleteFunc(units, func(c *column) bool { return c.index != r.delay.index+1 || c.unit != 0 || c.hasFigures() }),
 	)
 	return r, nil
 }

@@ -21,6 +21,8 @@ type tableReader struct {
 	*layout
 	roles
 	witnesses []*witness
+	// labels is the column, if any, that tells links apart by its values alone.
+	labels *column
 
 	// unit is that of a bare delay, or zero if nothing says. unitFrom is what does.
 	unit     int64
@@ -55,11 +57,15 @@ func readTable(s *series, file source) (err error) {
 	if t.witnesses, err = t.findWitnesses(t.roles, s.options.LossColumn); err != nil {
 		return err
 	}
+	t.findLabels()
 	t.begin()
 	if err := file.eachLine(t.readLine); err != nil {
 		return err
 	}
 	if err := s.hosts.settle(); err != nil {
+		if t.labels != nil {
+			return fmt.Errorf("going by %v, %w", t.labels, err)
+		}
 		return err
 	}
 	if s.count() == 0 {
@@ -185,7 +191,7 @@ func (t *tableReader) readRow(cells []string) error {
 	if index >= MaxProbes {
 		return errTooManyProbes
 	}
-	delay, unreadable := t.readDelay(t.delay.cell(cells))
+	delay, unreadable := t.readDelay(t.delay.cell(cells), t.unitColumn.cell(cells))
 	if isDuplicate := index < t.count() && t.delaysUS[index] != Lost; isDuplicate {
 		return unreadable
 	}
@@ -227,7 +233,7 @@ func (t *tableReader) place(cell string) int64 {
 	return index
 }
 
-func (t *tableReader) readDelay(cell string) (time.Duration, error) {
+func (t *tableReader) readDelay(cell, unitCell string) (time.Duration, error) {
 	text, below := strings.CutPrefix(compact(cell), "<")
 	if isLostCell(text) {
 		return noReply, nil
@@ -235,6 +241,15 @@ func (t *tableReader) readDelay(cell string) (time.Duration, error) {
 	number, unit, ok := splitUnit(text)
 	if !ok || !decimal.Valid(number) {
 		return 0, fmt.Errorf("%.40q is not a delay: write a number, or lost for a probe that got no answer; --trace-column chooses another column than %d", cell, t.delay.index+1)
+	}
+	if unit == 0 && t.options.Unit == "" && !isBlank(unitCell) {
+		if unit = unitOf(unitCell); unit == 0 {
+			return 0, fmt.Errorf("%.40q in %v is no unit of time: keep only the rows of delays, or give --trace-unit", unitCell, t.unitColumn)
+		} else if t.unit != 0 && unit != t.unit {
+			return 0, fmt.Errorf("the header gives the delays in %s, and %v in %s: --trace-unit says which is right", unitName(t.unit), t.unitColumn, unitName(unit))
+		}
+	} else if unit == 0 && t.unitColumn != nil && t.unit == 0 { // a blank goes with the rows above
+		unit = t.cellUnit
 	}
 	t.cellUnit = cmp.Or(t.cellUnit, unit)
 	unit = cmp.Or(unit, t.unit, int64(time.Millisecond))
@@ -281,6 +296,9 @@ func (t *tableReader) describe() {
 	unit, from := t.unit, t.unitFrom
 	if t.cellUnit != 0 {
 		unit, from = t.cellUnit, "by its cells"
+		if t.unitColumn != nil {
+			from = "by " + t.unitColumn.String()
+		}
 	} else if unit == 0 {
 		unit, from = int64(time.Millisecond), "assumed; --trace-unit changes it"
 	}
@@ -300,7 +318,7 @@ func (t *tableReader) describe() {
 	if t.time != nil {
 		t.usedf("time from %v", t.time)
 	}
-	if hosts := cmp.Or(t.target, t.source); hosts != nil {
+	if hosts := cmp.Or(t.labels, t.target, t.source); hosts != nil {
 		t.usedf("hosts from %v", hosts)
 	}
 }

@@ -61,11 +61,11 @@ func (r *unnumberedRun) writeTo(s *series, hasHeader bool, summary *totals) erro
 		summary = nil
 	}
 	if summary == nil && r.skipped != "" {
-		s.notef("lines such as %.60q are skipped, and no summary confirms that they are not lost probes: start a remark with #, and write a loss without figures", r.skipped)
+		s.noteSkipped(r.skipped)
 	}
 	switch {
 	case summary == nil && doubtful > 0:
-		s.notef("lines that are not replies, such as %.60q, are read as lost probes, which no summary confirms: start a remark with #", r.wording)
+		s.noteLossesLike(r.wording)
 	case summary == nil:
 	case probes > summary.sent && probes-doubtful == summary.sent:
 		r.lines = slices.DeleteFunc(r.lines, func(line outcome) bool { return line.doubtful })
