@@ -49,7 +49,7 @@ func wantRefusal(t *testing.T, data []byte, reason string) {
 	}
 }
 
-const handTyped = "\ufeff# jump, then reset\r\n8000 0000\r\n\r\n  0x00A0,\t$10 # both\r\n,\r\n1;0"
+const handTyped = "\ufeff# jump, then reset\r\n8000 0000\r\n\r\n  0x00A0,\t$10 # both\r\n1;0\r\n,"
 
 func TestHandTypedFile(t *testing.T) {
 	r := wantFrames(t, []byte(handTyped), frames{{0x8000, 0}, {0xa0, 0x10}, {pad.Reset, 0}}, "")

@@ -24,6 +24,7 @@ func readText(source io.Reader) (*Recording, error) {
 	if err == nil && t.unclosed != nil {
 		err = fmt.Errorf("line %d: a cell's quotation mark is never closed", t.lines+1-len(t.unclosed))
 	}
+	t.numbering.warn(&t.Recording)
 	return &t.Recording, cmp.Or(t.unexplained, err)
 }
 
@@ -34,7 +35,8 @@ const maxTitleLines = 20
 
 type textReader struct {
 	Recording
-	lines int
+	lines     int
+	numbering numbering
 	// A heading sets these: the players' columns, and what parts them.
 	columns   []int
 	separator string
@@ -51,6 +53,9 @@ func (t *textReader) readLine(line string) error {
 		return errNotText
 	}
 	line, whole := t.joinQuoted(line)
+	if whole && (t.Len() > 0 || t.columns != nil) && t.isEmptyRow(line) {
+		t.numbering.noteEmpty(t.lines)
+	}
 	if !whole || !t.isRow(line) {
 		return nil
 	}
@@ -63,8 +68,9 @@ func (t *textReader) readLine(line string) error {
 		return nil
 	}
 	words := splitWords(line)
+	var cells []string
 	if t.columns != nil {
-		cells := t.cells(line)
+		cells = t.cells(line)
 		words = nil
 		for _, column := range t.columns {
 			if column < len(cells) {
@@ -84,8 +90,16 @@ func (t *textReader) readLine(line string) error {
 	if err = cmp.Or(t.unexplained, err); err != nil {
 		return err
 	}
+	if err := t.numbering.check(cells, t.Len()); err != nil {
+		return err
+	}
 	t.unheaded = t.columns == nil
 	return t.Add(frame[:players])
+}
+
+// isEmptyRow tells a row of empty cells from a blank line.
+func (t *textReader) isEmptyRow(line string) bool {
+	return strings.TrimFunc(line, isSeparator) == "" && (strings.ContainsAny(line, ",;|") || t.separator == "\t" && strings.Contains(line, "\t"))
 }
 
 // countWords is the number of players that a first line is taken to have.
@@ -155,6 +169,8 @@ func (t *textReader) readHeading(line string) bool {
 	}
 	if slices.Min(columns[:pad.MinPlayers]) >= 0 {
 		t.columns = columns[:players]
+		t.numbering.column = slices.IndexFunc(t.cells(line), frameHeading.MatchString)
+		t.numbering.hasColumn = t.numbering.column >= 0
 	}
 	return t.columns != nil
 }
