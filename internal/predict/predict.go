@@ -83,8 +83,8 @@ type scorer struct {
 	repeats int
 }
 
-// Run scores movies, inputs files, logs, datasets, and folders of movies, runs or
-// sweeps. Each player of each recording gets a fresh predictor.
+// Run scores movies, inputs files, logs, datasets, and folders of
+// them. Each player of each recording gets a fresh predictor.
 func Run(ctx context.Context, paths []string, options Options) (Result, error) {
 	if err := options.Check(); err != nil {
 		return Result{}, err
@@ -93,9 +93,8 @@ func Run(ctx context.Context, paths []string, options Options) (Result, error) {
 	for _, name := range s.Predictors {
 		s.Scores = append(s.Scores, newScore(name, s.Ahead))
 	}
-	visitor := store.RecordingVisitor{Visit: s.addFile, Warn: func(warning string) { s.warnf("%s", warning) }}
 	for _, path := range paths {
-		if err := store.EachRecording(ctx, path, visitor); err != nil {
+		if err := s.addPath(path); err != nil {
 			return Result{}, err
 		}
 	}
