@@ -31,6 +31,9 @@ func ReadTOML[T any](path string, into *T) error {
 // unknown key or a bad value is an error that gives the line and the key.
 func DecodeTOML[T any](data []byte, into *T) error {
 	data, err := io.ReadAll(Text(bytes.NewReader(data)))
+	if at := loneReturn.FindIndex(data); at != nil {
+		return fmt.Errorf("line %d ends in a carriage return alone, which TOML does not allow: save the file with LF or CRLF line ends", 1+bytes.Count(data[:at[0]], []byte("\n")))
+	}
 	keys, pastLimit := checkOutline(data)
 	if err := cmp.Or(err, pastLimit); err != nil {
 		return err
@@ -51,6 +54,8 @@ func DecodeTOML[T any](data []byte, into *T) error {
 	}
 	return err
 }
+
+var loneReturn = regexp.MustCompile(`\r([^\n]|$)`)
 
 // wrongType finds the Go type that the decoder wanted.
 var wrongType = regexp.MustCompile(`^cannot decode TOML .* of type \*?(.*)$`)

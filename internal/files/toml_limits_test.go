@@ -58,3 +58,10 @@ func TestALargeFileOfUnknownKeysIsRefusedWithoutListingThem(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestTOMLWithOnlyCarriageReturnsNamesThem(t *testing.T) {
+	var into map[string]any
+	if err := DecodeTOML([]byte("a = 1\r\n# two\rb = 2\r"), &into); !strings.Contains(fmt.Sprint(err), "line 2 ends in a carriage return") {
+		t.Error(err)
+	}
+}
