@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/snesbench/snesbench/internal/linkreport"
 	"github.com/snesbench/snesbench/internal/spec"
 	"github.com/snesbench/snesbench/profiles"
 )
@@ -26,7 +27,7 @@ func newProfilesCommand() *cobra.Command {
 }
 
 func listProfiles(cmd *cobra.Command) error {
-	var reports []linkReport
+	var reports []linkreport.Report
 	list := table{textColumns: 2}
 	list.add("profile", "link", "median RTT", "99% RTT", "loss each way")
 	for _, name := range profiles.BuiltIn() {
@@ -34,7 +35,7 @@ func listProfiles(cmd *cobra.Command) error {
 		if err != nil {
 			return err
 		}
-		r := reportLink(profile, spec.DefaultSeed)
+		r := linkreport.New(profile, spec.DefaultSeed)
 		r.Note = profiles.Note(name)
 		reports = append(reports, r)
 		about := profile.Description
@@ -42,7 +43,7 @@ func listProfiles(cmd *cobra.Command) error {
 			about += " (" + r.Note + ")"
 		}
 		list.add(name, about, fmt.Sprintf("%.1f ms", r.RTTMedianMS), fmt.Sprintf("%.1f ms", r.RTTP99MS),
-			fmt.Sprintf("%.2f%%", (r.From1.LossPct+r.From2.LossPct)/2))
+			fmt.Sprintf("%.2f%%", r.LossEachWayPct()))
 	}
 	return printResult(cmd, reports, func(w io.Writer) { list.write(w) })
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/snesbench/snesbench/internal/linkreport"
 	"github.com/snesbench/snesbench/internal/spec"
 	"github.com/snesbench/snesbench/profiles"
 )
@@ -62,7 +63,7 @@ func (f *showProfileFlags) show(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	profile := job.Spec.Profile
-	report := reportLink(profile, f.seed)
+	report := linkreport.New(profile, f.seed)
 	if f.toml {
 		printTraceReadings(cmd, job.TraceReading())
 	}
@@ -86,6 +87,6 @@ func (f *showProfileFlags) show(cmd *cobra.Command, args []string) error {
 			fmt.Fprintf(w, "%s", text)
 			return
 		}
-		report.write(w, text)
+		writeLink(w, report, text)
 	})
 }
