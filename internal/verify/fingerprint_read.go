@@ -14,7 +14,7 @@ import (
 	"github.com/snesbench/snesbench/internal/store"
 )
 
-// maxWindowBytes is the most that unpacking may keep in memory. WriteFile needs half.
+// maxWindowBytes is the most that unpacking may keep in memory. WriteFile needs 8 MiB.
 const maxWindowBytes = 32 * files.MiB
 
 // ReadFingerprint opens a file that WriteFile made.
