@@ -26,6 +26,8 @@ func runInProcess(t *testing.T, want status, args ...string) string {
 var argument = regexp.MustCompile(`'[^']*'|\S+`)
 
 func TestFuzzFindsPlantedBugs(t *testing.T) {
+	// A bug may break several promises, and the seed decides which is found first.
+	const seed = "1"
 	for _, c := range []struct {
 		bug    string
 		kind   fuzz.Kind
@@ -44,8 +46,8 @@ func TestFuzzFindsPlantedBugs(t *testing.T) {
 		t.Run(c.bug, func(t *testing.T) {
 			t.Chdir(t.TempDir())
 			t.Setenv("SNESBENCH_PLANT", c.bug)
-			text := runInProcess(t, statusCheckFailed, "fuzz", "--runs", "1000", "--json")
-			if alone := runInProcess(t, statusCheckFailed, "fuzz", "--runs", "1000", "--json", "--jobs", "1"); alone != text {
+			text := runInProcess(t, statusCheckFailed, "fuzz", "--runs", "1000", "--seed", seed, "--json")
+			if alone := runInProcess(t, statusCheckFailed, "fuzz", "--runs", "1000", "--seed", seed, "--json", "--jobs", "1"); alone != text {
 				t.Errorf("one job finds\n%s\nand all cores\n%s", alone, text)
 			}
 			var result fuzz.Result
