@@ -20,7 +20,7 @@ func newPredictCommand() *cobra.Command {
 		Short: "Score input predictors on movies, replays and logs",
 		Long: `Score input predictors offline, by how many frames ahead they must guess. A path
 is a movie, a Slippi replay, an inputs file, a log, a run, a sweep, a dataset, or
-a folder of runs, movies or replays. Every predictor starts each recording knowing
+a folder of any of those. Every predictor starts each recording knowing
 nothing, and is held against repeat-last.`,
 		Example: `  snesbench predict match.bk2
   snesbench predict ~/Slippi

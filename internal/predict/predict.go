@@ -94,7 +94,7 @@ func Run(ctx context.Context, paths []string, options Options) (Result, error) {
 		s.Scores = append(s.Scores, newScore(name, s.Ahead))
 	}
 	for _, path := range paths {
-		if err := s.addPath(path); err != nil {
+		if err := store.EachRecording(s.ctx, path, store.RecordingVisitor{Visit: s.addFile, Warn: func(warning string) { s.warnf("%s", warning) }}); err != nil {
 			return Result{}, err
 		}
 	}

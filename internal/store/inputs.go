@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/snesbench/snesbench/internal/files"
@@ -125,8 +126,8 @@ type RecordingVisitor struct {
 	Warn  func(warning string)
 }
 
-// EachRecording visits the file at path, or the movies and the matches in a
-// folder, a sweep or a dataset. A movie that Visit fails on gives only a
+// EachRecording visits the file at path, or the movies, inputs files and matches
+// in a folder, a sweep or a dataset. A file that Visit fails on gives only a
 // warning, unless the user named it.
 func EachRecording(ctx context.Context, path string, v RecordingVisitor) error {
 	switch kind, err := KindOf(path); {
@@ -137,25 +138,45 @@ func EachRecording(ctx context.Context, path string, v RecordingVisitor) error {
 	case kind != KindRun && kind != KindSweep && kind != KindFolder:
 		return v.Visit(path, path)
 	}
-	movies, err := v.visitMovies(ctx, path)
+	found, err := v.visitFiles(ctx, path)
 	if err != nil {
 		return err
 	}
 	if err = v.visitMatches(ctx, path); !errors.Is(err, ErrNone) {
 		return err
-	} else if movies == 0 {
-		return fmt.Errorf("%s holds no run, sweep or movie (%s): name inputs files one by one", path, strings.Join(input.MovieEndings, ", "))
+	} else if found == 0 {
+		return fmt.Errorf("%s holds no run, sweep or movie (%s), and no inputs file (%s): name files with other endings one by one",
+			path, strings.Join(input.MovieEndings, ", "), strings.Join(inputsEndings, ", "))
 	}
 	return nil
 }
 
-func (v RecordingVisitor) visitMovies(ctx context.Context, folder string) (found int, err error) {
+// inputsEndings are those of the inputs files that are looked for in a folder.
+var inputsEndings = []string{".txt", ".csv", ".tsv"}
+
+func isInputsName(name string) bool {
+	name = strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(name), ".gz"), ".zst")
+	return slices.Contains(inputsEndings, filepath.Ext(name)) && !strings.HasPrefix(name, ".")
+}
+
+// visitFiles takes the movies, and the inputs files outside runs and sweeps, whose text files are something else.
+func (v RecordingVisitor) visitFiles(ctx context.Context, folder string) (found int, err error) {
+	ours := map[string]bool{}
 	err = fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || !input.IsMovieName(name) {
-			return cmp.Or(err, ctx.Err())
+		if err != nil {
+			return err
+		}
+		path := filepath.Join(folder, name)
+		inOurs := name != "." && ours[filepath.Dir(path)]
+		if entry.IsDir() {
+			kind, err := KindOf(path)
+			ours[path] = inOurs || err == nil && kind != KindFolder
+			return ctx.Err()
+		}
+		if !input.IsMovieName(name) && (inOurs || !isInputsName(entry.Name())) {
+			return nil
 		}
 		found++
-		path := filepath.Join(folder, name)
 		if err := v.Visit(path, path); err != nil && ctx.Err() == nil {
 			v.Warn(fmt.Sprintf("left out: %v", err))
 		}

@@ -33,12 +33,25 @@ func (f *Folder) CheckLog(run *Run) error {
 		return nil
 	}
 	digest, _ := DigestLog(folder) // a log that cannot be read has no digest
-	summary, _ := os.ReadFile(filepath.Join(folder, rundir.Summary))
-	var stored telemetry.Summary
-	if digest != run.Digest || json.Unmarshal(summary, &stored) != nil || !reflect.DeepEqual(stored, run.Summary) {
+	if _, whole := summaryIn(folder); digest != run.Digest || !whole {
 		return fmt.Errorf("%s is missing or %w: repeat the command that began the sweep, which plays that run again", folder, ErrDamaged)
 	}
 	return nil
+}
+
+func summaryIn(runFolder string) (summary telemetry.Summary, whole bool) {
+	text, _ := os.ReadFile(filepath.Join(runFolder, rundir.Summary))
+	err := json.Unmarshal(text, &summary)
+	return summary, err == nil
+}
+
+// needsPlaying reports whether a run's own folder is not what its line says.
+func (f *Folder) needsPlaying(run *Run) bool {
+	if f.RunFolder(run) == "" {
+		return false
+	}
+	stored, _ := summaryIn(f.RunFolder(run))
+	return f.CheckLog(run) != nil || !reflect.DeepEqual(stored, run.Summary)
 }
 
 // Digest is the SHA-256 of RunsFile. It covers every summary and the digest of every log.

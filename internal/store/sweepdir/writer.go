@@ -135,7 +135,7 @@ func (w *Writer) recover(ctx context.Context) (err error) {
 	defer cursor.Close()
 	for err == nil {
 		var run *Run
-		if run, _, err = cursor.Next(); err == nil && w.CheckLog(run) != nil {
+		if run, _, err = cursor.Next(); err == nil && w.needsPlaying(run) {
 			w.Lost = append(w.Lost, LostLog{run.Index, run.Digest})
 		}
 		err = cmp.Or(ctx.Err(), err)
