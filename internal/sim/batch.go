@@ -12,21 +12,42 @@ func Batch(instance Instance) rollback.Game {
 	if game, ok := instance.(rollback.Game); ok {
 		return game
 	}
-	return batch{instance}
+	return &batch{instance}
 }
 
 type batch struct{ instance Instance }
 
-func (b batch) Run(ops []rollback.Op, sums []uint64) (_ []uint64, err error) {
-	for i := 0; i < len(ops) && err == nil; i++ {
-		sums, err = Do(b.instance, &ops[i], Inputs{ops[i].Inputs[0], ops[i].Inputs[1]}, sums)
+func (b *batch) Run(ops []rollback.Op, sums []uint64) (_ []uint64, err error) {
+	for i := range ops {
+		switch op := &ops[i]; op.Kind {
+		case rollback.OpAdvance:
+			err = b.instance.Advance(Inputs{op.Inputs[0], op.Inputs[1]}, op.Shown)
+		case rollback.OpSave:
+			err = b.instance.Save(op.Slot)
+		default:
+			sums, err = do(b.instance, op, Inputs{}, sums)
+		}
+		if err != nil {
+			return sums, atFrame(&ops[i], err)
+		}
 	}
-	return sums, err
+	return sums, nil
 }
+
+func atFrame(op *rollback.Op, err error) error { return fmt.Errorf("frame %d: %w", op.Frame, err) }
 
 // Do runs one of the engine's operations, with these inputs if it is a frame. It
 // appends a checksum to sums.
 func Do(instance Instance, op *rollback.Op, inputs Inputs, sums []uint64) (_ []uint64, err error) {
+	if sums, err = do(instance, op, inputs, sums); err != nil {
+		err = atFrame(op, err)
+	}
+	return sums, err
+}
+
+// do is Do with the game's own error. Batches are nearly all frames and saves, and
+// spare those the call.
+func do(instance Instance, op *rollback.Op, inputs Inputs, sums []uint64) (_ []uint64, err error) {
 	switch op.Kind {
 	case rollback.OpSave:
 		err = instance.Save(op.Slot)
@@ -38,9 +59,6 @@ func Do(instance Instance, op *rollback.Op, inputs Inputs, sums []uint64) (_ []u
 		var sum uint64
 		sum, err = instance.Checksum(op.Slot)
 		sums = append(sums, sum)
-	}
-	if err != nil {
-		err = fmt.Errorf("frame %d: %w", op.Frame, err)
 	}
 	return sums, err
 }
@@ -57,28 +75,42 @@ func SessionBatch(instance Instance, players int) SessionInstance {
 	if game, ok := instance.(SessionInstance); ok {
 		return game
 	}
-	return sessionBatch{instance, players}
+	counter, _ := instance.(FrameCounter)
+	return &sessionBatch{instance, players, counter}
 }
 
 type sessionBatch struct {
 	Instance
 	players int
+	counter FrameCounter // nil unless the instance is one
 }
 
-func (b sessionBatch) RunBatch(batch *rollback.Batch, sums []uint64) (_ []uint64, err error) {
-	counter, _ := b.Instance.(FrameCounter)
-	for op, row := range batch.All() {
-		if counter != nil && (op.Kind == rollback.OpAdvance || op.Kind == rollback.OpSave) {
-			counter.StandsBefore(op.Frame)
+func (b *sessionBatch) RunBatch(batch *rollback.Batch, sums []uint64) (_ []uint64, err error) {
+	next := 0 // the start of the next row
+	for i := range batch.Ops {
+		op := &batch.Ops[i]
+		if b.counter != nil && (op.Kind == rollback.OpAdvance || op.Kind == rollback.OpSave) {
+			b.counter.StandsBefore(op.Frame)
 		}
-		if len(row) <= b.players {
-			sums, err = Do(b.Instance, op, InputsOf(row), sums)
-		} else if err = b.AdvanceWide(row, op.Shown); err != nil {
-			err = fmt.Errorf("frame %d: %w", op.Frame, err)
+		switch op.Kind {
+		case rollback.OpAdvance:
+			row := batch.Inputs[next : next+batch.Stride : next+batch.Stride]
+			switch next += len(row); {
+			case len(row) > b.players:
+				err = b.AdvanceWide(row, op.Shown)
+			case len(row) == 2: // a pair is not worth a call to copy
+				err = b.Advance(Inputs{row[0], row[1]}, op.Shown)
+			default:
+				err = b.Advance(InputsOf(row), op.Shown)
+			}
+		case rollback.OpSave:
+			err = b.Save(op.Slot)
+		default:
+			sums, err = do(b.Instance, op, Inputs{}, sums)
 		}
 		if err != nil {
-			break
+			return sums, atFrame(op, err)
 		}
 	}
-	return sums, err
+	return sums, nil
 }

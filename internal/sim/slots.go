@@ -5,6 +5,14 @@ import "fmt"
 // Slots holds the snapshots of a game that runs in this process.
 type Slots[Snapshot any] struct{ saved []*Snapshot }
 
+// Held returns the snapshot in a slot, or nil if none was saved there.
+func (s *Slots[Snapshot]) Held(slot int) *Snapshot {
+	if uint(slot) < uint(len(s.saved)) {
+		return s.saved[slot]
+	}
+	return nil
+}
+
 // ForSave returns the snapshot to overwrite, which create makes on first use.
 func (s *Slots[Snapshot]) ForSave(slot int, create func() *Snapshot) (*Snapshot, error) {
 	if slot < 0 {
@@ -21,7 +29,7 @@ func (s *Slots[Snapshot]) ForSave(slot int, create func() *Snapshot) (*Snapshot,
 
 // Saved returns a snapshot that was saved before.
 func (s *Slots[Snapshot]) Saved(slot int) (*Snapshot, error) {
-	if slot < 0 || slot >= len(s.saved) || s.saved[slot] == nil {
+	if s.Held(slot) == nil {
 		return nil, fmt.Errorf("slot %d holds no state", slot)
 	}
 	return s.saved[slot], nil

@@ -148,9 +148,6 @@ func newBottleneck(deliveries *Deliveries, offset time.Duration) bottleneck {
 
 // departure is when the last byte of a packet that is sent now leaves.
 func (b *bottleneck) departure(now clock.Time, bytes int64) clock.Time {
-	if b.deliveries == nil {
-		return now
-	}
 	if b.due() <= now {
 		b.seek(now)
 	}

@@ -49,11 +49,10 @@ func (c *Conditions) jitter(roll Chance, wholeMilliseconds bool) Duration {
 	if c.Distribution != Uniform {
 		return c.Jitter * Duration(quantile(c.Distribution, roll)) / tableScale
 	}
-	step := Duration(time.Microsecond)
+	step, steps := Duration(time.Microsecond), c.Jitter/Duration(time.Microsecond)
 	if wholeMilliseconds {
-		step = Duration(time.Millisecond)
+		step, steps = Duration(time.Millisecond), c.Jitter/Duration(time.Millisecond)
 	}
-	steps := c.Jitter / step
 	return ((2*steps+1)*Duration(roll)/Duration(Always) - steps) * step
 }
 

@@ -76,6 +76,7 @@ type Link struct {
 	usual    Conditions
 	phases   []Phase
 	changed  Conditions // usual, under the phases now in force
+	chain    lossChain  // of the conditions now in force
 	trace    tracePlayer
 	wholeMS  bool
 	linux    bool
@@ -112,6 +113,7 @@ func NewLink(p Profile, from int, options Options) (*Link, error) {
 		capacity:   newBottleneck(deliveries, p.TraceOffset.Into(deliveries.Loop(), options.Seed)),
 		usual:      path.Conditions,
 		phases:     path.Phases,
+		chain:      path.chain(),
 		trace:      tracePlayer{trace: p.Trace, from: from, victims: random.New(options.Seed, "link/trace"), gapEnd: -1},
 		traceStart: p.TraceOffset.Into(p.Trace.loop(), options.Seed),
 		wholeMS:    options.WholeMilliseconds,
@@ -132,15 +134,24 @@ func NewLink(p Profile, from int, options Options) (*Link, error) {
 
 // Send puts a copy of packet on the link. Times must not go backwards. Once the
 // link has been as full as it gets, sending and receiving do not allocate.
-func (l *Link) Send(now clock.Time, packet []byte) Fate {
-	c := l.conditionsAt(now)
-	traceDelay, traceLost := l.trace.at(now.Add(l.traceStart))
-	extra := traceDelay + l.swell.at(now, &l.usual)
-	var fate Fate
+func (l *Link) Send(now clock.Time, packet []byte) (fate Fate) {
+	c := &l.usual
+	if l.changes() {
+		c = l.conditionsAt(now)
+		l.chain = c.chain()
+	}
+	var extra Duration
+	var traceLost bool
+	if l.trace.trace != nil {
+		extra, traceLost = l.trace.at(now.Add(l.traceStart))
+	}
+	if l.usual.WaveHeight != 0 || l.usual.SpikeHeight != 0 {
+		extra += l.swell.at(now, &l.usual)
+	}
 	if l.linux {
 		fate = l.sendAsLinux(now, c, extra, traceLost, packet)
 	} else {
-		fate = l.send(now, c, extra, traceLost, packet)
+		l.send(&fate, now, c, extra, traceLost, packet)
 	}
 	l.stats.Sent++
 	switch fate.Drop {
@@ -152,29 +163,38 @@ func (l *Link) Send(now clock.Time, packet []byte) Fate {
 	return fate
 }
 
+// changes reports whether the conditions depend on the time. If they do not, a
+// fault that is off stays off, and nothing can show that its dice were not rolled.
+func (l *Link) changes() bool { return len(l.phases) > 0 }
+
 // send draws every fault for every packet, so that each is independent of the others.
-func (l *Link) send(now clock.Time, c *Conditions, extra Duration, traceLost bool, packet []byte) Fate {
+func (l *Link) send(fate *Fate, now clock.Time, c *Conditions, extra Duration, traceLost bool, packet []byte) {
 	lost := l.loses(c) || traceLost
 	delay := c.Delay + extra + c.jitter(l.jitter.roll(c.JitterCorrelation), l.wholeMS)
-	copyRoll := l.copyJitter.roll(c.JitterCorrelation)
-	reordered := l.reorder.roll(c.ReorderCorrelation) < c.Reorder
-	duplicated := l.duplicate.roll(c.DuplicateCorrelation) < c.Duplicate
-	corrupted := l.corrupt.roll(c.CorruptCorrelation) < c.Corrupt
+	reordered := (c.Reorder != 0 || l.changes()) && l.reorder.roll(c.ReorderCorrelation) < c.Reorder
+	corrupted := (c.Corrupt != 0 || l.changes()) && l.corrupt.roll(c.CorruptCorrelation) < c.Corrupt
+	var copyRoll Chance
+	var duplicated bool
+	if c.Duplicate != 0 || l.changes() {
+		copyRoll, duplicated = l.copyJitter.roll(c.JitterCorrelation), l.duplicate.roll(c.DuplicateCorrelation) < c.Duplicate
+	}
 	switch {
 	case lost:
-		return dropped(Lost)
+		*fate = dropped(Lost)
+		return
 	case l.full(now, c):
-		return dropped(QueueFull)
+		*fate = dropped(QueueFull)
+		return
 	}
 
 	l.sinceReorder++
-	fate := l.carry(now, c, delay, packet, reordered && l.sinceReorder >= c.ReorderGap, corrupted)
+	fate.DuplicateArrival, fate.Reordered = clock.Never, reordered && l.sinceReorder >= c.ReorderGap
+	fate.Arrival, fate.Corrupted = l.carry(now, c, delay, packet, fate.Reordered, corrupted)
 	if duplicated && !l.full(now, c) {
 		delay = c.Delay + extra + c.jitter(copyRoll, l.wholeMS)
-		fate.DuplicateArrival = l.carry(now, c, delay, packet, false, false).Arrival
+		fate.DuplicateArrival, _ = l.carry(now, c, delay, packet, false, false)
 		l.stats.Duplicated++
 	}
-	return fate
 }
 
 func dropped(cause Drop) Fate {
@@ -182,20 +202,22 @@ func dropped(cause Drop) Fate {
 }
 
 // carry puts one copy of a packet in flight.
-func (l *Link) carry(now clock.Time, c *Conditions, delay Duration, packet []byte, reordered, corrupted bool) Fate {
+func (l *Link) carry(now clock.Time, c *Conditions, delay Duration, packet []byte, reordered, corrupt bool) (arrival clock.Time, corrupted bool) {
 	if reordered {
 		l.sinceReorder = 0
 		l.stats.Reordered++
 	}
-	departure := l.capacity.departure(now, c.bytesOnWire(len(packet)))
-	fate := Fate{Arrival: l.schedule(departure, c, delay, len(packet), reordered), DuplicateArrival: clock.Never, Reordered: reordered}
-	if carried := l.flight.add(fate.Arrival, packet); corrupted && len(carried) > 0 {
+	if l.capacity.deliveries != nil {
+		now = l.capacity.departure(now, c.bytesOnWire(len(packet)))
+	}
+	arrival = l.schedule(now, c, delay, len(packet), reordered)
+	if carried := l.flight.add(arrival, packet); corrupt && len(carried) > 0 {
 		bit := l.corruptBit.Intn(8 * len(carried))
 		carried[bit/8] ^= 1 << (bit % 8)
 		l.stats.Corrupted++
-		fate.Corrupted = true
+		corrupted = true
 	}
-	return fate
+	return arrival, corrupted
 }
 
 // NextArrival is when Receive next has a packet, or clock.Never.
@@ -225,12 +247,12 @@ func (l *Link) conditionsAt(now clock.Time) *Conditions {
 }
 
 func (l *Link) loses(c *Conditions) bool {
-	chain := c.chain()
+	chain := &l.chain
 	loss, change := chain.goodLoss, chain.enter
 	if l.bad {
 		loss, change = chain.badLoss, chain.leave
 	}
-	if l.burst.roll(0) < change {
+	if (chain.enter != 0 || l.changes()) && l.burst.roll(0) < change {
 		l.bad = !l.bad
 	}
 	return l.loss.roll(c.LossCorrelation) < loss

@@ -61,7 +61,8 @@ func (l *Link) enqueueAsLinux(now clock.Time, c *Conditions, extra Duration, pac
 	if !reordered || c.ReorderDelay != 0 {
 		delay += c.linuxJitter(l.jitterWord(c.JitterCorrelation))
 	}
-	return l.carry(now, c, delay, packet, reordered, corrupted)
+	arrival, corrupted := l.carry(now, c, delay, packet, reordered, corrupted)
+	return Fate{Arrival: arrival, DuplicateArrival: clock.Never, Corrupted: corrupted, Reordered: reordered}
 }
 
 const wordValues = 1 << 32

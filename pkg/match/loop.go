@@ -20,7 +20,7 @@ type match struct {
 	options     SessionOptions
 	sessionSink telemetry.Sink // nil if nobody listens
 	script      *script
-	sides       []side
+	sides       []*side
 	now         clock.Time
 	ticks       int
 	record      telemetry.Record
@@ -31,63 +31,89 @@ type match struct {
 }
 
 func (m *match) play(ctx context.Context) error {
+	waking := m.nextToWake()
 	for !m.ending || !m.over() {
-		arriving, waking := &m.sides[0], &m.sides[0]
-		for i := 1; i < len(m.sides); i++ {
-			s := &m.sides[i]
-			if s.arrival < arriving.arrival {
-				arriving = s
-			}
-			if s.wake < waking.wake {
-				waking = s
-			}
-		}
 		var err error
-		switch s := waking; {
-		case arriving.arrival <= s.wake:
-			m.now = arriving.arrival
-			err = m.deliver(arriving)
+		switch s, wake := m.nextToReceive(), waking.wake; {
+		case s.arrival <= wake:
+			m.now, wake = s.arrival, s.wake
+			if err = m.deliver(s); err == nil && s.wake == wake {
+				continue // as after most packets
+			}
 		case ctx.Err() != nil:
 			return nil
-		case s.wake == s.changes[0]:
-			m.now, m.ending = s.wake, true
-			err = m.change(s)
+		case wake == waking.changes[0]:
+			m.now, m.ending = wake, true
+			err = m.change(waking)
 		default:
-			m.now = s.wake
-			err = m.tick(s)
+			m.now = wake
+			err = m.tick(waking)
 		}
 		if err != nil {
 			return err
 		}
+		waking = m.nextToWake()
 	}
 	return nil
 }
 
-func (m *match) deliver(s *side) error {
-	s.arrival = clock.Never
-	for _, p := range s.inbound {
-		if p.due <= m.now {
-			for p.due = p.link.NextArrival(); p.due <= m.now; p.due = p.link.NextArrival() {
-				if packet, _ := p.link.Receive(m.now); !s.away && !s.closed {
-					s.session.Receive(m.now, packet)
-				}
-			}
-			if m.config.Protocol.TickBound {
-				p.due = clock.Never
-			}
+func (m *match) nextToWake() *side {
+	first := m.sides[0]
+	for _, s := range m.sides[1:] {
+		if s.wake < first.wake {
+			first = s
 		}
-		s.arrival = min(s.arrival, p.due)
 	}
+	return first
+}
+
+func (m *match) nextToReceive() *side {
+	first := m.sides[0]
+	for _, s := range m.sides[1:] {
+		if s.arrival < first.arrival {
+			first = s
+		}
+	}
+	return first
+}
+
+func (m *match) deliver(s *side) error {
+	arrival, now := clock.Never, m.now
+	for _, p := range s.inbound {
+		if p.due <= now {
+			m.drain(p)
+		}
+		arrival = min(arrival, p.due)
+	}
+	s.arrival = arrival
 	if s.away {
 		return nil
 	}
 	return m.follow(s)
 }
 
+// drain hands over the packets that have come along a path.
+func (m *match) drain(p *path) {
+	for p.due = p.link.NextArrival(); p.due <= m.now; p.due = p.link.NextArrival() {
+		if packet, _ := p.link.Receive(m.now); !p.to.away && !p.to.closed {
+			p.to.session.Receive(m.now, packet)
+		}
+	}
+	if m.config.Protocol.TickBound {
+		p.due = clock.Never
+	}
+}
+
 // follow takes note of what an event has done to a peer.
 func (m *match) follow(s *side) error {
-	s.wake = min(s.host.thawed(max(s.session.NextWake(), m.now)), s.changes[0])
-	m.ending = m.ending || s.session.Ended()
+	wake := max(s.session.NextWake(), m.now)
+	if wake >= s.host.firstFreeze {
+		wake = s.host.thawed(wake)
+	}
+	s.wake = min(wake, s.changes[0])
+	if s.session.Ended() {
+		m.ending = true
+	}
 	if m.config.Resync && m.desync == nil {
 		return m.explain(s)
 	}

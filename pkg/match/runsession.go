@@ -90,7 +90,7 @@ func RunSession(ctx context.Context, config SessionConfig, options SessionOption
 	err := m.play(ctx)
 	result := SessionResult{Peers: make([]rollback.Status, len(m.sides))}
 	for i := range m.sides {
-		s := &m.sides[i]
+		s := m.sides[i]
 		if err = cmp.Or(err, s.gameError(s.runner.stop())); s.session != nil {
 			result.Peers[i] = s.session.Status()
 		}
@@ -110,7 +110,7 @@ func (m *match) counts(s *side) bool {
 func (m *match) confirmed() int {
 	least := m.sides[0].session.Status().Confirmed
 	for i := range m.sides {
-		if s := &m.sides[i]; m.counts(s) {
+		if s := m.sides[i]; m.counts(s) {
 			least = min(least, s.session.Status().Confirmed)
 		}
 	}
@@ -130,7 +130,7 @@ func (m *match) failed(s *side) bool {
 func (m *match) over() bool {
 	all := true
 	for i := range m.sides {
-		s := &m.sides[i]
+		s := m.sides[i]
 		if s.away {
 			continue
 		}
@@ -150,15 +150,15 @@ func (m *match) result() Result {
 		return result
 	}
 	for i := range m.sides {
-		if s := &m.sides[i]; m.desync == nil && s.session != nil && s.session.Status().Outcome == telemetry.Desync {
+		if s := m.sides[i]; m.desync == nil && s.session != nil && s.session.Status().Outcome == telemetry.Desync {
 			return desync(m.describe(s))
 		}
 	}
 	host := m.sides[0].session
 	// Once the host has every player's last checksum, one that missed its answer has still finished.
-	playedOut := m.config.DropAfter > 0 && host.Ended() && !m.failed(&m.sides[0]) && result.Frames == m.config.Frames
+	playedOut := m.config.DropAfter > 0 && host.Ended() && !m.failed(m.sides[0]) && result.Frames == m.config.Frames
 	for i := range m.sides {
-		if s := &m.sides[i]; m.counts(s) && m.failed(s) && !playedOut {
+		if s := m.sides[i]; m.counts(s) && m.failed(s) && !playedOut {
 			if m.desync != nil {
 				return desync(m.desync)
 			}
@@ -179,7 +179,7 @@ func (m *match) result() Result {
 	}
 	for i := range m.sides {
 		// The link may have died before the peers could tell each other.
-		if s := &m.sides[i]; m.counts(s) && s.session.Status().Checksum != host.Status().Checksum {
+		if s := m.sides[i]; m.counts(s) && s.session.Status().Checksum != host.Status().Checksum {
 			return desync(m.between(s, result.Frames, 0, host.Status().Checksum, s.session.Status().Checksum))
 		}
 	}
@@ -193,7 +193,7 @@ func (m *match) describe(s *side) *Desync {
 	if s.number != rollback.Host {
 		return m.between(s, found.Frame, found.Agreed, found.Remote, found.Local)
 	}
-	return m.between(&m.sides[max(found.With, 2)-1], found.Frame, found.Agreed, found.Local, found.Remote)
+	return m.between(m.sides[max(found.With, 2)-1], found.Frame, found.Agreed, found.Local, found.Remote)
 }
 
 func (m *match) between(guest *side, frame, agreed int, hosts, guests uint64) *Desync {
@@ -225,7 +225,7 @@ func (m *match) end(result Result) error {
 		m.options.Progress(result.Frames)
 	}
 	for i := range m.sides {
-		if err := m.close(&m.sides[i]); err != nil {
+		if err := m.close(m.sides[i]); err != nil {
 			return err
 		}
 	}

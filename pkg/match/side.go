@@ -40,18 +40,19 @@ type path struct {
 
 func (m *match) setUp() error {
 	c := m.config
-	m.sides = make([]side, len(c.Peers))
+	m.sides = make([]*side, len(c.Peers))
 	m.script = newScript(c, &m.options)
 	for i := range m.sides {
-		m.setUpSide(&m.sides[i], i+1)
+		m.sides[i] = new(side)
+		m.setUpSide(m.sides[i], i+1)
 	}
 	for i := range m.sides {
-		if err := m.connect(&m.sides[i]); err != nil {
+		if err := m.connect(m.sides[i]); err != nil {
 			return err
 		}
 	}
 	for i := range m.sides {
-		if s := &m.sides[i]; !s.away {
+		if s := m.sides[i]; !s.away {
 			if err := m.start(s, s.host.start); err != nil {
 				return err
 			}
@@ -130,7 +131,7 @@ func (m *match) connect(from *side) error {
 	c := m.config
 	from.outbound = make([]*path, 1+len(m.sides))
 	for i := range m.sides {
-		to := &m.sides[i]
+		to := m.sides[i]
 		if !c.talk(from.number, to.number) {
 			continue
 		}

@@ -84,7 +84,7 @@ func (e *engine) rollBack() {
 	}
 	from := e.plan.lastSaved(wrong)
 	slot, _ := e.plan.slot(from)
-	e.batch.Ops = append(e.batch.Ops, Op{Kind: OpLoad, Slot: slot, Frame: from})
+	e.ask(OpLoad, from).Slot = slot
 	e.journal.rollback(from, e.frame, e.wrongSeat+1, e.rerun(from, true))
 }
 
@@ -108,38 +108,49 @@ func (e *engine) advance(shown bool) []uint16 {
 }
 
 func (e *engine) run(frame int, shown bool) []uint16 {
-	row, b := e.usedRow(frame), e.batch
-	truth, pair := e.words[e.place(0, frame):], len(row) == 2 // a pair is not worth a call to copy
-	if pair {
-		row[1], row[0] = truth[1], truth[0]
+	at := e.place(0, frame)
+	row, truth := e.used[at:at+e.stride], e.words[at:at+e.stride]
+	if len(row) == 2 { // a pair is not worth a call to copy
+		*(*[2]uint16)(row) = [2]uint16(truth)
 	} else {
 		copy(row, truth)
 	}
 	if frame >= e.known {
-		for seat := range e.queues {
-			if q := &e.queues[seat]; frame >= q.known && e.early[frame&historyMask]>>(seat%MaxPlayers)&1 == 0 {
-				e.guess(q, frame, row[seat*e.width:])
-			}
-		}
+		e.guess(frame, row)
 	}
-	if pair {
+	if b := e.batch; len(row) == 2 {
 		b.Inputs = append(b.Inputs, row[0], row[1])
 	} else {
 		b.Inputs = append(b.Inputs, row...)
 	}
-	b.Ops = append(b.Ops, Op{Kind: OpAdvance, Shown: shown, Inputs: [2]uint16{row[0], row[e.width]}, Frame: frame})
+	op := e.ask(OpAdvance, frame)
+	op.Shown, op.Inputs[0], op.Inputs[1] = shown, row[0], row[e.width]
 	return row
 }
 
-func (e *engine) guess(q *queue, frame int, input []uint16) {
-	if q.known < e.guessFrom {
-		clear(input[:e.width])
-		return
+// ask adds an operation to the batch, to be filled in where it lies.
+func (e *engine) ask(kind OpKind, frame int) *Op {
+	b := e.batch
+	b.Ops = append(b.Ops, Op{})
+	op := &b.Ops[len(b.Ops)-1]
+	op.Kind, op.Frame = kind, frame
+	return op
+}
+
+// guess fills in the inputs of a row that have not arrived.
+func (e *engine) guess(frame int, row []uint16) {
+	for seat := 0; seat < len(e.queues); seat++ {
+		switch q := &e.queues[seat]; {
+		case frame < q.known || e.early[frame&historyMask]>>(uint(seat)%MaxPlayers)&1 != 0:
+		case q.known < e.guessFrom:
+			clear(row[seat*e.width:][:e.width])
+		default:
+			row[seat*e.width] = q.predictors[0].Predict(frame-q.known+1) &^ e.neverPredict
+			for w := 1; w < e.width; w++ {
+				row[seat*e.width+w] = q.predictors[w].Predict(frame - q.known + 1)
+			}
+		}
 	}
-	for w, predictor := range q.predictors {
-		input[w] = predictor.Predict(frame - q.known + 1)
-	}
-	input[0] &^= e.neverPredict
 }
 
 // usedRow is the inputs that a frame was last run with.
@@ -155,7 +166,7 @@ func (e *engine) saveIfPlanned(frame int) {
 }
 
 func (e *engine) save(slot, frame int) {
-	e.batch.Ops = append(e.batch.Ops, Op{Kind: OpSave, Slot: slot, Frame: frame})
+	e.ask(OpSave, frame).Slot = slot
 	e.journal.totals.Saves++
 	if slot >= e.plan.ordinary {
 		e.keptFrames[slot-e.plan.ordinary] = frame
@@ -178,7 +189,7 @@ func (e *engine) settle() {
 		if frame == e.plan.frames {
 			e.save(slot, frame)
 		}
-		e.batch.Ops = append(e.batch.Ops, Op{Kind: OpChecksum, Slot: slot, Frame: frame})
+		e.ask(OpChecksum, frame).Slot = slot
 	}
 }
 

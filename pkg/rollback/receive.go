@@ -212,12 +212,13 @@ func (s *Session) readInputs(l *link, m *message) {
 
 func (s *Session) readRuns(seat, frame int, runs []byte) {
 	e := &s.engine
-	q, words, length := &e.queues[seat], s.in.words[:e.width], 2*e.width
+	q, length := &e.queues[seat], 2*e.width
 	for at := 0; at+length < len(runs); at += length + 1 {
 		end := frame + int(runs[at+length])
 		if end > q.known {
+			words := s.in.words[:e.width]
 			for w := range words {
-				words[w] = wire.Uint16(runs[at+2*w:])
+				words[w] = uint16(runs[at+2*w])<<8 | uint16(runs[at+2*w+1])
 			}
 			e.learn(seat, frame, end, words)
 		}

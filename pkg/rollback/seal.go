@@ -27,10 +27,15 @@ func (checksumSealer) Tag(packet []byte) (tag [TagSize]byte) {
 }
 
 func seal(sealer Sealer, packet []byte) []byte {
-	tag := sealer.Tag(packet)
-	packet = slices.Grow(packet, TagSize)[:len(packet)+TagSize]
-	*(*[TagSize]byte)(packet[len(packet)-TagSize:]) = tag
-	return packet
+	sealed := slices.Grow(packet, TagSize)[:len(packet)+TagSize]
+	tag := (*[TagSize]byte)(sealed[len(packet):])
+	if _, plain := sealer.(checksumSealer); plain { // Tag, without the copies
+		*tag = [TagSize]byte{}
+		binary.BigEndian.PutUint64(tag[:], xxh3.Hash(packet))
+	} else {
+		*tag = sealer.Tag(packet)
+	}
+	return sealed
 }
 
 func unseal(sealer Sealer, packet []byte) (content []byte, ok bool) {
@@ -38,10 +43,15 @@ func unseal(sealer Sealer, packet []byte) (content []byte, ok bool) {
 		return nil, false
 	}
 	content = packet[:len(packet)-TagSize]
+	given := (*[TagSize]byte)(packet[len(content):])
+	if _, plain := sealer.(checksumSealer); plain {
+		padding := binary.NativeEndian.Uint64(given[8:]) | binary.NativeEndian.Uint64(given[16:]) | binary.NativeEndian.Uint64(given[24:])
+		return content, padding == 0 && binary.BigEndian.Uint64(given[:]) == xxh3.Hash(content)
+	}
 	tag := sealer.Tag(content)
 	// A word at a time takes a constant time too, and a fifth of subtle's.
 	var differing uint64
-	for i, given := 0, (*[TagSize]byte)(packet[len(content):]); i < TagSize; i += 8 {
+	for i := 0; i < TagSize; i += 8 {
 		differing |= binary.NativeEndian.Uint64(tag[i:i+8]) ^ binary.NativeEndian.Uint64(given[i:i+8])
 	}
 	return content, differing == 0

@@ -5,10 +5,11 @@ package rollback
 
 const (
 	addressSize = 9
+	prefaceSize = 17 // before the inputs held
 	seatSize    = 13
 	relaySize   = 7 // before the runs
 	// maxPrefaceSize leaves out the relays, and has either a roster or a receipt.
-	maxPrefaceSize = 19 + 4*MaxPlayers + 4 + seatSize*MaxPlayers
+	maxPrefaceSize = prefaceSize + 2 + 4*MaxPlayers + 4 + seatSize*MaxPlayers
 
 	pieceSize = 1024
 	// pieceWindow is how many pieces may be under way, from the first one missing.
@@ -98,7 +99,8 @@ func (m *message) appendSession(b []byte) []byte {
 }
 
 func (m *message) parseSession(c *cursor) {
-	m.receiver, m.senderStint, m.receiverStint = c.uint8(), c.uint32(), c.uint32()
+	to := (*[addressSize]byte)(c.field(addressSize))
+	m.receiver, m.senderStint, m.receiverStint = to[0], wire.Uint32(to[1:]), wire.Uint32(to[5:])
 	if p := &m.piece; m.kind == kindPiece {
 		p.request, p.frame, p.size, p.index = c.uint32(), c.upTo(MaxFrames), c.upTo(MaxStateSize), 0
 		p.index = c.upTo(countPieces(p.size) - 1)
@@ -110,11 +112,16 @@ func (m *message) parseSession(c *cursor) {
 		return
 	}
 	p := &m.preface
-	p.flags, p.request, p.roster.revision = c.uint8(), c.uint32(), c.uint32()
-	p.frame, p.filed = c.upTo(MaxFrames), c.upTo(MaxFrames)
+	fixed := (*[prefaceSize]byte)(c.field(prefaceSize))
+	p.flags, p.request, p.roster.revision = fixed[0], wire.Uint32(fixed[1:]), wire.Uint32(fixed[5:])
+	frame, filed := wire.Uint32(fixed[9:]), wire.Uint32(fixed[13:])
+	p.frame, p.filed = int(frame), int(filed)
+	latest, list := max(frame, filed), c.field(4*m.shape.Players)
 	for seat := range m.shape.Players {
-		p.held[seat] = c.upTo(MaxFrames)
+		held := wire.Uint32(list[4*seat : 4*seat+4])
+		p.held[seat], latest = int(held), max(latest, held)
 	}
+	c.require(latest <= MaxFrames)
 	if p.flags&hasRoster != 0 {
 		p.roster.desyncAt = c.upTo(MaxFrames)
 		for i := range m.shape.Players {
@@ -161,7 +168,7 @@ func (c *cursor) take(n int) (taken []byte) {
 	return taken
 }
 
-// field is take for a number, with zeros after a fault.
+// field is take for numbers, with zeros after a fault.
 func (c *cursor) field(size int) []byte {
 	if taken := c.take(size); !c.bad {
 		return taken
@@ -169,7 +176,7 @@ func (c *cursor) field(size int) []byte {
 	return zeros[:]
 }
 
-var zeros [4]byte
+var zeros [4 * MaxPlayers]byte
 
 func (c *cursor) uint8() uint8   { return c.field(1)[0] }
 func (c *cursor) uint16() int    { return int(wire.Uint16(c.field(2))) }

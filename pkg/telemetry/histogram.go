@@ -22,14 +22,16 @@ type histogram struct {
 type bin struct{ count, micros int64 }
 
 func (h *histogram) add(d time.Duration, count int64) {
-	micros := min(max(d.Microseconds(), 0), 1<<microsBits-1)
-	index := max(bits.Len64(uint64(micros))-binBits, 0)
-	if h.ranges[index] == nil {
-		h.ranges[index] = new([binsInRange]bin)
+	micros := min(uint64(max(d, 0))/uint64(time.Microsecond), 1<<microsBits-1)
+	index := uint(bits.Len64(micros >> binBits))
+	bins := h.ranges[index]
+	if bins == nil {
+		bins = new([binsInRange]bin)
+		h.ranges[index] = bins
 	}
-	b := &h.ranges[index][(micros>>max(index-1, 0))%binsInRange]
+	b := &bins[micros>>((max(index, 1)-1)%64)%binsInRange]
 	b.count += count
-	b.micros += micros * count
+	b.micros += int64(micros) * count
 	h.count += count
 }
 
@@ -65,7 +67,7 @@ func nearestRank(count, percentile int64) int64 { return (count*percentile + 99)
 
 // ticksIn is the number of ticks nearest to d, and at least 1.
 func ticksIn(d, tick time.Duration) int64 {
-	if tick <= 0 || d < tick+tick/2 {
+	if tick <= 0 || d < tick+tick>>1 {
 		return 1
 	}
 	return int64((d + tick/2) / tick)

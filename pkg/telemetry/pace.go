@@ -39,6 +39,7 @@ func (m *Model) saving(frame int) time.Duration {
 // frame was ready and whether the next tick was due by then.
 type paceFold struct {
 	period, step time.Duration // a tick, and the same by the peer's own clock
+	stretch      time.Duration // the most by which time synchronisation puts a tick off
 	due          clock.Time    // of the latest tick
 	busyUntil    clock.Time
 	working      bool // a tick has begun with a rollback
@@ -46,7 +47,8 @@ type paceFold struct {
 }
 
 func (p *paceFold) start(r *Record, m *Model) {
-	const million = 1_000_000
+	const million, longestStretchDivisor = 1_000_000, 3
+	p.stretch = r.Tick / longestStretchDivisor
 	p.period, p.step = r.Tick, r.Tick*million/time.Duration(max(million+m.SkewPPM, 1))
 	p.due, p.busyUntil = r.Time.Add(-p.step), r.Time
 }
@@ -56,11 +58,10 @@ func (p *paceFold) begin(now clock.Time) {
 	if p.working {
 		return
 	}
-	const longestStretchDivisor = 3 // of time synchronisation
 	due := p.due.Add(p.step)
 	if now > p.busyUntil {
 		// The last tick's work did not hold this one up, so it may have been put off on purpose.
-		due = due.Add(p.period / longestStretchDivisor)
+		due = due.Add(p.stretch)
 	}
 	p.due, p.busyUntil, p.working = min(due, now), now, true
 }

@@ -13,7 +13,7 @@ type responseFold struct {
 	tick     time.Duration
 	filed    int // the pad has been read for the frames below this
 	lastRead clock.Time
-	reads    []padRead // those whose frames are yet to be shown
+	reads    fifo[padRead] // those whose frames are yet to be shown
 	times    histogram
 
 	// thisTick is the latest tick, and spent says that it has shown its frame.
@@ -34,10 +34,10 @@ func (f *responseFold) start(r *Record) {
 
 // read notes that the pad was read for the frames up to this one, unless it had been.
 func (f *responseFold) read(frame int, at clock.Time) {
-	if frame < f.filed || len(f.reads) >= maxDepth {
+	if frame < f.filed || f.reads.len() >= maxDepth {
 		return
 	}
-	f.reads = append(f.reads, padRead{f.filed, at, ticksIn(at.Sub(f.lastRead), f.tick)})
+	f.reads.push(padRead{f.filed, at, ticksIn(at.Sub(f.lastRead), f.tick)})
 	f.filed, f.lastRead = frame+1, at
 }
 
@@ -65,9 +65,14 @@ func (f *responseFold) frame(r *Record, delay int, ready clock.Time, m *Model) {
 	}
 	f.spent = true
 	f.read(r.Frame+delay, f.thisTick)
-	if len(f.reads) > 0 && f.reads[0].frame <= r.Frame {
-		f.answer(&f.times, f.reads[0], ready)
-		f.reads = f.reads[:copy(f.reads, f.reads[1:])]
+	if f.reads.len() == 0 || f.reads.first().frame > r.Frame {
+		return
+	}
+	read := *f.reads.first()
+	if f.reads.pop(); read.presses == 1 { // all but after a stall
+		f.times.add(ready.Sub(read.at), 1)
+	} else {
+		f.answer(&f.times, read, ready)
 	}
 }
 
@@ -84,7 +89,7 @@ func (f *responseFold) answer(times *histogram, read padRead, ready clock.Time) 
 // never shown count as having waited until then.
 func (f *responseFold) cutOff(end clock.Time) *histogram {
 	times := f.times.clone()
-	for _, read := range f.reads {
+	for _, read := range f.reads.all() {
 		f.answer(times, read, end)
 	}
 	f.answer(times, padRead{at: end, presses: ticksIn(end.Sub(f.lastRead), f.tick)}, end)

@@ -145,10 +145,12 @@ func (p *peerFold) join(r *Record) {
 	if f.arriving {
 		p.start, p.lastShown = p.start.Add(r.Elapsed), p.lastShown.Add(r.Elapsed)
 	}
-	p.confirmed, p.wrongInputs = r.Frame, p.wrongInputs+len(p.unconfirmed)
-	p.unconfirmed, p.unconfirmedWords = p.unconfirmed[:0], p.unconfirmedWords[:0]
+	p.confirmed, p.wrongInputs = r.Frame, p.wrongInputs+p.unconfirmed.len()
+	p.unconfirmed.clear()
+	p.unconfirmedWords = p.unconfirmedWords[:0]
 	p.pace.due, p.pace.busyUntil = r.Time.Add(-p.pace.step), r.Time
-	p.response.reads, p.response.filed, p.response.lastRead = p.response.reads[:0], r.Frame+p.delay, r.Time.Add(-p.tick)
+	p.response.reads.clear()
+	p.response.filed, p.response.lastRead = r.Frame+p.delay, r.Time.Add(-p.tick)
 }
 
 func (l *linkFold) add(r *Record) {

@@ -51,11 +51,16 @@ func (s *Summarizer) model(index int) *Model {
 
 // Emit implements Sink.
 func (s *Summarizer) Emit(r *Record) error {
-	if r.plain() && s.Shape.IsZero() && len(s.peers) == 2 { // nearly every record
-		s.last = max(s.last, r.Time)
-		s.peers[r.Peer-1].add(r, &s.Models[r.Peer-1], &s.peers[2-r.Peer])
-		return nil
+	if !r.plain() || !s.Shape.IsZero() || len(s.peers) != 2 {
+		return s.checkAndAdd(r)
 	}
+	own := (r.Peer - 1) & 1 // the mask spares the checks of bounds
+	s.last = max(s.last, r.Time)
+	s.peers[own].add(r, &s.Models[own], &s.peers[own^1])
+	return nil
+}
+
+func (s *Summarizer) checkAndAdd(r *Record) error {
 	if s.peers == nil {
 		if err := s.prepare(); err != nil {
 			return err
@@ -128,7 +133,7 @@ type peerFold struct {
 	delay, firstDelay                             int
 	depths                                        []int
 
-	unconfirmed      []shownFrame
+	unconfirmed      fifo[shownFrame]
 	unconfirmedWords []uint16 // their rows, in format 2
 	wrongInputs      int
 
@@ -143,8 +148,11 @@ type peerFold struct {
 
 type shownFrame struct {
 	frame  int
-	inputs Inputs
+	inputs uint32
 }
+
+// pack makes one number of two words, which can stay in a register.
+func pack(inputs Inputs) uint32 { return uint32(inputs[0]) | uint32(inputs[1])<<16 }
 
 // add takes a record. other is the other peer of format 1, or nil.
 func (p *peerFold) add(r *Record, model *Model, other *peerFold) {
@@ -173,14 +181,14 @@ func (p *peerFold) add(r *Record, model *Model, other *peerFold) {
 		if other != nil {
 			p.inferEchoes(other)
 		}
-		if len(p.unconfirmed) > 0 && p.unconfirmed[0].frame == r.Frame {
-			if p.unconfirmed[0].inputs != r.Inputs || !slices.Equal(p.unconfirmedWords[:len(r.Words)], r.Words) {
+		if p.unconfirmed.len() > 0 && p.unconfirmed.first().frame == r.Frame {
+			if p.unconfirmed.first().inputs != pack(r.Inputs) || len(r.Words) > 0 && !slices.Equal(p.unconfirmedWords[:len(r.Words)], r.Words) {
 				p.wrongInputs++
 			}
 			if len(r.Words) > 0 {
 				p.unconfirmedWords = slices.Delete(p.unconfirmedWords, 0, len(r.Words))
 			}
-			p.unconfirmed = p.unconfirmed[:copy(p.unconfirmed, p.unconfirmed[1:])]
+			p.unconfirmed.pop()
 		}
 	case TypeChecksum:
 		p.pace.charge(model.ChecksumCost)
@@ -201,7 +209,7 @@ func (p *peerFold) addFrame(r *Record) {
 	if p.shown > 0 {
 		p.longestGap = max(p.longestGap, r.Time.Sub(p.lastShown))
 	}
-	p.trips.add(r.RTT, ticksIn(r.Time.Sub(p.lastShown), p.tick))
+	ticks := ticksIn(r.Time.Sub(p.lastShown), p.tick)
 	p.shown++
 	p.lastShown = r.Time
 	p.depthSum += int64(r.Depth)
@@ -209,12 +217,13 @@ func (p *peerFold) addFrame(r *Record) {
 	if r.Depth > 0 {
 		p.predicted++
 	}
-	if r.Frame >= p.confirmed && len(p.unconfirmed) < maxDepth {
-		p.unconfirmed = append(p.unconfirmed, shownFrame{r.Frame, r.Inputs})
+	if r.Frame >= p.confirmed && p.unconfirmed.len() < maxDepth {
+		p.unconfirmed.push(shownFrame{r.Frame, pack(r.Inputs)})
 		if len(r.Words) > 0 {
 			p.unconfirmedWords = append(p.unconfirmedWords, r.Words...)
 		}
 	}
+	p.trips.add(r.RTT, ticks)
 }
 
 // summary gives the figures by FirstRules.
@@ -251,7 +260,7 @@ func (p *peerFold) summary(peer int, end clock.Time, frozen bool) PeerSummary {
 	s.MeanRollbackDepth = ratio(s.ResimulatedFrames, s.Rollbacks)
 	s.ResimulationRatio = ratio(s.ResimulatedFrames, p.shown)
 	s.AccuracyPct = percentRight(s.Rollbacks, p.predicted)
-	s.RightInputPct = percentRight(p.wrongInputs, p.shown-len(p.unconfirmed))
+	s.RightInputPct = percentRight(p.wrongInputs, p.shown-p.unconfirmed.len())
 	return s
 }
 

@@ -82,12 +82,15 @@ func (a *instance) AdvanceWide(row []uint16, shown bool) error {
 	return a.Advance(pads, shown)
 }
 
-func (a *instance) Save(slot int) error {
-	s, err := a.slots.ForSave(slot, func() *state { return new(state) })
-	if err == nil {
-		s.set(&a.live)
+func (a *instance) Save(slot int) (err error) {
+	s := a.slots.Held(slot)
+	if s == nil {
+		if s, err = a.slots.ForSave(slot, func() *state { return new(state) }); err != nil {
+			return err
+		}
 	}
-	return err
+	s.set(&a.live)
+	return nil
 }
 
 func (a *instance) Load(slot int) error {

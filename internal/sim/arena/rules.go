@@ -82,8 +82,8 @@ func (s *state) step(inputs *pad.Row) error {
 	f := frame{state: s}
 	f.count(&s.match.frame, 1)
 	s.remember(uint32(inputs[0])<<16 | uint32(inputs[1]))
-	for _, word := range inputs[pad.MinPlayers:s.players] {
-		s.remember(uint32(word))
+	for player := pad.MinPlayers; player < s.players; player++ {
+		s.remember(uint32(inputs[player]))
 	}
 	switch {
 	case inputs[0]&pad.Power != 0:
@@ -92,9 +92,12 @@ func (s *state) step(inputs *pad.Row) error {
 	case inputs[0]&pad.Reset != 0:
 		s.startRound()
 	}
-	for player, word := range inputs[:s.players] {
-		f.control(player, uint32(word))
-		f.travel(&s.fighters[player])
+	for player := range s.players {
+		me := &s.fighters[player]
+		f.control(me, player, uint32(inputs[player]))
+		if me.y|me.vx|me.vy != 0 || me.x != onStage(me.x) {
+			f.travel(me)
+		}
 	}
 	f.separate()
 	f.exchangeBlows()
@@ -106,8 +109,7 @@ func (s *state) step(inputs *pad.Row) error {
 	return nil
 }
 
-func (f *frame) control(player int, word uint32) {
-	me := &f.fighters[player]
+func (f *frame) control(me *fighter, player int, word uint32) {
 	pressed := word &^ me.held
 	me.held = word
 	switch {
@@ -123,16 +125,13 @@ func (f *frame) control(player int, word uint32) {
 		}
 	case me.health > 0:
 		me.combo = 0
-		if !f.beginMove(me, pressed) {
+		if pressed == 0 || !f.beginMove(me, pressed) {
 			me.takeStance(word)
 		}
 	}
 }
 
 func (f *frame) beginMove(me *fighter, pressed uint32) bool {
-	if pressed == 0 {
-		return false
-	}
 	for a := super; a >= jab; a-- {
 		m := &moves[a]
 		if pressed&m.button == 0 || me.meter < -m.meter {
@@ -355,13 +354,16 @@ func (f *frame) referee() {
 
 // contested reports whether at least two fighters still stand.
 func (s *state) contested() bool {
-	standing := 0
-	for i := 0; i < s.players && standing < 2; i++ {
+	standing := false
+	for i := range s.playing() {
 		if s.fighters[i].health > 0 {
-			standing++
+			if standing {
+				return true
+			}
+			standing = true
 		}
 	}
-	return standing == 2
+	return false
 }
 
 // healthiest is nil in a tie.
