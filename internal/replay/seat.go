@@ -6,6 +6,7 @@ import (
 	"io"
 	"time"
 
+	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/internal/store"
 	"github.com/snesbench/snesbench/internal/video"
 	"github.com/snesbench/snesbench/pkg/clock"
@@ -107,6 +108,9 @@ func (s *seat) look(now clock.Time) (_ *video.Peer, err error) {
 	p.Remember()
 	if p.Picture, err = s.instance.Picture(); err != nil {
 		return nil, err
+	}
+	if p.Shown == 0 && len(s.spells) > 0 { // a latecomer has nothing to show yet
+		p.Picture = sim.Picture{}
 	}
 	if p.HasTruth = s.truth != nil && p.Shown > 0 && s.truth.frame() == p.Shown; p.HasTruth {
 		p.Truth, err = s.truth.instance.Picture()

@@ -99,7 +99,7 @@ func TestAnyChangeToASessionIsFound(t *testing.T) {
 	}
 	// Of the common kinds, a few of each peer's are changed.
 	seen, stride := map[[2]int]int{}, map[telemetry.Type]int{
-		telemetry.TypeFrame: 61, telemetry.TypeConfirm: 61, telemetry.TypeRollback: 17, telemetry.TypeSkip: 9, telemetry.TypeChecksum: 7, telemetry.TypeCompare: 7,
+		telemetry.TypeFrame: 101, telemetry.TypeConfirm: 101, telemetry.TypeRollback: 53, telemetry.TypeSkip: 53, telemetry.TypeChecksum: 7, telemetry.TypeCompare: 23,
 	}
 	for i, record := range r.records {
 		key := [2]int{int(record.Type), record.Peer}

@@ -81,6 +81,9 @@ func runSection(ctx context.Context, run *store.Run) (section, error) {
 		spells := presence.Spells()
 		s.Blocks, hint = []block{t.sessionBlock(shape, run.Peers, spells), linksBlock(run.Peers)}, "the tiles above show the worst player's"
 		s.Verdict.noteSpells(spells, shape.Players)
+		for _, peer := range run.Unfinished() {
+			s.Verdict.Lines = append(s.Verdict.Lines, fmt.Sprintf("A log of peer %d lacks its last seconds, so it may show as away before it left.", peer))
+		}
 	}
 	s.Blocks = append(s.Blocks,
 		block{Title: "What the frames cost", Panels: []panel{{Charts: drawable(depthChart(run.Peers, legend), frameTimeChart(frameTimes(run, hosts, match, t), t.tick))}}},

@@ -50,7 +50,7 @@ func readSide(path string) (side, error) {
 		one.Folder = log.Folder
 	}
 	if one.Peer != 0 && !header.Shape.IsZero() {
-		if join, _ := log.Arrival(); join != nil {
+		if join := log.Arrival(); join != nil {
 			one.joinedAt = join.Frame
 		}
 	}
@@ -183,6 +183,16 @@ func (one *side) disowns(summary session.Result) string {
 	return ""
 }
 
+// Unfinished lists the peers of a real match that have a side without a summary, as when it was killed.
+func (r *Run) Unfinished() (peers []int) {
+	for _, log := range r.Logs {
+		if log.unstored && log.Peer != 0 {
+			peers = append(peers, log.Peer)
+		}
+	}
+	return peers
+}
+
 func (s *Source) match() (*Run, error) {
 	run := &Run{Axes: s.settings()}
 	unstored := 0
@@ -202,6 +212,10 @@ func (s *Source) match() (*Run, error) {
 		}
 		one.cut = summary.Outcome == telemetry.Interrupted
 		run.Logs = append(run.Logs, one.Log)
+		if one.unstored && run.IsSession() {
+			// Killed before any frame reached the disk, it has no frame rate, and not a bad one.
+			summary.Peers = slices.DeleteFunc(summary.Peers, func(p telemetry.PeerSummary) bool { return p.FramesShown == 0 })
+		}
 		run.join(summary.Result)
 	}
 	// A session outlives a side that is killed.
