@@ -75,6 +75,9 @@ func writeSweepText(w io.Writer, folder *sweepdir.Folder, figures []figure.Figur
 		fmt.Fprintf(w, "Slice %s of %d runs. For the means, join the slices with `snesbench sweep merge`.\n", folder.Shard, folder.Runs)
 	}
 	fmt.Fprintf(w, "%d runs: %d completed, %d timed out, %d desynced\n", folder.Shard.Size(folder.Runs), v.Completed, v.Timeouts, v.Desyncs)
+	if v.LostPeers > 0 {
+		fmt.Fprintf(w, "in %d of those that completed, a player or a spectator did not finish: see lost_peers in runs.jsonl\n", v.LostPeers)
+	}
 	if len(v.Requirements) > 0 && v.Failed == 0 {
 		fmt.Fprintf(w, "every run meets %s\n", strings.Join(v.Requirements, ", "))
 	}

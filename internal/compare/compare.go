@@ -42,7 +42,7 @@ type Cell struct {
 	New  figure.Tally      `json:"new"`
 	// Pairs counts the seeds that completed on both sides, which Figures are over.
 	Pairs int `json:"pairs"`
-	// Broken counts those that completed only on the base.
+	// Broken counts those that completed, or that all their peers finished, only on the base.
 	Broken  int                   `json:"broken"`
 	Figures map[string]Difference `json:"figures"`
 
@@ -85,6 +85,8 @@ type match struct {
 	axes    map[string]string
 	seed    uint64
 	summary telemetry.Summary
+	// players and lost count who played, and the peers that did not finish.
+	players, lost int
 }
 
 type side struct {
@@ -113,7 +115,7 @@ func (r *Result) read(ctx context.Context, path string) (*side, error) {
 		}
 		axes := map[string]string{profileAxis: run.Profile}
 		maps.Copy(axes, run.Axes)
-		s.matches = append(s.matches, &match{run.ID, axes, run.Seed, run.Summary})
+		s.matches = append(s.matches, &match{run.ID, axes, run.Seed, run.Summary, run.Game.Players(), len(run.LostPeers)})
 		return nil
 	})
 	var names []string
@@ -185,7 +187,7 @@ func (r *Result) pair(base, news *side) error {
 		if cells[name] == nil {
 			cells[name] = r.newCell(name, m)
 		}
-		r.add(cells[name], &twin.summary, &m.summary)
+		r.add(cells[name], twin, m)
 	}
 	if len(cells) == 0 {
 		return noPairs(base, news)
@@ -230,9 +232,13 @@ func (r *Result) newCell(name string, m *match) *Cell {
 }
 
 // add keeps both means to the same seeds, so that their difference is the change.
-func (r *Result) add(cell *Cell, base, news *telemetry.Summary) {
+func (r *Result) add(cell *Cell, before, after *match) {
+	base, news := &before.summary, &after.summary
+	if before.players != after.players {
+		r.warnf("matches of %d players are compared with matches of %d", after.players, before.players)
+	}
 	baseDone, newDone := cell.Base.Count(base), cell.New.Count(news)
-	if baseDone && news.Outcome != base.Outcome && news.Outcome != telemetry.Completed {
+	if baseDone && (after.lost > before.lost || news.Outcome != base.Outcome && news.Outcome != telemetry.Completed) {
 		cell.Broken++
 	}
 	if !baseDone || !newDone {

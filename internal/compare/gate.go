@@ -79,7 +79,7 @@ func (r *Result) judge(conditions []Condition) {
 		}
 		// The means would hide these, being over the matches that survived.
 		if cell.Broken > 0 && conditions != nil {
-			fail("", "%d of %d matches no longer complete", cell.Broken, cell.Base.Completed())
+			fail("", "%d of %d matches no longer complete, for some peer or for all", cell.Broken, cell.Base.Completed())
 		}
 		for _, c := range conditions {
 			f, d := c.Figure(), cell.Figures[c.Figure().Name]

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/snesbench/snesbench/internal/figure"
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/pkg/rollback"
 	"github.com/snesbench/snesbench/pkg/telemetry"
@@ -73,11 +74,37 @@ func endingsOf(peers []rollback.Status, frames int) []Ending {
 // PlayedOut reports whether the match reached its last frame, as it also does after a resync.
 func (r *Result) PlayedOut() bool { return r.Outcome == telemetry.Completed || r.FinalChecksum != 0 }
 
+// lostPeers were meant to be there at the end of a match that was played out, and were not.
+func (j *Job) lostPeers(result *Result) (lost []int) {
+	for _, ending := range result.Endings {
+		if result.PlayedOut() && j.Spec.Stays(ending.Peer) && ending.FinalChecksum != result.FinalChecksum {
+			lost = append(lost, ending.Peer)
+		}
+	}
+	return lost
+}
+
+// Judge gives a verdict on each requirement. A lost peer's figures cover only a part
+// of the match, so they meet none, and the others' must not stand in for them.
+func (r *Result) Judge(requirements []figure.Requirement) []figure.Verdict {
+	verdicts := figure.Check(requirements, r.Summary)
+	for i, requirement := range requirements {
+		for _, peer := range r.LostPeers {
+			if among := requirement.Figure.Among; peer <= r.Game.Players() || among == figure.Spectators || among == figure.Everyone {
+				verdicts[i] = figure.Verdict{
+					Requirement: verdicts[i].Requirement, Figure: verdicts[i].Figure, Reason: fmt.Sprintf("peer %d did not finish", peer),
+				}
+			}
+		}
+	}
+	return verdicts
+}
+
 // groupWarnings name what befell a peer unasked, which the outcome does not tell.
 func (j *Job) groupWarnings(result *Result) (warnings []string) {
 	for _, ending := range result.Endings {
 		switch dropped := result.Peers[ending.Peer-1].Leaves; {
-		case result.PlayedOut() && j.Spec.Stays(ending.Peer) && ending.FinalChecksum != result.FinalChecksum:
+		case slices.Contains(result.LostPeers, ending.Peer):
 			warnings = append(warnings, fmt.Sprintf("peer %d did not end in step with the host, and its figures cover only a part of the match: %s",
 				ending.Peer, cmp.Or(ending.Reason, "it was not back in time")))
 		case dropped > len(j.Spec.LeavesOf(ending.Peer)) && ending.Peer <= j.Spec.Game.Players():

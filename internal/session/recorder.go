@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/snesbench/snesbench/internal/desync"
-	"github.com/snesbench/snesbench/internal/figure"
 	"github.com/snesbench/snesbench/internal/files"
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/internal/store/rundir"
@@ -129,7 +128,7 @@ func (r *Recorder) Result() Result {
 	s := r.job.Spec
 	result := Result{Profile: s.Profile.Name, Protocol: s.Protocol, Seed: s.Seed, Game: s.Game, Summary: r.fold.Summary()}
 	if result.Outcome != telemetry.Interrupted {
-		result.Requirements = figure.Check(r.job.Requirements, result.Summary)
+		result.Requirements = result.Judge(r.job.Requirements)
 	}
 	return result
 }

@@ -55,6 +55,8 @@ type Result struct {
 	// Absences and Endings are those of a match in virtual time whose log has format 2.
 	Absences Absences `json:"absences,omitempty"`
 	Endings  []Ending `json:"endings,omitempty"`
+	// LostPeers should have played or watched to the end, and did not.
+	LostPeers []int `json:"lost_peers,omitempty"`
 }
 
 // Run plays a job. A desync, a time-out and a cancelled context are outcomes; an
@@ -75,6 +77,9 @@ func Run(ctx context.Context, job Job) (Result, error) {
 	result := recorder.Result()
 	if !recorder.fold.Shape.IsZero() {
 		result.Absences, result.Endings = absences, endingsOf(ending.Peers, job.Spec.Frames)
+		if result.LostPeers = job.lostPeers(&result); result.LostPeers != nil {
+			result.Requirements = result.Judge(job.Requirements)
+		}
 	}
 	result.Warnings = slices.Concat(job.Forewarnings(), job.Game.Warnings(), job.groupWarnings(&result))
 	// The match stands, even if what follows it fails or is interrupted.

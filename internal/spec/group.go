@@ -92,7 +92,7 @@ func (s Spec) validateGroup() error {
 	}
 	for _, l := range s.Leaves {
 		if latest := max(l.At, l.Back); latest >= length {
-			return fmt.Errorf("peer %d leaves or comes back at %v, after the match's %.1f s", l.Peer, latest, length.Seconds())
+			return fmt.Errorf("peer %d leaves or comes back at %v, after the match's %.3f s", l.Peer, latest, length.Seconds())
 		}
 	}
 	return s.validateLinkPhases()

@@ -171,7 +171,8 @@ func (c *Recheck) judgeAgain(stored figure.Verdict) (again figure.Verdict) {
 		return again
 	}
 	for _, side := range c.sides {
-		again = figure.Check([]figure.Requirement{requirement}, side.Summary)[0]
+		side.LostPeers = c.run.LostPeers
+		again = side.Judge([]figure.Requirement{requirement})[0]
 		// The first rules judged a figure even where there was nothing to measure.
 		if again == stored || again.Peer == 0 && side.Rules() == telemetry.FirstRules {
 			return stored

@@ -18,6 +18,8 @@ type Verdict struct {
 	Completed int    `json:"completed"`
 	Timeouts  int    `json:"timeouts"`
 	Desyncs   int    `json:"desyncs"`
+	// LostPeers counts the completed runs that some peer did not finish.
+	LostPeers int `json:"runs_with_lost_peers,omitempty"`
 
 	Requirements []string `json:"requirements,omitempty"`
 	// Failed counts the desyncs and the runs that breach a requirement, and
@@ -49,8 +51,10 @@ func Judge(folder *sweepdir.Folder, requirements []figure.Requirement) (Verdict,
 		var failure error
 		switch run.Outcome {
 		case telemetry.Completed:
-			v.Completed++
-			failure = figure.Breaches(figure.Check(requirements, run.Summary))
+			if v.Completed++; run.LostPeers != nil {
+				v.LostPeers++
+			}
+			failure = figure.Breaches(run.Judge(requirements))
 		case telemetry.Desync:
 			v.Desyncs++
 		default:

@@ -45,9 +45,14 @@ func newLink(job spec.Job, limits Limits) (_ *Link, err error) {
 	if flags := job.Origin.Link; flags != nil && flags[0] == "--netem" {
 		l.Name = flags[1]
 	}
+	for _, own := range job.Spec.Links {
+		l.Name += " with " + own.Name
+	}
 	measured := slowestPair(job.Spec)
 	l.RTTMedianMS, l.RTTP99MS = milliseconds(measured.RoundTrip.Median), milliseconds(measured.RoundTrip.P99)
-	l.Description = measured.String()
+	if l.Description = measured.String(); job.Game.Players() > 2 {
+		l.Description = "on its slowest pair, " + l.Description
+	}
 	// A little past the delay that hides nearly every packet's way.
 	const spare = 2
 	oneWay := max(measured.From1.P99, measured.From2.P99).Seconds()
