@@ -51,8 +51,12 @@ func (r *recording) rewritten(peer int, records []telemetry.Record) []byte {
 }
 
 func TestAnHonestSessionIsNeverRefused(t *testing.T) {
+	most := 4
+	if fixtures.Long() {
+		most = telemetry.MaxPlayers
+	}
 	rapid.Check(t, func(rt *rapid.T) {
-		players := rapid.IntRange(2, 8).Draw(rt, "players")
+		players := rapid.IntRange(2, most).Draw(rt, "players")
 		settings := []string{"spectators=1", "drop-after=500ms", fmt.Sprint("seed=", rapid.IntRange(0, 1000).Draw(rt, "seed"))}
 		for _, choices := range [][]string{
 			{"profile", "natural", "combined", "transcontinental", "jitter30"},
@@ -119,6 +123,10 @@ func TestAnyChangeToASessionIsFound(t *testing.T) {
 		case telemetry.TypeLeave, telemetry.TypeReturn:
 			record.Frame++
 		default:
+			continue
+		}
+		// Each replay reads the whole log, so the quick suite changes only some peers' records.
+		if record.Peer > 1 && record.Peer != 2+int(record.Type)%2 && record.Type != telemetry.TypeResync && !fixtures.Long() {
 			continue
 		}
 		changed := slices.Clone(r.records)

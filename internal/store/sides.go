@@ -26,8 +26,8 @@ type side struct {
 	// joinedAt is the frame at which a side came in, or fromTheStart.
 	joinedAt int
 	// labels and frames are what the header says. Another program's gives only the seed.
-	labels session.Result
-	frames int
+	labels   session.Result
+	frames   int
 	settings map[string]string
 }
 
