@@ -41,7 +41,7 @@ func writeGroup(w io.Writer, s spec.Spec) {
 		fmt.Fprintf(w, "peers     %s; peer 1 is the host\n", peers)
 	}
 	for _, own := range s.Links {
-		fmt.Fprintf(w, "%-9s %s\n", "link "+own.Ends.String(), own.Name)
+		fmt.Fprintf(w, "%-9s %s\n", "link "+own.String(), own.Name)
 	}
 }
 

@@ -173,6 +173,9 @@ func runVerdict(run *store.Run) verdict {
 			v.Mood, v.Headline = bad, "Completed, but a requirement was not met"
 		}
 	}
+	if run.LostPeers != nil && run.Outcome == telemetry.Completed {
+		v.Mood, v.Headline = bad, "Completed, but not by every peer"
+	}
 	for _, warning := range run.Warnings {
 		v.Lines = append(v.Lines, "Warning: "+warning)
 	}

@@ -32,8 +32,8 @@ func (all Absences) Apply(frame int, inputs sim.Inputs) sim.Inputs {
 	return inputs
 }
 
-// follow takes the records of the host.
-func (all *Absences) follow(players int) telemetry.Sink {
+// Follow takes the records of the host.
+func (all *Absences) Follow(players int) telemetry.Sink {
 	return telemetry.SinkFunc(func(r *telemetry.Record) error {
 		switch {
 		case r.Peer != rollback.Host || r.Link > players:

@@ -36,7 +36,7 @@ func (j *Job) playVirtually(ctx context.Context, absences *Absences) (_ *Recorde
 	options.Sink, options.Packets, options.Visuals, options.Progress = recorder.Sink, j.Spec.Packets, s.visuals, j.Progress
 	config := j.Spec.SessionConfig()
 	if config.DropAfter > 0 {
-		options.Sink = telemetry.Sinks{options.Sink, absences.follow(config.Players)}
+		options.Sink = telemetry.Sinks{options.Sink, absences.Follow(config.Players)}
 	}
 	ending, err := match.RunSession(ctx, config, options)
 	return recorder, ending, err

@@ -44,8 +44,9 @@ type Recheck struct {
 	run   *Run
 	folds []*telemetry.Summarizer
 	// sides lack their figures until the folds have had the records.
-	sides []session.Result
-	ended []bool
+	sides    []session.Result
+	ended    []bool
+	absences session.Absences
 }
 
 // NewRecheck returns nil for a run that has no stored figures, or no logs.
@@ -80,9 +81,10 @@ func (r *Run) rulesOf(peer int) int {
 
 // Sink takes all the records of the run's nth log.
 func (c *Recheck) Sink(n int) telemetry.Sink {
+	sinks := telemetry.Sinks{c.folds[n], c.absences.Follow(c.run.Game.Players())}
 	return telemetry.SinkFunc(func(record *telemetry.Record) error {
 		c.ended[n] = record.Type == telemetry.TypeEnd
-		return c.folds[n].Emit(record)
+		return sinks.Emit(record)
 	})
 }
 
@@ -146,6 +148,9 @@ func (c *Recheck) compare(file string, stored, folded session.Result) error {
 	logged := stored // the rest, such as the warnings, is in no log
 	logged.Profile, logged.Protocol, logged.Seed, logged.Game = folded.Profile, folded.Protocol, folded.Seed, folded.Game
 	logged.Summary, logged.Requirements = folded.Summary, nil
+	if stored.Endings != nil { // only a match in virtual time has either
+		logged.Absences = c.absences
+	}
 	for _, verdict := range stored.Requirements {
 		logged.Requirements = append(logged.Requirements, c.judgeAgain(verdict))
 	}
