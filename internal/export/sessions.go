@@ -63,14 +63,14 @@ var roleFields = []field[subject]{
 	newField("spectator", boolean, "the peer only watched: leave such rows out of a mean over players", func(s subject) cell {
 		return booleanCell(figure.IsSpectator(s.peer))
 	}),
-	newField("peer_lost", boolean, "the peer should have finished and did not, though the match did: its figures cover only a part", func(s subject) cell {
-		return booleanCell(slices.Contains(s.LostPeers, s.peer.Peer))
-	}),
 	newField("worst_link", integer, "the player for which the peer stalled most or, between equals, that with the longest round trip", func(s subject) cell {
 		if s.peer.SessionFigures == nil || s.peer.WorstLink == 0 {
 			return cell{}
 		}
 		return integerCell(s.peer.WorstLink)
+	}),
+	newField("peer_lost", boolean, "the peer should have finished and did not, though the match did: its figures cover only a part", func(s subject) cell {
+		return booleanCell(slices.Contains(s.LostPeers, s.peer.Peer))
 	}),
 }
 
