@@ -21,13 +21,13 @@ var (
 		"bytes_sent", "packets_received", "packets_lost", "saves", "loads", "busy_ns", "wrong_frames", "rtt_ms",
 	}
 	// onlyIfAny are shown when they are not zero.
-	onlyIfAny = []string{"packets_duplicate", "packets_rejected", "leaves", "joins", "join_ms", "resyncs", "resync_ms"}
+	onlyIfAny = []string{"packets_duplicate", "packets_rejected", "leaves", "joins", "join_ms", "resyncs", "resync_ms", "worst_link_loss_pct"}
 	// compared are the figures, with short headings, by which several runs are set side by side.
 	compared = [][2]string{
 		{"response_p95_ms", "response p95 ms"}, {"late_frames_per_minute", "late/min"}, {"rtt_p50_ms", "rtt p50 ms"}, {"rtt_p99_ms", "rtt p99 ms"},
 		{"rollback_depth_p99", "depth p99"}, {"fps", "fps"}, {"stalls", "stalls"}, {"longest_freeze_ms", "freeze ms"},
 		{"rollbacks", "rollbacks"}, {"max_rollback_depth", "deepest"}, {"right_input_pct", "right %"},
-		{"loss_pct", "loss %"}, {"wrong_frames_pct", "wrong frames %"}, {"behind_ms", "behind host ms"},
+		{"loss_pct", "loss %"}, {"worst_link_loss_pct", "lossiest link %"}, {"wrong_frames_pct", "wrong frames %"}, {"behind_ms", "behind host ms"},
 		{"leaves", "dropped"}, {"resyncs", "resyncs"}, {"resync_ms", "resync ms"},
 	}
 )

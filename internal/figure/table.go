@@ -109,7 +109,7 @@ var all = []Figure{
 	},
 	{
 		Name: "packets_received", Label: "packets received", HigherIsBetter: true, Among: Stayers,
-		Meaning: "The number of packets accepted, each counted once.",
+		Meaning: "The number of packets accepted, each counted once. In a group, also those that came intact while either end was dropped.",
 	},
 	{
 		Name: "packets_lost", Label: "packets lost",
@@ -189,7 +189,7 @@ var all = []Figure{
 	},
 	{
 		Name: "behind_ms", Label: "behind the host", Unit: "ms", Decimals: 1, Among: Spectators, Session: true, lack: noSpectator,
-		Meaning: "How long after the host a spectator showed a frame, on average.",
+		Meaning: "How long after the host a spectator showed the picture that it had up, on average over its ticks, so that a freeze counts.",
 	},
 	{
 		Name: "leaves", Label: "times dropped", Among: Everyone, Session: true, lack: noGroup,
@@ -201,7 +201,7 @@ var all = []Figure{
 	},
 	{
 		Name: "join_ms", Label: "time to join", Unit: "ms", Decimals: 1, Among: Everyone, Session: true, lack: noGroup,
-		Meaning: "How long the peer waited for the host's state, over all the times that it joined.",
+		Meaning: "How long the peer waited for the host's state, over all the times that it asked, a wait that never ended included.",
 	},
 	{
 		Name: "resyncs", Label: "resyncs", Among: Everyone, Session: true, lack: noGroup,
@@ -210,5 +210,9 @@ var all = []Figure{
 	{
 		Name: "resync_ms", Label: "time lost to resyncs", Unit: "ms", Decimals: 1, Among: Everyone, Session: true, lack: noGroup,
 		Meaning: "The time from finding a desync to being in step again, over all resyncs.",
+	},
+	{
+		Name: "worst_link_loss_pct", Label: "loss on the lossiest link", Unit: "%", Decimals: 1, Session: true, lack: noGroup,
+		Meaning: "The highest incoming loss from any one other player, which loss_pct thins out among the good links.",
 	},
 }

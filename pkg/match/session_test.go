@@ -180,7 +180,7 @@ func TestASpectatorChangesNothingForThePlayers(t *testing.T) {
 		if got != want {
 			t.Errorf("with a %s spectator:\n%swithout:\n%s", name, got, want)
 		}
-		if f := summary.Peers[3]; !f.Spectator || f.BehindMS < 40 || f.BehindMS > 400 || (f.Joins > 0) != (name == "frozen") {
+		if f := summary.Peers[3]; !f.Spectator || f.BehindMS < 40 || f.BehindMS > 1500 || (f.BehindMS > 400) != (name == "frozen") || (f.Joins > 0) != (name == "frozen") {
 			t.Errorf("the %s spectator: %+v", name, f.SessionFigures)
 		}
 	}

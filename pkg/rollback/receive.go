@@ -81,6 +81,7 @@ func (s *Session) read(now clock.Time, l *link, content []byte) {
 		return
 	}
 	if s.journal.wide && !s.current(now, l, m) {
+		l.totals.PacketsReceived++ // of no use, but the link did not lose it
 		return
 	}
 	gaps := l.sequences.gaps(m.sequence)

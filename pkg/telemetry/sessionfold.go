@@ -12,14 +12,17 @@ import (
 type SessionFigures struct {
 	Spectator bool `json:"spectator,omitempty"`
 	// WorstLink is the peer for which this one stalled most. Between equals it is
-	// the one with the longest round trip, then the highest loss. A player's links
-	// to spectators do not count.
-	WorstLink int           `json:"worst_link"`
-	Links     []LinkSummary `json:"links"`
-	// BehindMS is how long after the host a spectator showed a frame, on average.
+	// the one with the longest round trip, where 1% of loss weighs as 10 ms. A
+	// player's links to spectators do not count.
+	WorstLink int `json:"worst_link"`
+	// WorstLinkLossPct is the highest loss on any of those links.
+	WorstLinkLossPct float64       `json:"worst_link_loss_pct"`
+	Links            []LinkSummary `json:"links"`
+	// BehindMS is how long after the host a spectator showed the picture that it had
+	// up, on average over its ticks.
 	BehindMS float64 `json:"behind_ms"`
 	// Leaves counts the times that the host dropped the peer, and Joins the states
-	// that it took to come in. JoinMS is how long it waited for those.
+	// that it took to come in. JoinMS is how long it waited, also for one that never came.
 	Leaves int     `json:"leaves"`
 	Joins  int     `json:"joins"`
 	JoinMS float64 `json:"join_ms"`
@@ -40,6 +43,12 @@ type LinkSummary struct {
 	Rollbacks int `json:"rollbacks"`
 }
 
+// badness ranks links that caused equally many stalls.
+func (l LinkSummary) badness() float64 {
+	const msPerLossPct = 10
+	return l.RTTMS + float64(msPerLossPct*l.LossPct) // the conversion forbids fusing
+}
+
 // sessionFold is the part of a peer's fold that only format 2 has.
 type sessionFold struct {
 	links   []linkFold // by peer
@@ -49,7 +58,14 @@ type sessionFold struct {
 	arriving          bool   // it has started, and shown no frame yet
 	earlier           Totals // of the peer's sessions before a restart
 
-	behind                 time.Duration
+	began, vanished clock.Time // the latest start, and the last record before it
+	restarts        int
+
+	played      bool // it has shown a frame, stalled or joined since it began
+	lastPlayed  clock.Time
+	idleReports int // totals since then
+
+	behind                 lagFold
 	leaves, joins, resyncs int
 	joinTime, resyncTime   time.Duration
 }
@@ -57,6 +73,7 @@ type sessionFold struct {
 type linkFold struct {
 	totals, earlier   Totals
 	silence           silenceFold
+	due               dueFold
 	rtt, rttSum       time.Duration
 	reports           int64
 	stalls, rollbacks int
@@ -83,8 +100,9 @@ func (s *Summarizer) addSession(r *Record) {
 		p.restart(r, model)
 	case TypeFrame:
 		f.arriving = false
-		f.behind += r.Behind.Truncate(time.Microsecond) // a log keeps no more
-		if r.Link != f.slowest {                        // a step to another link's round trip is no sample
+		f.behind.hold(r.Time.Sub(p.lastShown), p.tick)
+		f.behind.show(r.Behind)
+		if r.Link != f.slowest { // a step to another link's round trip is no sample
 			f.slowest, p.trips.smoothed = r.Link, r.RTT.Truncate(time.Microsecond)
 		}
 	case TypeSkip:
@@ -97,14 +115,22 @@ func (s *Summarizer) addSession(r *Record) {
 	case TypeRollback:
 		link.rollbacks++
 	case TypeLink:
+		before := link.totals.PacketsSent
 		link.add(r)
+		s.peers[r.Link-1].expect(r.Peer, link.totals.PacketsSent-before, max(p.silence.reportedAt, f.began), r.Time)
 		p.trips.echoed = p.trips.echoed || r.Totals.PacketsReceived > 0 && r.RTT == 0
 	case TypeLeave:
 		if r.Peer == max(s.OnlyPeer, 1) {
 			s.peers[r.Link-1].session.leaves++
 		}
+	case TypeReturn:
+		if r.Link == r.Peer {
+			p.response.seat(r.Frame)
+		}
 	case TypeJoin:
-		p.join(r)
+		if p.join(r); r.Peer > s.Shape.Players {
+			p.response.seat(r.Frame) // a spectator has no seat to wait for
+		}
 	case TypeResync:
 		f.resyncs++
 		f.resyncTime += r.Elapsed
@@ -113,8 +139,16 @@ func (s *Summarizer) addSession(r *Record) {
 	if r.Type != TypeStart {
 		p.add(r, model, nil)
 	}
-	if r.Type == TypeTotals {
+	switch r.Type {
+	case TypeFrame, TypeStall, TypeJoin:
+		f.played, f.lastPlayed, f.idleReports = true, r.Time, 0
+	case TypeTotals:
 		p.totals = p.totals.plus(f.earlier)
+		f.idleReports++
+		for i := range f.links {
+			due := &f.links[i].due
+			due.sure, due.unsure = due.sure+due.unsure, 0
+		}
 	}
 	f.last = r.Time
 }
@@ -125,14 +159,20 @@ func (p *peerFold) restart(r *Record, model *Model) {
 	start, lived, frozen := r.Time, f.last.Sub(p.start), f.last.Sub(p.lastShown)
 	if p.started {
 		start = start.Add(-lived)
+		f.restarts, f.vanished, f.joinTime = f.restarts+1, f.last, f.joinTime+f.openWait()
+		if frozen > p.tick || p.response.filed == unseated {
+			p.response.times = *p.response.cutOff(f.last)
+		}
+		p.response.reads.clear()
 	}
+	f.began, f.played, f.lastPlayed = r.Time, false, r.Time
 	p.add(r, model, nil)
 	if start != r.Time {
 		p.start, p.lastShown = start, r.Time.Add(-frozen)
 	}
 	f.arriving, f.earlier = true, p.totals
 	for i := range f.links {
-		f.links[i].earlier = f.links[i].totals
+		f.links[i].earlier, f.links[i].due.unsure = f.links[i].totals, 0
 	}
 }
 
@@ -142,35 +182,24 @@ func (p *peerFold) join(r *Record) {
 	f := &p.session
 	f.joins++
 	f.joinTime += r.Elapsed
+	p.response.unseat()
 	if f.arriving {
+		p.response.lastRead = r.Time.Add(-p.tick)
 		p.start, p.lastShown = p.start.Add(r.Elapsed), p.lastShown.Add(r.Elapsed)
 	}
 	p.confirmed, p.wrongInputs = r.Frame, p.wrongInputs+p.unconfirmed.len()
 	p.unconfirmed.clear()
 	p.unconfirmedWords = p.unconfirmedWords[:0]
 	p.pace.due, p.pace.busyUntil = r.Time.Add(-p.pace.step), r.Time
-	p.response.reads.clear()
-	p.response.filed, p.response.lastRead = r.Frame+p.delay, r.Time.Add(-p.tick)
 }
 
 func (l *linkFold) add(r *Record) {
 	report := Record{Time: r.Time, Totals: r.Totals.plus(l.earlier)}
 	l.silence.add(&report, &l.totals)
-	if report.Totals.PacketsReceived > l.totals.PacketsReceived {
+	if report.Totals.PacketsReceived > l.totals.PacketsReceived && r.RTT >= time.Microsecond {
 		l.rtt, l.rttSum, l.reports = r.RTT, l.rttSum+r.RTT.Truncate(time.Microsecond), l.reports+1
 	}
 	l.totals = report.Totals
-}
-
-// lostAtEnd is as a peer's, for a match that timed out while the link was in use.
-func (s *Summarizer) lostAtEnd(p *peerFold, peer int) int64 {
-	l := &p.session.links[peer]
-	if s.end.Outcome != Timeout || l.silence.reportedAt != p.silence.reportedAt || peer > s.Shape.Players {
-		return 0
-	}
-	alone := peerFold{totals: l.totals, silence: l.silence, start: p.start, tick: p.tick}
-	alone.trips.smoothed = l.rtt.Truncate(time.Microsecond)
-	return alone.lostAtEnd(new(peerFold), true)
 }
 
 // endOf is when a peer's own match ended. In a session that can be long before
@@ -179,7 +208,7 @@ func (s *Summarizer) endOf(p *peerFold) clock.Time {
 	switch {
 	case s.Shape.IsZero():
 		return s.last
-	case s.end.Outcome != Timeout && s.end.Outcome != Interrupted && s.end.Frame > 0 && p.confirmed >= s.end.Frame:
+	case s.end.Outcome != Timeout && s.end.Outcome != Interrupted && s.finished(p):
 		return max(p.session.lastConfirm, p.lastShown)
 	}
 	return p.session.last
@@ -188,17 +217,24 @@ func (s *Summarizer) endOf(p *peerFold) clock.Time {
 func (s *Summarizer) sessionFigures(index int) *SessionFigures {
 	p := &s.peers[index]
 	f := &p.session
+	joinTime, behind := f.joinTime, f.behind
+	if s.leftBehind(p) || s.end.Outcome == Timeout {
+		behind.hold(s.endOf(p).Sub(p.lastShown), p.tick)
+	}
+	if !s.finished(p) {
+		joinTime += f.openWait()
+	}
 	figures := &SessionFigures{
 		Spectator: index >= s.Shape.Players, Links: []LinkSummary{},
-		Leaves: f.leaves, Joins: f.joins, JoinMS: ratio(f.joinTime, time.Millisecond),
+		Leaves: f.leaves, Joins: f.joins, JoinMS: ratio(joinTime, time.Millisecond),
 		Resyncs: f.resyncs, ResyncMS: ratio(f.resyncTime, time.Millisecond),
 	}
 	var toPlayers []LinkSummary
 	for peer, l := range f.links {
-		if peer == 0 || l.totals == (Totals{}) {
+		if peer == 0 || l.totals == (Totals{}) && s.lostUnseen(p, peer) == 0 {
 			continue
 		}
-		lost := s.lostAtEnd(p, peer)
+		lost := s.lostUnseen(p, peer)
 		figures.Links = append(figures.Links, LinkSummary{
 			Peer: peer, RTTMS: ratio(l.rttSum, time.Duration(l.reports)*time.Millisecond),
 			LossPct:       percent(l.totals.PacketsLost+lost, l.totals.accounted()+lost),
@@ -206,15 +242,16 @@ func (s *Summarizer) sessionFigures(index int) *SessionFigures {
 		})
 		if peer <= s.Shape.Players {
 			toPlayers = figures.Links
+			figures.WorstLinkLossPct = max(figures.WorstLinkLossPct, toPlayers[len(toPlayers)-1].LossPct)
 		}
 	}
 	if len(toPlayers) > 0 {
 		figures.WorstLink = slices.MaxFunc(toPlayers, func(a, b LinkSummary) int {
-			return cmp.Or(cmp.Compare(a.Stalls, b.Stalls), cmp.Compare(a.RTTMS, b.RTTMS), cmp.Compare(a.LossPct, b.LossPct))
+			return cmp.Or(cmp.Compare(a.Stalls, b.Stalls), cmp.Compare(a.badness(), b.badness()))
 		}).Peer
 	}
 	if figures.Spectator {
-		figures.BehindMS = ratio(f.behind, time.Duration(p.shown)*time.Millisecond)
+		figures.BehindMS = behind.meanMS()
 	}
 	return figures
 }

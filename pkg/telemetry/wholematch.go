@@ -11,29 +11,28 @@ func (s *Summarizer) coverWholeMatch(index int, figures *PeerSummary) {
 	end := s.endOf(p)
 	responses := &p.response.times
 	frozenUntil := p.lastStall
-	if timedOut {
+	if timedOut || s.leftBehind(p) {
 		frozenUntil = end
 	}
 	if freeze := frozenUntil.Sub(p.lastShown); p.started && freeze > p.tick {
 		figures.FPS = ratio(float64(p.shown)*float64(time.Second), frozenUntil.Sub(p.start))
 		figures.LongestFreezeMS = max(figures.LongestFreezeMS, ratio(freeze-p.tick, time.Millisecond))
 		responses = p.response.cutOff(frozenUntil)
+	} else if p.response.filed == unseated {
+		responses = p.response.cutOff(end)
 	}
 	if s.Shape.IsZero() {
 		figures.PacketsLost += p.lostAtEnd(&s.peers[1-index], timedOut)
 	}
+	var fromSpectators Totals // what they send is no part of play
 	for peer := 1; peer < len(p.session.links); peer++ {
-		figures.PacketsLost += s.lostAtEnd(p, peer)
-	}
-	figures.LossPct = percent(figures.PacketsLost, figures.accounted())
-	if s.Shape.Spectators > 0 { // what a spectator sends is no part of play
-		fromPlayers := figures.Totals
-		for _, l := range p.session.links[min(1+s.Shape.Players, len(p.session.links)):] {
-			fromPlayers.PacketsLost -= l.totals.PacketsLost
-			fromPlayers.PacketsReceived -= l.totals.PacketsReceived
+		link, unseen := &p.session.links[peer], s.lostUnseen(p, peer)
+		figures.PacketsLost += unseen
+		if peer > s.Shape.Players {
+			fromSpectators = fromSpectators.plus(link.totals).plus(Totals{PacketsLost: unseen})
 		}
-		figures.LossPct = percent(fromPlayers.PacketsLost, fromPlayers.accounted())
 	}
+	figures.LossPct = percent(figures.PacketsLost-fromSpectators.PacketsLost, figures.accounted()-fromSpectators.accounted())
 
 	trips := &p.trips.samples
 	whole := &WholeMatch{
@@ -55,6 +54,9 @@ func (s *Summarizer) coverWholeMatch(index int, figures *PeerSummary) {
 	}
 	if !s.Shape.IsZero() && index >= s.Shape.Players { // a spectator has no pad and guesses nothing
 		whole.Unmeasured = append(whole.Unmeasured, "response_p95_ms", "input_lag_ms", "input_delay")
+	}
+	if !s.Shape.IsZero() && slices.Contains(whole.Unmeasured, "loss_pct") {
+		whole.Unmeasured = append(whole.Unmeasured, "worst_link_loss_pct")
 	}
 	slices.Sort(whole.Unmeasured)
 	whole.Unmeasured = slices.Compact(whole.Unmeasured)
