@@ -63,7 +63,7 @@ var roleFields = []field[subject]{
 	newField("spectator", boolean, "the peer only watched: leave such rows out of a mean over players", func(s subject) cell {
 		return booleanCell(figure.IsSpectator(s.peer))
 	}),
-	newField("worst_link", integer, "the player for which the peer stalled most or, between equals, that with the longest round trip", func(s subject) cell {
+	newField("worst_link", integer, "the player for which the peer stalled most or, between equals, that with the worst round trip and loss", func(s subject) cell {
 		if s.peer.SessionFigures == nil || s.peer.WorstLink == 0 {
 			return cell{}
 		}
