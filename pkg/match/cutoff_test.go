@@ -113,3 +113,12 @@ func TestTheWorstLinkWeighsLoss(t *testing.T) {
 		t.Errorf("%+v\n%+v", peers[1].SessionFigures, peers[2].SessionFigures)
 	}
 }
+
+func TestASpectatorsStallsAreAllOnItsOneLink(t *testing.T) {
+	c := gathering(3, 1, 5*second)
+	c.Links = []match.Link{{A: 3, Profile: both(path(150*ms, 10))}}
+	p := newParty(c).converge(t, telemetry.Completed).Peers[3]
+	if len(p.Links) != 1 || p.Stalls == 0 || p.Links[0].Stalls != p.Stalls {
+		t.Errorf("%d stalls, and the links %+v", p.Stalls, p.Links)
+	}
+}

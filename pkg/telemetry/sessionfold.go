@@ -8,6 +8,9 @@ import (
 	"github.com/snesbench/snesbench/pkg/clock"
 )
 
+// host is the peer that feeds the spectators.
+const host = 1
+
 // SessionFigures are what a peer's figures gain in format 2.
 type SessionFigures struct {
 	Spectator bool `json:"spectator,omitempty"`
@@ -111,6 +114,9 @@ func (s *Summarizer) addSession(r *Record) {
 	case TypeConfirm:
 		f.lastConfirm = r.Time
 	case TypeStall:
+		if r.Peer > s.Shape.Players { // a spectator has every player's input from the host
+			link = &f.links[host]
+		}
 		link.stalls++
 	case TypeRollback:
 		link.rollbacks++
@@ -120,7 +126,7 @@ func (s *Summarizer) addSession(r *Record) {
 		s.peers[r.Link-1].expect(r.Peer, link.totals.PacketsSent-before, max(p.silence.reportedAt, f.began), r.Time)
 		p.trips.echoed = p.trips.echoed || r.Totals.PacketsReceived > 0 && r.RTT == 0
 	case TypeLeave:
-		if r.Peer == max(s.OnlyPeer, 1) {
+		if r.Peer == max(s.OnlyPeer, host) {
 			s.peers[r.Link-1].session.leaves++
 		}
 	case TypeReturn:
