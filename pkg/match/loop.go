@@ -59,8 +59,8 @@ func (m *match) play(ctx context.Context) error {
 
 func (m *match) nextToWake() *side {
 	first := m.sides[0]
-	for _, s := range m.sides[1:] {
-		if s.wake < first.wake {
+	for i := 1; i < len(m.sides); i++ {
+		if s := m.sides[i]; s.wake < first.wake {
 			first = s
 		}
 	}
@@ -69,8 +69,8 @@ func (m *match) nextToWake() *side {
 
 func (m *match) nextToReceive() *side {
 	first := m.sides[0]
-	for _, s := range m.sides[1:] {
-		if s.arrival < first.arrival {
+	for i := 1; i < len(m.sides); i++ {
+		if s := m.sides[i]; s.arrival < first.arrival {
 			first = s
 		}
 	}
@@ -125,16 +125,18 @@ func (m *match) tick(s *side) error {
 	if err != nil {
 		return s.gameError(err)
 	}
-	if err := m.emitVisual(s); err != nil {
-		return err
+	if s.runner.visual != nil {
+		if err := m.emitVisual(s); err != nil {
+			return err
+		}
 	}
 	step, err := s.session.Tick(m.now, sums)
 	if err != nil {
 		return err
 	}
 	cost := s.host.price(step.Batch.Ops)
-	for _, packet := range step.Packets {
-		if err := m.send(s, packet); err != nil {
+	for i := range step.Packets {
+		if err := m.send(s, &step.Packets[i]); err != nil {
 			return err
 		}
 	}
@@ -163,7 +165,7 @@ func (m *match) tick(s *side) error {
 	return m.follow(s)
 }
 
-func (m *match) send(s *side, packet rollback.Packet) error {
+func (m *match) send(s *side, packet *rollback.Packet) error {
 	p := s.outbound[packet.To]
 	fate := p.link.Send(m.now, packet.Data)
 	p.sent++

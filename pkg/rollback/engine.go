@@ -109,11 +109,11 @@ func (e *engine) advance(shown bool) []uint16 {
 
 func (e *engine) run(frame int, shown bool) []uint16 {
 	at := e.place(0, frame)
-	row, truth := e.used[at:at+e.stride], e.words[at:at+e.stride]
+	row := e.used[at : at+e.stride]
 	if len(row) == 2 { // a pair is not worth a call to copy
-		*(*[2]uint16)(row) = [2]uint16(truth)
+		row[1], row[0] = e.words[at+1], e.words[at]
 	} else {
-		copy(row, truth)
+		copy(row, e.words[at:])
 	}
 	if frame >= e.known {
 		e.guess(frame, row)

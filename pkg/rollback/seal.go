@@ -2,7 +2,6 @@ package rollback
 
 import (
 	"encoding/binary"
-	"slices"
 
 	"github.com/zeebo/xxh3"
 )
@@ -27,7 +26,7 @@ func (checksumSealer) Tag(packet []byte) (tag [TagSize]byte) {
 }
 
 func seal(sealer Sealer, packet []byte) []byte {
-	sealed := slices.Grow(packet, TagSize)[:len(packet)+TagSize]
+	sealed := extend(packet, TagSize)
 	tag := (*[TagSize]byte)(sealed[len(packet):])
 	if _, plain := sealer.(checksumSealer); plain { // Tag, without the copies
 		*tag = [TagSize]byte{}

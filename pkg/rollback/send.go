@@ -133,15 +133,22 @@ func (s *Session) packOwnInputs(l *link, room int) {
 // appendRuns encodes a seat's inputs from frame up to end, oldest first, until runs
 // has room bytes. It also returns the frame that it got to.
 func (e *engine) appendRuns(runs []byte, seat, frame, end, room int) ([]byte, int) {
-	column, stride := e.words[seat*e.width:], e.stride
-	for e.width == 1 && frame < end && len(runs)+2 < room { // the loop below, for one word
-		start, word := frame, column[frame&historyMask*stride]
-		last := min(end, start+longestRun)
-		for frame++; frame < last && column[frame&historyMask*stride] == word; {
+	if e.width > 1 {
+		return e.appendWideRuns(runs, seat, frame, end, room)
+	}
+	for frame < end && len(runs)+2 < room {
+		start, last := frame, min(end, frame+longestRun)
+		word := e.words[frame&historyMask*e.stride+seat]
+		for frame++; frame < last && e.words[frame&historyMask*e.stride+seat] == word; {
 			frame++
 		}
 		runs = append(runs, byte(word>>8), byte(word), byte(frame-start))
 	}
+	return runs, frame
+}
+
+func (e *engine) appendWideRuns(runs []byte, seat, frame, end, room int) ([]byte, int) {
+	column, stride := e.words[seat*e.width:], e.stride
 	for frame < end && len(runs)+2*e.width < room {
 		start, last := frame, min(end, frame+longestRun)
 		for w := range e.width { // each word may cut the run shorter

@@ -2,7 +2,6 @@ package rollback
 
 import (
 	"encoding/binary"
-	"slices"
 
 	"github.com/snesbench/snesbench/pkg/telemetry"
 )
@@ -123,8 +122,8 @@ func (m *message) appendTo(b []byte) []byte {
 	}
 	switch m.kind {
 	case kindInputs:
-		b = slices.Grow(b, inputsSize)[:len(b)+inputsSize]
-		fixed := (*[inputsSize]byte)(b[len(b)-inputsSize:])
+		b = extend(b, inputsSize)
+		fixed := (*[inputsSize]byte)(b[len(b)-inputsSize : len(b) : len(b)])
 		fixed[0] = m.flags
 		put2(fixed[1:], m.ackSequence, uint32(m.echo))
 		put2(fixed[9:], uint32(m.origin), uint32(m.transit))
@@ -146,6 +145,14 @@ func (m *message) appendTo(b []byte) []byte {
 		b = wire.AppendUint32(append(b, m.reason), m.frame)
 	}
 	return b
+}
+
+// extend lengthens b by n bytes, which the caller must set.
+func extend(b []byte, n int) []byte {
+	if len(b)+n > cap(b) {
+		return append(b, make([]byte, n)...)
+	}
+	return b[:len(b)+n]
 }
 
 func put2(b []byte, first, second uint32) { wire.PutUint64(b, uint64(first)<<32|uint64(second)) }

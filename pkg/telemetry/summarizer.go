@@ -23,6 +23,7 @@ type Summarizer struct {
 	SessionModels []Model
 
 	peers   []peerFold
+	pair    [2]*peerFold // the same, if the shape is zero
 	noModel Model
 	last    clock.Time
 	end     Record
@@ -35,7 +36,9 @@ func (s *Summarizer) prepare() error {
 			return err
 		}
 	}
-	s.peers = make([]peerFold, s.Shape.peers())
+	if s.peers = make([]peerFold, s.Shape.peers()); s.Shape.IsZero() {
+		s.pair = [2]*peerFold{&s.peers[0], &s.peers[1]}
+	}
 	return nil
 }
 
@@ -51,12 +54,12 @@ func (s *Summarizer) model(index int) *Model {
 
 // Emit implements Sink.
 func (s *Summarizer) Emit(r *Record) error {
-	if !r.plain() || !s.Shape.IsZero() || len(s.peers) != 2 {
+	if s.pair[0] == nil || !r.plain() {
 		return s.checkAndAdd(r)
 	}
 	own := (r.Peer - 1) & 1 // the mask spares the checks of bounds
 	s.last = max(s.last, r.Time)
-	s.peers[own].add(r, &s.Models[own], &s.peers[own^1])
+	s.pair[own].add(r, &s.Models[own], s.pair[own^1])
 	return nil
 }
 

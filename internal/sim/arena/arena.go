@@ -54,17 +54,26 @@ type instance struct {
 	slots sim.Slots[state]
 	// shown is the state after the last shown frame. It is drawn only on
 	// request, which is what keeps a match fast.
-	shown  state
-	pixels []uint16
-	room   [maxStateBytes]byte
+	shown state
+	// showsLive says that live stands in for shown, which spares most frames a copy.
+	showsLive bool
+	pixels    []uint16
+	room      [maxStateBytes]byte
 }
 
 func (a *instance) Advance(inputs sim.Inputs, shown bool) error {
-	err := a.live.step(&inputs)
-	if shown {
-		a.shown.set(&a.live)
+	if !shown {
+		a.keepShown()
 	}
-	return err
+	a.showsLive = shown
+	return a.live.step(&inputs)
+}
+
+// keepShown must come before any change to the live state but a shown frame.
+func (a *instance) keepShown() {
+	if a.showsLive {
+		a.shown, a.showsLive = a.live, false
+	}
 }
 
 // AdvanceWide takes each player's first word as its pad and the second as a stick.
@@ -72,6 +81,9 @@ func (a *instance) AdvanceWide(row []uint16, shown bool) error {
 	players := a.live.players
 	if len(row) == 0 || len(row)%players != 0 {
 		return fmt.Errorf("the arena's %d players cannot share %d words of input", players, len(row))
+	}
+	if !shown {
+		a.keepShown()
 	}
 	var pads sim.Inputs
 	for player, width := 0, len(row)/players; player < players; player++ {
@@ -96,6 +108,7 @@ func (a *instance) Save(slot int) (err error) {
 func (a *instance) Load(slot int) error {
 	s, err := a.slots.Saved(slot)
 	if err == nil {
+		a.keepShown()
 		a.live.set(s)
 	}
 	return err
@@ -145,6 +158,7 @@ func (a *instance) Import(file []byte) error {
 	case s.players != a.live.players:
 		return fmt.Errorf("the state is of %d players, and this arena has %d: give --players %[1]d", s.players, a.live.players)
 	}
+	a.keepShown()
 	a.live = s
 	return nil
 }
@@ -153,6 +167,7 @@ func (a *instance) Picture() (sim.Picture, error) {
 	if a.pixels == nil {
 		a.pixels = make([]uint16, screenWidth*screenHeight)
 	}
+	a.keepShown()
 	canvas(a.pixels).draw(&a.shown)
 	return sim.Picture{Width: screenWidth, Height: screenHeight, BGR555: a.pixels}, nil
 }
@@ -164,5 +179,9 @@ func (a *instance) Memory(name string) ([]byte, error) {
 	return a.live.encode(new([maxStateBytes]byte)), nil
 }
 
-func (a *instance) FlipBit(field string, bit int) error { return a.live.flipBit(field, bit) }
-func (a *instance) Close() error                        { return nil }
+func (a *instance) FlipBit(field string, bit int) error {
+	a.keepShown()
+	return a.live.flipBit(field, bit)
+}
+
+func (a *instance) Close() error { return nil }

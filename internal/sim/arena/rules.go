@@ -92,16 +92,23 @@ func (s *state) step(inputs *pad.Row) error {
 	case inputs[0]&pad.Reset != 0:
 		s.startRound()
 	}
+	var attacking, shooting bool
 	for player := range s.players {
 		me := &s.fighters[player]
 		f.control(me, player, uint32(inputs[player]))
 		if me.y|me.vx|me.vy != 0 || me.x != onStage(me.x) {
 			f.travel(me)
 		}
+		attacking = attacking || me.action > guard && me.landed == 0
+		shooting = shooting || s.shooting(player)
 	}
 	f.separate()
-	f.exchangeBlows()
-	f.flyShots()
+	if attacking {
+		f.exchangeBlows()
+	}
+	if shooting {
+		f.flyShots()
+	}
 	f.referee()
 	if f.overflowed {
 		return ErrOverflow
@@ -314,6 +321,11 @@ func (f *frame) throw(player int) {
 			return
 		}
 	}
+}
+
+// shooting reports whether a player has a shot in the air.
+func (s *state) shooting(player int) bool {
+	return s.shots[player*shotsEach].life > 0 || s.shots[player*shotsEach+1].life > 0
 }
 
 func (f *frame) flyShots() {
