@@ -71,7 +71,9 @@ fuzz-parsers time="10s":
 [group('longer checks')]
 race *flags:
     go test -race -timeout 20m "$@" ./pkg/telemetry $(grep -rlE --include='*.go' --exclude='*_test.go' --exclude-dir=testdata \
-        '^\s*go \w.*[({)]$|\.Go\(' ./internal ./pkg | xargs -n 1 dirname | sort -u)
+        '^\s*go \w.*[({)]$|\.Go\(' ./internal ./pkg | xargs -n 1 dirname | sort -u | grep -vx ./pkg/match)
+    @# Its other tests play thousands of matches on one goroutine.
+    go test -race "$@" ./pkg/match -run 'Parallel|SameFigures|BothStates|StoppingEarly|SessionsLog'
 
 # Tests the other builds: without assembly, cgo or cores, with planted bugs, and the example.
 [group('longer checks')]
