@@ -129,7 +129,7 @@ func (s Spec) ownLinkArgs(origin Origin) []string {
 		args = append(args, "--link", fmt.Sprintf("%v=%s", own.Ends, own.Name))
 	}
 	for _, p := range s.LinkPhases {
-		text := "link=" + p.Ends.String()
+		text := "link=" + p.String()
 		if p.From != 0 {
 			text += fmt.Sprintf(",from=%d", p.From)
 		}

@@ -139,7 +139,7 @@ func (e *engine) ask(kind OpKind, frame int) *Op {
 
 // guess fills in the inputs of a row that have not arrived.
 func (e *engine) guess(frame int, row []uint16) {
-	for seat := 0; seat < len(e.queues); seat++ {
+	for seat := range e.queues {
 		switch q := &e.queues[seat]; {
 		case frame < q.known || e.early[frame&historyMask]>>(uint(seat)%MaxPlayers)&1 != 0:
 		case q.known < e.guessFrom:
