@@ -26,6 +26,11 @@ lint:
     go mod tidy -diff
     go mod tidy -C examples/rally -diff
 
+# Lints and type-checks the c (needs clang-tidy, clang-format), rust (cargo) and python (pip install -e 'sdk/python[dev]').
+[group('every day')]
+lint-languages *languages="c rust python":
+    tools/lint-languages {{ languages }}
+
 # Fills the cache of public test ROMs.
 [group('test data')]
 roms:

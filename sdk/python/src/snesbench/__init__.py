@@ -1,0 +1,1 @@
+"""Write a game or an input predictor that snesbench can run."""
