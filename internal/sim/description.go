@@ -114,6 +114,7 @@ type Source struct {
 	Region    string
 	LoadState string
 	SRAM      string
+	Symbols   string
 	Core      CoreSource
 	// Players may be 0 for two.
 	Players int
@@ -140,7 +141,7 @@ func (s Source) Args() []string {
 	args := s.Core.Args()
 	for _, flag := range [][2]string{
 		{"--sim", string(s.Kind)}, {"--rom", s.ROM}, {"--region", s.Region},
-		{"--load-state", s.LoadState}, {"--sram", s.SRAM},
+		{"--load-state", s.LoadState}, {"--sram", s.SRAM}, {"--symbols", s.Symbols},
 	} {
 		if flag[1] != "" {
 			args = append(args, flag[:]...)

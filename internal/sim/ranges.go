@@ -4,8 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
+
+	"github.com/snesbench/snesbench/internal/place"
 )
 
 // ByteRange is a run of offsets, both ends included.
@@ -91,8 +92,8 @@ func (rs *ByteRanges) Set(text string) error {
 		if !isRange {
 			to = from
 		}
-		first, firstErr := ParseOffset(from)
-		last, lastErr := ParseOffset(to)
+		first, firstErr := place.ParseOffset(from)
+		last, lastErr := place.ParseOffset(to)
 		if cmp.Or(firstErr, lastErr) != nil || last < first {
 			return fmt.Errorf("%q is not an offset such as 0x80, or a rising range such as 0x10-0x13", item)
 		}
@@ -100,16 +101,6 @@ func (rs *ByteRanges) Set(text string) error {
 	}
 	*rs = rs.Union(more...)
 	return nil
-}
-
-// ParseOffset reads a number below 2 GiB: decimal, or hex after 0x or $.
-func ParseOffset(text string) (int, error) {
-	text, base := strings.ToLower(strings.TrimSpace(text)), 10
-	if digits, hex := strings.CutPrefix(strings.Replace(text, "$", "0x", 1), "0x"); hex {
-		text, base = digits, 16
-	}
-	offset, err := strconv.ParseUint(text, base, 31)
-	return int(offset), err
 }
 
 // MarshalText gives the list.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/snesbench/snesbench/internal/input"
 	"github.com/snesbench/snesbench/internal/pad"
+	"github.com/snesbench/snesbench/internal/place"
 	"github.com/snesbench/snesbench/pkg/clock"
 )
 
@@ -87,6 +88,8 @@ type Game struct {
 	Rate clock.Rate
 	// Cartridge is what a movie is checked against, or nil if there is none.
 	Cartridge *input.Game
+	// Places finds addresses and symbols in its memories. It may be nil, and is then still of use.
+	Places *place.Finder
 	Traits
 	Backend Backend
 }

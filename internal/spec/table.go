@@ -104,6 +104,8 @@ var gameRows = about(Game, []Row{
 		take: into(asPath, func(s *sources) *string { return &s.game.LoadState })},
 	{Name: "sram", Usage: "start with the cartridge RAM in `FILE`",
 		take: into(asPath, func(s *sources) *string { return &s.game.SRAM })},
+	{Name: "symbols", Usage: "take names for addresses from `FILE`: ld65's debug file, label file or map, or WLA's .sym",
+		take: into(asPath, func(s *sources) *string { return &s.game.Symbols })},
 })
 
 var coreRows = about(Core, []Row{

@@ -8,6 +8,7 @@ import (
 
 	"github.com/snesbench/snesbench/internal/files"
 	"github.com/snesbench/snesbench/internal/pad"
+	"github.com/snesbench/snesbench/internal/place"
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/internal/sim/arena"
 	"github.com/snesbench/snesbench/internal/sim/libretro"
@@ -135,6 +136,13 @@ func load(source sim.Source, start sim.Start) (*sim.Game, error) {
 	game, err := loadBackend(source, start)
 	if err != nil {
 		return nil, err
+	}
+	if source.Symbols != "" {
+		symbols, err := place.ReadSymbols(source.Symbols)
+		if err != nil {
+			return nil, err
+		}
+		game.Places = game.Places.WithSymbols(symbols)
 	}
 	game.Source, game.Start = source, start
 	game.Description.SetPlayers(source.Players)

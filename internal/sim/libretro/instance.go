@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/snesbench/snesbench/internal/place"
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/internal/sim/libretro/host"
 	"github.com/snesbench/snesbench/pkg/rollback"
@@ -185,7 +186,7 @@ func (c *Instance) FlipBit(field string, bit int) error {
 		if parts[1] == host.StatePart {
 			id, known = host.StateMemory, true
 		}
-		if offset, err := sim.ParseOffset(parts[2]); known && err == nil {
+		if offset, err := place.ParseOffset(parts[2]); known && err == nil {
 			return c.call(host.Request{Verb: host.Flip, Number: id, Offset: offset, Bit: bit})
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/snesbench/snesbench/game"
 	"github.com/snesbench/snesbench/internal/input"
+	"github.com/snesbench/snesbench/internal/place"
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/pkg/clock"
 	"github.com/snesbench/snesbench/pkg/machine"
@@ -32,6 +33,7 @@ func Open(path string, region *clock.Region, sram []byte, players int) (*sim.Gam
 		},
 		Rate:      region.FrameRate(),
 		Cartridge: &input.Game{SHA1: cartridge.SHA1(), SHA256: digest, CRC32: crc32.ChecksumIEEE(cartridge.ROM()), Region: *region},
+		Places:    place.NewFinder(cartridge.Locate, nil),
 		Traits:    sim.Traits{HasReference: true},
 		Backend:   backend{cartridge, region, sram, players, path == ""},
 	}, nil
