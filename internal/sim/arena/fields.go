@@ -26,6 +26,8 @@ type chip struct {
 type layout struct {
 	chips []chip
 	paths []string
+	// signed says which words may be negative.
+	signed []bool
 }
 
 var layouts = sync.OnceValue(func() (byPlayers [pad.MaxPlayers + 1]layout) {
@@ -40,10 +42,12 @@ func (s *state) layout() layout { return layouts()[s.players] }
 func newLayout(players int) layout {
 	var chips []chip
 	var paths []string
+	var signed []bool
 	add := func(name string, part reflect.Type) {
 		start := len(paths)
 		for i := range part.NumField() {
 			paths = append(paths, name+"."+part.Field(i).Tag.Get("state"))
+			signed = append(signed, part.Field(i).Type.Kind() == reflect.Int32)
 		}
 		chips = append(chips, chip{name, start, len(paths)})
 	}
@@ -54,7 +58,20 @@ func newLayout(players int) layout {
 	for i := range players * shotsEach {
 		add(fmt.Sprint("shot", i+1), reflect.TypeFor[shot]())
 	}
-	return layout{chips, paths}
+	return layout{chips, paths, signed}
+}
+
+// Fields implements sim.FieldReader.
+func (a *instance) Fields() ([]sim.Field, error) {
+	names := a.live.layout()
+	fields := make([]sim.Field, len(names.paths))
+	for i, path := range names.paths {
+		word := *a.live.word(i)
+		if fields[i] = (sim.Field{Name: path, Value: int64(word)}); names.signed[i] {
+			fields[i].Value = int64(int32(word))
+		}
+	}
+	return fields, nil
 }
 
 func (s *state) flipBit(path string, bit int) error {
