@@ -140,11 +140,7 @@ func writeRuns(w io.Writer, runs []played) {
 }
 
 func writeSetUp(w io.Writer, s spec.Spec) {
-	players := "recorded inputs"
-	if s.Inputs == nil {
-		players = "bot " + s.Get("bot")
-	}
-	fmt.Fprintf(w, "game      %s, %s, seed %d\n", s.Game, players, s.Seed)
+	fmt.Fprintf(w, "game      %s, %s, seed %d\n", s.Game, s.DescribePlayers(), s.Seed)
 	fmt.Fprintf(w, "netcode   %s protocol, input delay %s, prediction limit %d\n", s.Protocol, s.Get("input-delay"), s.PredictionLimit)
 }
 

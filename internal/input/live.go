@@ -11,6 +11,7 @@ import (
 
 // Live is a pad that follows a stream: each line is one hex word, the buttons
 // held from then on. When the stream ends or goes wrong, the pad is released.
+// The zero Live has no stream, and follows Hold.
 type Live struct {
 	done chan struct{}
 
@@ -42,14 +43,18 @@ func (l *Live) follow(line string) error {
 		return fmt.Errorf("%.40q is not one hex word, such as 8000: a live pad takes the local player's buttons alone", line)
 	}
 	word, err := parseWord(words[0])
-	if err != nil {
-		return err
+	if err == nil {
+		l.Hold(word)
 	}
+	return err
+}
+
+// Hold sets the buttons that are held from now on.
+func (l *Live) Hold(word uint16) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	l.pressed |= word &^ l.held
 	l.held = word & pad.Buttons // reset and power last one frame
-	return nil
 }
 
 // Pad returns the input for the next frame, without waiting. A button that was

@@ -107,6 +107,9 @@ func (j *Job) Record(header telemetry.Header, peers []sim.Instance) (_ *Recorder
 		if timings != nil {
 			game = timings.Time(i+1, game)
 		}
+		if j.Screen != nil && i+1 == max(header.Peer, rollback.Host) {
+			game = r.show(i+1, game)
+		}
 		r.Games[i] = game
 	}
 	return r, nil

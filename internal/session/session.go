@@ -37,7 +37,13 @@ type Job struct {
 	Survey *Survey
 	// Progress, if set, is told how many frames are confirmed.
 	Progress func(frames int)
+	// Screen, if set, shows the first peer that plays here.
+	Screen Screen
+	// Person, if set, plays for player 1 in Run, which then keeps to the wall clock.
+	Person Person
 
+	// pressed is what the Person has played, frame by frame.
+	pressed []uint16
 	claimed *rundir.Folder
 }
 
@@ -82,6 +88,9 @@ func Run(ctx context.Context, job Job) (Result, error) {
 		}
 	}
 	result.Warnings = slices.Concat(job.Forewarnings(), job.Game.Warnings(), job.groupWarnings(&result))
+	if job.Person != nil {
+		job.dismissPerson(&result)
+	}
 	// The match stands, even if what follows it fails or is interrupted.
 	if err := job.review(ctx, ending.Result, &result); err != nil && ctx.Err() == nil {
 		result.Warnings = append(result.Warnings, err.Error())

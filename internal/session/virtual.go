@@ -34,6 +34,9 @@ func (j *Job) playVirtually(ctx context.Context, absences *Absences) (_ *Recorde
 
 	options := j.options(recorder.Games)
 	options.Sink, options.Packets, options.Visuals, options.Progress = recorder.Sink, j.Spec.Packets, s.visuals, j.Progress
+	if j.Person != nil {
+		j.seatPerson(&options)
+	}
 	config := j.Spec.SessionConfig()
 	if config.DropAfter > 0 {
 		options.Sink = telemetry.Sinks{options.Sink, absences.Follow(config.Players)}

@@ -64,6 +64,8 @@ type Spec struct {
 	// Bots play, unless there are Inputs.
 	Bots   Seats[bot.Style] `json:"bots,omitzero"`
 	Inputs *Inputs          `json:"inputs,omitempty"`
+	// ByHand says that a person played for player 1, whose inputs only the log holds.
+	ByHand bool `json:"by_hand,omitempty"`
 
 	// Profile is the link and both peers' cost models.
 	Profile impair.Profile `json:"profile"`
@@ -139,12 +141,23 @@ func identify(recording *input.Recording) *Inputs {
 	return &Inputs{Frames: recording.Len(), SHA256: sim.Digest(words)}
 }
 
+// SetByHand has a person play in place of player 1's bot or recording.
+func (s *Spec) SetByHand() {
+	if s.ByHand = true; s.Inputs == nil {
+		s.Bots[0] = bot.Style{Name: "by hand"}
+	}
+}
+
 // DescribePlayers says who plays.
 func (s Spec) DescribePlayers() string {
-	if s.Inputs != nil {
-		return "recorded inputs"
+	var person string
+	if s.ByHand {
+		person, s.Bots[0] = "a person against ", s.Bots[1]
 	}
-	return "bot " + s.Get("bot")
+	if s.Inputs != nil {
+		return person + "recorded inputs"
+	}
+	return person + "bot " + s.Get("bot")
 }
 
 // Config is the part of SessionConfig that a plain match of two has.

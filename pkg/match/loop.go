@@ -121,6 +121,10 @@ func (m *match) follow(s *side) error {
 }
 
 func (m *match) tick(s *side) error {
+	if m.options.BeforeTick != nil {
+		_ = s.runner.wait() // collect gives the error
+		m.options.BeforeTick(s.number, m.now)
+	}
 	sums, err := s.runner.collect(s.wantSum || s.runner.visual != nil)
 	if err != nil {
 		return s.gameError(err)

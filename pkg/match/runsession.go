@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/snesbench/snesbench/pkg/clock"
 	"github.com/snesbench/snesbench/pkg/rollback"
 	"github.com/snesbench/snesbench/pkg/telemetry"
 )
@@ -27,6 +28,9 @@ type SessionOptions struct {
 	// OnDesync is called at the first desync of a session with Resync. The games
 	// are idle meanwhile, and still hold the states that it names.
 	OnDesync func(Desync) error
+	// BeforeTick is called when a peer's game is idle and its input not yet read. One
+	// that waits there for the wall clock plays the match in real time, with the same records.
+	BeforeTick func(peer int, now clock.Time)
 
 	// These are as in [Options].
 	Sink     telemetry.Sink
