@@ -125,6 +125,11 @@ compare core *args: _binary
     cc -O2 -o build/refrun tools/refrun.c -ldl -lz
     go run ./tools/compare --refrun build/refrun --snesbench build/snesbench "$@"
 
+# Runs random cases for each cartridge chip here and on bsnes's libretro core, and compares them (needs cc and zlib).
+[group('with other programs')]
+differences core suite="":
+    tools/core-check cases "$1" "$2"
+
 # Rebuilds the game, the test cartridges and the generated code from their sources (needs cc65).
 [group('generated files')]
 generate:

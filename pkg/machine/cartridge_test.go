@@ -7,11 +7,12 @@ import (
 	"encoding/binary"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/snesbench/snesbench/pkg/machine/internal/probe"
 )
 
 // The pads that console-checks.s expects, and a bound on any cartridge's checks.
@@ -40,11 +41,7 @@ func grownROM(t testing.TB, name string) []byte {
 
 func testCartridge(t testing.TB, name string) *Cartridge {
 	t.Helper()
-	cartridge, err := ParseCartridge(grownROM(t, name))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return cartridge
+	return parsed(t, grownROM(t, name))
 }
 
 var checkCartridges = []struct{ name, board string }{
@@ -93,25 +90,9 @@ func TestCheckCartridges(t *testing.T) {
 
 // This only reports, since other emulators have faults of their own.
 func TestCheckCartridgesOnAnotherEmulator(t *testing.T) {
-	refrun, core := os.Getenv("SNESBENCH_REFRUN"), os.Getenv("SNESBENCH_CORE")
-	if core == "" {
-		t.Skip("skipped: it needs SNESBENCH_CORE, and in SNESBENCH_REFRUN a build of tools/refrun.c")
-	}
+	core := probe.FindCore(t)
 	for _, c := range checkCartridges {
-		rom, state := filepath.Join(t.TempDir(), c.name+".sfc"), filepath.Join(t.TempDir(), "state")
-		if err := os.WriteFile(rom, grownROM(t, c.name), 0o600); err != nil {
-			t.Fatal(err)
-		}
-		args := []string{core, rom, fmt.Sprint(checkFrames), fmt.Sprintf("hold=%x,%x", checkPad1, checkPad2), "state=" + state}
-		args = append(args, strings.Fields(os.Getenv("SNESBENCH_CORE_OPTIONS"))...)
-		if output, err := exec.CommandContext(t.Context(), refrun, args...).CombinedOutput(); err != nil {
-			t.Errorf("%s: %v\n%s", c.name, err, output)
-			continue
-		}
-		memory, err := os.ReadFile(state)
-		if err != nil {
-			t.Fatal(err)
-		}
+		memory := core.Run(t, grownROM(t, c.name), checkFrames, fmt.Sprintf("hold=%x,%x", checkPad1, checkPad2))
 		total, failures := readChecks(memory)
 		t.Logf("%s: %d of %d pass\n%s", c.name, total-len(failures), total, strings.Join(failures, "\n"))
 	}
