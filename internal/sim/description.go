@@ -34,6 +34,7 @@ type Description struct {
 	SRAMSHA256  string `json:"sram_sha256,omitempty"`
 	// Seats is the number of players, or 0 for two. Use Players and SetPlayers.
 	Seats int `json:"players,omitempty"`
+	Console
 	// Core is set for the kind Libretro. Compare descriptions with Match.
 	Core *Core `json:"core,omitempty"`
 }
@@ -55,6 +56,12 @@ func (d Description) String() string {
 		runner = d.Core.String()
 	}
 	details := runner + ", " + d.Region
+	if d.RAMFill != FillZero {
+		details += ", RAM fill " + d.RAMFill.String()
+	}
+	if d.SoundHz != 0 {
+		details += fmt.Sprintf(", sound clock %d Hz", d.SoundHz)
+	}
 	if d.Seats != 0 {
 		details += fmt.Sprintf(", %d players", d.Seats)
 	}
@@ -89,7 +96,7 @@ func (d Description) Match(theirs Description) error {
 		{"number of players", fmt.Sprint(cmp.Or(d.Seats, pad.MinPlayers)), fmt.Sprint(cmp.Or(theirs.Seats, pad.MinPlayers))},
 		{"starting state", d.StateSHA256, theirs.StateSHA256},
 		{"cartridge RAM", d.SRAMSHA256, theirs.SRAMSHA256},
-	}, d.Core.matched(theirs.Core)...) {
+	}, append(d.matched(theirs.Console), d.Core.matched(theirs.Core)...)...) {
 		if part.Ours != part.Theirs {
 			return &MismatchError{part.What, cmp.Or(part.Ours, "none"), cmp.Or(part.Theirs, "none")}
 		}
@@ -116,6 +123,7 @@ type Source struct {
 	SRAM      string
 	Symbols   string
 	Core      CoreSource
+	Console
 	// Players may be 0 for two.
 	Players int
 }
@@ -123,7 +131,7 @@ type Source struct {
 // Source selects the described game, but not its start. Of the two files that a
 // description cannot hold, it names those that the game needs.
 func (d Description) Source(rom, core string) Source {
-	source := Source{Kind: d.Kind, Region: d.Region, Players: d.Seats}
+	source := Source{Kind: d.Kind, Region: d.Region, Players: d.Seats, Console: d.Console}
 	if !d.BuiltIn {
 		source.ROM = rom
 	}
@@ -147,6 +155,7 @@ func (s Source) Args() []string {
 			args = append(args, flag[:]...)
 		}
 	}
+	args = append(args, s.Console.Args()...)
 	if s.Players > pad.MinPlayers {
 		args = append(args, "--players", strconv.Itoa(s.Players))
 	}

@@ -23,6 +23,7 @@ const longestLoop = 1 << 22
 // SetSeed changes the seed, and with it the part of a recording that a random offset plays.
 func (j *Job) SetSeed(seed uint64) {
 	j.Spec.Seed = seed
+	j.refill()
 	if j.whole == nil {
 		return
 	}

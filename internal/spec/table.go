@@ -88,7 +88,7 @@ const (
 
 const eachPeer = "; A,B for each peer"
 
-var table = slices.Concat(gameRows, lengthRows, linkRows, replayRows, netcodeRows, playerRows, checkRows, computerRows, groupRows, coreRows)
+var table = slices.Concat(gameRows, consoleRows, lengthRows, linkRows, replayRows, netcodeRows, playerRows, checkRows, computerRows, groupRows, coreRows)
 
 var gameRows = about(Game, []Row{
 	{Name: "rom", Common: true, Usage: "the cartridge `FILE`: .sfc, .smc or .zip, or what --core takes (default the built-in game)",

@@ -10,7 +10,7 @@ import (
 	"github.com/snesbench/snesbench/internal/sim"
 )
 
-// A trial is a check before it is run. Each but golden holds one way against the plain one.
+// A trial is a check before it is run. Each but golden and ram-fill holds one way against the plain one.
 type trial struct {
 	name, claim string
 	way         way
@@ -23,6 +23,7 @@ const (
 	checkSilent    = "silent"
 	checkRollback  = "rollback"
 	checkRestore   = "restore"
+	checkFill      = "ram-fill"
 )
 
 var trials = []trial{
@@ -31,6 +32,7 @@ var trials = []trial{
 	{checkReference, "fast and reference mode agree", referenceWay},
 	{checkRollback, "sync test: every frame agrees after wrong inputs and a rollback", rollbackWay},
 	{checkRestore, "sync test: every frame agrees when restored into a fresh machine", restoreWay},
+	{checkFill, "the game does not depend on what RAM holds at power-on", plainWay},
 	{checkGolden, "this build agrees with the golden fingerprint", plainWay},
 }
 
@@ -50,6 +52,8 @@ func (s *session) try(ctx context.Context, t trial) (Check, error) {
 	case t.name == checkGolden:
 		defer s.advance(frames)
 		return s.tryGolden(ctx, t)
+	case t.name == checkFill:
+		return s.tryFills(ctx, t)
 	case t.name == checkReference && !s.Game.HasReference:
 		s.advance(frames)
 		return Check{Name: t.name, Verdict: Skipped, Claim: "this game has no reference mode"}, nil

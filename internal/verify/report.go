@@ -17,6 +17,8 @@ const (
 	Passed  Verdict = "passed"
 	Failed  Verdict = "failed"
 	Skipped Verdict = "skipped"
+	// Warned is for a risk that does not make the game nondeterministic.
+	Warned Verdict = "warned"
 )
 
 // Check is the result of one check.
@@ -56,7 +58,7 @@ func (r Report) Failures() (names []string) {
 
 // Write prints the check for a person.
 func (c Check) Write(w io.Writer) {
-	mark := map[Verdict]string{Passed: "ok", Failed: "FAIL", Skipped: "skip"}[c.Verdict]
+	mark := map[Verdict]string{Passed: "ok", Failed: "FAIL", Skipped: "skip", Warned: "warn"}[c.Verdict]
 	fmt.Fprintf(w, "%-4s  %-9s  %s\n", mark, c.Name, c.Claim)
 	if c.Explanation != nil {
 		fmt.Fprintln(w)

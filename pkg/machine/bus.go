@@ -27,11 +27,12 @@ type bus struct {
 	reference bool
 	region    clock.Region
 
-	ppu   *ppu.PPU
-	apu   *apu.APU
-	image *cart.Image
-	sram  []byte
-	fill  [pageSize]byte // scratch space for a DMA from a fixed address
+	ppu     *ppu.PPU
+	apu     *apu.APU
+	image   *cart.Image
+	sram    []byte
+	ramFill RAMFill
+	fill    [pageSize]byte // scratch space for a DMA from a fixed address
 
 	cpu  w65816.CPU
 	wram workRAM

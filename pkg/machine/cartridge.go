@@ -49,6 +49,9 @@ func (c *Cartridge) Region() clock.Region { return c.image.Region }
 // Board is "LoROM", "HiROM", "ExLoROM", "ExHiROM", "SA-1" or "Super FX".
 func (c *Cartridge) Board() string { return c.image.Board.String() }
 
+// Note says what had to be assumed about a doubtful header, and is empty for a sound one.
+func (c *Cartridge) Note() string { return c.image.Note }
+
 // RAMSize is the number of bytes of RAM on the cartridge.
 func (c *Cartridge) RAMSize() int { return c.image.RAMSize }
 

@@ -40,6 +40,9 @@ func (b *bus) restart(power bool) {
 	b.ppu.SetLatchPin(true)
 	b.cpu.Now = 0
 	b.slot.reset(power)
+	if power {
+		b.fillRAM()
+	}
 	b.resetDevices()
 	b.startLine()
 	b.loaded()

@@ -13,6 +13,7 @@ import (
 	inputbits "github.com/snesbench/snesbench/internal/pad"
 	"github.com/snesbench/snesbench/pkg/clock"
 	"github.com/snesbench/snesbench/pkg/machine/internal/apu"
+	"github.com/snesbench/snesbench/pkg/machine/internal/cart"
 	"github.com/snesbench/snesbench/pkg/machine/internal/ppu"
 	"github.com/snesbench/snesbench/pkg/machine/internal/state"
 )
@@ -33,8 +34,8 @@ const MaxPlayers = portCount * multitapSockets
 
 // The limits of Options.SoundHz, far outside what any console's resonator does.
 const (
-	minSoundHz = 24_000_000
-	maxSoundHz = 25_200_000
+	MinSoundHz = 24_000_000
+	MaxSoundHz = 25_200_000
 )
 
 // Options are the choices made when a machine is built. The zero value is a usual console.
@@ -46,6 +47,8 @@ type Options struct {
 	Reference bool
 	// SoundHz is the rate of the sound chips' resonator; 0 means clock.SoundHz.
 	SoundHz int64
+	// RAMFill is what RAM holds at power-on, and after a PowerCycle.
+	RAMFill RAMFill
 	// SRAM is a battery save to start from. It may be shorter than the
 	// cartridge's RAM, or longer if the excess is only padding or repeats.
 	SRAM []byte
@@ -76,8 +79,8 @@ func New(cartridge *Cartridge, options Options) (*Machine, error) {
 // assemble connects the parts. More chips and other devices may be added before start.
 func assemble(cartridge *Cartridge, options Options) (*Machine, error) {
 	m := &Machine{romHash: cartridge.SHA256(), soundHz: cmp.Or(options.SoundHz, clock.SoundHz)}
-	if m.soundHz < minSoundHz || m.soundHz > maxSoundHz {
-		return nil, fmt.Errorf("a sound clock of %d Hz is outside %d to %d", m.soundHz, minSoundHz, maxSoundHz)
+	if m.soundHz < MinSoundHz || m.soundHz > MaxSoundHz {
+		return nil, fmt.Errorf("a sound clock of %d Hz is outside %d to %d", m.soundHz, MinSoundHz, MaxSoundHz)
 	}
 	players := cmp.Or(options.Players, portCount)
 	if players < portCount || players > MaxPlayers {
@@ -88,8 +91,9 @@ func assemble(cartridge *Cartridge, options Options) (*Machine, error) {
 	if options.Region != nil {
 		b.region = *options.Region
 	}
-	var err error
-	if b.sram, err = b.image.NewRAM(options.SRAM); err != nil {
+	b.ramFill, b.sram = options.RAMFill, make([]byte, b.image.RAMSize)
+	b.ramFill.apply("sram", b.sram)
+	if err := cart.LoadSave(b.sram, options.SRAM); err != nil {
 		return nil, err
 	}
 	b.ppu = ppu.New(b.region, b.reference)

@@ -100,7 +100,7 @@ func (a identity) mismatch(b identity) error {
 	case a.Region != b.Region:
 		return fmt.Errorf("the state is of a %v console, not %v: add --region %[1]v", a.Region, b.Region)
 	case a.SoundHz != b.SoundHz:
-		return fmt.Errorf("the state has a sound clock of %d Hz, not %d", a.SoundHz, b.SoundHz)
+		return fmt.Errorf("the state has a sound clock of %d Hz, not %d: add --sound-clock %[1]d", a.SoundHz, b.SoundHz)
 	}
 	return nil
 }

@@ -33,6 +33,9 @@ func Validate(source sim.Source) error {
 	default:
 		return fmt.Errorf("unknown --sim %q: choose snes or arena", source.Kind)
 	}
+	if flags := source.Console.Args(); flags != nil && (source.Core.Path != "" || source.Kind != "" && source.Kind != sim.SNES) {
+		return fmt.Errorf("%s is for the built-in SNES alone: leave it out", flags[0])
+	}
 	if source.Players != 0 && (source.Players < pad.MinPlayers || source.Players > pad.MaxPlayers) {
 		return fmt.Errorf("a game has from %d to %d players, not %d", pad.MinPlayers, pad.MaxPlayers, source.Players)
 	}
@@ -98,7 +101,7 @@ func reopen(want sim.Description, source sim.Source, start sim.Start, anyRevisio
 	if !want.BuiltIn && source.ROM == "" {
 		return nil, fmt.Errorf("the game is %s: give its ROM (SHA-256 %s) with --rom", want, want.ROMSHA256)
 	}
-	source.Players = cmp.Or(source.Players, want.Seats)
+	source.Players, source.Console = cmp.Or(source.Players, want.Seats), source.Or(want.Console)
 	switch source.Kind = want.Kind; {
 	case want.Core != nil && source.Core.Path == "":
 		return nil, fmt.Errorf("the game is %s: give that libretro core with --core", want)
@@ -162,7 +165,7 @@ func loadBackend(source sim.Source, start sim.Start) (*sim.Game, error) {
 	if source.Kind == sim.Arena {
 		return arena.OpenFor(players, *cmp.Or(forced, new(clock.NTSC))), nil
 	}
-	return snes.Open(source.ROM, forced, start.SRAM, players)
+	return snes.Open(source.ROM, forced, start.SRAM, players, source.Console)
 }
 
 // tryStart reports a bad starting state now, before a command writes anything.

@@ -16,7 +16,7 @@ func TestEightFightInNWarpDaisakusen(t *testing.T) {
 		fightPicture = 0x4bc14398
 		walkFrames   = 12
 	)
-	game := fixtures.Must(Open(fixtures.ROM(t, "nwarpdaisakusen.smc"), nil, nil, pad.MaxPlayers))
+	game := fixtures.Must(Open(fixtures.ROM(t, "nwarpdaisakusen.smc"), nil, nil, pad.MaxPlayers, sim.Console{}))
 	console := fixtures.Must(game.New(sim.Options{}))
 	check := func(err error) {
 		if t.Helper(); err != nil {

@@ -17,7 +17,7 @@ import (
 
 // Open loads the cartridge at a path, or the built-in game if that is empty. A
 // nil region is the header's.
-func Open(path string, region *clock.Region, sram []byte, players int) (*sim.Game, error) {
+func Open(path string, region *clock.Region, sram []byte, players int, console sim.Console) (*sim.Game, error) {
 	cartridge, err := openCartridge(path)
 	if err != nil {
 		return nil, err
@@ -29,13 +29,13 @@ func Open(path string, region *clock.Region, sram []byte, players int) (*sim.Gam
 	return &sim.Game{
 		Description: sim.Description{
 			Kind: sim.SNES, Title: cartridge.Title(), BuiltIn: path == "", Revision: machine.Revision,
-			Region: region.String(), ROMSHA256: hex.EncodeToString(digest[:]),
+			Region: region.String(), ROMSHA256: hex.EncodeToString(digest[:]), Console: console,
 		},
 		Rate:      region.FrameRate(),
 		Cartridge: &input.Game{SHA1: cartridge.SHA1(), SHA256: digest, CRC32: crc32.ChecksumIEEE(cartridge.ROM()), Region: *region},
 		Places:    place.NewFinder(cartridge.Locate, nil),
 		Traits:    sim.Traits{HasReference: true},
-		Backend:   backend{cartridge, region, sram, players, path == ""},
+		Backend:   backend{cartridge, region, sram, players, path == "", console},
 	}, nil
 }
 
@@ -52,17 +52,24 @@ type backend struct {
 	sram      []byte
 	players   int
 	builtIn   bool
+	console   sim.Console
 }
 
 func (b backend) Warnings() []string {
 	if b.builtIn {
 		return sim.BuiltInWarnings(b.players)
 	}
+	if note := b.cartridge.Note(); note != "" {
+		return []string{note}
+	}
 	return nil
 }
 
 func (b backend) PowerOn(options sim.Options) (sim.Simulation, error) {
-	m, err := machine.New(b.cartridge, machine.Options{Region: b.region, Reference: options.Reference, SRAM: b.sram, Players: b.players})
+	m, err := machine.New(b.cartridge, machine.Options{
+		Region: b.region, Reference: options.Reference, SRAM: b.sram, Players: b.players,
+		RAMFill: ramFill(b.console.RAMFill), SoundHz: b.console.SoundHz,
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -54,11 +54,23 @@ func EmulatedChips() (names []string) {
 	return names
 }
 
+// adaptors have the chipset byte of a plain cartridge, and are known by their game codes.
+var adaptors = map[string]string{"042J": "Super Game Boy 2", "XBND": "XBAND modem", "MENU": "Nintendo Power flash cartridge's mapper"}
+
+// romRAMAndBattery is the highest chipset byte of a cartridge without a chip.
+const romRAMAndBattery = 0x02
+
 // board works out the wiring. A chipset byte that no cartridge has is taken as no chip.
-func (h *header) board() (board Board, ramSize int, err error) {
+func (h *header) board(romSize int) (board Board, ramSize int, err error) {
 	board, ramSize = Board{Layout: h.layout}, h.ramSize()
 	if _, valid := h.mapMode(); !valid {
 		return board, ramSize, nil
+	}
+	if adaptor, ok := adaptors[h.gameCode()]; ok {
+		return board, ramSize, unsupported(adaptor)
+	}
+	if board.Layout == LoROM && h.hasPackSlot() && romSize > 2*mib && h.bytes[fieldChipset] <= romRAMAndBattery {
+		board.Layout = SlotLoROM
 	}
 	for _, d := range detections {
 		if !d.matches(h) {

@@ -254,7 +254,8 @@ func TestBatterySavesOfOtherSizes(t *testing.T) {
 		"another game's":   {noise(2, 8*kib), nil},
 		"data in the tail": {slices.Concat(save, make([]byte, kib), []byte{1}), nil},
 	} {
-		if ram, err := im.NewRAM(c.file); !bytes.Equal(ram, c.want) || (err != nil) != (c.want == nil) {
+		ram := make([]byte, im.RAMSize)
+		if err := LoadSave(ram, c.file); err == nil && !bytes.Equal(ram, c.want) || (err != nil) != (c.want == nil) {
 			t.Errorf("%s: %d bytes, %v", name, len(ram), err)
 		}
 	}

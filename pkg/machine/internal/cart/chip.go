@@ -32,6 +32,11 @@ type Reloader interface {
 	Loaded()
 }
 
+// RAMHolder is a chip with RAM of its own that no battery keeps, and that holds anything at power-on.
+type RAMHolder interface {
+	RAM() []byte
+}
+
 // Interrupter is a chip that is wired to the console's IRQ line.
 type Interrupter interface {
 	// IRQ is the level of the line, and the master clocks for which it is sure to

@@ -1,6 +1,7 @@
 package cart
 
 import (
+	"bytes"
 	"encoding/binary"
 	"strings"
 
@@ -14,6 +15,7 @@ const (
 	headerAddress = 0xFFB0
 	headerSize    = 0x50
 
+	fieldGameCode     = 0x02
 	fieldExpansionRAM = 0x0D
 	fieldSubtype      = 0x0F
 	fieldTitle        = 0x10
@@ -47,8 +49,26 @@ func (h *header) titleBytes() []byte { return h.bytes[fieldTitle:fieldMapMode] }
 
 // mapMode is the low nibble of $FFD5. It is not valid where a long title has spilt over it.
 func (h *header) mapMode() (mode byte, valid bool) {
-	return h.bytes[fieldMapMode] & 0x0F, h.bytes[fieldMapMode]&0xE0 == 0x20
+	spilt := isTitleCharacter(h.bytes[fieldChipset]) && isTitleCharacter(h.bytes[fieldROMSize])
+	return h.bytes[fieldMapMode] & 0x0F, h.bytes[fieldMapMode]&0xE0 == 0x20 && !spilt
 }
+
+// erased reports whether nothing was ever written to the header, as on many prototypes.
+func (h *header) erased() bool {
+	fields := h.bytes[fieldTitle : fieldChecksum+2]
+	return bytes.Count(fields, []byte{0xFF}) == len(fields)
+}
+
+// gameCode is empty without an extended header.
+func (h *header) gameCode() string {
+	if h.bytes[fieldDeveloper] != extendedHeaderMark {
+		return ""
+	}
+	return strings.TrimRight(string(h.bytes[fieldGameCode:][:4]), " ")
+}
+
+// hasPackSlot reports whether the cartridge takes a Satellaview memory pack.
+func (h *header) hasPackSlot() bool { return len(h.gameCode()) == 4 && h.gameCode()[0] == 'Z' }
 
 // title decodes JIS X 0201, which Shift JIS includes, and drops what cannot be printed.
 func (h *header) title() string {
@@ -69,8 +89,9 @@ func isTitleCharacter(c byte) bool {
 }
 
 func (h *header) region() clock.Region {
+	// The codes after Australia's, X to Z, are for further European versions.
 	const europe, indonesia, australia = 0x02, 0x0C, 0x11
-	if c := h.bytes[fieldCountry]; c >= europe && c <= indonesia || c == australia {
+	if c := h.bytes[fieldCountry]; c >= europe && c <= indonesia || c >= australia && c <= lastCountry {
 		return clock.PAL
 	}
 	return clock.NTSC

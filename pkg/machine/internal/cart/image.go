@@ -31,6 +31,8 @@ type Image struct {
 	Board    Board
 	Region   clock.Region
 	Title    string
+	// Note says what had to be assumed about a doubtful header, if anything.
+	Note string
 }
 
 var (
@@ -48,11 +50,11 @@ func parseROM(file []byte) (*Image, error) {
 	case len(file) > MaxROMSize && len(file) != MaxROMSize+copierHeaderSize:
 		return nil, errTooLarge
 	}
-	dump, h := findHeader(file)
+	dump, h, note := findHeader(file)
 	if h.score < plausibleScore {
 		return nil, explainNoHeader(file)
 	}
-	board, ramSize, err := h.board()
+	board, ramSize, err := h.board(len(dump))
 	if err != nil {
 		return nil, err
 	}
@@ -61,7 +63,7 @@ func parseROM(file []byte) (*Image, error) {
 	}
 	rom := make([]byte, paddedSize(dump))
 	copy(rom, dump)
-	return &Image{ROM: rom, DumpSize: len(dump), RAMSize: ramSize, Board: board, Region: h.region(), Title: h.title()}, nil
+	return &Image{ROM: rom, DumpSize: len(dump), RAMSize: ramSize, Board: board, Region: h.region(), Title: h.title(), Note: note}, nil
 }
 
 func paddedSize(dump []byte) int { return (len(dump) + PageSize - 1) &^ (PageSize - 1) }

@@ -11,14 +11,17 @@ const (
 	HiROM
 	ExHiROM
 	ExLoROM     // no game was sold on it, but translations and hacks grow into it
+	SlotLoROM   // 3 MiB beside a slot for a memory pack, which is empty
 	ThroughChip // the console reaches them only through the board's chip
 )
 
 // halfBanks reports whether the layout has 32 KiB of ROM in a bank.
-func (l Layout) halfBanks() bool { return l == LoROM || l == ExLoROM }
+func (l Layout) halfBanks() bool { return l == LoROM || l == ExLoROM || l == SlotLoROM }
 
 func (l Layout) String() string {
-	return [...]string{LoROM: "LoROM", HiROM: "HiROM", ExHiROM: "ExHiROM", ExLoROM: "ExLoROM", ThroughChip: "through a chip"}[l]
+	return [...]string{
+		LoROM: "LoROM", HiROM: "HiROM", ExHiROM: "ExHiROM", ExLoROM: "ExLoROM", SlotLoROM: "LoROM with a slot", ThroughChip: "through a chip",
+	}[l]
 }
 
 // Area is the memory that answers at an address.
@@ -50,6 +53,9 @@ func (im *Image) Map(address uint32) (area Area, offset int) {
 		return RAM, offset & (im.RAMSize - 1)
 	}
 	if address&upperHalf == 0 && (address&wholeBanks == 0 || !im.romInLowerHalves()) {
+		return None, 0
+	}
+	if im.Board.Layout == SlotLoROM && address&wholeBanks != 0 {
 		return None, 0
 	}
 	return ROM, Mirror(romOffset(im.Board.Layout, address), len(im.ROM))
@@ -88,6 +94,9 @@ func romOffset(layout Layout, address uint32) int {
 	}
 	if address&upperBanks == 0 && (layout == ExHiROM || layout == ExLoROM) {
 		offset += lowerROMSize
+	}
+	if layout == SlotLoROM && address&upperBanks != 0 && offset < mib {
+		offset += 2 * mib // banks $80-$9F
 	}
 	return offset
 }

@@ -10,6 +10,7 @@ import (
 const (
 	scoreChecksum    = 6 // the checksum is right
 	scoreComplement  = 5
+	scoreErased      = 5 // as much as a header of zeros gets for its title, sizes and country
 	scoreNativeMode  = 4 // CLC, XCE soon after reset
 	scoreFirstOpcode = 3
 	scoreMapMode     = 3
@@ -30,8 +31,8 @@ var (
 )
 
 // findHeader returns the dump in the order of its addresses, without a copier's
-// header, and its most plausible cartridge header.
-func findHeader(file []byte) ([]byte, header) {
+// header, and its most plausible cartridge header. The note says what was assumed.
+func findHeader(file []byte) (_ []byte, _ header, note string) {
 	dump, other := file, file[min(copierHeaderSize, len(file)):]
 	if len(file)%kib == copierHeaderSize {
 		dump, other = other, dump
@@ -43,12 +44,14 @@ func findHeader(file []byte) ([]byte, header) {
 			dump, best = other, h
 		}
 	}
-	if plain := deinterleave(dump); plain != nil {
-		if h := readHeader(plain, HiROM, checksum(plain)); h.matchesLayout() && h.score > best.score {
-			dump, best = plain, h
-		}
+	plain, note := unscramble(dump, &best)
+	if plain != nil {
+		dump, best = plain, readHeader(plain, HiROM, checksum(plain))
 	}
-	return dump, best
+	if best.erased() {
+		note = "the header is erased, so the ROM is read as an NTSC " + best.layout.String() + " without RAM or a chip; --region sets another region"
+	}
+	return dump, best, note
 }
 
 func bestHeader(dump []byte) header {
@@ -69,25 +72,6 @@ func bestHeader(dump []byte) header {
 		}
 	}
 	return best
-}
-
-// deinterleave undoes the order in which Game Doctor and UFO copiers store
-// HiROM: every bank's upper half, then every lower half. It returns nil unless
-// the place of a LoROM header claims HiROM.
-func deinterleave(dump []byte) []byte {
-	const half, slowHiROM, fastHiROM = 32 * kib, 0x21, 0x31
-	if len(dump) == 0 || len(dump)%(2*half) != 0 {
-		return nil
-	}
-	if mode := dump[headerAddress-half+fieldMapMode]; mode != slowHiROM && mode != fastHiROM {
-		return nil
-	}
-	plain := make([]byte, 0, len(dump))
-	upper, lower := dump[:len(dump)/2], dump[len(dump)/2:]
-	for at := 0; at < len(upper); at += half {
-		plain = append(append(plain, lower[at:at+half]...), upper[at:at+half]...)
-	}
-	return plain
 }
 
 // readHeader scores the header that layout would show to the CPU.
@@ -113,6 +97,7 @@ func readHeader(dump []byte, layout Layout, sum uint16) header {
 		seen   bool
 		weight int
 	}{
+		{h.erased(), scoreErased},
 		{paired, scoreComplement},
 		{paired && h.word(fieldChecksum) == sum, scoreChecksum},
 		{bytes.Contains(code[:], enterNativeMode), scoreNativeMode},

@@ -88,6 +88,9 @@ func (s *SA1) Reset(power bool) {
 	s.Loaded()
 }
 
+// RAM is the I-RAM.
+func (s *SA1) RAM() []byte { return s.iram[:] }
+
 // Loaded rebuilds what is derived from State and CPU.State after the owner has replaced them.
 func (s *SA1) Loaded() {
 	s.ownPages.Recall(&s.CPU)
