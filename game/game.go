@@ -9,3 +9,9 @@ var rom string
 
 // ROM returns a copy of the game's cartridge image (LoROM, NTSC).
 func ROM() []byte { return []byte(rom) }
+
+//go:embed game.sym
+var symbols string
+
+// Symbols returns the game's labels and constants, as a symbol file of WLA's.
+func Symbols() []byte { return []byte(symbols) }

@@ -42,6 +42,9 @@ cores in the same way; an option that only one of them has goes to that one.`,
 				return core.run(cmd, limit)
 			}
 			comparison, err := verify.Diff(cmd.Context(), args[0], args[1], limit)
+			if err == nil {
+				err = comparison.LookInside(cmd.Context(), core.source().ROM, core.source().Symbols)
+			}
 			if err != nil {
 				return mismatchStatus(err)
 			}

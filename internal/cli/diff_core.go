@@ -25,7 +25,7 @@ func (f *coreDiffFlags) add(cmd *cobra.Command) {
 	cmd.Args = func(cmd *cobra.Command, args []string) error {
 		cores := f.given.All("core")
 		switch {
-		case !f.chosen() && len(givenArgs(cmd, "all")) > 1:
+		case !f.chosen() && len(givenArgs(cmd, "all", "rom", "symbols")) > 1:
 			return errors.New("the flags of a game need --core; two files are compared as they are")
 		case !f.chosen():
 			return cobra.ExactArgs(2)(cmd, args)

@@ -10,6 +10,7 @@ import (
 type outputFlags struct {
 	files playback.Outputs
 	dumps []string
+	cmd   *cobra.Command
 }
 
 func (f *outputFlags) add(cmd *cobra.Command) {
@@ -20,6 +21,8 @@ func (f *outputFlags) add(cmd *cobra.Command) {
 	flags.StringVar(&f.files.Inputs, "save-inputs", "", "write the inputs played to an inputs `FILE`")
 	flags.StringVar(&f.files.State, "save-state", "", "write the final state to `FILE`")
 	flags.StringArrayVar(&f.dumps, "dump", nil, "write a memory at the end, `NAME=FILE`: wram, vram, aram, cgram, oam or sram; repeatable")
+	f.cmd = cmd
+	addInspectFlags(cmd, &f.files.Inside)
 }
 
 func (f *outputFlags) outputs() (playback.Outputs, error) {
@@ -31,5 +34,8 @@ func (f *outputFlags) outputs() (playback.Outputs, error) {
 		}
 		outputs.Dumps = append(outputs.Dumps, dump)
 	}
-	return outputs, nil
+	if !wantsJSON(f.cmd) {
+		outputs.Inside.Stream = f.cmd.OutOrStdout()
+	}
+	return outputs, outputs.Inside.Check()
 }

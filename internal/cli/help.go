@@ -27,7 +27,7 @@ func groupFlagsInHelp(root *cobra.Command) {
 func flagsByTopic(cmd *cobra.Command) string {
 	var text strings.Builder
 	cmd.Flags().SortFlags = false
-	for _, topic := range slices.Concat([]spec.Topic{""}, spec.Topics()) {
+	for _, topic := range slices.Concat([]spec.Topic{"", inspectTopic}, spec.Topics()) {
 		group := pflag.NewFlagSet("", pflag.ContinueOnError)
 		group.SortFlags = false
 		cmd.Flags().VisitAll(func(flag *pflag.Flag) {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/snesbench/snesbench/internal/export"
 	"github.com/snesbench/snesbench/internal/files"
+	"github.com/snesbench/snesbench/internal/inspect"
 	"github.com/snesbench/snesbench/internal/playback"
 	"github.com/snesbench/snesbench/internal/replay"
 	"github.com/snesbench/snesbench/internal/store"
@@ -29,6 +30,9 @@ var remedies = []struct {
 func withRemedy(err error) error {
 	if remedy := remedyFor(err); remedy != "" {
 		err = fmt.Errorf("%w: %s", err, remedy)
+	}
+	if fault, ok := errors.AsType[*inspect.RequestError](err); ok {
+		return usageErrorf("--%s", fault)
 	}
 	if _, lying := errors.AsType[*files.EndingError](err); lying {
 		return withStatus(statusUsage, err)

@@ -19,6 +19,9 @@ type Comparison struct {
 	// Desynced names the sides that are runs whose own peers differed.
 	Desynced []string `json:"desynced,omitempty"`
 	*Explanation
+
+	// run is side A, if runs were compared.
+	run *run
 }
 
 // Failure says in a few words why the sides are not equal.

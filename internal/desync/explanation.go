@@ -32,10 +32,14 @@ type Explanation struct {
 	Differences []sim.Difference `json:"differences,omitempty"`
 	// Unlisted counts the differences left out.
 	Unlisted int      `json:"unlisted,omitempty"`
+	Writers  []Writer `json:"writers,omitempty"`
 	Notes    []string `json:"notes,omitempty"`
 	// States are the paths of the state files left for inspection.
 	States   []string  `json:"states,omitempty"`
 	Commands []Command `json:"commands,omitempty"`
+
+	// valuesOf is the frame whose states two runs' differences are from.
+	valuesOf int
 }
 
 // Range is a span of frames, both ends included.
@@ -133,13 +137,14 @@ func (e *Explanation) Write(w io.Writer) {
 		columns := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 		fmt.Fprintf(columns, "  field\t%s\t%s\n", e.Sides[0], e.Sides[1])
 		for _, d := range e.Differences {
-			fmt.Fprintf(columns, "  %s\t%s\t%s\n", d.Field, d.A, d.B)
+			fmt.Fprintf(columns, "  %s\t%s\t%s\n", d.Field, d.A, strings.TrimSpace(d.B+"\t"+d.Symbol))
 		}
 		_ = columns.Flush() // like the prints around it, it leaves errors to w's owner
 	}
 	if e.Unlisted > 0 {
 		fmt.Fprintf(w, "  and %d more, which `snesbench diff --all` lists\n", e.Unlisted)
 	}
+	e.writeWriters(w)
 	for _, note := range e.Notes {
 		fmt.Fprintln(w, note)
 	}

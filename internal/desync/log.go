@@ -86,12 +86,17 @@ func (r *run) states() map[int][]string {
 
 // playArgs is the command that plays the run's confirmed inputs again.
 func (r *run) playArgs() []string {
-	source := r.game.Source("YOUR_ROM", "YOUR_CORE")
+	return slices.Concat([]string{"play"}, r.source("YOUR_ROM", "YOUR_CORE").Args(), []string{"--inputs", r.path})
+}
+
+// source selects the run's game and its start.
+func (r *run) source(rom, core string) sim.Source {
+	source := r.game.Source(rom, core)
 	if r.game.StateSHA256 != "" {
 		source.LoadState = filepath.Join(r.folder, rundir.StartState)
 	}
 	if r.game.SRAMSHA256 != "" {
 		source.SRAM = filepath.Join(r.folder, rundir.StartSRAM)
 	}
-	return slices.Concat([]string{"play"}, source.Args(), []string{"--inputs", r.path})
+	return source
 }

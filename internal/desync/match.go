@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/snesbench/snesbench/internal/inspect"
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/pkg/rollback"
 )
@@ -70,6 +71,9 @@ func ExplainMatch(ctx context.Context, m Match) (*Explanation, error) {
 		if e, err = Explain(m.Game, pair, m.Folder); err != nil {
 			return nil, err
 		}
+		if err := m.findWriters(ctx, e, first); err != nil {
+			return nil, err
+		}
 		e.Notef("the peers noticed at the checksum of frame %d", m.Noticed)
 	}
 	if m.Repeat != "" {
@@ -121,26 +125,50 @@ func (n importNoter) Import(file []byte) error {
 	return err
 }
 
-// observe gives the timelines of the host and of the peer that differs.
-func (m Match) observe(ctx context.Context, last int) (timelines [2]*timeline, err error) {
+// rerun plays the match again, with the host and the peer that differs wrapped as sides 0 and 1.
+func (m Match) rerun(ctx context.Context, wrap func(side int, instance sim.Instance) (sim.Instance, error)) (err error) {
 	peers := make([]sim.Instance, m.Peers)
 	for i := range peers {
 		instance, newErr := m.Game.NewPeer(i+1, m.Fault)
 		if newErr != nil {
-			return timelines, newErr
+			return newErr
 		}
 		defer func() { err = errors.Join(err, instance.Close()) }()
 		peers[i] = instance
 	}
 	for side, peer := range [2]int{rollback.Host, m.Peer} {
-		instance, t := peers[peer-1], &timeline{files: map[int][]byte{}}
-		if err := t.note(instance, 0, last); err != nil {
-			return timelines, err
+		if peers[peer-1], err = wrap(side, peers[peer-1]); err != nil {
+			return err
 		}
-		timelines[side] = t
-		peers[peer-1] = sim.Watch(importNoter{instance, t}, func(frame int) error { return t.note(instance, frame, last) })
 	}
-	return timelines, m.Rerun(ctx, peers)
+	return m.Rerun(ctx, peers)
+}
+
+// observe gives the timelines of both sides.
+func (m Match) observe(ctx context.Context, last int) (timelines [2]*timeline, err error) {
+	err = m.rerun(ctx, func(side int, instance sim.Instance) (sim.Instance, error) {
+		t := &timeline{files: map[int][]byte{}}
+		timelines[side] = t
+		watched := sim.Watch(importNoter{instance, t}, func(frame int) error { return t.note(instance, frame, last) })
+		return watched, t.note(instance, 0, last)
+	})
+	return timelines, err
+}
+
+// findWriters is Explanation.FindWriters for both sides, with their rollbacks.
+func (m Match) findWriters(ctx context.Context, e *Explanation, frame int) error {
+	e.Name(m.Game.Places)
+	histories := [2]*inspect.History{e.newHistory(m.Game, frame), e.newHistory(m.Game, frame)}
+	if histories[0] == nil {
+		return nil
+	}
+	err := m.rerun(ctx, func(side int, instance sim.Instance) (sim.Instance, error) {
+		return histories[side].Follow(instance), nil
+	})
+	for side, history := range histories {
+		e.addWriters(e.Sides[side], history, m.Game.Places)
+	}
+	return err
 }
 
 // firstDifference is -1 if there is none.

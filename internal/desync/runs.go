@@ -54,7 +54,7 @@ func compareRuns(a, b *side, limit int) (Comparison, error) {
 		}
 		if chips, differ := differingNotes(a.sums[frame], b.sums[frame]); differ {
 			e, err := explainRuns(a.run, b.run, Between(AB, agreed, frame, chips), limit)
-			return Comparison{Explanation: e}, err
+			return Comparison{Explanation: e, run: a.run}, err
 		}
 		agreed, compared = frame, compared+1
 	}
@@ -120,7 +120,7 @@ func explainRuns(a, b *run, e *Explanation, limit int) (*Explanation, error) {
 		}
 		e = Between(AB, agreed, differed, e.Chips)
 		e.List(differences, limit)
-		e.States = paths
+		e.States, e.valuesOf = paths, frame
 		e.Notef("the values are those of frame %d, from %s and %s", frame, paths[0], paths[1])
 		return e, nil
 	}

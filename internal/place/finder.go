@@ -65,10 +65,15 @@ func (f *Finder) At(address uint32) Place {
 }
 
 var (
-	inMemory = regexp.MustCompile(`^(\w+)(?i:\.data)?\s*\[(.*)\]$`)
+	inMemory = regexp.MustCompile(`^([\w.]+)\s*\[(.*)\]$`)
 	// bankAndOffset is an address as debuggers print it, which needs no $.
 	bankAndOffset = regexp.MustCompile(`^(?i)(?:\$|0x)?([0-9a-f]{2})[:/]?([0-9a-f]{4})$`)
 )
+
+// stateFields are the memories under the names that diff gives them.
+var stateFields = map[string]string{
+	"wram.data": "wram", "sram.data": "sram", "ppu.vram": "vram", "ppu.cgram": "cgram", "ppu.oam": "oam", "apu.ram": "aram",
+}
 
 // Find reads a place: an offset in a memory, as in wram[0x40]; an address on the
 // CPU's bus, as in $7e0040; or a symbol. Any may have +N after it, and two with
@@ -79,6 +84,7 @@ func (f *Finder) Find(text string) (Place, error) {
 	memory, inner := "", text
 	if parts := inMemory.FindStringSubmatch(text); parts != nil {
 		memory, inner = strings.ToLower(parts[1]), parts[2]
+		memory = cmp.Or(stateFields[memory], memory)
 	}
 	from, to, isRange := strings.Cut(strings.Replace(inner, "..", "-", 1), "-")
 	first, err := f.findByte(memory, from)

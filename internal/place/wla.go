@@ -3,6 +3,7 @@ package place
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -61,4 +62,25 @@ func (f *wlaFile) symbols() *Symbols {
 		f.found.all[i].size = f.sizes[f.found.all[i].name]
 	}
 	return &f.found
+}
+
+// WLA writes the symbols in the form of wlalink -S, without local labels and
+// those of the sound processor's program, which that form cannot tell apart.
+func (s *Symbols) WLA() []byte {
+	var labels, definitions []string
+	for _, one := range s.all {
+		switch {
+		case one.value < 0 || strings.Contains(one.name, "@") || one.kind == copied && one.value < 0x8000:
+		case one.kind == constant:
+			definitions = append(definitions, fmt.Sprintf("%08x %s\n", one.value, one.name))
+		default:
+			labels = append(labels, fmt.Sprintf("%02x:%04x %s\n", one.value>>16, uint16(one.value), one.name))
+			if one.size > 0 && one.kind == address {
+				definitions = append(definitions, fmt.Sprintf("%08x %s%s\n", one.size, sizePrefix, one.name))
+			}
+		}
+	}
+	slices.Sort(labels)
+	slices.Sort(definitions)
+	return []byte("[labels]\n" + strings.Join(slices.Compact(labels), "") + "\n[definitions]\n" + strings.Join(slices.Compact(definitions), ""))
 }

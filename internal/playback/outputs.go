@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/snesbench/snesbench/internal/files"
+	"github.com/snesbench/snesbench/internal/inspect"
 	"github.com/snesbench/snesbench/internal/sim"
 )
 
@@ -19,6 +20,7 @@ type Outputs struct {
 	Inputs      string // an inputs file
 	State       string // the final state
 	Dumps       []Dump
+	Inside      inspect.Request
 }
 
 // Dump asks for a memory's final contents.
@@ -40,7 +42,7 @@ func ParseDump(text string) (Dump, error) {
 
 // Paths are those of the files that are asked for.
 func (o Outputs) Paths() []string {
-	paths := []string{o.Screenshot, o.PictureCRCs, o.WAV, o.Inputs, o.State}
+	paths := []string{o.Screenshot, o.PictureCRCs, o.WAV, o.Inputs, o.State, o.Inside.Trace, o.Inside.WatchFile}
 	for _, dump := range o.Dumps {
 		paths = append(paths, dump.Path)
 	}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"github.com/snesbench/snesbench/internal/files"
+	"github.com/snesbench/snesbench/internal/inspect"
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/pkg/bot"
 	"github.com/snesbench/snesbench/pkg/telemetry"
@@ -57,6 +58,8 @@ type Result struct {
 	Game          sim.Description    `json:"game"`
 	Frames        int                `json:"frames"`
 	FinalChecksum telemetry.Checksum `json:"final_checksum"`
+	// Writes are those that were watched.
+	Writes []inspect.Write `json:"writes,omitzero"`
 }
 
 // progressStride spaces the looks at the context, which cost more than a frame
@@ -73,10 +76,14 @@ func Play(ctx context.Context, job Job) (_ Result, err error) {
 	var staged files.Staged
 	defer staged.Discard()
 	recorder, err := NewRecorder(instance, job.Outputs, &staged)
+	if err == nil {
+		err = recorder.LookInside(job.Game, 0, job.Frames)
+	}
 	if err != nil {
 		return Result{}, err
 	}
 	result, err := job.play(ctx, instance, recorder)
+	result.Writes = recorder.Writes()
 	return result, recorder.Commit(err)
 }
 
@@ -90,6 +97,9 @@ func (job Job) play(ctx context.Context, instance sim.Instance, recorder *Record
 				job.Progress(frame)
 			}
 		}
+		if err := recorder.Before(frame); err != nil {
+			return Result{}, err
+		}
 		inputs := job.Script(frame)
 		if err := instance.Advance(inputs, recorder.NeedsShown(job.Frames-frame)); err != nil {
 			return Result{}, fmt.Errorf("frame %d: %w", frame, err)
@@ -102,5 +112,5 @@ func (job Job) play(ctx context.Context, instance sim.Instance, recorder *Record
 	if err != nil {
 		return Result{}, err
 	}
-	return Result{job.Game.Description, job.Frames, telemetry.Checksum(sum)}, nil
+	return Result{Game: job.Game.Description, Frames: job.Frames, FinalChecksum: telemetry.Checksum(sum)}, nil
 }

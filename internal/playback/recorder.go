@@ -12,6 +12,7 @@ import (
 
 	"github.com/snesbench/snesbench/internal/files"
 	"github.com/snesbench/snesbench/internal/input"
+	"github.com/snesbench/snesbench/internal/inspect"
 	"github.com/snesbench/snesbench/internal/sim"
 )
 
@@ -23,6 +24,7 @@ type Recorder struct {
 	instance sim.Instance
 	outputs  Outputs
 	staged   *files.Staged
+	inside   *inspect.Inspector
 
 	// These grow frame by frame.
 	crcs  *files.Output
@@ -83,6 +85,9 @@ func (r *Recorder) NeedsShown(framesLeft int) bool {
 
 // Frame records the frame that the instance has just run, given a word for each player.
 func (r *Recorder) Frame(inputs []uint16) error {
+	if err := r.inside.After(); err != nil {
+		return err
+	}
 	if r.pads != nil {
 		if err := r.pads.Write(inputs); err != nil {
 			return err

@@ -39,7 +39,10 @@ func (m *Match) startRecording(request Request, end int, staged *files.Staged) (
 		r.play = func(ctx context.Context) error { return r.playScreen(ctx, view, request, end, m.Game.Rate.Span(1)) }
 	}
 	var err error
-	if r.Recorder, err = playback.NewRecorder(instance, request.Outputs, staged); err != nil {
+	if r.Recorder, err = playback.NewRecorder(instance, request.Outputs, staged); err == nil {
+		err = r.LookInside(m.Game, request.From, end)
+	}
+	if err != nil {
 		return nil, errors.Join(err, r.Close())
 	}
 	return r, nil
@@ -58,6 +61,9 @@ func (r *recorded) playTruth(ctx context.Context, truth *timeline, request Reque
 		return err
 	}
 	for truth.frame() < end {
+		if err := r.Before(truth.frame()); err != nil {
+			return err
+		}
 		ran, err := truth.step(ctx, r.NeedsShown(end-truth.frame()))
 		if ran {
 			err = r.Frame(truth.inputs[:r.players])

@@ -43,12 +43,12 @@ type Video struct {
 // WantsFiles reports whether anything is to be written.
 func (r Request) WantsFiles() bool { return r.Video.Path != "" || r.wantsOutputs() }
 
-func (r Request) wantsOutputs() bool { return len(r.Outputs.Paths()) > 0 }
+func (r Request) wantsOutputs() bool { return len(r.Outputs.Paths()) > 0 || r.Outputs.Inside.Any() }
 
 // spare refuses an output that would replace another, or a file that is read.
 func (m *Match) spare(request Request) error {
 	outputs := append(request.Outputs.Paths(), request.Video.Path)
-	read := []string{m.Game.Source.ROM, m.Game.Source.Core.Path}
+	read := []string{m.Game.Source.ROM, m.Game.Source.Core.Path, m.Game.Source.Symbols}
 	for _, log := range m.Logs {
 		read = append(read, log.Path, filepath.Join(filepath.Dir(log.Path), rundir.StartState), filepath.Join(filepath.Dir(log.Path), rundir.StartSRAM))
 	}
@@ -63,6 +63,9 @@ func (m *Match) spare(request Request) error {
 func (m *Match) Replay(ctx context.Context, request Request) (result Result, err error) {
 	peers := m.peers()
 	if request.Peer != 0 {
+		if request.Outputs.Inside.Any() {
+			return Result{}, &RequestError{errors.New("a trace and a watch are of the confirmed match, not of one peer's guesses: leave out --peer")}
+		}
 		if _, err := m.logsOf(request.Peer); err != nil {
 			return Result{}, err
 		}
@@ -120,6 +123,7 @@ func (m *Match) Replay(ctx context.Context, request Request) (result Result, err
 	if err = together(ctx, append(jobs, recorder.play)); err != nil {
 		staged.Abandon(func(out *files.Output) bool { return out == film })
 	}
+	result.Writes = recorder.Writes()
 	return result, errors.Join(recorder.Commit(err), recorder.Close())
 }
 

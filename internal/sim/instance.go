@@ -3,6 +3,7 @@ package sim
 import (
 	"errors"
 
+	"github.com/snesbench/snesbench/pkg/machine"
 	"github.com/snesbench/snesbench/pkg/telemetry"
 )
 
@@ -78,6 +79,12 @@ type WideRunner interface {
 	AdvanceWide(row []uint16, shown bool) error
 }
 
+// An Observed game can report each step of its processor. Traits.Observable says whether it is one.
+type Observed interface {
+	// Observe is machine.Machine's.
+	Observe(report func(*machine.Step)) error
+}
+
 // An Instance is a Simulation as the lab uses it, with every capability. One
 // that the game lacks has the default that its interface names, or else fails
 // with a Lack.
@@ -90,6 +97,7 @@ type Instance interface {
 	MemoryReader
 	BitFlipper
 	WideRunner
+	Observed
 }
 
 // A Lack is the error of asking a game for what it cannot do. A backend that
@@ -103,6 +111,7 @@ const (
 	NoMemories   Lack = "shows none of its memory"
 	NoBitFlips   Lack = "cannot have a bit of its state flipped"
 	NoWideInputs Lack = "takes only one word of input for each player"
+	NoSteps      Lack = "does not run on the built-in SNES, the only machine that can be looked into"
 	NoFields     Lack = "cannot say where two of its states differ"
 )
 
@@ -120,7 +129,7 @@ func Complete(s Simulation) Instance {
 	filled := &completed{
 		s, or[Painter](s, missing), or[Speaker](s, missing), or[StateFiler](s, missing),
 		or[ChipSummer](s, missing), or[MemoryReader](s, missing), or[BitFlipper](s, missing),
-		or[WideRunner](s, missing),
+		or[WideRunner](s, missing), or[Observed](s, missing),
 	}
 	if batcher, ok := s.(Batcher); ok {
 		return completedRemote{filled, batcher}
@@ -144,6 +153,7 @@ type completed struct {
 	MemoryReader
 	BitFlipper
 	WideRunner
+	Observed
 }
 
 type completedRemote struct {
@@ -153,14 +163,15 @@ type completedRemote struct {
 
 type defaults struct{ of Simulation }
 
-func (defaults) Picture() (Picture, error)        { return Picture{}, NoPicture }
-func (defaults) Sound() ([]int16, error)          { return nil, nil }
-func (defaults) SampleRate() int                  { return 0 }
-func (defaults) Export(int) ([]byte, error)       { return nil, NoStateFiles }
-func (defaults) Import([]byte) error              { return NoStateFiles }
-func (defaults) Memory(string) ([]byte, error)    { return nil, NoMemories }
-func (defaults) AdvanceWide([]uint16, bool) error { return NoWideInputs }
-func (defaults) FlipBit(string, int) error        { return NoBitFlips }
+func (defaults) Picture() (Picture, error)         { return Picture{}, NoPicture }
+func (defaults) Sound() ([]int16, error)           { return nil, nil }
+func (defaults) SampleRate() int                   { return 0 }
+func (defaults) Export(int) ([]byte, error)        { return nil, NoStateFiles }
+func (defaults) Import([]byte) error               { return NoStateFiles }
+func (defaults) Memory(string) ([]byte, error)     { return nil, NoMemories }
+func (defaults) AdvanceWide([]uint16, bool) error  { return NoWideInputs }
+func (defaults) Observe(func(*machine.Step)) error { return NoSteps }
+func (defaults) FlipBit(string, int) error         { return NoBitFlips }
 
 func (d defaults) Chips(slot int) ([]ChipSum, error) {
 	sum, err := d.of.Checksum(slot)

@@ -48,6 +48,8 @@ type Difference struct {
 	Field string `json:"field"`
 	A     string `json:"a"`
 	B     string `json:"b"`
+	// Symbol is the name of the first byte, if it has one.
+	Symbol string `json:"symbol,omitempty"`
 }
 
 // An Overscanner may crop lines from its pictures that a television shows.
@@ -67,6 +69,8 @@ type Warner interface {
 type Traits struct {
 	// HasReference means that Options.Reference has an effect.
 	HasReference bool
+	// Observable means that Observe works.
+	Observable bool
 	// Light means that a frame takes microseconds, less than handing it to
 	// another goroutine would.
 	Light bool
@@ -137,11 +141,14 @@ func (g *Game) Televised() (*Game, image.Point) {
 }
 
 // Warnings are those of the backend so far.
-func (g *Game) Warnings() []string {
-	if warner, ok := g.Backend.(Warner); ok {
-		return warner.Warnings()
+func (g *Game) Warnings() (warnings []string) {
+	if s := g.Places.Symbols(); s != nil && s.ROMCRC != nil && g.Cartridge != nil && *s.ROMCRC != g.Cartridge.CRC32 {
+		warnings = append(warnings, fmt.Sprintf("%s was made with a ROM whose CRC-32 is %08x, and this one's is %08x, so its names may be out of date", s.Path, *s.ROMCRC, g.Cartridge.CRC32))
 	}
-	return nil
+	if warner, ok := g.Backend.(Warner); ok {
+		warnings = append(warnings, warner.Warnings()...)
+	}
+	return warnings
 }
 
 // Players is how many pads the game reads.

@@ -6,6 +6,11 @@ func Watch(instance Instance, reached func(frame int) error) Instance {
 	return &watched{Instance: instance, reached: reached, saved: map[int]int{}}
 }
 
+// WatchBefore is Watch, but calls before ahead of each frame, with that frame's number.
+func WatchBefore(instance Instance, before func(frame int) error) Instance {
+	return &watched{Instance: instance, before: before, saved: map[int]int{}}
+}
+
 // A FrameCounter is a wrapper that counts frames, or wraps one that does. It loses
 // count at an Import, so SessionBatch keeps telling it.
 type FrameCounter interface {
@@ -27,24 +32,31 @@ func (w *watched) StandsBefore(frame int) {
 
 type watched struct {
 	Instance
-	reached func(frame int) error
-	frame   int
-	saved   map[int]int // the frame of each slot
+	before, reached func(frame int) error // either may be nil
+	frame           int
+	saved           map[int]int // the frame of each slot
 }
 
 func (w *watched) Advance(inputs Inputs, shown bool) error {
-	return w.ran(w.Instance.Advance(inputs, shown))
+	return w.run(func() error { return w.Instance.Advance(inputs, shown) })
 }
 
 func (w *watched) AdvanceWide(row []uint16, shown bool) error {
-	return w.ran(w.Instance.AdvanceWide(row, shown))
+	return w.run(func() error { return w.Instance.AdvanceWide(row, shown) })
 }
 
-func (w *watched) ran(err error) error {
-	if err != nil {
+func (w *watched) run(advance func() error) error {
+	if w.before != nil {
+		if err := w.before(w.frame); err != nil {
+			return err
+		}
+	}
+	if err := advance(); err != nil {
 		return err
 	}
-	w.frame++
+	if w.frame++; w.reached == nil {
+		return nil
+	}
 	return w.reached(w.frame)
 }
 

@@ -119,7 +119,11 @@ func (s *session) explain(ctx context.Context, t trial, found []Divergence) (*de
 	if err != nil {
 		return nil, err
 	}
-	return desync.Explain(s.Game, desync.Pair{Frame: frame, Sides: sides, Files: [2][]byte{plain, other}}, folder)
+	e, err := desync.Explain(s.Game, desync.Pair{Frame: frame, Sides: sides, Files: [2][]byte{plain, other}}, folder)
+	if err != nil {
+		return nil, err
+	}
+	return e, e.FindWriters(ctx, sides[0], s.Game, s.Inputs[:frame])
 }
 
 // outline explains as far as two traces can.

@@ -79,7 +79,7 @@ func (j CoreDiffJob) opponent() (*sim.Game, error) {
 	if j.Core.Cartridge == nil {
 		return nil, fmt.Errorf("%s is not a SNES game on a SNES core, so the built-in machine has nothing to compare", j.Core.Description)
 	}
-	builtIn, err := games.Open(sim.Source{ROM: j.Core.Source.ROM, SRAM: j.Core.Source.SRAM, Region: j.Core.Description.Region})
+	builtIn, err := games.Open(sim.Source{ROM: j.Core.Source.ROM, SRAM: j.Core.Source.SRAM, Region: j.Core.Description.Region, Symbols: j.Core.Source.Symbols})
 	if err != nil {
 		return nil, fmt.Errorf("the built-in machine: %w", err)
 	}
@@ -105,8 +105,12 @@ func DiffCore(ctx context.Context, job CoreDiffJob) (result CoreDiff, err error)
 	if result, err = job.begin(sides); err != nil {
 		return result, err
 	}
+	var played []sim.Inputs // up to the first difference in RAM
 	for frame := range job.Frames {
 		inputs := job.Script(frame)
+		if result.RAM != nil && result.RAM.First == nil {
+			played = append(played, inputs)
+		}
 		err := cmp.Or(ctx.Err(), sides[0].Advance(inputs, true), sides[1].Advance(inputs, true))
 		if err == nil {
 			err = job.comparePictures(sides, frame, result.Picture)
@@ -128,7 +132,10 @@ func DiffCore(ctx context.Context, job CoreDiffJob) (result CoreDiff, err error)
 		return result, errors.New("nothing to compare: no picture was drawn, and the two do not show work RAM alike; try more --frames")
 	}
 	result.Equal = result.Picture.First == nil && cmp.Or(result.RAM, result.State, &PartDiff{}).First == nil
-	return result, nil
+	if result.RAM != nil && result.RAM.First != nil {
+		err = result.RAM.First.FindWriters(ctx, job.sides()[1], opponent, played)
+	}
+	return result, err
 }
 
 // begin settles which parts can be compared.

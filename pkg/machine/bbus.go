@@ -1,6 +1,9 @@
 package machine
 
-// Addresses on the B bus, which the processor sees at $2100.
+// bBus is where the processor sees the B bus.
+const bBus = 0x2100
+
+// Addresses on the B bus.
 const (
 	portOAMDATA = 0x04
 	portVMDATAL = 0x18

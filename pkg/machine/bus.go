@@ -27,12 +27,13 @@ type bus struct {
 	reference bool
 	region    clock.Region
 
-	ppu     *ppu.PPU
-	apu     *apu.APU
-	image   *cart.Image
-	sram    []byte
-	ramFill RAMFill
-	fill    [pageSize]byte // scratch space for a DMA from a fixed address
+	ppu      *ppu.PPU
+	apu      *apu.APU
+	image    *cart.Image
+	sram     []byte
+	ramFill  RAMFill
+	observer *observer      // nil unless the machine is observed
+	fill     [pageSize]byte // scratch space for a DMA from a fixed address
 
 	cpu  w65816.CPU
 	wram workRAM
@@ -79,7 +80,11 @@ func (b *bus) Write(address uint32, value uint8) {
 	cost := int32(clock.Access(address, b.io.fastROM))
 	b.beginCycle(cost)
 	b.step(cost)
-	b.store(address, value)
+	if b.observer == nil {
+		b.store(address, value)
+	} else {
+		b.observer.store(Access{By: b.observer.step.By}, address, value)
+	}
 	b.endCycle()
 }
 

@@ -176,8 +176,10 @@ func (b *bus) transfer(c *dmaChannel, address uint32, unit uint8) {
 	port := c.portFor(unit)
 	connected := port != portWMDATA || !inWRAM(address)
 	if c.control&dmaToABus == 0 {
-		if value := b.dmaRead(address); connected {
+		if value := b.dmaRead(address); connected && b.observer == nil {
 			b.storeB(port, value)
+		} else if connected {
+			b.observer.store(b.observer.transferred(c, address), bBus|uint32(port), value)
 		}
 		return
 	}
@@ -188,9 +190,13 @@ func (b *bus) transfer(c *dmaChannel, address uint32, unit uint8) {
 	}
 	b.cpu.MDR = value
 	b.dmaWait(dataHold)
-	if reachableByDMA(address) {
-		b.cpu.InvalidateIdleLoop()
+	if !reachableByDMA(address) {
+		return
+	}
+	if b.cpu.InvalidateIdleLoop(); b.observer == nil {
 		b.store(address, value)
+	} else {
+		b.observer.store(b.observer.transferred(c, bBus|uint32(port)), address, value)
 	}
 }
 

@@ -7,7 +7,7 @@ package machine
 // matter. Nothing else runs in that time to see them arrive early.
 func (b *bus) moveBlock(c *dmaChannel) uint16 {
 	address := long(c.bank, c.address)
-	if c.control&dmaToABus != 0 || c.stride() > 1 {
+	if c.control&dmaToABus != 0 || c.stride() > 1 || b.observer != nil {
 		return 0
 	}
 	var source []byte

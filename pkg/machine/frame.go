@@ -67,8 +67,13 @@ func (b *bus) runFrame(words [MaxPlayers]uint16, shown bool) {
 			b.resumeDMA()
 			continue
 		}
-		b.endCycle()
+		if b.endCycle(); b.observer != nil {
+			b.cpu.SetHorizon(0)
+		}
 		b.cpu.Run()
+	}
+	if b.observer != nil {
+		b.observer.endFrame()
 	}
 	b.catchUp()
 	b.ppu.EndFrame()

@@ -14,6 +14,9 @@ func locate(image *cart.Image, address uint32) (memory string, offset int) {
 	if offset, ok := wramOffset(address); ok {
 		return "wram", int(offset)
 	}
+	if port := uint8(address); onBBus(address) && port >= portAPUIO && port < portWMDATA {
+		return "bus", bBus + portAPUIO + int(port%soundPorts)
+	}
 	if inSystemArea(address) && uint16(address) < registersEnd {
 		return "bus", int(uint16(address))
 	}

@@ -155,19 +155,26 @@ func (m *Machine) SampleRate() int {
 // Memory is the live contents of "wram", "vram", "cgram", "oam", "aram" or
 // "sram". It is for reading only.
 func (m *Machine) Memory(name string) ([]byte, error) {
-	switch b := &m.bus; name {
-	case "wram":
-		return b.wram.data[:], nil
-	case "vram":
-		return b.ppu.VRAM(), nil
-	case "cgram":
-		return b.ppu.CGRAM(), nil
-	case "oam":
-		return b.ppu.OAM(), nil
-	case "aram":
-		return b.apu.RAM(), nil
-	case "sram":
-		return b.sram, nil
+	if memory := m.bus.memory(name); memory != nil || name == "sram" {
+		return memory, nil
 	}
 	return nil, fmt.Errorf("there is no memory named %q: use wram, vram, cgram, oam, aram or sram", name)
+}
+
+func (b *bus) memory(name string) []byte {
+	switch name {
+	case "wram":
+		return b.wram.data[:]
+	case "vram":
+		return b.ppu.VRAM()
+	case "cgram":
+		return b.ppu.CGRAM()
+	case "oam":
+		return b.ppu.OAM()
+	case "aram":
+		return b.apu.RAM()
+	case "sram":
+		return b.sram
+	}
+	return nil
 }

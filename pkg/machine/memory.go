@@ -21,7 +21,7 @@ func inSystemArea(address uint32) bool { return address&0x408000 == 0 }
 func insideCPU(address uint32) bool { return address&0x40fc00 == 0x4000 }
 
 // onBBus reports whether address is $2100-$21FF.
-func onBBus(address uint32) bool { return address&0x40ff00 == 0x2100 }
+func onBBus(address uint32) bool { return address&0x40ff00 == bBus }
 
 // wramOffset locates address in work RAM.
 func wramOffset(address uint32) (offset uint32, ok bool) {

@@ -1,16 +1,20 @@
-// Command mkrom builds the game's cartridge image with ca65 and ld65.
+// Command mkrom builds the game's cartridge image with ca65 and ld65, and
+// writes its symbols beside it, as OUTPUT.sym.
 //
 //	mkrom GAME_FOLDER OUTPUT.sfc
 package main
 
 import (
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 
 	"github.com/snesbench/snesbench/game/internal/assets"
+	"github.com/snesbench/snesbench/internal/place"
 )
 
 // Offsets in a LoROM image.
@@ -36,31 +40,48 @@ func build(folder, output string) error {
 		return err
 	}
 	defer os.RemoveAll(work)
-
-	files, err := assets.Build(os.DirFS(filepath.Join(folder, "art")))
+	rom, err := assemble(folder, work)
 	if err != nil {
 		return err
 	}
+	symbols, err := place.ReadSymbols(filepath.Join(work, debugFile))
+	if err != nil {
+		return err
+	}
+	return errors.Join(os.WriteFile(output, rom, 0o644), os.WriteFile(strings.TrimSuffix(output, ".sfc")+".sym", symbols.WLA(), 0o644))
+}
+
+// What assemble leaves in its work folder.
+const (
+	debugFile = "main.dbg"
+	listing   = "main.lst"
+)
+
+func assemble(folder, work string) ([]byte, error) {
+	files, err := assets.Build(os.DirFS(filepath.Join(folder, "art")))
+	if err != nil {
+		return nil, err
+	}
 	for name, data := range files {
 		if err := os.WriteFile(filepath.Join(work, name), data, 0o644); err != nil {
-			return err
+			return nil, err
 		}
 	}
 
 	src := filepath.Join(folder, "src")
 	object, image := filepath.Join(work, "main.o"), filepath.Join(work, "main.sfc")
-	if err := run("ca65", "-I", work, "--bin-include-dir", work, "-o", object, filepath.Join(src, "main.s")); err != nil {
-		return err
+	if err := run("ca65", "-g", "-l", filepath.Join(work, listing), "-I", work, "--bin-include-dir", work, "-o", object, filepath.Join(src, "main.s")); err != nil {
+		return nil, err
 	}
-	if err := run("ld65", "-C", filepath.Join(src, "lorom.cfg"), "-o", image, object); err != nil {
-		return err
+	if err := run("ld65", "--dbgfile", filepath.Join(work, debugFile), "-C", filepath.Join(src, "lorom.cfg"), "-o", image, object); err != nil {
+		return nil, err
 	}
 	rom, err := os.ReadFile(image)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	seal(rom)
-	return os.WriteFile(output, rom, 0o644)
+	return rom, nil
 }
 
 func run(tool string, args ...string) error {

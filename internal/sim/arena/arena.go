@@ -11,6 +11,7 @@ import (
 	"github.com/snesbench/snesbench/internal/pad"
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/pkg/clock"
+	"github.com/snesbench/snesbench/pkg/machine"
 )
 
 // Revision rises whenever the same inputs give another state or picture.
@@ -183,5 +184,7 @@ func (a *instance) FlipBit(field string, bit int) error {
 	a.keepShown()
 	return a.live.flipBit(field, bit)
 }
+
+func (a *instance) Observe(func(*machine.Step)) error { return sim.NoSteps }
 
 func (a *instance) Close() error { return nil }

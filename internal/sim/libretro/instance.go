@@ -9,6 +9,7 @@ import (
 	"github.com/snesbench/snesbench/internal/place"
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/internal/sim/libretro/host"
+	"github.com/snesbench/snesbench/pkg/machine"
 	"github.com/snesbench/snesbench/pkg/rollback"
 )
 
@@ -200,3 +201,6 @@ func (c *Instance) Close() error {
 	}
 	return c.process.close()
 }
+
+// Observe is refused: a core shows no steps.
+func (c *Instance) Observe(func(*machine.Step)) error { return sim.NoSteps }

@@ -95,6 +95,11 @@ func (s *instance) Picture() (sim.Picture, error) {
 	return sim.Picture{Width: p.Width, Height: p.Height, BGR555: p.Pixels}, nil
 }
 
+func (s *instance) Observe(report func(*machine.Step)) error {
+	s.machine.Observe(report)
+	return nil
+}
+
 func (s *instance) AdvanceWide([]uint16, bool) error    { return sim.NoWideInputs }
 func (s *instance) Import(file []byte) error            { return s.machine.LoadStateFile(file) }
 func (s *instance) Sound() ([]int16, error)             { return s.machine.Sound(), nil }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"hash/crc32"
 	"strings"
+	"sync"
 
 	"github.com/snesbench/snesbench/game"
 	"github.com/snesbench/snesbench/internal/input"
@@ -25,6 +26,12 @@ func Open(path string, region *clock.Region, sram []byte, players int, console s
 	if region == nil {
 		region = new(cartridge.Region())
 	}
+	var symbols *place.Symbols
+	if path == "" {
+		if symbols, err = builtInSymbols(); err != nil {
+			return nil, err
+		}
+	}
 	digest := cartridge.SHA256()
 	return &sim.Game{
 		Description: sim.Description{
@@ -33,11 +40,13 @@ func Open(path string, region *clock.Region, sram []byte, players int, console s
 		},
 		Rate:      region.FrameRate(),
 		Cartridge: &input.Game{SHA1: cartridge.SHA1(), SHA256: digest, CRC32: crc32.ChecksumIEEE(cartridge.ROM()), Region: *region},
-		Places:    place.NewFinder(cartridge.Locate, nil),
-		Traits:    sim.Traits{HasReference: true},
+		Places:    place.NewFinder(cartridge.Locate, symbols),
+		Traits:    sim.Traits{HasReference: true, Observable: true},
 		Backend:   backend{cartridge, region, sram, players, path == "", console},
 	}, nil
 }
+
+var builtInSymbols = sync.OnceValues(func() (*place.Symbols, error) { return place.ParseSymbols(game.Symbols()) })
 
 func openCartridge(path string) (*machine.Cartridge, error) {
 	if path == "" {

@@ -55,6 +55,12 @@ type BusObserver interface {
 	ObserveUnclaimed()
 }
 
+// RAMMapper is a chip that shows the cartridge's RAM through a window that moves.
+type RAMMapper interface {
+	// RAMOffset is the byte that the console now reaches at address, before the RAM's size wraps it.
+	RAMOffset(address uint32) (offset int, inRAM bool)
+}
+
 // Range is the addresses from First to Last in each of the banks from FirstBank to LastBank.
 type Range struct {
 	FirstBank, LastBank uint8

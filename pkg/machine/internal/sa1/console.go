@@ -11,6 +11,7 @@ var _ interface {
 	cart.Reloader
 	cart.Interrupter
 	cart.BusObserver
+	cart.RAMMapper
 } = (*SA1)(nil)
 
 // Claims is the registers, I-RAM, and all of the cartridge's RAM and ROM, which lie behind the chip.
@@ -63,6 +64,12 @@ func (s *SA1) Write(address uint32, value uint8) {
 	} else {
 		s.ramPages.Recall()
 	}
+}
+
+// RAMOffset locates an address of the console's in BW-RAM.
+func (s *SA1) RAMOffset(address uint32) (offset int, inRAM bool) {
+	in, offset := s.decodeConsole(address)
+	return offset, in == inBWRAM
 }
 
 // IRQ is the level of the interrupt line to the console, and how long it is

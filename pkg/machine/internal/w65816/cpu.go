@@ -95,6 +95,7 @@ type CPU struct {
 	target       uint32 // the operand of a read-modify-write instruction
 	loop         idleLoop
 	bus          Bus
+	begins       func()
 
 	reads, writes [pageCount]page
 }

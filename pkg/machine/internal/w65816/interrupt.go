@@ -39,6 +39,9 @@ func (c *CPU) begin() uint16 {
 	if c.Yield || c.Halt || c.Now >= c.sliceEnd {
 		return opReturn
 	}
+	if c.begins != nil && !c.Asleep() {
+		c.begins()
+	}
 	switch c.activity {
 	case fetched:
 		c.activity = running
