@@ -19,8 +19,8 @@ func newDiffCommand() *cobra.Command {
 		core coreDiffFlags
 	)
 	cmd := &cobra.Command{
-		Use:   "diff {A B | --core FILE [--core FILE]}",
-		Short: "Say where two states, runs or fingerprints differ",
+		Use:   "diff {A B | --core FILE [--core FILE] | --rom OLD --rom NEW}",
+		Short: "Say where two states, runs, fingerprints, emulators or builds differ",
 		Long: `Say where two state files, two runs (folders or logs) or two fingerprints differ:
 the first frame, the chip, the field or addresses and both values, as far as the
 files tell. The status is 0 if states were compared and agree, 3 if they differ or
@@ -28,11 +28,15 @@ a run's own desync is left open, and 1 if there is nothing to compare.
 
 With --core, play a SNES core and the built-in machine on the same inputs, and say
 where their pictures and work RAM first differ. With --core twice, compare those two
-cores in the same way; an option that only one of them has goes to that one.`,
+cores in the same way; an option that only one of them has goes to that one.
+
+With --rom twice, play two builds of a game on the same inputs, and find the first
+frame at which their pictures, sound or work RAM part.`,
 		Example: `  snesbench diff a.state b.state
   snesbench diff host-run guest-run
   snesbench diff --core snes9x_libretro.so --rom game.sfc --frames 600
-  snesbench diff --core old.so --core new.so --rom game.nes`,
+  snesbench diff --core old.so --core new.so --rom game.nes
+  snesbench diff --rom old.sfc --rom new.sfc --script fight.script --compare picture,sound`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			limit := desync.ListedDifferences
 			if all {

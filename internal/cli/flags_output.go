@@ -16,6 +16,7 @@ type outputFlags struct {
 func (f *outputFlags) add(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&f.files.Screenshot, "screenshot", "", "write the last picture to `FILE`: .png, .jpg or .bmp")
+	flags.StringVar(&f.files.ContactSheet, "contact-sheet", "", "write pictures from the whole play to one PNG `FILE`")
 	flags.StringVar(&f.files.PictureCRCs, "picture-crcs", "", "write each frame's picture CRC to `FILE`")
 	flags.StringVar(&f.files.WAV, "wav", "", "write the sound to a WAV `FILE`")
 	flags.StringVar(&f.files.Inputs, "save-inputs", "", "write the inputs played to an inputs `FILE`")

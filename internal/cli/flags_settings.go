@@ -113,18 +113,25 @@ func (f *settingFlags) isOn(name string) bool {
 
 func newResolver() *spec.Resolver { return &spec.Resolver{ReadInputs: store.Inputs} }
 
+// resolver is one for work that may take a while.
+func (f *settingFlags) resolver() *spec.Resolver {
+	r := newResolver()
+	r.Context = f.cmd.Context()
+	return r
+}
+
 func (f *settingFlags) source() sim.Source { return newResolver().Source(f.given) }
 
 // solo resolves the settings for one machine, and prints their warnings.
 func (f *settingFlags) solo(cmd *cobra.Command) (spec.Job, error) {
-	job, err := newResolver().Solo(f.given)
+	job, err := f.resolver().Solo(f.given)
 	warnOnce(cmd, job.Warnings)
 	return job, settingError(err)
 }
 
 // matches resolves a match for each link. It prints how a trace was read, but no warnings.
 func (f *settingFlags) matches() ([]spec.Job, error) {
-	jobs, err := newResolver().Matches(f.given)
+	jobs, err := f.resolver().Matches(f.given)
 	if err == nil {
 		printTraceReadings(f.cmd, jobs[0].TraceReading())
 	}

@@ -2,16 +2,20 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/spf13/cobra"
 
+	"github.com/snesbench/snesbench/internal/files"
 	"github.com/snesbench/snesbench/internal/input"
 	"github.com/snesbench/snesbench/internal/pad"
 	"github.com/snesbench/snesbench/internal/playback"
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/internal/store"
+	"github.com/snesbench/snesbench/internal/video"
 )
 
 func init() { register(newPlayCommand) }
@@ -19,6 +23,8 @@ func init() { register(newPlayCommand) }
 type playFlags struct {
 	settingFlags
 	output    outputFlags
+	expect    expectFlags
+	video     string
 	hold      string
 	useBots   bool
 	reference bool
@@ -31,15 +37,24 @@ func newPlayCommand() *cobra.Command {
 		Short: "Run one machine, with no network",
 		Long: `Run one machine, with no network, as fast as the host allows, and print the
 checksum of its final state. The pads are released unless --hold, --bots or
---inputs is given.`,
+--inputs is given.
+
+A --script is played first, and the outputs show its frames too. If players follow
+it, --frames is how long they play. If none do, it is the length of the whole play,
+and by default that of the script.
+
+Exit status 3 means that an expectation, or a condition of the script, was not met.`,
 		Example: `  snesbench play --bots --screenshot game.png --wav game.wav
-  snesbench play --rom game.sfc --inputs menu.txt --save-state fight.state
+  snesbench play --rom game.sfc --script fight.script --contact-sheet menus.png
+  snesbench play --rom game.sfc --script fight.script --expect 'wram[0x10]==3' --expect-picture fight.png
   snesbench play --rom test.sfc --frames 300 --dump wram=wram.bin`,
 		Args: onlyFlags,
 		RunE: func(cmd *cobra.Command, _ []string) error { return f.run(cmd) },
 	}
 	f.add(cmd, soloSettings)
 	f.output.add(cmd)
+	f.expect.add(cmd)
+	cmd.Flags().StringVar(&f.video, "video", "", "write a video to `FILE`: .mp4, .webm or .gif")
 	cmd.Flags().StringVar(&f.hold, "hold", "", "hold a hex word for each player, as in `P1,P2`, throughout")
 	cmd.Flags().BoolVar(&f.useBots, "bots", false, "let the bots play, as they do in run")
 	cmd.Flags().BoolVar(&f.reference, "reference", false, "use the machine's slow reference mode, which must give the same results")
@@ -56,43 +71,76 @@ func (f *playFlags) run(cmd *cobra.Command) error {
 			return usageErrorf("--hold: %w", err)
 		}
 	}
-	outputs, err := f.outputs()
+	expectations, err := f.expect.parse()
 	if err != nil {
 		return err
 	}
-	s, err := f.solo(cmd)
+	outputs, err := f.outputs(expectations)
 	if err != nil {
 		return err
 	}
-	script := s.Script()
-	if !f.useBots && s.Origin.Inputs == nil {
-		script = playback.Hold(held)
+	hasPlayers := f.useBots || f.given.Last("bot")+f.given.Last("inputs") != ""
+	s, err := f.resolver().Whole(f.given, hasPlayers || cmd.Flags().Changed("hold"))
+	warnOnce(cmd, s.Warnings)
+	if err := cmp.Or(settingError(err), checkReach(expectations, s)); err != nil {
+		return err
 	}
-	bar := newProgress(cmd, "play", s.Spec.Frames, "frames")
+	players := playback.Hold(held)
+	if hasPlayers {
+		players = s.Script()
+	}
+	bar := newProgress(cmd, "play", s.Frames, "frames")
 	result, err := playback.Play(cmd.Context(), playback.Job{
-		Game: s.Game, Options: sim.Options{Reference: f.reference},
-		Script: script, Frames: s.Spec.Frames, Outputs: outputs, Progress: bar.set,
+		Game: s.Game, Options: sim.Options{Reference: f.reference}, Script: s.Then(players), Frames: s.Frames,
+		Outputs: outputs, Video: f.video, Expectations: expectations, Progress: bar.set,
 	})
 	bar.finish()
-	if err != nil {
+	if _, untestable := errors.AsType[playback.ExpectError](err); untestable {
+		return usageErrorf("--expect %w", err)
+	} else if err != nil {
 		return err
 	}
+	result.ScriptFrames = min(len(s.Lead), result.Frames)
 	warnOnce(cmd, s.Game.Warnings())
-	return printPlayed(cmd, result)
+	if halt := result.Halt; halt != nil {
+		warnf(cmd, "since frame %d %s", halt.Frame, halt.How)
+	}
+	return cmp.Or(printPlayed(cmd, result), errors.Join(s.Unmet, unmetError(result.Verdicts)))
 }
 
-// outputs refuses one that would replace a file that is read.
-func (f *playFlags) outputs() (playback.Outputs, error) {
+// outputs refuses one that would replace another, or a file that is read.
+func (f *playFlags) outputs(expectations []playback.Expectation) (playback.Outputs, error) {
 	outputs, err := f.output.outputs()
+	if err == nil && f.video != "" {
+		if err = video.Check(f.video); errors.Is(err, video.ErrFormat) {
+			err = withStatus(statusUsage, err)
+		}
+	}
 	if err != nil {
 		return outputs, err
 	}
-	read := newResolver().Files(f.given.Without("load-state", "sram"))
-	return outputs, cmp.Or(outputs.Check(f.source(), read...), store.Spare(outputs.Paths(), read...))
+	read, written := newResolver().Files(f.given.Without("load-state", "sram")), append(outputs.Paths(), f.video)
+	for _, e := range expectations {
+		read = append(read, e.Picture)
+	}
+	source := f.source()
+	err = cmp.Or(outputs.Check(source, read...), files.CheckOutputs(written, read...),
+		files.CheckOutputs([]string{f.video}, source.LoadState, source.SRAM), store.Spare(written, read...))
+	for _, e := range expectations {
+		if path := e.DifferencePath(); path != "" {
+			err = cmp.Or(err, files.CheckDistinct(path, slices.Concat(read, written)...))
+		}
+	}
+	return outputs, err
 }
 
 func printPlayed(cmd *cobra.Command, result playback.Result) error {
 	return printResult(cmd, result, func(w io.Writer) {
-		fmt.Fprintf(w, "%s: %d frames, final checksum %s\n", result.Game, result.Frames, result.FinalChecksum)
+		scripted := ""
+		if result.ScriptFrames > 0 && result.ScriptFrames < result.Frames {
+			scripted = fmt.Sprintf(", the first %d by script", result.ScriptFrames)
+		}
+		fmt.Fprintf(w, "%s: %d frames%s, final checksum %s\n", result.Game, result.Frames, scripted, result.FinalChecksum)
+		writeVerdicts(w, result.Verdicts)
 	})
 }

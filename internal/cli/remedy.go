@@ -9,6 +9,8 @@ import (
 	"github.com/snesbench/snesbench/internal/inspect"
 	"github.com/snesbench/snesbench/internal/playback"
 	"github.com/snesbench/snesbench/internal/replay"
+	"github.com/snesbench/snesbench/internal/script"
+	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/internal/store"
 )
 
@@ -18,6 +20,7 @@ var remedies = []struct {
 	remedy string
 }{
 	{playback.ErrNoSound, "leave out --wav"},
+	{sim.ErrStateOfOtherROM, "or, if this ROM is a new build of that one, add --force-state"},
 	{export.ErrStandardOutput, "give --out a folder's name"},
 	{export.ErrNotPlayed, "give --with-rom the ROM that they did"},
 	{replay.ErrOneRun, "--run picks a match of a dataset, a sweep or a folder of runs"},
@@ -36,6 +39,9 @@ func withRemedy(err error) error {
 	}
 	if _, lying := errors.AsType[*files.EndingError](err); lying {
 		return withStatus(statusUsage, err)
+	}
+	if _, unmet := errors.AsType[script.Unmet](err); unmet {
+		return withStatus(statusCheckFailed, err)
 	}
 	return datasetStatus(err)
 }

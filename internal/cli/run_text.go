@@ -141,6 +141,9 @@ func writeRuns(w io.Writer, runs []played) {
 
 func writeSetUp(w io.Writer, s spec.Spec) {
 	fmt.Fprintf(w, "game      %s, %s, seed %d\n", s.Game, s.DescribePlayers(), s.Seed)
+	if s.Opening != nil {
+		fmt.Fprintf(w, "script    %s\n", s.Opening)
+	}
 	fmt.Fprintf(w, "netcode   %s protocol, input delay %s, prediction limit %d\n", s.Protocol, s.Get("input-delay"), s.PredictionLimit)
 }
 

@@ -98,7 +98,7 @@ func (f *tuneFlags) run(cmd *cobra.Command) (err error) {
 	if request.Limits, err = f.limits(cmd); err != nil {
 		return err
 	}
-	if request.Jobs, err = tune.Resolve(newResolver(), given); err != nil {
+	if request.Jobs, err = tune.Resolve(f.settings.resolver(), given); err != nil {
 		return settingError(err)
 	}
 	for _, job := range request.Jobs {

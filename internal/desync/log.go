@@ -95,7 +95,7 @@ func (r *run) source(rom, core string) sim.Source {
 	if r.game.StateSHA256 != "" {
 		source.LoadState = filepath.Join(r.folder, rundir.StartState)
 	}
-	if r.game.SRAMSHA256 != "" {
+	if r.game.SRAMSHA256 != "" && source.LoadState == "" { // a script's state holds the RAM that it began with
 		source.SRAM = filepath.Join(r.folder, rundir.StartSRAM)
 	}
 	return source

@@ -14,13 +14,14 @@ import (
 
 // Outputs are the files to write. An empty path asks for nothing.
 type Outputs struct {
-	Screenshot  string // the last picture, in the format of its ending
-	PictureCRCs string // a line a frame
-	WAV         string
-	Inputs      string // an inputs file
-	State       string // the final state
-	Dumps       []Dump
-	Inside      inspect.Request
+	Screenshot   string // the last picture, in the format of its ending
+	PictureCRCs  string // a line a frame
+	ContactSheet string // pictures from the whole play, in one PNG
+	WAV          string
+	Inputs       string // an inputs file
+	State        string // the final state
+	Dumps        []Dump
+	Inside       inspect.Request
 }
 
 // Dump asks for a memory's final contents.
@@ -42,7 +43,7 @@ func ParseDump(text string) (Dump, error) {
 
 // Paths are those of the files that are asked for.
 func (o Outputs) Paths() []string {
-	paths := []string{o.Screenshot, o.PictureCRCs, o.WAV, o.Inputs, o.State, o.Inside.Trace, o.Inside.WatchFile}
+	paths := []string{o.Screenshot, o.ContactSheet, o.PictureCRCs, o.WAV, o.Inputs, o.State, o.Inside.Trace, o.Inside.WatchFile}
 	for _, dump := range o.Dumps {
 		paths = append(paths, dump.Path)
 	}
@@ -83,6 +84,7 @@ func (o Outputs) checkAgainst(instance sim.Instance) error {
 	}
 	return cmp.Or(
 		files.CheckEnding(o.Screenshot, "a picture", ".png", ".jpg", ".jpeg", ".bmp"),
+		files.CheckEnding(o.ContactSheet, "a picture as PNG", ".png"),
 		files.CheckEnding(o.PictureCRCs, "a list of CRCs as text", ".txt", ".csv", ".tsv"),
 		files.CheckEnding(o.WAV, "sound as WAV", ".wav"),
 		files.CheckEnding(o.Inputs, "an inputs file, as text", ".txt"),

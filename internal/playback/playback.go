@@ -49,8 +49,24 @@ type Job struct {
 	Script  Script
 	Frames  int
 	Outputs Outputs
+	// Video, unless empty, is the file that films the play.
+	Video        string
+	Expectations []Expectation
+	// Hand, if set, has the last word on each frame's inputs. Every frame is then
+	// drawn, and ErrStop ends the play before Frames.
+	Hand func(ctx context.Context, frame int, game sim.Instance, scripted sim.Inputs) (sim.Inputs, error)
 	// Progress, if set, is told how many frames are done.
 	Progress func(frames int)
+}
+
+// ErrStop is how a Hand ends a play in good order.
+var ErrStop = errors.New("the play was stopped")
+
+// Halt is a crash that lasted to the end of a play.
+type Halt struct {
+	// Frame is the one in which it began.
+	Frame int    `json:"frame"`
+	How   string `json:"how"`
 }
 
 // Result is where a job ended.
@@ -58,6 +74,10 @@ type Result struct {
 	Game          sim.Description    `json:"game"`
 	Frames        int                `json:"frames"`
 	FinalChecksum telemetry.Checksum `json:"final_checksum"`
+	// ScriptFrames is how many of the frames were an opening script's. The caller sets it.
+	ScriptFrames int       `json:"script_frames,omitempty"`
+	Halt         *Halt     `json:"halt,omitempty"`
+	Verdicts     []Verdict `json:"expectations,omitempty"`
 	// Writes are those that were watched.
 	Writes []inspect.Write `json:"writes,omitzero"`
 }
@@ -82,35 +102,89 @@ func Play(ctx context.Context, job Job) (_ Result, err error) {
 	if err != nil {
 		return Result{}, err
 	}
-	result, err := job.play(ctx, instance, recorder)
+	p := player{Job: job, instance: instance, recorder: recorder}
+	if p.judge, err = newJudge(job, instance, &staged); err != nil {
+		return Result{}, err
+	}
+	if job.Video != "" {
+		if p.film, err = recorder.startFilm(ctx, job.Game, job.Video); err != nil {
+			return Result{}, err
+		}
+		defer func() { err = errors.Join(err, p.film.Close()) }()
+	}
+	result, err := p.play(ctx)
 	result.Writes = recorder.Writes()
 	return result, recorder.Commit(err)
 }
 
-func (job Job) play(ctx context.Context, instance sim.Instance, recorder *Recorder) (Result, error) {
-	for frame := range job.Frames {
-		if frame%progressStride == 0 {
-			if err := ctx.Err(); err != nil {
-				return Result{}, err
-			}
-			if job.Progress != nil {
-				job.Progress(frame)
-			}
+// player is a job under way.
+type player struct {
+	Job
+	instance sim.Instance
+	recorder *Recorder
+	judge    *judge
+	film     *film
+}
+
+func (p *player) play(ctx context.Context) (r Result, err error) {
+	halter, _ := sim.Optional[sim.Halter](p.instance)
+	for err = p.judge.reached(0); err == nil && r.Frames < p.Frames; {
+		if err = p.frame(ctx, r.Frames); err != nil {
+			break
 		}
-		if err := recorder.Before(frame); err != nil {
-			return Result{}, err
+		if halter != nil {
+			r.noteHalt(halter.Halt())
 		}
-		inputs := job.Script(frame)
-		if err := instance.Advance(inputs, recorder.NeedsShown(job.Frames-frame)); err != nil {
-			return Result{}, fmt.Errorf("frame %d: %w", frame, err)
-		}
-		if err := recorder.Frame(inputs[:job.Game.Players()]); err != nil {
-			return Result{}, err
-		}
+		r.Frames++
 	}
-	sum, err := instance.Checksum(sim.Live)
-	if err != nil {
+	if err != nil && !errors.Is(err, ErrStop) {
 		return Result{}, err
 	}
-	return Result{Game: job.Game.Description, Frames: job.Frames, FinalChecksum: telemetry.Checksum(sum)}, nil
+	if r.Verdicts, err = p.judge.end(r.Frames); err != nil {
+		return Result{}, err
+	}
+	sum, err := p.instance.Checksum(sim.Live)
+	r.Game, r.FinalChecksum = p.Game.Description, telemetry.Checksum(sum)
+	return r, err
+}
+
+func (r *Result) noteHalt(how string) {
+	if how == "" {
+		r.Halt = nil
+	} else if r.Halt == nil {
+		r.Halt = &Halt{r.Frames, how}
+	}
+}
+
+func (p *player) frame(ctx context.Context, frame int) (err error) {
+	if frame%progressStride == 0 {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if p.Progress != nil {
+			p.Progress(frame)
+		}
+	}
+	inputs := p.Script(frame)
+	if p.Hand != nil {
+		if inputs, err = p.Hand(ctx, frame, p.instance, inputs); err != nil {
+			return err
+		}
+	}
+	if err := p.recorder.Before(frame); err != nil {
+		return err
+	}
+	shown := p.Hand != nil || p.film != nil || p.recorder.NeedsShown(p.Frames-frame) || p.judge.needsShown(frame, p.Frames)
+	if err := p.instance.Advance(inputs, shown); err != nil {
+		return fmt.Errorf("frame %d: %w", frame, err)
+	}
+	if err := p.recorder.Frame(inputs[:p.Game.Players()]); err != nil {
+		return err
+	}
+	if p.film != nil {
+		if err := p.film.frame(frame + 1); err != nil {
+			return err
+		}
+	}
+	return p.judge.reached(frame + 1)
 }

@@ -30,6 +30,7 @@ type Recorder struct {
 	crcs  *files.Output
 	pads  *input.Writer
 	sound *WAV
+	sheet *sheet
 	// ends are written after the last frame.
 	ends []endOutput
 }
@@ -60,6 +61,10 @@ func NewRecorder(instance sim.Instance, outputs Outputs, staged *files.Staged) (
 		{open(outputs.State), bytesOf(func() ([]byte, error) { return instance.Export(sim.Live) })},
 		{open(outputs.Screenshot), r.screenshot},
 	}
+	if out := open(outputs.ContactSheet); out != nil {
+		r.sheet = &sheet{instance: instance, stride: 1}
+		r.ends = append(r.ends, endOutput{out, r.sheet.write})
+	}
 	for _, dump := range outputs.Dumps {
 		r.ends = append(r.ends, endOutput{open(dump.Path), bytesOf(func() ([]byte, error) { return instance.Memory(dump.Memory) })})
 	}
@@ -80,7 +85,15 @@ func bytesOf(contents func() ([]byte, error)) func(*files.Output) error {
 // NeedsShown reports whether the next frame must be drawn, given how many are
 // left with it. A caller that does not know says 1.
 func (r *Recorder) NeedsShown(framesLeft int) bool {
-	return r.crcs != nil || r.sound != nil || r.outputs.Screenshot != "" && framesLeft <= fieldsInPicture
+	return r.crcs != nil || r.sound != nil || r.sheet != nil && r.sheet.needsShown() ||
+		(r.outputs.Screenshot != "" || r.sheet != nil) && framesLeft <= fieldsInPicture
+}
+
+// StartsAt says how many frames come before the first that is recorded.
+func (r *Recorder) StartsAt(frame int) {
+	if r.sheet != nil {
+		r.sheet.first = frame
+	}
 }
 
 // Frame records the frame that the instance has just run, given a word for each player.
@@ -90,6 +103,11 @@ func (r *Recorder) Frame(inputs []uint16) error {
 	}
 	if r.pads != nil {
 		if err := r.pads.Write(inputs); err != nil {
+			return err
+		}
+	}
+	if r.sheet != nil {
+		if err := r.sheet.frame(); err != nil {
 			return err
 		}
 	}

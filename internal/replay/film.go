@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"image"
 	"io"
 	"math"
 	"slices"
@@ -26,7 +25,7 @@ import (
 // film writes the video of some peers. It runs on the match's own clock, so a
 // stall, a slow host or a late start lasts as long as it did.
 func (m *Match) film(ctx context.Context, request Request, peers []int, file io.Writer) (err error) {
-	game, size, err := m.framing()
+	game, size, err := m.Game.Framing()
 	if err != nil {
 		return err
 	}
@@ -186,33 +185,6 @@ func (m *Match) newSeat(ctx context.Context, game *sim.Game, peer int, start clo
 		}
 	}
 	return s, nil
-}
-
-// blankPicture is the size for a game that draws nothing.
-var blankPicture = image.Pt(256, 224)
-
-// probeFrames is how long a core may take to draw its first picture.
-const probeFrames = 300
-
-// framing gives the game as a video shows it, and the size of its usual picture.
-func (m *Match) framing() (_ *sim.Game, size image.Point, err error) {
-	if game, size := m.Game.Televised(); size != (image.Point{}) {
-		return game, size, nil
-	}
-	probe, err := m.Game.New(sim.Options{})
-	if err != nil {
-		return nil, size, err
-	}
-	defer func() { err = errors.Join(err, probe.Close()) }()
-	for range probeFrames {
-		if err := probe.Advance(sim.Inputs{}, true); err != nil {
-			return nil, size, err
-		}
-		if picture, err := probe.Picture(); err != nil || picture.Width*picture.Height > 0 {
-			return m.Game, image.Pt(picture.Width, picture.Height), err
-		}
-	}
-	return m.Game, blankPicture, nil
 }
 
 // caption names a match under its pictures.

@@ -45,12 +45,13 @@ func (m *Match) startRecording(request Request, end int, staged *files.Staged) (
 	if err != nil {
 		return nil, errors.Join(err, r.Close())
 	}
+	r.StartsAt(request.From)
 	return r, nil
 }
 
 func (m *Match) screenFor(request Request, end int) (*screen, error) {
 	drawFrom := request.From
-	if request.Outputs.PictureCRCs == "" && request.Outputs.WAV == "" {
+	if request.Outputs.PictureCRCs == "" && request.Outputs.WAV == "" && request.Outputs.ContactSheet == "" {
 		drawFrom = end - 1
 	}
 	return m.newScreen(m.Game, request.Peer, drawFrom)

@@ -124,6 +124,10 @@ type Source struct {
 	Symbols   string
 	Core      CoreSource
 	Console
+	// Script is played by the resolver. Opening a game leaves it alone.
+	Script string
+	// ForceState lets LoadState be a state of another build of the ROM.
+	ForceState bool
 	// Players may be 0 for two.
 	Players int
 }
@@ -149,13 +153,16 @@ func (s Source) Args() []string {
 	args := s.Core.Args()
 	for _, flag := range [][2]string{
 		{"--sim", string(s.Kind)}, {"--rom", s.ROM}, {"--region", s.Region},
-		{"--load-state", s.LoadState}, {"--sram", s.SRAM}, {"--symbols", s.Symbols},
+		{"--load-state", s.LoadState}, {"--sram", s.SRAM}, {"--symbols", s.Symbols}, {"--script", s.Script},
 	} {
 		if flag[1] != "" {
 			args = append(args, flag[:]...)
 		}
 	}
 	args = append(args, s.Console.Args()...)
+	if s.ForceState {
+		args = append(args, "--force-state")
+	}
 	if s.Players > pad.MinPlayers {
 		args = append(args, "--players", strconv.Itoa(s.Players))
 	}

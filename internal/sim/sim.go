@@ -52,6 +52,15 @@ type Difference struct {
 	Symbol string `json:"symbol,omitempty"`
 }
 
+// An Adopter refuses the states of other ROMs, unless it is asked to make them its own.
+type Adopter interface {
+	// Adopt changes nothing in a state that is its own already.
+	Adopt(state []byte) ([]byte, error)
+}
+
+// ErrStateOfOtherROM marks the refusal of a state that the game could adopt.
+var ErrStateOfOtherROM = errors.New("the state is of another ROM")
+
 // An Overscanner may crop lines from its pictures that a television shows.
 type Overscanner interface {
 	// Televised gives a backend that keeps them, and the size of its usual picture.

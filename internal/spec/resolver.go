@@ -2,7 +2,9 @@ package spec
 
 import (
 	"cmp"
+	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -70,7 +72,10 @@ type Resolver struct {
 	Folder string
 	// ReadInputs opens a recording. Package store has it, and depends on this one.
 	ReadInputs func(path string) (*input.Recording, error)
+	// Context, if set, can interrupt the playing of a script.
+	Context context.Context
 
+	openings   cache[opened]
 	games      cache[*sim.Game]
 	links      cache[impair.Profile]
 	capacities cache[*impair.Deliveries]
@@ -86,7 +91,7 @@ type recorded struct {
 
 // Match resolves the settings of one match, which name at most one profile.
 func (r *Resolver) Match(given Settings) (Job, error) {
-	job, err := r.resolve(given, r.openLink, r.openCapacity, r.openGame, r.openPlayers, setLength, r.applyRest, r.openOwnLinks, checkOffset, warnOfLateInputs)
+	job, err := r.resolve(given, r.openLink, r.openCapacity, r.openGame, r.playScript, r.openPlayers, setLength, r.applyRest, r.openOwnLinks, checkOffset, warnOfLateInputs)
 	if err != nil {
 		return job, err
 	}
@@ -144,7 +149,7 @@ func (r *Resolver) EachLink(given Settings) (jobs []Job, _ error) {
 
 // Solo resolves the game, the players and the length, for one machine with no link.
 func (r *Resolver) Solo(given Settings) (Job, error) {
-	return r.resolve(given, r.openGame, r.openPlayers, setLength, r.applyRest)
+	return r.resolve(given, r.openGame, r.playScript, r.openPlayers, setLength, r.applyRest)
 }
 
 // Link resolves all but the game and the players, and opens neither.
@@ -196,6 +201,9 @@ func (r *Resolver) openGame(s *sources, job *Job) (err error) {
 	}
 	job.Spec.SetGame(job.Game)
 	job.Origin.Game = job.Game.Source
+	if s.game.ForceState {
+		job.warn(filepath.Base(s.game.LoadState), "a forced state holds the addresses of the build that saved it, so the game may crash if its code or variables have moved")
+	}
 	return nil
 }
 

@@ -49,9 +49,11 @@ const (
 type Spec struct {
 	Format int             `json:"format"`
 	Game   sim.Description `json:"game"`
-	Rate   clock.Rate      `json:"rate"`
-	Frames int             `json:"frames"`
-	Seed   uint64          `json:"seed"`
+	// Opening, if there was one, led to the game's starting state.
+	Opening *Opening   `json:"script,omitempty"`
+	Rate    clock.Rate `json:"rate"`
+	Frames  int        `json:"frames"`
+	Seed    uint64     `json:"seed"`
 
 	Protocol         string `json:"protocol"`
 	PredictionLimit  int    `json:"prediction_limit"`

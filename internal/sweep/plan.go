@@ -60,7 +60,7 @@ func Load(ctx context.Context, path string) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Plan{Recipe: r, resolver: spec.Resolver{Folder: filepath.Dir(path), ReadInputs: store.Inputs}, Warnings: slices.Clone(r.Warnings)}
+	p := &Plan{Recipe: r, resolver: spec.Resolver{Folder: filepath.Dir(path), ReadInputs: store.Inputs, Context: ctx}, Warnings: slices.Clone(r.Warnings)}
 	p.Manifest = sweepdir.Manifest{Format: sweepdir.Format, About: r.About, Shard: sweepdir.Whole}
 	if p.Manifest.Netcode, err = probeNetcode(ctx, probes); err != nil {
 		return nil, err

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"image"
 	"image/png"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -23,13 +22,18 @@ import (
 	"github.com/snesbench/snesbench/internal/sim/libretro/host"
 )
 
-// CoreDiffJob is a libretro core to hold against another emulator.
+// CoreDiffJob is a libretro core to hold against another emulator, or one build of a ROM against another.
 type CoreDiffJob struct {
 	Core *sim.Game
 	// Other is a second core, or nil for the built-in machine.
-	Other  *sim.Game
+	Other *sim.Game
+	// Builds says that the two are the old and the new build, on any one emulator.
+	Builds bool
 	Script playback.Script
-	Frames int
+	// The frames from From up to Frames are compared.
+	From, Frames int
+	// Parts are those of DiffParts to compare, or nil for all that can be.
+	Parts []string
 	// Limit is the most runs of addresses listed.
 	Limit int
 	// Folder, if set, takes both sides' first pictures and RAM that differ.
@@ -42,13 +46,20 @@ type CoreDiff struct {
 	Equal bool            `json:"equal"`
 	Game  sim.Description `json:"game"`
 	// Other is the second core, if there is one.
-	Other   *sim.Description `json:"other,omitempty"`
-	Frames  int              `json:"frames"`
-	Picture *PartDiff        `json:"picture"`
+	Other  *sim.Description `json:"other,omitempty"`
+	Frames int              `json:"frames"`
+	From   int              `json:"from,omitempty"`
+	// FirstFrame is the first that leaves any part different.
+	FirstFrame *int      `json:"first_frame,omitempty"`
+	Picture    *PartDiff `json:"picture"`
+	// Sound is compared only between builds.
+	Sound *PartDiff `json:"sound,omitempty"`
 	// RAM is nil unless both show a work RAM, of one size if both are cores.
 	RAM *PartDiff `json:"ram"`
 	// State takes the place of RAM for two builds of one core.
 	State *PartDiff `json:"state,omitempty"`
+
+	job CoreDiffJob
 }
 
 // PartDiff is how one part compared, after each frame.
@@ -64,8 +75,21 @@ type PartDiff struct {
 
 const wram = "wram"
 
+// DiffParts are what may be compared. The state of two builds of a core stands in for their wram.
+var DiffParts = []string{partPicture, partSound, wram}
+
+func (j CoreDiffJob) part(name string) *PartDiff {
+	if j.Parts != nil && !slices.Contains(j.Parts, name) {
+		return nil
+	}
+	return &PartDiff{}
+}
+
 // sides name the two for people and in file names.
 func (j CoreDiffJob) sides() [2]string {
+	if j.Builds {
+		return [2]string{"old", "new"}
+	}
 	if j.Other != nil {
 		return [2]string{"core A", "core B"}
 	}
@@ -91,6 +115,9 @@ func DiffCore(ctx context.Context, job CoreDiffJob) (result CoreDiff, err error)
 	if job.Frames < 1 {
 		return result, fmt.Errorf("nothing to compare in %d frames: give --frames 1 or more", job.Frames)
 	}
+	if job.From >= job.Frames {
+		return result, fmt.Errorf("nothing to compare from frame %d, when the last is %d: give more --frames", job.From, job.Frames-1)
+	}
 	opponent, err := job.opponent()
 	if err != nil {
 		return result, err
@@ -107,19 +134,14 @@ func DiffCore(ctx context.Context, job CoreDiffJob) (result CoreDiff, err error)
 	}
 	var played []sim.Inputs // up to the first difference in RAM
 	for frame := range job.Frames {
-		inputs := job.Script(frame)
+		const fields = 2 // of an interlaced picture
+		inputs, shown := job.Script(frame), frame+fields > job.From
 		if result.RAM != nil && result.RAM.First == nil {
 			played = append(played, inputs)
 		}
-		err := cmp.Or(ctx.Err(), sides[0].Advance(inputs, true), sides[1].Advance(inputs, true))
-		if err == nil {
-			err = job.comparePictures(sides, frame, result.Picture)
-		}
-		if err == nil && result.RAM != nil {
-			err = job.compareRAM(sides, frame, result.RAM)
-		}
-		if err == nil && result.State != nil {
-			err = job.compareStates(sides, frame, result.State)
+		err := cmp.Or(ctx.Err(), sides[0].Advance(inputs, shown), sides[1].Advance(inputs, shown))
+		if err == nil && frame >= job.From {
+			err = job.compare(sides, frame, &result)
 		}
 		if err != nil {
 			return result, fmt.Errorf("frame %d: %w", frame, err)
@@ -128,32 +150,56 @@ func DiffCore(ctx context.Context, job CoreDiffJob) (result CoreDiff, err error)
 			job.Progress(frame + 1)
 		}
 	}
-	if !result.Picture.drawn && result.RAM == nil && result.State == nil {
+	if (result.Picture == nil || !result.Picture.drawn) && cmp.Or(result.Sound, result.RAM, result.State) == nil {
 		return result, errors.New("nothing to compare: no picture was drawn, and the two do not show work RAM alike; try more --frames")
 	}
-	result.Equal = result.Picture.First == nil && cmp.Or(result.RAM, result.State, &PartDiff{}).First == nil
+	result.Equal = result.FirstFrame == nil
 	if result.RAM != nil && result.RAM.First != nil {
 		err = result.RAM.First.FindWriters(ctx, job.sides()[1], opponent, played)
 	}
 	return result, err
 }
 
+// compare holds the two against each other after a frame.
+func (j CoreDiffJob) compare(sides [2]sim.Instance, frame int, result *CoreDiff) error {
+	comparers := [...]func([2]sim.Instance, int, *PartDiff) error{j.comparePictures, j.compareSound, j.compareRAM, j.compareStates}
+	for i, part := range result.parts() {
+		if part == nil {
+			continue
+		}
+		if err := comparers[i](sides, frame, part); err != nil {
+			return err
+		}
+		if part.First != nil && result.FirstFrame == nil {
+			result.FirstFrame = &frame
+		}
+	}
+	return nil
+}
+
+func (d *CoreDiff) parts() [4]*PartDiff { return [...]*PartDiff{d.Picture, d.Sound, d.RAM, d.State} }
+
 // begin settles which parts can be compared.
 func (j CoreDiffJob) begin(sides [2]sim.Instance) (CoreDiff, error) {
-	result := CoreDiff{Game: j.Core.Description, Frames: j.Frames, Picture: &PartDiff{}}
-	core := sides[0].(*libretro.Instance)
-	hasRAM := core.RAMSize() > 0
+	result := CoreDiff{Game: j.Core.Description, From: j.From, Frames: j.Frames, Picture: j.part(partPicture), job: j}
+	if j.Builds && sides[0].SampleRate() > 0 {
+		result.Sound = j.part(partSound)
+	}
 	if j.Other != nil {
 		result.Other = &j.Other.Description
+	}
+	core, isCore := sides[0].(*libretro.Instance)
+	hasRAM := !isCore || core.RAMSize() > 0
+	if isCore && j.Other != nil {
 		hasRAM = hasRAM && core.RAMSize() == sides[1].(*libretro.Instance).RAMSize()
 		if !hasRAM && result.Game.Core.Name == result.Other.Core.Name {
-			result.State = &PartDiff{}
+			result.State = j.part(wram)
 		}
 	}
 	if hasRAM {
-		result.RAM = &PartDiff{}
+		result.RAM = j.part(wram)
 	}
-	if !hasRAM || j.Core.Cartridge == nil || j.Core.Start.State != nil {
+	if !isCore || !hasRAM || j.Core.Cartridge == nil || j.Core.Start.State != nil {
 		return result, nil
 	}
 	// What a SNES's RAM holds at power-on is each emulator's free choice.
@@ -183,6 +229,15 @@ func (j CoreDiffJob) compareRAM(sides [2]sim.Instance, frame int, part *PartDiff
 	}
 	e.List(libretro.DiffBytes(wram, a, b, nil), j.Limit)
 	return j.leave(e, frame, wram, [2][]byte{a, b})
+}
+
+func (j CoreDiffJob) compareSound(sides [2]sim.Instance, frame int, part *PartDiff) error {
+	a, errA := sides[0].Sound()
+	b, errB := sides[1].Sound()
+	if !slices.Equal(a, b) {
+		part.count(j.sides(), frame, partSound)
+	}
+	return cmp.Or(errA, errB)
 }
 
 func (j CoreDiffJob) compareStates(sides [2]sim.Instance, frame int, part *PartDiff) error {
@@ -260,27 +315,4 @@ func (j CoreDiffJob) leave(e *desync.Explanation, frame int, extension string, c
 		e.Notef("  wrote %s", path)
 	}
 	return err
-}
-
-// Write prints the comparison for a person.
-func (d CoreDiff) Write(w io.Writer) {
-	heading, unseen := fmt.Sprintf("%s against the built-in machine", d.Game), "not shown by this core"
-	if d.Other != nil {
-		heading, unseen = fmt.Sprintf("core A, %s, against core B, %s", d.Game, d.Other), "not shown alike by both cores"
-	}
-	fmt.Fprintf(w, "%s, %d frames\n", heading, d.Frames)
-	for i, part := range []*PartDiff{d.Picture, d.RAM, d.State} {
-		switch name := [...]string{"picture", "work RAM", host.StatePart}[i]; {
-		case part == nil && name == host.StatePart:
-		case part == nil:
-			fmt.Fprintf(w, "%s: %s\n", name, unseen)
-		case part == d.Picture && !part.drawn:
-			fmt.Fprintf(w, "%s: drawn by neither\n", name)
-		case part.First == nil:
-			fmt.Fprintf(w, "%s: the same after every frame\n", name)
-		default:
-			fmt.Fprintf(w, "%s: differs after %d frames, the last being %d\n", name, part.Differing, part.Last)
-			part.First.Write(w)
-		}
-	}
 }

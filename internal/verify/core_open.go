@@ -6,21 +6,28 @@ import (
 	"github.com/snesbench/snesbench/internal/spec"
 )
 
-// OpenCores resolves the settings on the first core that they name, and opens
-// the same game on the second, if there is one.
-func OpenCores(resolver *spec.Resolver, given spec.Settings) (first spec.Job, second *sim.Game, err error) {
-	cores := given.All("core")
-	if len(cores) == 1 {
-		first, err = resolver.Solo(given)
+// OpenPair resolves the settings on the first core and the first ROM that they
+// name. It opens the game again on the second of either, if there is one. A script
+// is played on the first, so that both get the same inputs.
+func OpenPair(resolver *spec.Resolver, given spec.Settings) (first spec.Whole, second *sim.Game, err error) {
+	other := resolver.Source(given)
+	switch cores, roms := given.All("core"), given.All("rom"); {
+	case len(cores) > 1:
+		sources := games.OnTwoCores(other, [2]string(cores))
+		given, other = given.With("core", cores[0]).Without("core-option"), sources[1]
+		for _, option := range sources[0].Core.OptionList() {
+			given = append(given, spec.Setting{Name: "core-option", Value: option})
+		}
+	case len(roms) > 1:
+		if given = given.With("rom", roms[0]); len(given.All("symbols")) > 1 {
+			given = given.With("symbols", given.All("symbols")[0])
+		}
+	default:
+		first, err = resolver.Whole(given, true)
 		return first, nil, err
 	}
-	sources := games.OnTwoCores(resolver.Source(given), [2]string(cores))
-	given = given.With("core", cores[0]).Without("core-option")
-	for _, option := range sources[0].Core.OptionList() {
-		given = append(given, spec.Setting{Name: "core-option", Value: option})
-	}
-	if first, err = resolver.Solo(given); err == nil {
-		second, err = games.Open(sources[1])
+	if first, err = resolver.Whole(given, true); err == nil {
+		second, err = games.Open(other)
 	}
 	return first, second, err
 }

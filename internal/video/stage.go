@@ -54,14 +54,20 @@ type stage struct {
 	seen, truth, lit *image.RGBA
 }
 
-func newStage(options Options) (*stage, error) {
+// newTypesetter is a stage that has no image yet.
+func newTypesetter(options Options) (*stage, error) {
 	s := &stage{Options: options, panel: panelSize(options.Picture)}
 	var errs [4]error
 	s.title, errs[0] = newTypeface(gobold.TTF, 17, 1)
 	s.figure, errs[1] = newTypeface(gobold.TTF, 20, 0)
 	s.label, errs[2] = newTypeface(gomedium.TTF, 12, 1)
 	s.note, errs[3] = newTypeface(gomedium.TTF, 14, 0)
-	if err := errors.Join(errs[:]...); err != nil {
+	return s, errors.Join(errs[:]...)
+}
+
+func newStage(options Options) (*stage, error) {
+	s, err := newTypesetter(options)
+	if err != nil {
 		return nil, err
 	}
 	panels := options.Peers

@@ -96,12 +96,21 @@ type Writer struct {
 
 // Create starts ffmpeg on a video whose format follows from the path's extension.
 func Create(ctx context.Context, path string, options Options) (*Writer, error) {
+	s, err := newStage(options)
+	if err != nil {
+		return nil, err
+	}
+	return start(ctx, path, s)
+}
+
+func start(ctx context.Context, path string, s *stage) (*Writer, error) {
 	f, err := formatOf(path)
 	if err != nil {
 		return nil, err
 	}
+	options := s.Options
 	slow := max(options.Slow, 1)
-	w := &Writer{stride: 1}
+	w := &Writer{stage: s, stride: 1}
 	rate := clock.Rate{Ticks: options.Rate.Ticks, Seconds: options.Rate.Seconds * int64(slow)}
 	if f.maxFPS > 0 {
 		w.stride = int((rate.Ticks-1)/(rate.Seconds*f.maxFPS)) + 1
@@ -109,9 +118,6 @@ func Create(ctx context.Context, path string, options Options) (*Writer, error) 
 	}
 	if f.sound != nil && slow == 1 {
 		w.track = soundtrack{rate: rate, sampleRate: options.SampleRate}
-	}
-	if w.stage, err = newStage(options); err != nil {
-		return nil, err
 	}
 	if w.encoder, err = startEncoder(ctx, path, f); err != nil {
 		return nil, err

@@ -61,7 +61,7 @@ func (b *bus) runFrame(words [MaxPlayers]uint16, shown bool) {
 	}
 	b.ppu.BeginFrame(shown)
 	b.apu.BeginFrame(shown)
-	b.cpu.Yield = false
+	b.cpu.Yield, b.cpu.Breaks.InFrame = false, 0
 	for !b.cpu.Yield {
 		if b.cpu.Halt = b.io.dma.holdsBus(); b.cpu.Halt {
 			b.resumeDMA()

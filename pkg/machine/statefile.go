@@ -126,3 +126,19 @@ func (m *Machine) LoadStateFile(file []byte) error {
 	m.Load(s)
 	return nil
 }
+
+// AdoptStateFile rewrites a state file so that it loads with this cartridge, which
+// should be another build of the one that saved it. Nothing else in it changes: code
+// or variables that have moved can make the program crash.
+func (c *Cartridge) AdoptStateFile(file []byte) ([]byte, error) {
+	header, _, err := parseStateFile(file)
+	if err != nil {
+		return nil, err
+	}
+	header.Identity.ROM = c.SHA256()
+	body := bytes.Clone(file[:len(file)-stateSumSize])
+	if _, err := binary.Encode(body, binary.LittleEndian, header); err != nil {
+		return nil, err
+	}
+	return binary.LittleEndian.AppendUint64(body, xxh3.Hash(body)), nil
+}

@@ -2,6 +2,7 @@
 package games
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -101,6 +102,9 @@ func reopen(want sim.Description, source sim.Source, start sim.Start, anyRevisio
 	if !want.BuiltIn && source.ROM == "" {
 		return nil, fmt.Errorf("the game is %s: give its ROM (SHA-256 %s) with --rom", want, want.ROMSHA256)
 	}
+	if source.Script != "" { // the start is where it ended, whatever it began from
+		source.LoadState = ""
+	}
 	source.Players, source.Console = cmp.Or(source.Players, want.Seats), source.Or(want.Console)
 	switch source.Kind = want.Kind; {
 	case want.Core != nil && source.Core.Path == "":
@@ -147,6 +151,11 @@ func load(source sim.Source, start sim.Start) (*sim.Game, error) {
 		}
 		game.Places = game.Places.WithSymbols(symbols)
 	}
+	if source.ForceState && source.LoadState != "" {
+		if start.State, err = adopted(game, start.State); err != nil {
+			return nil, fmt.Errorf("%s: %w", source.LoadState, err)
+		}
+	}
 	game.Source, game.Start = source, start
 	game.Description.SetPlayers(source.Players)
 	game.Description.StateSHA256, game.Description.SRAMSHA256 = sim.Digest(start.State), sim.Digest(start.SRAM)
@@ -175,10 +184,25 @@ func tryStart(game *sim.Game) error {
 	}
 	instance, err := game.New(sim.Options{})
 	if err != nil {
+		if own, failure := adopted(game, game.Start.State); failure == nil && game.Source.LoadState != "" && !bytes.Equal(own, game.Start.State) {
+			err = foreignState{err}
+		}
 		return fmt.Errorf("%s: %w", cmp.Or(game.Source.LoadState, game.Source.SRAM, "the recorded start"), err)
 	}
 	return instance.Close()
 }
+
+// adopted is the state with any other ROM's mark replaced by the game's.
+func adopted(game *sim.Game, state []byte) ([]byte, error) {
+	if adopter, ok := game.Backend.(sim.Adopter); ok {
+		return adopter.Adopt(state)
+	}
+	return state, nil
+}
+
+type foreignState struct{ error }
+
+func (foreignState) Is(target error) bool { return target == sim.ErrStateOfOtherROM }
 
 // ReadState reads a state or cartridge RAM file of a plausible size.
 func ReadState(path string) ([]byte, error) {

@@ -106,4 +106,5 @@ func (s *instance) Sound() ([]int16, error)             { return s.machine.Sound
 func (s *instance) SampleRate() int                     { return s.machine.SampleRate() }
 func (s *instance) Memory(name string) ([]byte, error)  { return s.machine.Memory(name) }
 func (s *instance) FlipBit(field string, bit int) error { return s.machine.FlipBit(field, bit) }
+func (s *instance) Halt() string                        { return s.machine.Halt() }
 func (s *instance) Close() error                        { return nil }

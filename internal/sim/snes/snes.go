@@ -101,3 +101,5 @@ func Diff(a, b []byte) ([]sim.Difference, error) {
 	}
 	return differences, err
 }
+
+func (b backend) Adopt(state []byte) ([]byte, error) { return b.cartridge.AdoptStateFile(state) }

@@ -98,6 +98,8 @@ type CPU struct {
 	begins       func()
 
 	reads, writes [pageCount]page
+
+	Breaks Breaks
 }
 
 // Init connects the processor to its bus, with nothing mapped. An internal
@@ -118,7 +120,7 @@ func (c *CPU) Power() {
 // Reset makes the next Run start with the reset sequence.
 func (c *CPU) Reset() {
 	c.State = State{Registers: c.Registers, Now: c.Now, activity: resetting}
-	c.D, c.DB, c.PB = 0, 0, 0
+	c.D, c.DB, c.PB, c.Breaks = 0, 0, 0, Breaks{}
 	c.Emulation, c.NoIRQ, c.Decimal = true, true, false
 	c.constrain()
 	c.Loaded()

@@ -99,13 +99,23 @@ func (c *CPU) interrupt() {
 	c.enter(vector, c.status()&^(bitOf(c.Emulation)*flagX))
 }
 
+// Breaks tells of the BRKs that have run. It is no part of the state.
+type Breaks struct {
+	// InFrame counts them, until the owner clears it.
+	InFrame int
+	// Last is the address of the latest, and Handler where it led, if any was Entered.
+	Last    uint32
+	Handler uint16
+	Entered bool
+}
+
 func (c *CPU) brk() {
-	c.fetch()
-	if c.Emulation {
-		c.enter(vectorIRQ, c.status())
-		return
+	at, vector := uint32(c.PB)<<16|uint32(c.PC-1), uint16(vectorBRK)
+	if c.fetch(); c.Emulation {
+		vector = vectorIRQ
 	}
-	c.enter(vectorBRK, c.status())
+	c.enter(vector, c.status())
+	c.Breaks = Breaks{InFrame: c.Breaks.InFrame + 1, Last: at, Handler: c.PC, Entered: true}
 }
 
 func (c *CPU) cop() {
@@ -150,3 +160,6 @@ func (c *CPU) resetSequence() {
 
 // Asleep reports whether the processor is in WAI or STP, and so off the bus.
 func (c *CPU) Asleep() bool { return c.activity == waiting || c.activity == stopped }
+
+// Stopped reports whether the processor is in STP, which only a reset ends.
+func (c *CPU) Stopped() bool { return c.activity == stopped }

@@ -1,0 +1,33 @@
+package sim
+
+import (
+	"errors"
+	"image"
+)
+
+// blankPicture is the size for a game that draws nothing.
+var blankPicture = image.Pt(256, 224)
+
+// probeFrames is how long a core may take to draw its first picture.
+const probeFrames = 300
+
+// Framing gives the game as a video shows it, and the size of its usual picture.
+func (g *Game) Framing() (_ *Game, size image.Point, err error) {
+	if game, size := g.Televised(); size != (image.Point{}) {
+		return game, size, nil
+	}
+	probe, err := g.New(Options{})
+	if err != nil {
+		return nil, size, err
+	}
+	defer func() { err = errors.Join(err, probe.Close()) }()
+	for range probeFrames {
+		if err := probe.Advance(Inputs{}, true); err != nil {
+			return nil, size, err
+		}
+		if picture, err := probe.Picture(); err != nil || picture.Width*picture.Height > 0 {
+			return g, image.Pt(picture.Width, picture.Height), err
+		}
+	}
+	return g, blankPicture, nil
+}
