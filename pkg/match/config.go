@@ -28,7 +28,9 @@ type Config struct {
 // Player is what each peer chooses for itself.
 type Player struct {
 	InputDelay rollback.Delay `json:"input_delay"`
-	// Predictor is one of rollback.PredictorNames. Empty means the first.
+	// Predictor is one of rollback.PredictorNames, where empty means the first, or any
+	// name for a predictor that the match's options give. Validate cannot see those,
+	// and so takes only a name with a kind before it, such as "go:markov", on trust.
 	Predictor string `json:"predictor,omitempty"`
 }
 
@@ -57,7 +59,3 @@ func (l Lead) validate() error {
 	return nil
 }
 
-func checkPredictor(name string) error {
-	_, err := rollback.NewPredictor(name)
-	return err
-}

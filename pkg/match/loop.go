@@ -156,6 +156,11 @@ func (m *match) tick(s *side) error {
 		s.runner.submit(&step.Batch)
 	}
 	s.session.Charge(cost)
+	if s.predictors.watched != nil {
+		if err := s.predictors.err(); err != nil {
+			return s.gameError(err)
+		}
+	}
 	if m.options.Progress != nil {
 		if m.ticks++; m.ticks%(progressInterval*len(m.sides)) == 0 {
 			m.options.Progress(m.confirmed())

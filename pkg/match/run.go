@@ -16,7 +16,8 @@ type Options struct {
 	// Games are two copies of the game, in the same starting state.
 	Games   [2]rollback.Game
 	Sources [2]rollback.Source
-	// Predictors, where set, replace those that the Config names.
+	// Predictors, where set, replace those that the Config names, which may then be any
+	// name. If one has a method Err() error, an error from it ends the match.
 	Predictors [2]rollback.Predictor
 	// Sink gets every record, the end included.
 	Sink telemetry.Sink
@@ -91,8 +92,8 @@ type Desync struct {
 // after a game's, the records still end properly, as interrupted.
 func Run(ctx context.Context, config Config, options Options) (Result, error) {
 	sessionOptions, err := options.session()
-	if err = cmp.Or(config.Validate(), err); err != nil {
-		return Result{}, err
+	if err != nil {
+		return Result{}, cmp.Or(config.Validate(), err)
 	}
 	result, err := RunSession(ctx, config.Session(), sessionOptions)
 	if result.Desync != nil {

@@ -21,7 +21,7 @@ type SessionOptions struct {
 	// Inputs fill in each player's input. They are asked for every frame once and
 	// in order, also for those on which the player was away, if it comes back.
 	Inputs []func(frame int, input []uint16)
-	// Predictor, where it gives one, replaces what a peer's config names.
+	// Predictor, where it gives one, replaces what a peer's config names. See [Options].
 	Predictor func(peer, player, word int) rollback.Predictor
 	// Visuals is empty, or has an entry for each peer, which may be nil.
 	Visuals []*SessionVisual
@@ -78,7 +78,11 @@ type SessionResult struct {
 
 // RunSession is [Run] for any number of players and spectators.
 func RunSession(ctx context.Context, config SessionConfig, options SessionOptions) (SessionResult, error) {
-	if err := config.Validate(); err != nil {
+	checkName := checkPredictor
+	if options.Predictor != nil {
+		checkName = func(string) error { return nil } // until it gives none
+	}
+	if err := config.validate(checkName); err != nil {
 		return SessionResult{}, err
 	}
 	if err := options.validate(&config); err != nil {

@@ -79,7 +79,9 @@ func (c SessionConfig) WithPeers(players, spectators int) SessionConfig {
 }
 
 // Validate names the first value that is out of range.
-func (c SessionConfig) Validate() error {
+func (c SessionConfig) Validate() error { return c.validate(checkPredictor) }
+
+func (c *SessionConfig) validate(checkPredictor func(name string) error) error {
 	if err := cmp.Or(c.SessionSettings.Validate(), c.Profile.Validate()); err != nil {
 		return err
 	}

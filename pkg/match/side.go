@@ -1,6 +1,7 @@
 package match
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -25,6 +26,8 @@ type side struct {
 	wantSum  bool
 	inbound  []*path
 	outbound []*path // by the receiver's number
+
+	predictors predictors
 
 	arrival clock.Time // when packets next come off an inbound path
 	wake    clock.Time
@@ -74,17 +77,10 @@ func (m *match) setUpSide(s *side, number int) {
 	if visual := m.options.visual(number); visual != nil {
 		s.runner.visual = newWatcher(visual, m.script, c)
 	}
+	s.predictors = predictors{peer: number, name: peer.Predictor, given: m.options.Predictor}
 	s.options = rollback.SessionOptions{
 		Peer: number, Delay: peer.InputDelay, Sink: m.sinkFor(number), SkewPPM: s.host.costs.SkewPPM,
-		Predictor: func(player, word int) (predictor rollback.Predictor) {
-			if m.options.Predictor != nil {
-				predictor = m.options.Predictor(number, player, word)
-			}
-			if predictor == nil {
-				predictor, _ = rollback.NewPredictor(peer.Predictor) // the name has been checked
-			}
-			return predictor
-		},
+		Predictor: s.predictors.make,
 	}
 	if number <= c.Players {
 		s.options.Input = m.script.inputOf(number)
@@ -146,9 +142,9 @@ func (m *match) connect(from *side) error {
 }
 
 func (m *match) start(s *side, at clock.Time) error {
-	s.options.Start = at
+	s.options.Start, s.predictors.watched = at, nil
 	session, err := rollback.NewSession(m.config.SessionSettings, s.options)
-	if err != nil {
+	if err = cmp.Or(err, s.gameError(s.predictors.missing)); err != nil {
 		return err
 	}
 	s.session, s.away, s.closed = session, false, false
