@@ -41,7 +41,7 @@ nothing, and is held against repeat-last.`,
 		},
 	}
 	cmd.Flags().IntSliceVar(&options.Ahead, "ahead", []int{1, 2, 3, 4, 6, 8}, "the distances to score, in `FRAMES`")
-	cmd.Flags().StringSliceVar(&options.Predictors, "predictor", rollback.PredictorNames(), "the `NAMES` to score beside repeat-last")
+	cmd.Flags().StringArrayVar(&options.Predictors, "predictor", rollback.PredictorNames(), "the `NAMES` to score beside repeat-last; exec:COMMAND is your program")
 	cmd.Flags().BoolVar(&each, "each", false, "show each recording's own scores too")
 	completeWith(cmd, "predictor", rollback.PredictorNames()...)
 	return cmd

@@ -53,6 +53,9 @@ func TestScripts(t *testing.T) {
 				_, err := coretest.Compiler()
 				return err == nil, nil
 			}
+			if name == "python" {
+				return exec.Command("python3", "-c", "import sys; sys.exit(sys.version_info < (3, 10))").Run() == nil, nil
+			}
 			if name == "nocores" {
 				return !host.Supported, nil
 			}

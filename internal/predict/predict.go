@@ -1,6 +1,7 @@
 package predict
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/snesbench/snesbench/internal/figure"
+	"github.com/snesbench/snesbench/internal/predict/external"
 	"github.com/snesbench/snesbench/internal/store"
-	"github.com/snesbench/snesbench/pkg/rollback"
 )
 
 // Baseline is the predictor that the others are held against.
@@ -17,9 +18,12 @@ const Baseline = "repeat-last"
 
 // Options say what to score.
 type Options struct {
-	// Predictors are by name. The baseline is always scored, and comes first.
+	// Predictors are names, commands, and comma lists of those. The baseline is always scored, and comes first.
 	Predictors []string
 	Ahead      []int
+
+	// processes has those of the Predictors that are programs, by their names in a result.
+	processes map[string]*external.Process
 }
 
 // Check puts the options in order, and refuses what cannot be scored.
@@ -29,13 +33,17 @@ func (o *Options) Check() error {
 		return fmt.Errorf("a predictor can be asked from 1 to %d frames ahead", MaxAhead)
 	}
 	names := []string{Baseline}
-	for _, name := range o.Predictors {
-		name = strings.ToLower(strings.TrimSpace(name))
-		if _, err := rollback.NewPredictor(name); err != nil {
-			return err
-		}
-		if name != "" && !slices.Contains(names, name) {
-			names = append(names, name)
+	for _, list := range o.Predictors {
+		for _, name := range external.SplitNames(list) {
+			if err := external.Check(name); err != nil {
+				return err
+			}
+			if _, isProgram := external.Command(name); !isProgram {
+				name = strings.ToLower(name)
+			}
+			if name != "" && !slices.Contains(names, name) {
+				names = append(names, name)
+			}
 		}
 	}
 	o.Predictors = names
@@ -85,17 +93,21 @@ type scorer struct {
 
 // Run scores movies, inputs files, logs, datasets, and folders of
 // them. Each player of each recording gets a fresh predictor.
-func Run(ctx context.Context, paths []string, options Options) (Result, error) {
+func Run(ctx context.Context, paths []string, options Options) (_ Result, err error) {
 	if err := options.Check(); err != nil {
 		return Result{}, err
 	}
 	s := &scorer{Options: options, ctx: ctx, seen: map[[32]byte]bool{}}
+	defer func() { err = cmp.Or(err, s.closePrograms()) }()
+	if s.Warnings, err = s.openPrograms(); err != nil {
+		return Result{}, err
+	}
 	for _, name := range s.Predictors {
 		s.Scores = append(s.Scores, newScore(name, s.Ahead))
 	}
 	for _, path := range paths {
-		if err := store.EachRecording(s.ctx, path, store.RecordingVisitor{Visit: s.addFile, Warn: func(warning string) { s.warnf("%s", warning) }}); err != nil {
-			return Result{}, err
+		if err := store.EachRecording(s.ctx, path, store.RecordingVisitor{Visit: s.addFile, Warn: func(warning string) { s.warnf("%s", warning) }}); err != nil || s.failure() != nil {
+			return Result{}, cmp.Or(s.failure(), err)
 		}
 	}
 	if len(s.Recordings) == 0 {
@@ -125,6 +137,9 @@ func (s *scorer) addFile(name, path string) error {
 		return err
 	}
 	recording, digest := tally.finish(name)
+	if err := s.failure(); err != nil {
+		return err
+	}
 	if s.seen[digest] {
 		s.repeats++
 		return nil

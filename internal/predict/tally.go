@@ -1,6 +1,7 @@
 package predict
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/binary"
@@ -41,7 +42,7 @@ func (t *tally) seat(players int) error {
 	for len(t.players) < players {
 		var player tallyPlayer
 		for _, name := range t.options.Predictors {
-			predictor, err := rollback.NewPredictor(name)
+			predictor, err := t.options.newPredictor(name, len(t.players)+1)
 			if err != nil {
 				return err
 			}
@@ -69,7 +70,7 @@ func (t *tally) add(frame []uint16) error {
 		return nil
 	}
 	t.score(batchFrames)
-	return t.ctx.Err()
+	return cmp.Or(t.ctx.Err(), t.options.failure())
 }
 
 // score shows the predictors the next count pads.

@@ -41,8 +41,16 @@ func (j *Job) playVirtually(ctx context.Context, absences *Absences) (_ *Recorde
 	if config.DropAfter > 0 {
 		options.Sink = telemetry.Sinks{options.Sink, absences.Follow(config.Players)}
 	}
-	ending, err := match.RunSession(ctx, config, options)
+	ending, err := j.play(ctx, config, options)
 	return recorder, ending, err
+}
+
+// play runs the match with its predictors.
+func (j *Job) play(ctx context.Context, config match.SessionConfig, options match.SessionOptions) (match.SessionResult, error) {
+	predictors := j.Predictors.NewMatch(config.InputWords)
+	options.Predictor = predictors.Predictor
+	ending, err := match.RunSession(ctx, config, options)
+	return ending, cmp.Or(err, predictors.Close())
 }
 
 // stage holds what one match has open.
@@ -94,6 +102,6 @@ func (j *Job) rerun(ctx context.Context, peers []sim.Instance) error {
 	for i, peer := range peers {
 		games[i] = sim.SessionBatch(peer, j.Game.Players())
 	}
-	_, err := match.RunSession(ctx, j.Spec.SessionConfig(), j.options(games))
+	_, err := j.play(ctx, j.Spec.SessionConfig(), j.options(games))
 	return cmp.Or(err, ctx.Err())
 }

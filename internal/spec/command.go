@@ -25,6 +25,8 @@ type Origin struct {
 	Inputs []string
 	// OwnLinks holds the flags that gave the Spec's Links.
 	OwnLinks []string
+	// Predictors is the setting with its commands, if a predictor is a program.
+	Predictors string
 }
 
 // Command is the line for a POSIX shell that plays the match, with more arguments after it.
@@ -48,7 +50,9 @@ func (s Spec) Args(origin Origin) []string {
 		if row.get == nil || row.set == nil || row.Name == "bot" && (origin.Inputs != nil || s.Inputs != nil) {
 			continue
 		}
-		if value := row.get(&s); value != row.get(&base) {
+		if row.Name == "predictor" && origin.Predictors != "" {
+			args = append(args, row.args(origin.Predictors)...)
+		} else if value := row.get(&s); value != row.get(&base) {
 			args = append(args, row.args(value)...)
 		}
 		if row.Name == "protocol" {

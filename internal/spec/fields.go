@@ -10,7 +10,6 @@ import (
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/pkg/bot"
 	"github.com/snesbench/snesbench/pkg/impair"
-	"github.com/snesbench/snesbench/pkg/rollback"
 )
 
 // count completes the row of a whole number on which two peers must agree.
@@ -81,12 +80,6 @@ func setTimeout(s *Spec, value string) error {
 	}
 	s.Timeout = timeout
 	return nil
-}
-
-func setPredictor(s *Spec, i int, value string) error {
-	s.Players[i].Predictor = strings.ToLower(value)
-	_, err := rollback.NewPredictor(s.Players[i].Predictor)
-	return err
 }
 
 func setBot(s *Spec, i int, value string) (err error) {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/snesbench/snesbench/internal/input"
 	"github.com/snesbench/snesbench/internal/playback"
+	"github.com/snesbench/snesbench/internal/predict/external"
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/internal/sim/games"
 	"github.com/snesbench/snesbench/pkg/bot"
@@ -28,6 +29,8 @@ type Job struct {
 	Game *sim.Game
 	// Recording is what Spec.Inputs identifies.
 	Recording *input.Recording
+	// Predictors are the programs that Spec.Players name.
+	Predictors external.Seats
 	// Files are the paths of all that the settings name.
 	Files []string
 	// Origin makes the command that repeats the match.
@@ -81,6 +84,7 @@ type Resolver struct {
 	capacities cache[*impair.Deliveries]
 	bots       cache[bot.Style]
 	costs      cache[Costs]
+	predictors cache[*external.Program]
 	recordings cache[recorded]
 }
 
@@ -295,6 +299,8 @@ func (r *Resolver) applyRest(s *sources, job *Job) error {
 		switch row, _ := Find(one.Name); {
 		case row.stage == costFiles:
 			err = r.chargeCosts(s.costs, &job.Spec)
+		case row.stage == predictors:
+			err = r.openPredictors(s, job)
 		case row.take == nil:
 			err = blame(one, job.Spec.Set(one.Name, one.Value))
 			if maybeThousands.MatchString(one.Value) {

@@ -30,8 +30,8 @@ type sources struct {
 	inputs            string
 	inputOffset       int
 	randomInputOffset bool
-	// bots, costs and capacity have one entry for all peers, or one each.
-	bots, costs, capacity []string
+	// bots, costs, capacity and predictors have one entry for all peers, or one each.
+	bots, costs, capacity, predictors []string
 }
 
 // Error is a fault in what was asked for, and not in a file.

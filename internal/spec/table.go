@@ -84,6 +84,7 @@ const (
 	costFiles
 	asGiven
 	spectatorChanges
+	predictors
 )
 
 const eachPeer = "; A,B for each peer"
@@ -193,8 +194,8 @@ var netcodeRows = about(Netcode, []Row{
 		func(s *Spec) *int { return &s.SaveInterval }),
 	{Name: "timeout", Usage: "give up after this `TIME` without a newly confirmed frame; 3s under backstep",
 		get: func(s *Spec) string { return s.Config().Timeout.String() }, set: setTimeout},
-	{Name: "predictor", Choices: rollback.PredictorNames(),
-		Usage: "the `NAME` of what guesses inputs: " + strings.Join(rollback.PredictorNames(), ", ") + eachPeer,
+	{Name: "predictor", Choices: rollback.PredictorNames(), take: takePredictors, stage: predictors,
+		Usage: "the `NAME` of what guesses inputs: " + strings.Join(rollback.PredictorNames(), ", ") + ", or exec:COMMAND for your program" + eachPeer,
 		get:   eachGet(func(s *Spec, i int) string { return s.Players[i].Predictor }), set: eachSet(setPredictor)},
 })
 

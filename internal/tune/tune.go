@@ -151,7 +151,9 @@ func (r *Result) prepare(ctx context.Context, request Request) (err error) {
 	}
 	first := jobs[0].Spec
 	r.Game, r.Players, r.Frames, r.Seeds = first.Game, first.DescribePlayers(), first.Frames, usualSeeds
+	predictors := jobs[0].Predictors.Remembering() // every setting on every link plays the same seeds
 	for _, job := range jobs {
+		job.Predictors = predictors
 		link, err := newLink(job, request.Limits)
 		if err != nil {
 			return err

@@ -58,4 +58,3 @@ func (l Lead) validate() error {
 	}
 	return nil
 }
-

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/snesbench/snesbench/internal/predict/external"
 	"github.com/snesbench/snesbench/pkg/clock"
 	"github.com/snesbench/snesbench/pkg/impair"
 	"github.com/snesbench/snesbench/pkg/rollback"
@@ -21,6 +22,8 @@ type driver struct {
 	outlets []*outlet // by peer
 	sink    telemetry.Sink
 	trails  *trailExchange
+
+	predictors *external.Match
 
 	packets  bool // record each packet's fate
 	progress func(confirmed int)
@@ -91,7 +94,7 @@ func (d *driver) tick() (owed int, _ error) {
 	if d.progress != nil {
 		d.progress(status.Confirmed)
 	}
-	return step.Checksums, cmp.Or(gameErr, logErr)
+	return step.Checksums, cmp.Or(gameErr, d.predictors.Err(), logErr)
 }
 
 func (d *driver) send(packet rollback.Packet) error {

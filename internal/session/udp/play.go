@@ -38,7 +38,7 @@ func (j *Job) play(ctx context.Context, m *meeting, st *stage) (result Result, e
 	defer func() { err = cmp.Or(err, states.writes.Wait()) }()
 
 	compared := false
-	d, err := j.newDriver(m, st.source, states, telemetry.Sinks{recorder.Sink, states, telemetry.SinkFunc(func(r *telemetry.Record) error {
+	d, err := j.newDriver(m, st, states, telemetry.Sinks{recorder.Sink, states, telemetry.SinkFunc(func(r *telemetry.Record) error {
 		compared = compared || r.Type == telemetry.TypeCompare && r.Frame == s.Frames
 		m.tell(r)
 		return nil
@@ -72,23 +72,26 @@ func (m *meeting) tell(r *telemetry.Record) {
 	}
 }
 
-func (j *Job) newDriver(m *meeting, source rollback.Source, states rollback.StateFiler, sink telemetry.Sink) (_ *driver, err error) {
+func (j *Job) newDriver(m *meeting, st *stage, states rollback.StateFiler, sink telemetry.Sink) (_ *driver, err error) {
 	config := j.Spec.SessionConfig()
 	config.Protocol.SummaryInterval = cmp.Or(config.Protocol.SummaryInterval, summaryInterval)
 	own := config.Peers[m.seat-1]
 	options := rollback.SessionOptions{
 		Peer: m.seat, Arrival: m.arrival, Delay: own.InputDelay, States: states, Sink: sink, CatchUp: catchUp,
 		Sealer: func(peer int) rollback.Sealer { return &m.contacts[peer].play },
-		Predictor: func(int, int) rollback.Predictor {
-			predictor, _ := rollback.NewPredictor(own.Predictor) // the spec is valid
+		Predictor: func(player, word int) rollback.Predictor {
+			predictor := st.predictors.Predictor(m.seat, player, word)
+			if predictor == nil {
+				predictor, _ = rollback.NewPredictor(own.Predictor) // the spec is valid
+			}
 			return predictor
 		},
 	}
-	if source != nil {
+	if source := st.source; source != nil {
 		options.Input = func(frame int, input []uint16) { input[0] = source.Input(frame) }
 	}
 	d := &driver{
-		meeting: m, sink: sink, packets: j.Spec.Packets, progress: j.Progress, outlets: make([]*outlet, len(m.contacts)),
+		meeting: m, predictors: st.predictors, sink: sink, packets: j.Spec.Packets, progress: j.Progress, outlets: make([]*outlet, len(m.contacts)),
 		trails: &trailExchange{meeting: m, received: map[*contact]*receivedTrail{}},
 	}
 	if d.peer, err = rollback.NewSession(config.SessionSettings, options); err != nil {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/snesbench/snesbench/internal/pad"
+	"github.com/snesbench/snesbench/internal/predict/external"
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/pkg/rollback"
 )
@@ -14,6 +15,8 @@ type stage struct {
 	// witness takes over the states of a desync that the match goes on from.
 	witness sim.Instance
 	source  rollback.Source
+	// predictors outlive a change of seat, and are closed apart.
+	predictors *external.Match
 }
 
 func (s *stage) close() (err error) {
@@ -22,7 +25,7 @@ func (s *stage) close() (err error) {
 			err = cmp.Or(err, instance.Close())
 		}
 	}
-	*s = stage{}
+	*s = stage{predictors: s.predictors}
 	return err
 }
 
@@ -41,6 +44,9 @@ func (j *Job) sit(m *meeting, s *stage, seat int) (g greeting, err error) {
 	}
 	if seat == 0 || seat > m.settings.Players {
 		return j.introduce(seat, nil)
+	}
+	if err := cmp.Or(j.CheckPredictor(seat), s.predictors.Start(seat)); err != nil {
+		return g, err
 	}
 	var opening []uint16
 	if m.plain() {

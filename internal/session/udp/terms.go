@@ -11,6 +11,7 @@ import (
 	"unicode"
 
 	"github.com/snesbench/snesbench/internal/pad"
+	"github.com/snesbench/snesbench/internal/predict/external"
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/internal/spec"
 	"github.com/snesbench/snesbench/pkg/bot"
@@ -235,7 +236,7 @@ func (j *Job) agreed(m *meeting) Config {
 				each[other] = ofPlayer(s, name, other+1)
 			}
 			// A choice that only a newer program knows is no reason not to play.
-			if each[i] = value; spec.Check(name, value) == nil {
+			if each[i] = value; spec.Check(name, value) == nil || external.IsLabel(value) {
 				if changed := s; changed.Set(name, strings.Join(each, ",")) == nil && changed.Validate() == nil {
 					s = changed
 				}

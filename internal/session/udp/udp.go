@@ -100,8 +100,8 @@ func Run(ctx context.Context, job Job) (result Result, err error) {
 	}
 	defer job.Release()
 	// The folder and the game come first, so that nobody joins a match that cannot start.
-	var st stage
-	defer func() { err = cmp.Or(err, st.close()) }()
+	st := stage{predictors: job.Predictors.NewMatch(job.Spec.SessionConfig().InputWords)}
+	defer func() { err = cmp.Or(err, st.close(), st.predictors.Close()) }()
 	m := job.newMeeting(socket)
 	sit := func(seat int) (greeting, error) { return job.sit(m, &st, seat) }
 	if m.local, err = sit(job.Player); err != nil {
