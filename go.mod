@@ -40,3 +40,5 @@ require (
 	golang.org/x/mod v0.43.0 // indirect
 	google.golang.org/protobuf v1.36.12 // indirect
 )
+
+ignore ./internal/web/node_modules

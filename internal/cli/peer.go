@@ -32,8 +32,9 @@ without a player that vanishes, and the same command takes its seat again.
 With --ssh, one command plays both sides: it starts the other on that machine, with a
 new key and the same settings, and brings its run back into the folder far.
 
-A profile impairs the packets that this side sends. With --inputs - the pad follows
-standard input: each line is one hex word, the buttons held from then on.
+A profile impairs the packets that this side sends. With --web you play in a browser.
+With --inputs - the pad follows standard input: each line is one hex word, the buttons
+held from then on.
 
 Exit status 3 means a desync, a refusal or a breach of --require, and 4 that nobody
 answered, that there was no seat, or that the host or the only other player left.`,
@@ -59,21 +60,30 @@ answered, that there was no seat, or that the host or the only other player left
 			if err != nil {
 				return err
 			}
-			if flags.ssh.Host != "" {
-				return flags.runOverSSH(cmd, job)
+			if flags.web.on {
+				return flags.playByHand(cmd, job)
 			}
-			if err := flags.open(&job); err != nil {
-				return err
-			}
-			result, err := playPeer(cmd, job)
-			if err != nil {
-				return err
-			}
-			return reportPeer(cmd, job, result)
+			_, err = flags.play(cmd, job)
+			return err
 		},
 	}
 	flags.add(cmd)
 	return cmd
+}
+
+// play reports the match too. Its result is zero if none came about.
+func (f *peerFlags) play(cmd *cobra.Command, job udp.Job) (udp.Result, error) {
+	if f.ssh.Host != "" {
+		return f.runOverSSH(cmd, job)
+	}
+	if err := f.open(&job); err != nil {
+		return udp.Result{}, err
+	}
+	result, err := playPeer(cmd, job)
+	if err != nil {
+		return udp.Result{}, err
+	}
+	return result, reportPeer(cmd, job, result)
 }
 
 func notifier(cmd *cobra.Command) func(line string) {
@@ -82,7 +92,12 @@ func notifier(cmd *cobra.Command) func(line string) {
 
 func playPeer(cmd *cobra.Command, job udp.Job) (udp.Result, error) {
 	var bar progress
-	job.Notify = notifier(cmd)
+	toPage := job.Notify
+	job.Notify = func(line string) {
+		if notifier(cmd)(line); toPage != nil {
+			toPage(line)
+		}
+	}
 	started := false
 	job.Progress = func(frames int) {
 		if !started { // the wait for the other side is no part of the rate

@@ -35,6 +35,7 @@ type peerFlags struct {
 	settings settingFlags
 	require  requireFlag
 	folder   folderFlags
+	web      webFlags
 }
 
 func (f *peerFlags) add(cmd *cobra.Command) {
@@ -57,6 +58,8 @@ func (f *peerFlags) add(cmd *cobra.Command) {
 	flags.Lookup("packets").Usage = "log what the profile did to each packet sent"
 	f.require.add(cmd)
 	f.folder.add(cmd)
+	f.web.add(cmd, "play this side by hand, or watch with --spectate")
+	cmd.MarkFlagsMutuallyExclusive("web", "inputs")
 }
 
 // job checks all that it can before a socket is opened.
@@ -77,7 +80,7 @@ func (f *peerFlags) job(cmd *cobra.Command) (job udp.Job, err error) {
 	case f.wait < 0:
 		return job, usageErrorf("--wait cannot be negative")
 	}
-	if err = f.ssh.check(cmd); err == nil && !overSSH {
+	if err = cmp.Or(f.ssh.check(cmd), f.web.check(cmd)); err == nil && !overSSH {
 		job.Key, err = f.key(&job)
 	}
 	if err != nil {

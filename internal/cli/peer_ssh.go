@@ -66,40 +66,40 @@ func serveFarSide(cmd *cobra.Command) error {
 }
 
 // runOverSSH is a guest that starts its own host.
-func (f *peerFlags) runOverSSH(cmd *cobra.Command, job udp.Job) error {
+func (f *peerFlags) runOverSSH(cmd *cobra.Command, job udp.Job) (none udp.Result, _ error) {
 	folder := filepath.Join(job.Folder, farFolder)
 	if err := rundir.Check(folder, job.Force, job.Game.Start); err != nil {
-		return err
+		return none, err
 	}
 	if f.address.Host == "" {
 		f.address.Host = f.ssh.HostName(cmd.Context())
 	}
 	if err := f.open(&job); err != nil {
-		return fmt.Errorf("%w: give the address of %s with --connect", err, f.ssh.Host)
+		return none, fmt.Errorf("%w: give the address of %s with --connect", err, f.ssh.Host)
 	}
 	if !cmd.Flags().Changed("wait") {
 		job.Wait = farWait
 	}
 	side, err := f.ssh.Start(cmd.Context(), f.ssh.order(&job), notifier(cmd))
 	if err != nil {
-		return errors.Join(err, job.Conn.Close())
+		return none, errors.Join(err, job.Conn.Close())
 	}
 	job.Key, job.Host = side.Key, side.Address
 	result, err := playPeer(cmd, job)
 	if err != nil {
 		_ = side.Stop() // this side's failure is the one to report
 		if errors.Is(err, udp.ErrNobody) {
-			return withStatus(statusUnfinished, fmt.Errorf(
+			return none, withStatus(statusUnfinished, fmt.Errorf(
 				"%s is listening, but no datagram came back from %s within %v: open that UDP port in its firewall, or name another address or port with --connect",
 				f.ssh.Host, job.Host, job.Wait))
 		}
-		return err
+		return none, err
 	}
 	lost := side.Collect(folder, job.Spec.Config().Timeout)
 	if lost == nil {
 		fmt.Fprintf(cmd.ErrOrStderr(), "the run of %s is in %s\n", f.ssh.Host, folder)
 	}
-	return errors.Join(reportPeer(cmd, job, result), lost)
+	return result, errors.Join(reportPeer(cmd, job, result), lost)
 }
 
 // order is the far side's half of a job. An injected desync goes to the side that it names.

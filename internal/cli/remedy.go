@@ -12,6 +12,7 @@ import (
 	"github.com/snesbench/snesbench/internal/script"
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/internal/store"
+	"github.com/snesbench/snesbench/internal/web"
 )
 
 // remedies name the flag that mends an error from below.
@@ -21,6 +22,8 @@ var remedies = []struct {
 }{
 	{playback.ErrNoSound, "leave out --wav"},
 	{sim.ErrStateOfOtherROM, "or, if this ROM is a new build of that one, add --force-state"},
+	{web.ErrNoPicture, "leave out --web"},
+	{web.ErrPort, "give --web-port another, or leave it out"},
 	{export.ErrStandardOutput, "give --out a folder's name"},
 	{export.ErrNotPlayed, "give --with-rom the ROM that they did"},
 	{replay.ErrOneRun, "--run picks a match of a dataset, a sweep or a folder of runs"},

@@ -30,6 +30,7 @@ the same events. The run folder gets a log of them, the host's timings and a sum
 
 Exit status 3 means a desync or a breach of --require, and 4 a time-out.`,
 		Example: `  snesbench run --profile combined
+  snesbench run --web --profile wifi --input-delay 2
   snesbench run --sim arena --profile all --duration 90s
   snesbench run --rom game.sfc --netem "delay 40ms 20ms loss 2%" --visual
   snesbench run --trace ping.txt --input-delay auto --require 'stalls<=5'
@@ -42,6 +43,9 @@ Exit status 3 means a desync or a breach of --require, and 4 a time-out.`,
 			if err != nil {
 				return err
 			}
+			if flags.web.on {
+				return flags.runByHand(cmd, jobs)
+			}
 			return runJobs(cmd, jobs)
 		},
 	}
@@ -52,6 +56,7 @@ Exit status 3 means a desync or a breach of --require, and 4 a time-out.`,
 type runFlags struct {
 	settings settingFlags
 	folder   folderFlags
+	web      webFlags
 	require  requireFlag
 	noLog    bool
 }
@@ -60,13 +65,14 @@ func (f *runFlags) add(cmd *cobra.Command) {
 	f.settings.add(cmd, settingsAbout(spec.Topics()...))
 	f.require.add(cmd)
 	f.folder.add(cmd)
+	f.web.add(cmd, "play peer 1 by hand and in real time")
 	cmd.Flags().BoolVar(&f.noLog, "no-log", false, "write the summary alone, without events and timings")
 	cmd.MarkFlagsMutuallyExclusive("packets", "no-log")
 }
 
 // jobs has one match for each link.
 func (f *runFlags) jobs(cmd *cobra.Command) ([]session.Job, error) {
-	if err := f.require.check(f.settings.isOn("visual")); err != nil {
+	if err := cmp.Or(f.require.check(f.settings.isOn("visual")), f.web.check(cmd)); err != nil {
 		return nil, err
 	}
 	matches, err := f.settings.matches()

@@ -114,7 +114,7 @@ func TestWrittenFilesReadBack(t *testing.T) {
 }
 
 func TestShift(t *testing.T) {
-	for offset, want := range map[int]frames{0: {{16, 0}, {32, 0}}, 1: {{}, {16, 0}, {32, 0}}, -1: {{32, 0}}, -2: nil, maxFrames: nil} {
+	for offset, want := range map[int]frames{0: {{16, 0}, {32, 0}}, 1: {{}, {16, 0}, {32, 0}}, -1: {{32, 0}}, -2: nil, MaxFrames: nil} {
 		r := Recording{Frames: frames{{16, 0}, {32, 0}}}
 		if err := r.Shift(offset); (err != nil) != (want == nil) || err == nil && !slices.Equal(r.Frames, want) {
 			t.Errorf("offset %d: got %v, %v", offset, r.Frames, err)

@@ -18,10 +18,10 @@ import (
 // Reset is the console's reset button, which travels in player 1's word.
 const Reset uint16 = pad.Reset
 
-// maxFrames is over 150 hours of play, and 512 MiB of memory.
-const maxFrames = 1 << 25
+// MaxFrames is over 150 hours of play, and 512 MiB of memory.
+const MaxFrames = 1 << 25
 
-var errTooLong = fmt.Errorf("it has more than the limit of %d frames", maxFrames)
+var errTooLong = fmt.Errorf("it has more than the limit of %d frames", MaxFrames)
 
 // Recording is every player's inputs for each frame.
 type Recording struct {
@@ -54,7 +54,7 @@ func (r *Recording) At(frame int) pad.Row {
 // Shift plays every input offset frames later, or earlier if that is negative.
 func (r *Recording) Shift(offset int) error {
 	switch {
-	case offset > maxFrames-r.Len():
+	case offset > MaxFrames-r.Len():
 		return fmt.Errorf("with an input offset of %d, %w", offset, errTooLong)
 	case offset > 0:
 		r.Frames = slices.Concat(make([]pad.Row, offset), r.Frames)
@@ -97,7 +97,7 @@ func (r *Recording) Mismatches(game Game) []string {
 
 // Add appends a frame, given a word for each player.
 func (r *Recording) Add(words []uint16) error {
-	if len(r.Frames) == maxFrames {
+	if len(r.Frames) == MaxFrames {
 		return errTooLong
 	}
 	var frame pad.Row

@@ -32,6 +32,8 @@ type Solo struct {
 	*Page
 	// States are the files that the person has saved.
 	States []string
+	// Ready is called once, when the outputs are open and the opening is played.
+	Ready func()
 
 	job     SoloJob
 	ctx     context.Context
@@ -57,10 +59,13 @@ func OpenSolo(ctx context.Context, port uint16, job SoloJob) (*Solo, error) {
 }
 
 // Hand is a playback.Job's. It shows the last frame, and returns when the next is due.
-func (s *Solo) Hand(frame int, game sim.Instance, inputs sim.Inputs) (_ sim.Inputs, err error) {
+func (s *Solo) Hand(_ context.Context, frame int, game sim.Instance, inputs sim.Inputs) (_ sim.Inputs, err error) {
 	if frame >= s.job.Opening {
 		if frame > 0 {
 			err = s.show(game, s.running)
+		}
+		if frame == s.job.Opening && s.Ready != nil {
+			s.Ready()
 		}
 		if err == nil {
 			s.await(frame, game)
