@@ -24,6 +24,7 @@ type playFlags struct {
 	settingFlags
 	output    outputFlags
 	expect    expectFlags
+	web       webFlags
 	video     string
 	hold      string
 	useBots   bool
@@ -45,6 +46,7 @@ and by default that of the script.
 
 Exit status 3 means that an expectation, or a condition of the script, was not met.`,
 		Example: `  snesbench play --bots --screenshot game.png --wav game.wav
+  snesbench play --rom game.sfc --web --save-state fight.state
   snesbench play --rom game.sfc --script fight.script --contact-sheet menus.png
   snesbench play --rom game.sfc --script fight.script --expect 'wram[0x10]==3' --expect-picture fight.png
   snesbench play --rom test.sfc --frames 300 --dump wram=wram.bin`,
@@ -54,6 +56,7 @@ Exit status 3 means that an expectation, or a condition of the script, was not m
 	f.add(cmd, soloSettings)
 	f.output.add(cmd)
 	f.expect.add(cmd)
+	f.web.add(cmd, "play by hand, after any --script and --inputs, and keep the inputs and the state")
 	cmd.Flags().StringVar(&f.video, "video", "", "write a video to `FILE`: .mp4, .webm or .gif")
 	cmd.Flags().StringVar(&f.hold, "hold", "", "hold a hex word for each player, as in `P1,P2`, throughout")
 	cmd.Flags().BoolVar(&f.useBots, "bots", false, "let the bots play, as they do in run")
@@ -72,7 +75,7 @@ func (f *playFlags) run(cmd *cobra.Command) error {
 		}
 	}
 	expectations, err := f.expect.parse()
-	if err != nil {
+	if err := cmp.Or(err, f.web.check(cmd)); err != nil {
 		return err
 	}
 	outputs, err := f.outputs(expectations)
@@ -80,9 +83,13 @@ func (f *playFlags) run(cmd *cobra.Command) error {
 		return err
 	}
 	hasPlayers := f.useBots || f.given.Last("bot")+f.given.Last("inputs") != ""
-	s, err := f.resolver().Whole(f.given, hasPlayers || cmd.Flags().Changed("hold"))
+	s, err := f.resolver().Whole(f.given, hasPlayers || cmd.Flags().Changed("hold") || f.web.on)
 	warnOnce(cmd, s.Warnings)
-	if err := cmp.Or(settingError(err), checkReach(expectations, s)); err != nil {
+	if err != nil {
+		return settingError(err)
+	}
+	solo := f.planByHand(cmd, &s)
+	if err := checkReach(expectations, s); err != nil {
 		return err
 	}
 	players := playback.Hold(held)
@@ -90,10 +97,17 @@ func (f *playFlags) run(cmd *cobra.Command) error {
 		players = s.Script()
 	}
 	bar := newProgress(cmd, "play", s.Frames, "frames")
-	result, err := playback.Play(cmd.Context(), playback.Job{
+	job := playback.Job{
 		Game: s.Game, Options: sim.Options{Reference: f.reference}, Script: s.Then(players), Frames: s.Frames,
 		Outputs: outputs, Video: f.video, Expectations: expectations, Progress: bar.set,
-	})
+	}
+	var result playback.Result
+	var left leftByHand
+	if solo != nil {
+		result, left, err = f.playByHand(cmd, *solo, job)
+	} else {
+		result, err = playback.Play(cmd.Context(), job)
+	}
 	bar.finish()
 	if _, untestable := errors.AsType[playback.ExpectError](err); untestable {
 		return usageErrorf("--expect %w", err)
@@ -105,7 +119,10 @@ func (f *playFlags) run(cmd *cobra.Command) error {
 	if halt := result.Halt; halt != nil {
 		warnf(cmd, "since frame %d %s", halt.Frame, halt.How)
 	}
-	return cmp.Or(printPlayed(cmd, result), errors.Join(s.Unmet, unmetError(result.Verdicts)))
+	if solo != nil && cmd.Context().Err() != nil {
+		return cmp.Or(printPlayed(cmd, result, left), errInterrupted)
+	}
+	return cmp.Or(printPlayed(cmd, result, left), errors.Join(s.Unmet, unmetError(result.Verdicts)))
 }
 
 // outputs refuses one that would replace another, or a file that is read.
@@ -134,13 +151,20 @@ func (f *playFlags) outputs(expectations []playback.Expectation) (playback.Outpu
 	return outputs, err
 }
 
-func printPlayed(cmd *cobra.Command, result playback.Result) error {
-	return printResult(cmd, result, func(w io.Writer) {
+func printPlayed(cmd *cobra.Command, result playback.Result, left leftByHand) error {
+	whole := struct {
+		playback.Result
+		leftByHand
+	}{result, left}
+	return printResult(cmd, whole, func(w io.Writer) {
 		scripted := ""
 		if result.ScriptFrames > 0 && result.ScriptFrames < result.Frames {
 			scripted = fmt.Sprintf(", the first %d by script", result.ScriptFrames)
 		}
 		fmt.Fprintf(w, "%s: %d frames%s, final checksum %s\n", result.Game, result.Frames, scripted, result.FinalChecksum)
+		for _, line := range left.lines() {
+			fmt.Fprintln(w, line)
+		}
 		writeVerdicts(w, result.Verdicts)
 	})
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -18,91 +17,86 @@ import (
 	"github.com/snesbench/snesbench/internal/web"
 )
 
-// What play --web leaves in a new folder, unless a flag names another file.
-const (
-	handInputs = "inputs.txt"
-	handState  = "play.state"
-)
-
-// playedByHand is a result with the files that were left.
-type playedByHand struct {
-	playback.Result
-	Inputs string `json:"inputs"`
+// leftByHand are the files that play --web has left.
+type leftByHand struct {
+	Inputs string `json:"inputs,omitempty"`
 	State  string `json:"state,omitempty"`
 	// Saved are the states that the person saved on the way.
 	Saved []string `json:"saved_states,omitempty"`
 }
 
-// playByHand gives a job's pads to a person, once any recording has been played.
-func (f *playFlags) playByHand(cmd *cobra.Command, s spec.Job, job playback.Job) error {
+func (l leftByHand) lines() (lines []string) {
+	add := func(what string, paths ...string) {
+		for _, path := range without(paths, "") {
+			lines = append(lines, what+": "+path)
+		}
+	}
+	add("inputs", l.Inputs)
+	add("saved state", l.Saved...)
+	add("last state", l.State)
+	return lines
+}
+
+// planByHand makes a script and a recording the opening, and a length the person's. It is nil
+// without --web, and after a script that gave up.
+func (f *playFlags) planByHand(cmd *cobra.Command, s *spec.Whole) *web.SoloJob {
+	if !f.web.on || s.Unmet != nil {
+		return nil
+	}
 	given := cmd.Flags().Changed
-	solo := web.SoloJob{Game: job.Game, Pads: job.Game.Players()}
+	solo := &web.SoloJob{Game: s.Game, Pads: s.Game.Players(), Opening: len(s.Lead)}
 	if s.Recording != nil {
-		solo.Opening = s.Recording.Len()
-	} else if given("hold") || f.useBots || given("bot") {
+		solo.Opening += s.Recording.Len()
+	} else if given("hold") || given("bot") || f.useBots {
 		solo.Pads = 1
 	}
 	if given("frames") || given("duration") {
-		solo.Frames = job.Frames
-	} else {
-		job.Frames = input.MaxFrames
+		solo.Frames = solo.Opening + s.Spec.Frames
 	}
-	if solo.Opening >= job.Frames {
-		return usageErrorf("the opening takes %d frames, which leaves none of %d to play by hand: give a greater length, or none", solo.Opening, job.Frames)
-	}
+	s.Frames = cmp.Or(solo.Frames, input.MaxFrames)
+	return solo
+}
+
+// playByHand leaves the inputs and the state in a new folder, unless flags name their files.
+func (f *playFlags) playByHand(cmd *cobra.Command, solo web.SoloJob, job playback.Job) (result playback.Result, left leftByHand, err error) {
 	var folder folderFlags
 	defer folder.discardUnused()
 	out := &job.Outputs
 	if out.Inputs == "" || out.State == "" {
-		path, err := folder.path("play")
-		if err != nil {
-			return err
+		if _, err := folder.path("play"); err != nil {
+			return result, left, err
 		}
-		if out.Inputs = cmp.Or(out.Inputs, filepath.Join(path, handInputs)); out.State == "" && web.KeepsStates(job.Game) {
-			out.State = filepath.Join(path, handState)
-		}
+	}
+	if out.Inputs == "" {
+		out.Inputs = filepath.Join(folder.fresh, "inputs.txt")
+		defer removeIfEmpty(out.Inputs)
+	}
+	if out.State == "" && web.KeepsStates(job.Game) {
+		out.State = filepath.Join(folder.fresh, "play.state")
 	}
 	solo.State = out.State
 	page, err := web.OpenSolo(cmd.Context(), f.web.port, solo)
 	if err != nil {
-		return err
+		return result, left, err
 	}
 	page.Ready = func() { announcePage(cmd, page.Page) }
 	job.Hand, job.Progress = page.Hand, nil
-	// An interruption reaches the page, which then stops as the person would, and nothing is lost.
-	result, err := playback.Play(context.WithoutCancel(cmd.Context()), job)
-	if err != nil {
-		if info, missing := os.Stat(filepath.Join(folder.fresh, handInputs)); folder.fresh != "" && missing == nil && info.Size() == 0 {
-			_ = os.Remove(filepath.Join(folder.fresh, handInputs)) // at worst an empty file stays
-		}
-		return closePage(page.Page, web.Ending{}, err)
+	// An interruption reaches the page, which then stops as the person would, so nothing is lost.
+	if result, err = playback.Play(context.WithoutCancel(cmd.Context()), job); err != nil {
+		return result, left, closePage(page.Page, web.Ending{}, err)
 	}
-	left := playedByHand{result, out.Inputs, out.State, page.States}
-	ending := web.Ending{Headline: fmt.Sprintf("stopped after %d frames", result.Frames), Lines: left.files()}
-	if left.State != "" {
-		game := s.Origin.Game
-		game.LoadState, game.SRAM = left.State, ""
+	left = leftByHand{out.Inputs, out.State, page.States}
+	ending := web.Ending{Headline: fmt.Sprintf("stopped after %d frames", result.Frames), Lines: left.lines()}
+	if game := job.Game.Source; left.State != "" {
+		game.LoadState, game.SRAM, game.Script = left.State, "", ""
 		ending.Next = shellescape.QuoteCommand(slices.Concat([]string{"snesbench", "run"}, game.Args(), []string{"--profile", "wifi"}))
 	}
 	page.Close(ending)
-	warnOnce(cmd, job.Game.Warnings())
-	return cmp.Or(printResult(cmd, left, left.write), cmd.Context().Err())
+	return result, left, nil
 }
 
-func (p playedByHand) files() []string {
-	lines := []string{"inputs: " + p.Inputs}
-	for _, path := range p.Saved {
-		lines = append(lines, "saved state: "+path)
-	}
-	if p.State != "" {
-		lines = append(lines, "last state: "+p.State)
-	}
-	return lines
-}
-
-func (p playedByHand) write(w io.Writer) {
-	fmt.Fprintf(w, "%s: %d frames, final checksum %s\n", p.Game, p.Frames, p.FinalChecksum)
-	for _, line := range p.files() {
-		fmt.Fprintln(w, line)
+func removeIfEmpty(path string) {
+	if info, err := os.Stat(path); err == nil && info.Size() == 0 {
+		_ = os.Remove(path) // at worst an empty file stays
 	}
 }

@@ -141,7 +141,7 @@ func (f *verifyFlags) runAgainst(cmd *cobra.Command) error {
 		if err != nil {
 			return err
 		}
-		return printPlayed(cmd, result)
+		return printPlayed(cmd, result, leftByHand{})
 	}
 	return f.report(cmd, job, frames, func(job verify.Job) (verify.Report, error) { return verify.Against(cmd.Context(), job, theirs) })
 }

@@ -37,7 +37,7 @@ type Match struct {
 	summary func() telemetry.Summary
 	ticks   int
 	// rollback is the depth of one that no tick has reported yet.
-	rollback int
+	rollback, rollbackAt int
 }
 
 // OpenMatch serves the page of the command run or peer, for a player unless it only watches.
@@ -104,19 +104,25 @@ func (m *Match) Begin(peer int, match spec.Spec, summary func() telemetry.Summar
 func (m *Match) Emit(r *telemetry.Record) error {
 	switch {
 	case r.Type == telemetry.TypeEnd:
+		m.markAlone()
 		m.read()
 	case r.Peer != m.peer:
 	case r.Type == telemetry.TypeRollback:
-		if m.rollback > 0 { // two came before one frame, and each has its mark
-			m.addTick(tick{Frame: r.AtFrame, Rollback: m.rollback})
-		}
-		m.rollback = r.Depth
+		m.markAlone()
+		m.rollback, m.rollbackAt = r.Depth, r.AtFrame
 	case r.Type == telemetry.TypeFrame:
 		m.tick(tick{Frame: r.Frame, Guessed: r.Depth})
 	case r.Type == telemetry.TypeStall:
 		m.tick(tick{Frame: r.Frame, Stall: true})
 	}
 	return nil
+}
+
+// markAlone reports a rollback that no frame followed, as after the last.
+func (m *Match) markAlone() {
+	if m.rollback > 0 {
+		m.addTick(tick{Frame: m.rollbackAt - 1, Rollback: m.rollback})
+	}
 }
 
 func (m *Match) tick(t tick) {

@@ -20,7 +20,9 @@ import (
 )
 
 func reaches(frame int) func(update) bool {
-	return func(u update) bool { return slices.ContainsFunc(u.Ticks, func(t tick) bool { return t.Frame == frame }) }
+	return func(u update) bool {
+		return slices.ContainsFunc(u.Ticks, func(t tick) bool { return t.Frame == frame })
+	}
 }
 
 func TestSoloPlaysTheOpeningAndThenObeys(t *testing.T) {
@@ -69,6 +71,7 @@ func TestAStopBeforeTheFirstFrameIsAnInterruption(t *testing.T) {
 
 // A match by hand must be the one that its inputs give without a person, and the page must tell of it truly.
 func TestAMatchByHandIsAnOrdinaryMatch(t *testing.T) {
+	t.Parallel()
 	settings := spec.Settings{}.With("sim", "arena").With("frames", "60").With("netem", "delay 70ms 20ms").With("bot", "masher").With("prediction-limit", "3")
 	resolver := spec.Resolver{ReadInputs: store.Inputs}
 	job := session.Job{Job: fixtures.Must(resolver.Match(settings)), Folder: t.TempDir(), Events: true, Survey: new(session.Survey)}
@@ -86,8 +89,10 @@ func TestAMatchByHandIsAnOrdinaryMatch(t *testing.T) {
 	var last []reading
 	b.until(func(u update) bool {
 		for _, tick := range u.Ticks {
-			if frames++; tick.Stall {
-				frames, stalls = frames-1, stalls+1
+			if tick.Stall {
+				stalls++
+			} else if tick.Frame == frames {
+				frames++
 			}
 			rollbacks, rerun = rollbacks+min(tick.Rollback, 1), rerun+tick.Rollback
 		}

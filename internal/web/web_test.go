@@ -189,11 +189,14 @@ func TestATapIsPlayedOnce(t *testing.T) {
 }
 
 func TestALostPageReleasesThePad(t *testing.T) {
+	t.Parallel()
 	for name, lose := range map[string]func(*Page, browser){
-		"closed":   func(_ *Page, b browser) { _ = b.conn.CloseNow() },
-		"silent":   func(*Page, browser) {},
-		"garbled":  func(_ *Page, b browser) { _ = b.conn.Write(b.ctx, websocket.MessageText, []byte(`{"pads":[-1]}`)) },
-		"too long": func(_ *Page, b browser) { _ = wsjson.Write(b.ctx, b.conn, request{Pads: slices.Repeat([]uint16{pad.B}, maxRequestBytes)}) },
+		"closed":  func(_ *Page, b browser) { _ = b.conn.CloseNow() },
+		"silent":  func(*Page, browser) {},
+		"garbled": func(_ *Page, b browser) { _ = b.conn.Write(b.ctx, websocket.MessageText, []byte(`{"pads":[-1]}`)) },
+		"too long": func(_ *Page, b browser) {
+			_ = wsjson.Write(b.ctx, b.conn, request{Pads: slices.Repeat([]uint16{pad.B}, maxRequestBytes)})
+		},
 		"replaced": func(page *Page, b browser) {
 			visit(b.t, page)
 			if _, _, err := b.conn.Read(b.ctx); websocket.CloseStatus(err) != statusReplaced {

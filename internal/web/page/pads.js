@@ -121,7 +121,7 @@ export function watchPads(send) {
   addEventListener("pointercancel", (event) => hold(event.pointerId));
 
   let polling = 0;
-  addEventListener("gamepadconnected", () => { polling ||= setInterval(update, pollMs); describeGamepads(); });
+  addEventListener("gamepadconnected", () => { polling ||= window.setInterval(update, pollMs); describeGamepads(); });
   addEventListener("gamepaddisconnected", describeGamepads);
   setInterval(() => report(words), repeatMs);
 }
