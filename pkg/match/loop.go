@@ -177,6 +177,9 @@ func (m *match) tick(s *side) error {
 func (m *match) send(s *side, packet *rollback.Packet) error {
 	p := s.outbound[packet.To]
 	fate := p.link.Send(m.now, packet.Data)
+	if s.outside != nil {
+		s.outside.Sent(fate)
+	}
 	p.sent++
 	p.due = p.link.NextArrival()
 	p.to.arrival = min(p.to.arrival, p.due)

@@ -28,6 +28,9 @@ type SessionOptions struct {
 	// OnDesync is called at the first desync of a session with Resync. The games
 	// are idle meanwhile, and still hold the states that it names.
 	OnDesync func(Desync) error
+	// Netcodes, if set, starts what plays in the place of the engine, one for each
+	// seat. The config must be of two players with one word each, and nobody else.
+	Netcodes func(settings rollback.Settings, seats []Seat) ([]Netcode, error)
 	// BeforeTick is called when a peer's game is idle and its input not yet read. One
 	// that waits there for the wall clock plays the match in real time, with the same records.
 	BeforeTick func(peer int, now clock.Time)
@@ -158,7 +161,7 @@ func (m *match) result() Result {
 		return result
 	}
 	for i := range m.sides {
-		if s := m.sides[i]; m.desync == nil && s.session != nil && s.session.Status().Outcome == telemetry.Desync {
+		if s := m.sides[i]; m.desync == nil && s.session != nil && s.session.Status().Outcome == telemetry.Desync && s.session.Status().Mismatch != nil {
 			return desync(m.describe(s))
 		}
 	}

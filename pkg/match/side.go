@@ -16,7 +16,8 @@ import (
 type side struct {
 	number  int
 	options rollback.SessionOptions
-	session *rollback.Session // its latest, or nil before a late spectator comes
+	session netcode // its latest, or nil before a late spectator comes
+	outside Netcode // the same, if it is not the engine
 	away    bool
 	changes []clock.Time // when it next comes or goes, in turn
 	closed  bool         // its session's last totals are written
@@ -54,14 +55,13 @@ func (m *match) setUp() error {
 			return err
 		}
 	}
-	for i := range m.sides {
-		if s := m.sides[i]; !s.away {
-			if err := m.start(s, s.host.start); err != nil {
-				return err
-			}
-		}
+	startAll := m.startEngines
+	if m.options.Netcodes != nil {
+		startAll = m.startOutside
 	}
-	m.exchangeOpenings()
+	if err := startAll(); err != nil {
+		return err
+	}
 	for i := range m.sides {
 		if m.options.Parallel {
 			m.sides[i].runner.startGoroutine()
@@ -152,14 +152,27 @@ func (m *match) start(s *side, at clock.Time) error {
 	return nil
 }
 
-func (m *match) exchangeOpenings() {
-	players := m.sides[:m.config.Players]
-	for i := range slices.Backward(players) {
-		opening := players[i].session.Opening()
-		for j := range players {
-			players[j].session.Open(i+1, opening)
+// startEngines starts the peers that are there from the first, and exchanges the players' openings.
+func (m *match) startEngines() error {
+	var players []*rollback.Session
+	for _, s := range m.sides {
+		if s.away {
+			continue
+		}
+		if err := m.start(s, s.host.start); err != nil {
+			return err
+		}
+		if engine, ok := s.session.(*rollback.Session); ok && s.number <= m.config.Players {
+			players = append(players, engine)
 		}
 	}
+	for i := range slices.Backward(players) {
+		opening := players[i].Opening()
+		for _, player := range players {
+			player.Open(i+1, opening)
+		}
+	}
+	return nil
 }
 
 // change makes a peer vanish, or come.

@@ -21,6 +21,9 @@ type Model struct {
 	Waits bool
 	// SilentStalls says that a stalled tick does not read the pad.
 	SilentStalls bool
+	// Priced says that the records give the time of the peer's work, as they must if
+	// it saves and loads by other rules than the engine's.
+	Priced bool
 }
 
 // canBeLate reports whether the model has anything that could hold a frame up.
@@ -74,6 +77,9 @@ func (p *paceFold) finish(now clock.Time) {
 func (p *paceFold) charge(cost time.Duration) { p.busyUntil = p.busyUntil.Add(cost) }
 
 func (p *paceFold) rollback(r *Record, m *Model) {
+	if m.Priced {
+		return
+	}
 	p.begin(r.Time)
 	p.charge(m.LoadCost + m.SilentFrameCost*time.Duration(r.Depth))
 	for i := 1; i < r.Depth && m.SaveCost > 0; i++ {
@@ -81,15 +87,22 @@ func (p *paceFold) rollback(r *Record, m *Model) {
 	}
 }
 
-func (p *paceFold) stall(r *Record) {
+func (p *paceFold) stall(r *Record, m *Model) {
+	if m.Priced {
+		p.busyUntil = r.IdleSince
+	}
 	p.begin(r.Time)
 	p.finish(r.Time)
 }
 
 // frame returns the time at which the frame's picture was ready.
 func (p *paceFold) frame(r *Record, m *Model) clock.Time {
+	work := m.saving(r.Frame) + m.FrameCost
+	if m.Priced {
+		p.busyUntil, work = r.IdleSince, r.Work
+	}
 	p.begin(r.Time)
-	p.charge(m.saving(r.Frame) + m.FrameCost)
+	p.charge(work)
 	if p.busyUntil > p.due.Add(p.step) {
 		p.late++
 	}

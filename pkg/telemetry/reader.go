@@ -166,6 +166,8 @@ type recordLine struct {
 	Link           int           `json:"link"`
 	BehindMicros   int64         `json:"behind_us"`
 	Elapsed        time.Duration `json:"elapsed_ns"`
+	Work           time.Duration `json:"work_ns"`
+	IdleSince      clock.Time    `json:"idle_since_ns"`
 	Totals
 	Packet
 }
@@ -203,6 +205,7 @@ func (r *Reader) decode(text []byte) error {
 		Checksum: uint64(l.Checksum), Remote: uint64(l.RemoteChecksum), Chips: l.Chips,
 		InputDelay: l.InputDelay, Tick: l.Tick, Totals: l.Totals, Packet: l.Packet,
 		WrongPixels: l.WrongPixels, Pixels: l.Pixels, Outcome: l.Outcome, Reason: l.Reason,
+		Work: l.Work, IdleSince: l.IdleSince,
 	}
 	if kind == TypeEnd {
 		r.record.Frame, r.record.Checksum = l.Frames, uint64(l.FinalChecksum)

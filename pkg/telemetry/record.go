@@ -121,6 +121,11 @@ type Record struct {
 	WrongPixels int
 	Pixels      int
 
+	// Work and IdleSince are on the frames and stalls of a peer whose Model is Priced:
+	// how long its operations took until the picture, and when its earlier ones ended.
+	Work      time.Duration
+	IdleSince clock.Time
+
 	Outcome Outcome
 	Reason  string // for people, when the match did not complete
 

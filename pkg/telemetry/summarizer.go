@@ -177,7 +177,7 @@ func (p *peerFold) add(r *Record, model *Model, other *peerFold) {
 	case TypeStall:
 		p.stalls++
 		p.lastStall = r.Time
-		p.pace.stall(r)
+		p.pace.stall(r, model)
 		p.response.stall(r, p.delay, model)
 	case TypeConfirm:
 		p.confirmed = r.Frame + 1

@@ -115,6 +115,12 @@ func (w *Writer) Emit(r *Record) error {
 			w.addRerun(e.Int("at_frame", r.AtFrame).Int("depth", r.Depth))
 		}
 	}
+	if r.Work > 0 {
+		e.Int64("work_ns", int64(r.Work))
+	}
+	if r.IdleSince > 0 {
+		e.Int64("idle_since_ns", int64(r.IdleSince))
+	}
 	e.Send()
 	return w.lines.Err()
 }
