@@ -50,7 +50,7 @@ func (f *peerFlags) add(cmd *cobra.Command) {
 	cmd.MarkFlagsMutuallyExclusive("listen", "connect")
 	cmd.MarkFlagsMutuallyExclusive("listen", "ssh")
 	cmd.MarkFlagsMutuallyExclusive("key-file", "ssh")
-	f.settings.add(cmd, matchSettings, []string{"inject-desync", "packets", "spectators", "drop-after", "on-desync", "link"})
+	f.settings.add(cmd, without(matchSettings, spec.NetcodeCommand), []string{"inject-desync", "packets", "spectators", "drop-after", "on-desync", "link"})
 	flags.Lookup("drop-after").Usage = "play on without a player that is silent for this `TIME`, and let it come back (default " +
 		spec.DefaultDropAfter.String() + ", but never in a plain match of two)"
 	flags.Lookup("inputs").Usage += "; - is a live pad on standard input"

@@ -144,7 +144,7 @@ func writeSetUp(w io.Writer, s spec.Spec) {
 	if s.Opening != nil {
 		fmt.Fprintf(w, "script    %s\n", s.Opening)
 	}
-	fmt.Fprintf(w, "netcode   %s protocol, input delay %s, prediction limit %d\n", s.Protocol, s.Get("input-delay"), s.PredictionLimit)
+	fmt.Fprintf(w, "netcode   %s, input delay %s, prediction limit %d\n", s.DescribeNetcode(), s.Get("input-delay"), s.PredictionLimit)
 }
 
 // writeEffects says when each player's input first changed the picture.

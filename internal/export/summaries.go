@@ -114,7 +114,7 @@ func settingFields(axes []sweepdir.Axis, widest telemetry.Shape) []field[subject
 		{runIDColumn, func(s subject) cell { return textCell(s.ID) }},
 		named("game", "the game's title", func(s subject) string { return s.Game.Title }),
 		named("profile", "the link's name", func(s subject) string { return s.Profile }),
-		named("protocol", "default or backstep", func(s subject) string { return s.Protocol }),
+		named("protocol", "default, backstep, or the name and version of another netcode", func(s subject) string { return s.Protocol }),
 		newField("seed", unsigned, "fixes the bots and the link", func(s subject) cell { return unsignedCell(s.Seed) }),
 	}
 	own := []string{"game", "profile", "protocol"}

@@ -62,9 +62,8 @@ type Call struct {
 	// Inputs are the local player's next ones. A tick brings those up to the input
 	// delay beyond the next frame to show, so after a stall it brings none.
 	Inputs []uint16
-	// Checksums are those that the last waking asked for, and Busy the time that its operations took.
+	// Checksums are those that the last waking asked for.
 	Checksums []uint64
-	Busy      time.Duration
 }
 
 // State says whether a netcode has ended.

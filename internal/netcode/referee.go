@@ -188,7 +188,7 @@ func (r *referee) wake(tick bool) {
 		call.Inputs = t.pads[t.seat].give(call.Inputs, min(t.shown+r.seat.Delay.Frames+1, r.settings.Frames))
 	}
 	answer, err := r.netcode.Wake(call)
-	call.Checksums, call.Busy = call.Checksums[:0], 0
+	call.Checksums = call.Checksums[:0]
 	if err == nil {
 		err = cmp.Or(r.judge(answer, tick), r.heed(answer, tick))
 	}
@@ -227,7 +227,6 @@ func (r *referee) Charge(d time.Duration) {
 		r.busyUntil = r.now.Add(d)
 	}
 	r.totals.Busy += d
-	r.call.Busy += d
 }
 
 // conclude takes the netcode's word that it is done, as far as the facts bear it out.

@@ -193,7 +193,9 @@ func caption(s spec.Spec) string {
 	if s.Profile.Name != "" {
 		parts = append(parts, "link "+s.Profile.Name)
 	}
-	if s.Protocol != spec.DefaultProtocol {
+	if s.Netcode != nil {
+		parts = append(parts, "netcode "+s.Netcode.String())
+	} else if s.Protocol != spec.DefaultProtocol {
 		parts = append(parts, "protocol "+s.Protocol)
 	}
 	delay := s.Players[0].InputDelay

@@ -16,6 +16,8 @@ import (
 // guesser is what is known of a peer's guesses.
 type guesser struct {
 	predictor string
+	// outside says that another netcode guesses, by rules of its own.
+	outside bool
 	// neutralUpTo is how many inputs can be known while every guess is still no buttons.
 	neutralUpTo int
 }
@@ -25,6 +27,7 @@ func newGuesser(s *spec.Spec, peer int) guesser {
 		return guesser{} // a spectator makes none
 	}
 	g := guesser{predictor: cmp.Or(s.Players[peer-1].Predictor, "repeat-last")}
+	g.outside = s.Netcode != nil
 	if s.Protocol == spec.BackstepProtocol {
 		g.neutralUpTo = rollback.MaxInputDelay
 	}
@@ -44,6 +47,8 @@ func (b *book) couldGuess(frame int, guessed, later sim.Inputs, nearest, furthes
 
 func (b *book) couldGuessWord(frame, seat int, guess uint16, nearest, furthest int) bool {
 	switch {
+	case b.guesses.outside:
+		return nearest > 0
 	case nearest == 0 || guess&pad.Console != 0 || b.peer > b.players:
 		return false
 	case b.guesses.predictor == "neutral":

@@ -69,7 +69,7 @@ func (j *Job) Release() {
 
 // Record starts the files that a job asks for, after Claim. A peer that plays elsewhere is nil.
 func (j *Job) Record(header telemetry.Header, peers []sim.Instance) (_ *Recorder, err error) {
-	r := &Recorder{job: j, fold: j.Spec.SessionConfig().Summarizer(header.Peer), Games: make([]rollback.SessionGame, len(peers))}
+	r := &Recorder{job: j, fold: j.Spec.Summarizer(header.Peer), Games: make([]rollback.SessionGame, len(peers))}
 	defer func() {
 		if err != nil {
 			_ = r.Close() // the first failure is the one to report
@@ -129,7 +129,7 @@ func closeAll(opened []io.Closer) (err error) {
 // Result is what the records say, held against the job's requirements.
 func (r *Recorder) Result() Result {
 	s := r.job.Spec
-	result := Result{Profile: s.Profile.Name, Protocol: s.Protocol, Seed: s.Seed, Game: s.Game, Summary: r.fold.Summary()}
+	result := Result{Profile: s.Profile.Name, Protocol: s.NetcodeName(), Seed: s.Seed, Game: s.Game, Summary: r.fold.Summary()}
 	if result.Outcome != telemetry.Interrupted {
 		result.Requirements = result.Judge(r.job.Requirements)
 	}

@@ -49,7 +49,7 @@ func (j *Job) playVirtually(ctx context.Context, absences *Absences) (_ *Recorde
 func (j *Job) play(ctx context.Context, config match.SessionConfig, options match.SessionOptions) (match.SessionResult, error) {
 	predictors := j.Predictors.NewMatch(config.InputWords)
 	options.Predictor = predictors.Predictor
-	ending, err := match.RunSession(ctx, config, options)
+	ending, err := j.playWithNetcode(ctx, config, options)
 	return ending, cmp.Or(err, predictors.Close())
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"al.essio.dev/pkg/shellescape"
 
+	"github.com/snesbench/snesbench/internal/netcode"
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/pkg/impair"
 	"github.com/snesbench/snesbench/profiles"
@@ -27,6 +28,8 @@ type Origin struct {
 	OwnLinks []string
 	// Predictors is the setting with its commands, if a predictor is a program.
 	Predictors string
+	// Netcode starts the Spec's.
+	Netcode netcode.Command
 }
 
 // Command is the line for a POSIX shell that plays the match, with more arguments after it.
@@ -45,7 +48,7 @@ func (s Spec) Args(origin Origin) []string {
 	}
 	base := defaults(0)
 	base.Profile = origin.Profile
-	args := slices.Concat(origin.Game.Args(), origin.Link, s.linkArgs(base), s.ownLinkArgs(origin), origin.Inputs)
+	args := slices.Concat(origin.Game.Args(), origin.Link, s.linkArgs(base), s.ownLinkArgs(origin), origin.Inputs, s.netcodeArgs(origin))
 	for _, row := range table {
 		if row.get == nil || row.set == nil || row.Name == "bot" && (origin.Inputs != nil || s.Inputs != nil) {
 			continue

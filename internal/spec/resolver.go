@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/snesbench/snesbench/internal/input"
+	"github.com/snesbench/snesbench/internal/netcode"
 	"github.com/snesbench/snesbench/internal/playback"
 	"github.com/snesbench/snesbench/internal/predict/external"
 	"github.com/snesbench/snesbench/internal/sim"
@@ -86,6 +87,7 @@ type Resolver struct {
 	costs      cache[Costs]
 	predictors cache[*external.Program]
 	recordings cache[recorded]
+	netcodes   cache[netcode.Identity]
 }
 
 type recorded struct {
@@ -95,7 +97,7 @@ type recorded struct {
 
 // Match resolves the settings of one match, which name at most one profile.
 func (r *Resolver) Match(given Settings) (Job, error) {
-	job, err := r.resolve(given, r.openLink, r.openCapacity, r.openGame, r.playScript, r.openPlayers, setLength, r.applyRest, r.openOwnLinks, checkOffset, warnOfLateInputs)
+	job, err := r.resolve(given, r.openLink, r.openCapacity, r.openGame, r.playScript, r.openPlayers, setLength, r.applyRest, r.openOwnLinks, r.openNetcode, checkOffset, warnOfLateInputs)
 	if err != nil {
 		return job, err
 	}

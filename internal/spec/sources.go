@@ -23,6 +23,8 @@ type sources struct {
 	game     sim.Source
 	duration *time.Duration
 
+	netcode string
+
 	profile, netem, trace string
 	traceOptions          impair.TraceOptions
 	links                 []linkSource

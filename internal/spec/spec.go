@@ -12,6 +12,7 @@ import (
 	"fmt"
 
 	"github.com/snesbench/snesbench/internal/input"
+	"github.com/snesbench/snesbench/internal/netcode"
 	"github.com/snesbench/snesbench/internal/pad"
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/pkg/bot"
@@ -32,7 +33,7 @@ const Format = 2
 const twoPlayerFormat = 1
 
 func (s *Spec) leastFormat() int {
-	if s.Peers() > pad.MinPlayers || s.DropAfter > 0 || s.Resync || len(s.Leaves)+len(s.Links)+len(s.LinkPhases) > 0 {
+	if s.Peers() > pad.MinPlayers || s.DropAfter > 0 || s.Resync || s.Netcode != nil || len(s.Leaves)+len(s.Links)+len(s.LinkPhases) > 0 {
 		return Format
 	}
 	return twoPlayerFormat
@@ -54,6 +55,9 @@ type Spec struct {
 	Rate    clock.Rate `json:"rate"`
 	Frames  int        `json:"frames"`
 	Seed    uint64     `json:"seed"`
+
+	// Netcode, if set, plays in the place of the engine. Its command is the Origin's.
+	Netcode *netcode.Identity `json:"netcode,omitempty"`
 
 	Protocol         string `json:"protocol"`
 	PredictionLimit  int    `json:"prediction_limit"`
@@ -182,7 +186,7 @@ func (s Spec) Validate() error {
 	if s.Fault != nil && s.Fault.Frame > s.Frames {
 		return fmt.Errorf("a desync injected at frame %d comes after the match's %d frames", s.Fault.Frame, s.Frames)
 	}
-	if err := cmp.Or(checkProtocol(s.Protocol), s.SessionConfig().Validate()); err != nil {
+	if err := cmp.Or(checkProtocol(s.Protocol), s.SessionConfig().Validate(), s.validateNetcode()); err != nil {
 		return err
 	}
 	return s.validateGroup()

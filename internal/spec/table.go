@@ -184,6 +184,7 @@ var netcodeRows = about(Netcode, []Row{
 	{Name: "protocol", Choices: []string{DefaultProtocol, BackstepProtocol}, shared: true,
 		Usage: "the `NAME` of the protocol: default, or backstep for Backstep's behaviour",
 		get:   func(s *Spec) string { return s.Protocol }, set: setProtocol},
+	netcodeCommandRow,
 	{Name: "input-delay", Common: true, Usage: "frames from a press to its effect: `N`, auto, or with changes as in 2/5@600" + eachPeer,
 		get: eachGet(getInputDelay), set: eachSet(setInputDelay)},
 	count(Row{Name: "prediction-limit", Common: true, Usage: "stall after `N` frames of guesses; 0 is delay-based play"},

@@ -94,7 +94,7 @@ func labelsOf(log *rundir.Log) (labels session.Result) {
 	labels.Seed = header.Seed
 	labels.Game = sim.Description{Title: header.Game, Revision: header.MachineRevision, ROMSHA256: header.ROMSHA256}
 	if s, err := log.Spec(); err == nil {
-		labels.Profile, labels.Protocol, labels.Game = s.Profile.Name, s.Protocol, s.Game
+		labels.Profile, labels.Protocol, labels.Game = s.Profile.Name, s.NetcodeName(), s.Game
 	}
 	return labels
 }

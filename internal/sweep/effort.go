@@ -8,7 +8,7 @@ import (
 // would otherwise count a SNES match as one of the arena, which is 500 times quicker.
 func effort(job session.Job) float64 {
 	// Microseconds for a frame of both peers.
-	const arena, arenaPicture, console, logging = 3, 200, 2000, 8
+	const arena, arenaPicture, console, logging, pipes = 3, 200, 2000, 8, 100
 	game, picture := console, console
 	if job.Game.Light {
 		game, picture = arena, arenaPicture
@@ -16,6 +16,9 @@ func effort(job session.Job) float64 {
 	frame := game
 	if job.Spec.Visual {
 		frame += picture
+	}
+	if job.Spec.Netcode != nil {
+		frame += pipes
 	}
 	if job.Events {
 		frame += logging

@@ -141,6 +141,9 @@ func (p *Plan) survey(ctx context.Context) error {
 		if err := cmp.Or(encoder.Encode(s), encoder.Encode(c.baseline)); err != nil {
 			return err
 		}
+		if s.Netcode != nil { // its options are in no Spec
+			fmt.Fprintln(hash, c.job.Origin.Netcode.Line)
+		}
 		if whole := c.job.WholeRecording(); whole != nil {
 			fmt.Fprintln(hash, *whole)
 		}

@@ -99,7 +99,7 @@ func (l *Log) startFile(name, digest string) ([]byte, error) {
 func (l *Log) Summarizer() telemetry.Summarizer {
 	header := l.Header()
 	if s, err := l.Spec(); err == nil && s.SessionConfig().Shape() == header.Shape {
-		return s.SessionConfig().Summarizer(header.Peer)
+		return s.Summarizer(header.Peer)
 	}
 	return telemetry.Summarizer{OnlyPeer: header.Peer, Shape: header.Shape}
 }
