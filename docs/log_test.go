@@ -3,6 +3,7 @@ package docs
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -120,6 +121,19 @@ func (w written) addSession(t *testing.T) {
 	w.addLines(t, rundir.Events, log.Bytes())
 }
 
+// addNetcode adds the fields that another netcode's records have.
+func (w written) addNetcode(t *testing.T) {
+	var log bytes.Buffer
+	writer := fixtures.Must(telemetry.NewWriter(&log, telemetry.Header{}))
+	if err := errors.Join(
+		writer.Emit(&telemetry.Record{Type: telemetry.TypeFrame, Peer: 1, Work: 1, IdleSince: 1}),
+		writer.Emit(&telemetry.Record{Type: telemetry.TypeStall, Peer: 1, IdleSince: 1}), writer.Close(),
+	); err != nil {
+		t.Fatal(err)
+	}
+	w.addLines(t, rundir.Events, log.Bytes())
+}
+
 func TestTheLogPageListsEveryFieldAndNoOther(t *testing.T) {
 	page, fields := documented(), written{}
 	for _, name := range figure.Names() {
@@ -131,6 +145,7 @@ func TestTheLogPageListsEveryFieldAndNoOther(t *testing.T) {
 	fields.addMatch(t)
 	fields.addMatch(t, "timeout=100ms")
 	fields.addSession(t)
+	fields.addNetcode(t)
 	for kind := telemetry.TypeStart; kind.String() != ""; kind++ {
 		if fields[kind.String()] == nil {
 			t.Errorf("no match of this test has a %s record", kind)

@@ -157,7 +157,7 @@ func writePeer(w io.Writer, result udp.Result, folder string) {
 		players = append(players, fmt.Sprintf("%d: %s", i+1, cmp.Or(inputs, "not told")))
 	}
 	fmt.Fprintf(w, "game      %s\nplayers   %s\n", s.Game, strings.Join(players, "; "))
-	fmt.Fprintf(w, "netcode   %s protocol, input delay %s, prediction limit %d\n", s.Protocol, s.Get("input-delay"), s.PredictionLimit)
+	fmt.Fprintf(w, "netcode   %s, input delay %s, prediction limit %d\n", s.DescribeNetcode(), s.Get("input-delay"), s.PredictionLimit)
 	fmt.Fprintf(w, "link      UDP to %s, sending through the profile %s\n\n", cmp.Or(result.Network.Remote, "each guest"), s.Profile.Name)
 	writeFigures(w, result.Summary)
 	if result.Player <= s.Game.Players() {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/snesbench/snesbench/internal/program"
 	"github.com/snesbench/snesbench/pkg/clock"
 	"github.com/snesbench/snesbench/pkg/impair"
 	"github.com/snesbench/snesbench/pkg/match"
@@ -65,7 +66,10 @@ func (r *referee) blame(err error) error {
 	if err == nil {
 		return nil
 	}
-	return fmt.Errorf("peer %d's netcode: %w", r.seat.Peer, err)
+	if _, named := errors.AsType[*program.Error](err); named {
+		return fmt.Errorf("peer %d: %w", r.seat.Peer, err)
+	}
+	return fmt.Errorf("peer %d's netcode %w", r.seat.Peer, err)
 }
 
 func (r *referee) setTime(now clock.Time) {

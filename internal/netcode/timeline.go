@@ -2,7 +2,6 @@ package netcode
 
 import (
 	"encoding/binary"
-	"errors"
 	"fmt"
 
 	"github.com/zeebo/xxh3"
@@ -107,14 +106,12 @@ func (t *timeline) current(s state) bool {
 	return s == t.live || s.frame < t.live.frame && t.shown-s.frame < history && s == t.from[s.frame%history]
 }
 
-var errNoInput = errors.New("it has not been given the local input")
-
 func (t *timeline) advance(op *rollback.Op) error {
 	frame, own := t.live.frame, &t.pads[t.seat]
 	at := frame % history
 	switch {
 	case frame >= own.given:
-		return fmt.Errorf("runs frame %d, for which %w", frame, errNoInput)
+		return fmt.Errorf("runs frame %d, for which it has not been given the local input", frame)
 	case op.Inputs[t.seat] != own.words[at]:
 		return falsehoodf("ran frame %d with %04x for its own player, who pressed %04x", frame, op.Inputs[t.seat], own.words[at])
 	case frame < t.confirmed && op.Inputs != t.used[at]:

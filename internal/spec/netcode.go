@@ -11,8 +11,12 @@ import (
 	"github.com/snesbench/snesbench/pkg/telemetry"
 )
 
-// NetcodeCommand is the setting that puts another program in the place of the engine.
-const NetcodeCommand = "netcode-cmd"
+const (
+	// NetcodeCommand is the setting that puts another program in the place of the engine.
+	NetcodeCommand = "netcode-cmd"
+	// CompactWire is the setting that shortens the engine's packets.
+	CompactWire = "compact-wire"
+)
 
 var netcodeCommandRow = Row{
 	Name: NetcodeCommand, Usage: "play with the netcode that this `COMMAND` starts, in the place of ours",
@@ -46,6 +50,9 @@ func (s Spec) DescribeNetcode() string {
 	if s.Netcode != nil {
 		return s.Netcode.String()
 	}
+	if s.CompactWire {
+		return s.Protocol + " protocol, compact wire"
+	}
 	return s.Protocol + " protocol"
 }
 
@@ -67,9 +74,9 @@ func (s Spec) validateNetcode() error {
 		return errors.New("another netcode plays only two players with inputs of two bytes, and no spectators, leaving or resync")
 	}
 	base := defaults(0)
-	for _, name := range []string{"protocol", "wire", "save-interval", "predictor"} {
-		if value := s.Get(name); value != base.Get(name) {
-			return fmt.Errorf("%s %s is an option of our engine, which %s would not heed: give that netcode's own options in its command", name, value, s.Netcode)
+	for _, name := range []string{"protocol", CompactWire, "save-interval", "predictor"} {
+		if s.Get(name) != base.Get(name) {
+			return fmt.Errorf("%s is an option of our engine, which %s would not heed: give that netcode's own options in its command", name, s.Netcode)
 		}
 	}
 	for _, player := range s.Players {

@@ -60,6 +60,7 @@ type Spec struct {
 	Netcode *netcode.Identity `json:"netcode,omitempty"`
 
 	Protocol         string `json:"protocol"`
+	CompactWire      bool   `json:"compact_wire,omitempty"`
 	PredictionLimit  int    `json:"prediction_limit"`
 	ChecksumInterval int    `json:"checksum_interval"`
 	SaveInterval     int    `json:"save_interval"`
@@ -174,6 +175,7 @@ func (s Spec) Config() match.Config {
 	if s.Protocol == BackstepProtocol {
 		c = match.Backstep(c)
 	}
+	c.Protocol.Compact = s.CompactWire
 	c.Timeout = cmp.Or(s.Timeout.Std(), c.Timeout)
 	return c
 }

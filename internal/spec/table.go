@@ -184,6 +184,8 @@ var netcodeRows = about(Netcode, []Row{
 	{Name: "protocol", Choices: []string{DefaultProtocol, BackstepProtocol}, shared: true,
 		Usage: "the `NAME` of the protocol: default, or backstep for Backstep's behaviour",
 		get:   func(s *Spec) string { return s.Protocol }, set: setProtocol},
+	toggle(Row{Name: CompactWire, Usage: "send the same in under half of the bytes, with a tag of 80 bits; for two players"},
+		func(s *Spec) *bool { return &s.CompactWire }),
 	netcodeCommandRow,
 	{Name: "input-delay", Common: true, Usage: "frames from a press to its effect: `N`, auto, or with changes as in 2/5@600" + eachPeer,
 		get: eachGet(getInputDelay), set: eachSet(setInputDelay)},

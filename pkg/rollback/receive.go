@@ -35,7 +35,7 @@ func (s *Session) Receive(now clock.Time, packet []byte) (authentic bool) {
 		s.journal.totals.PacketsRejected++
 		return false
 	}
-	content, ok := unseal(l.sealer, packet)
+	content, ok := s.unseal(l, packet)
 	switch in := &s.in; {
 	case !ok:
 		l.totals.PacketsRejected++
@@ -52,6 +52,20 @@ func (s *Session) Receive(now clock.Time, packet []byte) (authentic bool) {
 		in.inbox = append(wire.AppendUint16(in.inbox, uint16(len(content))), content...)
 	}
 	return ok
+}
+
+func (s *Session) unseal(l *link, packet []byte) (content []byte, ok bool) {
+	if s.settings.Protocol.Compact {
+		return unsealCompact(l.sealer, packet)
+	}
+	return unseal(l.sealer, packet)
+}
+
+func (s *Session) parse(content []byte) bool {
+	if s.settings.Protocol.Compact {
+		return s.in.message.parseCompact(content)
+	}
+	return s.in.message.parse(content)
 }
 
 // RemoteSummary returns another peer's latest figures.
@@ -76,7 +90,7 @@ func (s *Session) readInbox(now clock.Time) {
 
 func (s *Session) read(now clock.Time, l *link, content []byte) {
 	m := &s.in.message
-	if !m.parse(content) || int(m.sender) != l.peer || s.journal.wide && !s.entitled(l, m) {
+	if !s.parse(content) || int(m.sender) != l.peer || s.journal.wide && !s.entitled(l, m) {
 		l.totals.PacketsRejected++
 		return
 	}

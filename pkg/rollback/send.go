@@ -22,7 +22,12 @@ func (s *Session) send(now clock.Time, l *link, kind packetKind) {
 	if len(s.step.Packets) == len(out.buffers) {
 		out.buffers = append(out.buffers, make([]byte, 0, MaxPacketSize))
 	}
-	packet := seal(l.sealer, m.appendTo(out.buffers[len(s.step.Packets)]))
+	packet := out.buffers[len(s.step.Packets)]
+	if s.settings.Protocol.Compact {
+		packet = sealCompact(l.sealer, m.appendCompact(packet))
+	} else {
+		packet = seal(l.sealer, m.appendTo(packet))
+	}
 	s.step.Packets = append(s.step.Packets, Packet{To: l.peer, Data: packet})
 	l.sequence++
 	l.totals.PacketsSent++

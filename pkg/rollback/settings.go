@@ -2,6 +2,7 @@ package rollback
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"time"
 
@@ -42,8 +43,11 @@ type Settings struct {
 }
 
 // Protocol holds departures from the default protocol, which is its zero value.
-// They exist to be measured: none makes a match play better.
+// All but Compact exist to be measured: none makes a match play better.
 type Protocol struct {
+	// Compact says the same in under half of the bytes, with a shorter tag. Both
+	// peers must have it, and it does not go with TickBound.
+	Compact bool `json:"compact,omitempty"`
 	// ResendWindow above 0 sends that many of the latest inputs in a packet,
 	// instead of all that are not acknowledged.
 	ResendWindow int `json:"resend_window,omitempty"`
@@ -89,6 +93,9 @@ func (s Settings) Validate() error {
 	}
 	if s.Timeout <= 0 || s.Timeout > MaxTimeout {
 		return fmt.Errorf("time-out %v: it must be above 0 and at most %v", s.Timeout, MaxTimeout)
+	}
+	if s.Protocol.Compact && s.Protocol.TickBound {
+		return errors.New("the compact wire has no room for the acknowledgements of a tick-bound protocol, such as Backstep's")
 	}
 	return cmp.Or(
 		inRange("frames", s.Frames, 1, MaxFrames),

@@ -146,7 +146,11 @@ func (g *guest) follow(answer *greeting) bool {
 // earlyPlay reports a packet of a match whose acceptance is lost or late. It is
 // no stranger's, and its sender will repeat what it says.
 func (g *guest) earlyPlay(d *datagram) bool {
-	_, ok := newSealer(g.key.derive(forPlay, g.local.guest, g.local.challenge)).open(d.bytes())
+	tagSize := rollback.TagSize
+	if g.settings.Protocol.Compact {
+		tagSize = rollback.CompactTagSize
+	}
+	_, ok := newSealer(g.key.derive(forPlay, g.local.guest, g.local.challenge)).openCut(d.bytes(), tagSize)
 	return ok || g.held
 }
 

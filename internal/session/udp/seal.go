@@ -39,12 +39,17 @@ func (s *sealer) seal(content []byte) []byte {
 
 // open checks the tag in constant time, and looks at nothing else.
 func (s *sealer) open(datagram []byte) (content []byte, ok bool) {
-	if len(datagram) < rollback.TagSize || len(datagram) > rollback.MaxPacketSize {
+	return s.openCut(datagram, rollback.TagSize)
+}
+
+// openCut is open for a tag of which only the first bytes were sent.
+func (s *sealer) openCut(datagram []byte, tagSize int) (content []byte, ok bool) {
+	if len(datagram) < tagSize || len(datagram) > rollback.MaxPacketSize {
 		return nil, false
 	}
-	content = datagram[:len(datagram)-rollback.TagSize]
+	content = datagram[:len(datagram)-tagSize]
 	tag := s.Tag(content)
-	return content, hmac.Equal(tag[:], datagram[len(content):])
+	return content, hmac.Equal(tag[:tagSize], datagram[len(content):])
 }
 
 // forSpectators is the key that can only watch. It does not give this one away.

@@ -77,6 +77,9 @@ func (j *Job) introduce(peer int, opening []uint16) (greeting, error) {
 	described, err := json.Marshal(abridged(j.Spec.Game))
 	g := greeting{version: rollback.WireVersion, player: uint8(peer), opening: opening}
 	g.terms = slices.Concat([]spec.Setting{{Name: gameTerm, Value: string(described)}}, j.Spec.Shared(), j.sessionTerms())
+	if j.Spec.CompactWire { // a term only then, so that a version without it can play the other matches
+		g.set(spec.CompactWire, "on")
+	}
 	if peer > 0 && peer <= j.Spec.Game.Players() {
 		for kind := range inputsChoice {
 			g.set(choiceTerms[kind], ofPlayer(j.Spec, settingOf(kind), peer))
