@@ -29,7 +29,7 @@ var (
 	linkSettings  = settingsAbout(spec.Link, spec.Recorded)
 	matchSettings = slices.Concat(soloSettings, linkSettings, settingsAbout(spec.Netcode))
 	// contentSettings are what a log cannot carry of its game.
-	contentSettings = []string{"rom", "symbols", "core", "core-system", "core-timeout"}
+	contentSettings = []string{"rom", "firmware", "symbols", "core", "core-system", "core-timeout"}
 )
 
 func settingsAbout(topics ...spec.Topic) (names []string) {

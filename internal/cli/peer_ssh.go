@@ -31,8 +31,8 @@ const (
 
 type sshFlags struct {
 	far.SSH
-	rom, core string
-	farSide   bool
+	rom, firmware, core string
+	farSide             bool
 }
 
 func (f *sshFlags) add(cmd *cobra.Command) {
@@ -41,6 +41,7 @@ func (f *sshFlags) add(cmd *cobra.Command) {
 	flags.StringVar(&f.Command, "ssh-command", "ssh", "the `COMMAND` that logs in, with its options, as in \"ssh -p 2222 -i lab.pem\"")
 	flags.StringVar(&f.Program, "ssh-program", "snesbench", "the `PATH` of snesbench on that machine")
 	flags.StringVar(&f.rom, "ssh-rom", "", "the `PATH` of the ROM on that machine (default that of --rom)")
+	flags.StringVar(&f.firmware, "ssh-firmware", "", "the `PATH` of the firmware on that machine (default that of --firmware)")
 	flags.StringVar(&f.core, "ssh-core", "", "the `PATH` of the libretro core on that machine (default that of --core)")
 	flags.BoolVar(&f.farSide, far.Flag, false, "be the side that --ssh starts")
 	cobra.CheckErr(flags.MarkHidden(far.Flag))
@@ -49,6 +50,7 @@ func (f *sshFlags) add(cmd *cobra.Command) {
 func (f *sshFlags) check(cmd *cobra.Command) error {
 	for _, pair := range [][2]string{
 		{"ssh-command", "ssh"}, {"ssh-program", "ssh"}, {"ssh-rom", "ssh"}, {"ssh-core", "ssh"}, {"ssh-rom", "rom"}, {"ssh-core", "core"},
+		{"ssh-firmware", "ssh"}, {"ssh-firmware", "rom"},
 	} {
 		if cmd.Flags().Changed(pair[0]) && !cmd.Flags().Changed(pair[1]) {
 			return usageErrorf("--%s needs --%s", pair[0], pair[1])
@@ -108,7 +110,7 @@ func (f *sshFlags) order(job *udp.Job) far.Order {
 	game.Core.Path = cmp.Or(f.core, game.Core.Path)
 	order := far.Order{
 		Spec: job.Spec, Start: job.Game.Start, Recording: job.Recording, Target: job.Host,
-		Source: sim.Source{ROM: cmp.Or(f.rom, game.ROM), Core: game.Core},
+		Source: sim.Source{ROM: cmp.Or(f.rom, game.ROM), Firmware: cmp.Or(f.firmware, game.Firmware), Core: game.Core},
 	}
 	if job.Player = cmp.Or(job.Player, pad.MinPlayers); job.Player == rollback.Host {
 		order.Player = pad.MinPlayers

@@ -92,6 +92,9 @@ func (f *playFlags) run(cmd *cobra.Command) error {
 	if err := checkReach(expectations, s); err != nil {
 		return err
 	}
+	if err := files.CheckOutputs(append(outputs.Paths(), f.video), s.Game.Found...); err != nil {
+		return err
+	}
 	players := playback.Hold(held)
 	if hasPlayers {
 		players = s.Script()

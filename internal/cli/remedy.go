@@ -13,6 +13,7 @@ import (
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/internal/store"
 	"github.com/snesbench/snesbench/internal/web"
+	"github.com/snesbench/snesbench/pkg/machine"
 )
 
 // remedies name the flag that mends an error from below.
@@ -29,6 +30,7 @@ var remedies = []struct {
 	{replay.ErrOneRun, "--run picks a match of a dataset, a sweep or a folder of runs"},
 	{replay.ErrNoCartridge, "leave out --rom"},
 	{replay.ErrPastTheEnd, "lower --from"},
+	{machine.ErrNoFirmware, "put it beside the ROM, or name it with --firmware"},
 	{replay.ErrOtherROM, "give the one that it was played on with --rom, or none for the built-in game"},
 }
 

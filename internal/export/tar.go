@@ -217,8 +217,8 @@ func (p *packer) playedROM(file string) ([]byte, error) {
 	if err != nil || played(rom) {
 		return rom, err
 	}
-	if cartridge, err := machine.ParseCartridge(rom); err == nil && played(cartridge.ROM()) {
-		return cartridge.ROM(), nil
+	if rom, err = machine.UnpackROM(rom); err == nil && played(rom) {
+		return rom, nil
 	}
 	return nil, fmt.Errorf("%w %s", ErrNotPlayed, file)
 }

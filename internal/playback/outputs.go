@@ -58,7 +58,7 @@ func (o Outputs) Check(game sim.Source, keep ...string) error {
 	notState.State = ""
 	notSave.Dumps = slices.DeleteFunc(slices.Clone(o.Dumps), func(dump Dump) bool { return dump.Memory == batteryMemory })
 	return cmp.Or(
-		files.CheckOutputs(o.Paths(), append([]string{game.ROM, game.Core.Path}, keep...)...),
+		files.CheckOutputs(o.Paths(), append([]string{game.ROM, game.Firmware, game.Core.Path}, keep...)...),
 		files.CheckOutputs(notState.Paths(), game.LoadState),
 		files.CheckOutputs(notSave.Paths(), game.SRAM),
 	)

@@ -178,9 +178,10 @@ func (c *Collection) examine(ctx context.Context, run *store.Run, o opening) (f 
 }
 
 // shouldOpen reports whether a game's refusal is an error, if it leaves nothing
-// to replay. A dataset has its digests to stand on, unless the ROM that the user named is at fault.
+// to replay. A dataset has its digests to stand on, unless a file that the user named is at fault.
 func (c *Collection) shouldOpen(run *store.Run, err error) bool {
-	return !run.Source.InDataset() || !run.Game.BuiltIn && c.Source.ROM != "" && !errors.Is(err, errNoStart)
+	named := !run.Game.BuiltIn && c.Source.ROM != "" || run.Game.FirmwareSHA256 != "" && c.Source.Firmware != ""
+	return !run.Source.InDataset() || named && !errors.Is(err, errNoStart)
 }
 
 func skipReason(run *store.Run, err error) string {

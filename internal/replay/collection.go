@@ -39,7 +39,7 @@ func Find(ctx context.Context, paths []string, source sim.Source) (*Collection, 
 func (c *Collection) WantsAudit() bool { return c.Len() > 1 || c.Sources[0].InDataset() }
 
 // sourceOf is where a run's game has its files. Among several matches, the
-// user's ROM and core go only to the games that need them.
+// user's ROM, firmware and core go only to the games that need them.
 func (c *Collection) sourceOf(run *store.Run) (source sim.Source) {
 	if c.lone {
 		return c.Source
@@ -49,6 +49,9 @@ func (c *Collection) sourceOf(run *store.Run) (source sim.Source) {
 	}
 	if !run.Game.BuiltIn {
 		source.ROM = cmp.Or(run.Source.ROM(run.Game.ROMSHA256), c.Source.ROM)
+	}
+	if run.Game.FirmwareSHA256 != "" {
+		source.Firmware = c.Source.Firmware
 	}
 	return source
 }

@@ -90,6 +90,8 @@ func (l *Log) OpenGame(source sim.Source) (*sim.Game, error) {
 	}
 	if mismatch, ok := errors.AsType[*sim.MismatchError](err); ok && mismatch.What == "ROM" {
 		err = fmt.Errorf("%s was recorded on %s with %w; %w", l.Path, l.Spec.Game, err, ErrOtherROM)
+	} else if ok && mismatch.What == sim.FirmwareMismatch {
+		err = fmt.Errorf("%s was recorded with %w; give the one that it was played with as --firmware", l.Path, err)
 	} else if ok {
 		err = fmt.Errorf("%s was recorded with %w", l.Path, err)
 	}

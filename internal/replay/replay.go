@@ -48,7 +48,7 @@ func (r Request) wantsOutputs() bool { return len(r.Outputs.Paths()) > 0 || r.Ou
 // spare refuses an output that would replace another, or a file that is read.
 func (m *Match) spare(request Request) error {
 	outputs := append(request.Outputs.Paths(), request.Video.Path)
-	read := []string{m.Game.Source.ROM, m.Game.Source.Core.Path, m.Game.Source.Symbols}
+	read := append([]string{m.Game.Source.ROM, m.Game.Source.Core.Path, m.Game.Source.Symbols}, m.Game.Found...)
 	for _, log := range m.Logs {
 		read = append(read, log.Path, filepath.Join(filepath.Dir(log.Path), rundir.StartState), filepath.Join(filepath.Dir(log.Path), rundir.StartSRAM))
 	}

@@ -11,7 +11,7 @@ import (
 
 // In these cartridges every button reaches what the coprocessor draws.
 func TestCoprocessorMatchesEndOnTheOfflineChecksum(t *testing.T) {
-	for _, name := range []string{"sa1-swarm", "sa1-duet", "gsu-zoom"} {
+	for _, name := range []string{"sa1-swarm", "sa1-duet", "gsu-zoom", "dsp-series", "st010-series", "cx4-warp"} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			source := sim.Source{ROM: filepath.Join(fixtures.Root(t), "pkg", "machine", "testdata", "cartridges", name+".sfc")}

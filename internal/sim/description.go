@@ -27,11 +27,13 @@ type Description struct {
 	// BuiltIn is set when the binary holds the game, so no --rom is needed.
 	BuiltIn bool `json:"built_in"`
 	// Revision rises whenever the backend's results change.
-	Revision    int    `json:"machine_revision"`
-	Region      string `json:"region"`
-	ROMSHA256   string `json:"rom_sha256,omitempty"`
-	StateSHA256 string `json:"state_sha256,omitempty"`
-	SRAMSHA256  string `json:"sram_sha256,omitempty"`
+	Revision  int    `json:"machine_revision"`
+	Region    string `json:"region"`
+	ROMSHA256 string `json:"rom_sha256,omitempty"`
+	// FirmwareSHA256 is set if the cartridge's chip runs a program that the ROM does not hold.
+	FirmwareSHA256 string `json:"firmware_sha256,omitempty"`
+	StateSHA256    string `json:"state_sha256,omitempty"`
+	SRAMSHA256     string `json:"sram_sha256,omitempty"`
 	// Seats is the number of players, or 0 for two. Use Players and SetPlayers.
 	Seats int `json:"players,omitempty"`
 	Console
@@ -74,6 +76,9 @@ func (d Description) HasROM() bool { return d.ROMSHA256 != "" }
 // RevisionMismatch is the What of a mismatch between two builds of the lab.
 const RevisionMismatch = "machine revision"
 
+// FirmwareMismatch is the What of a mismatch between two programs for the cartridge's chip.
+const FirmwareMismatch = "firmware"
+
 // MismatchError says that two descriptions are of different games, so that
 // their states cannot be expected to agree.
 type MismatchError struct {
@@ -92,6 +97,7 @@ func (d Description) Match(theirs Description) error {
 		{"kind of game", string(d.Kind), string(theirs.Kind)},
 		{RevisionMismatch, fmt.Sprint(d.Revision), fmt.Sprint(theirs.Revision)},
 		{"ROM", d.ROMSHA256, theirs.ROMSHA256},
+		{FirmwareMismatch, d.FirmwareSHA256, theirs.FirmwareSHA256},
 		{"region", d.Region, theirs.Region},
 		{"number of players", fmt.Sprint(cmp.Or(d.Seats, pad.MinPlayers)), fmt.Sprint(cmp.Or(theirs.Seats, pad.MinPlayers))},
 		{"starting state", d.StateSHA256, theirs.StateSHA256},
@@ -118,6 +124,7 @@ func Digest(data []byte) string {
 type Source struct {
 	Kind      Kind
 	ROM       string
+	Firmware  string
 	Region    string
 	LoadState string
 	SRAM      string
@@ -152,7 +159,7 @@ func (s Source) Args() []string {
 	}
 	args := s.Core.Args()
 	for _, flag := range [][2]string{
-		{"--sim", string(s.Kind)}, {"--rom", s.ROM}, {"--region", s.Region},
+		{"--sim", string(s.Kind)}, {"--rom", s.ROM}, {"--firmware", s.Firmware}, {"--region", s.Region},
 		{"--load-state", s.LoadState}, {"--sram", s.SRAM}, {"--symbols", s.Symbols}, {"--script", s.Script},
 	} {
 		if flag[1] != "" {

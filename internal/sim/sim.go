@@ -96,7 +96,9 @@ type Game struct {
 	Description Description
 	// Source is where this host found it.
 	Source Source
-	Start  Start
+	// Found are the files that it was read from although Source does not name them.
+	Found []string
+	Start Start
 	// Rate is the exact rate of frames.
 	Rate clock.Rate
 	// Cartridge is what a movie is checked against, or nil if there is none.

@@ -194,6 +194,9 @@ func (r *Resolver) resolve(given Settings, steps ...func(*sources, *Job) error) 
 	if err == nil {
 		job.SetSeed(job.Spec.Seed)
 		job.Files = s.files
+		if job.Game != nil {
+			job.Files = slices.Concat(s.files, job.Game.Found)
+		}
 	}
 	return job, err
 }

@@ -94,6 +94,8 @@ var table = slices.Concat(gameRows, consoleRows, lengthRows, linkRows, replayRow
 var gameRows = about(Game, []Row{
 	{Name: "rom", Common: true, Usage: "the cartridge `FILE`: .sfc, .smc or .zip, or what --core takes (default the built-in game)",
 		take: into(asPath, func(s *sources) *string { return &s.game.ROM })},
+	{Name: "firmware", Usage: "the program of the cartridge's DSP-1 to 4, ST010 or ST011: a `FILE` such as dsp1b.rom, a .zip or a folder (default in or beside --rom)",
+		take: into(asPath, func(s *sources) *string { return &s.game.Firmware })},
 	{Name: "sim", Choices: []string{string(sim.SNES), string(sim.Arena)},
 		Usage: "the `KIND` of game: snes, or arena for a tiny stand-in (default snes)",
 		take:  into(asKind, func(s *sources) *sim.Kind { return &s.game.Kind }), get: func(s *Spec) string { return string(s.Game.Kind) }},

@@ -32,11 +32,11 @@ func grownROM(t testing.TB, name string) []byte {
 	}
 	home, chunks := binary.LittleEndian.Uint16(code[tag:]), binary.LittleEndian.Uint16(code[tag+2:])
 	rom := make([]byte, int(chunks)*chunkSize)
-	copy(rom[int(home)*chunkSize:], code)
+	copy(rom[int(home)*chunkSize:], code[:chunkSize])
 	for chunk := range chunks {
 		binary.LittleEndian.PutUint16(rom[int(chunk)*chunkSize+tag:], chunk)
 	}
-	return rom
+	return append(rom, code[chunkSize:]...) // any firmware
 }
 
 func testCartridge(t testing.TB, name string) *Cartridge {
@@ -98,7 +98,7 @@ func TestCheckCartridgesOnAnotherEmulator(t *testing.T) {
 	}
 }
 
-var busyCartridges = []string{"sa1-swarm", "sa1-duet", "gsu-zoom"}
+var busyCartridges = []string{"sa1-swarm", "sa1-duet", "gsu-zoom", "dsp-series", "st010-series", "cx4-warp"}
 
 // After a misprediction and a rollback, a machine is where one that never guessed is.
 func TestBusyCoprocessorsRollBack(t *testing.T) {
@@ -114,7 +114,7 @@ func TestBusyCoprocessorsRollBack(t *testing.T) {
 				for range 3 {
 					peer.RunSilentFrame(^p1&padButtons, p2)
 				}
-				if frame >= startUp && bytes.Equal(peer.bus.sram, m.fast.bus.sram) {
+				if frame >= startUp && bytes.Equal(peer.bus.sram, m.fast.bus.sram) && bytes.Equal(peer.bus.ppu.VRAM(), m.fast.bus.ppu.VRAM()) {
 					t.Fatalf("frame %d: the pads do not reach the chip", frame)
 				}
 				peer.Load(confirmed)

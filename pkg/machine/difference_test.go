@@ -23,6 +23,12 @@ func (s differenceSuite) cartridge(seed uint64) *probe.Cartridge {
 
 var differenceSuites = []differenceSuite{
 	{"console", consoleCases, 1, "d7c50c700f5b8706"},
+	{"uPD7725", upd7725.programCases, 10_000, "9665dfeada93d30c"},
+	{"uPD96050", upd96050.programCases, 10_000, "851833d9249a2f5b"},
+	{"DSP-boards", dspBoardCases, 3000, "bec01f24bfb8775d"},
+	{"DSP-clocks", dspClockCases, 200, "2c34ce1df23b838c"},
+	{"Cx4", cx4ProgramCases, 10_000, "8e35c4dac532e623"},
+	{"Cx4-units", cx4UnitCases, 3000, "97c62ac10b9968b4"},
 }
 
 // consoleCases tries the steps themselves, on a cartridge without a chip.

@@ -1,6 +1,9 @@
 package machine
 
-import "github.com/snesbench/snesbench/pkg/machine/internal/cart"
+import (
+	"github.com/snesbench/snesbench/pkg/machine/internal/cart"
+	"github.com/snesbench/snesbench/pkg/machine/internal/necdsp"
+)
 
 // Locate says which byte answers an address on the CPU's bus: one of "wram",
 // "sram" or "rom". Anything else, such as a register or a window that a chip can
@@ -20,7 +23,11 @@ func locate(image *cart.Image, address uint32) (memory string, offset int) {
 	if inSystemArea(address) && uint16(address) < registersEnd {
 		return "bus", int(uint16(address))
 	}
-	switch area, offset := image.Map(address); area {
+	area, offset := image.Map(address)
+	if necdsp.Answers(image, address) {
+		area = cart.None
+	}
+	switch area {
 	case cart.ROM:
 		return "rom", offset
 	case cart.RAM:
@@ -44,6 +51,10 @@ func ramBehindChip(chip string, address uint32) (offset int, ok bool) {
 		return int(address & 0x1fff), true
 	case chip == "Super FX":
 		return int(address & 0x1ffff), bank&0x7e == 0x70
+	case chip == cart.UPD96050:
+		return int(address & 0xfff), address&0x788000 == 0x680000
+	case chip == cart.Cx4:
+		return int(bank&7<<15 | address&0x7fff), address&0xf88000 == 0x700000
 	}
 	return 0, false
 }

@@ -6,7 +6,9 @@ import (
 	"slices"
 
 	"github.com/snesbench/snesbench/pkg/machine/internal/cart"
+	"github.com/snesbench/snesbench/pkg/machine/internal/cx4"
 	"github.com/snesbench/snesbench/pkg/machine/internal/gsu"
+	"github.com/snesbench/snesbench/pkg/machine/internal/necdsp"
 	"github.com/snesbench/snesbench/pkg/machine/internal/sa1"
 )
 
@@ -46,6 +48,14 @@ const (
 var constructors = map[string]func(*bus) []cart.Chip{
 	"SA-1":     func(b *bus) []cart.Chip { return []cart.Chip{sa1.New(b.image.Filled(), b.sram, b.region, b.reference)} },
 	"Super FX": func(b *bus) []cart.Chip { return []cart.Chip{gsu.New(b.image.Filled(), b.sram)} },
+
+	cart.UPD7725:  newNECDSP,
+	cart.UPD96050: newNECDSP,
+	cart.Cx4:      func(b *bus) []cart.Chip { return []cart.Chip{cx4.New(b.image.Filled(), b.sram, b.region)} },
+}
+
+func newNECDSP(b *bus) []cart.Chip {
+	return []cart.Chip{necdsp.New(b.image, b.sram, b.region, b.reference)}
 }
 
 // newChips makes the chips that the cartridge's board holds.

@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/zeebo/xxh3"
 
@@ -24,19 +25,37 @@ const (
 
 // identity is what two machines must share for one's state to mean anything to the other.
 type identity struct {
+	headerIdentity
+	// firmware is the SHA-256 of a chip's, or zero. A file has it as its first field, firmwareField.
+	firmware [32]byte
+}
+
+const firmwareField = "firmware.sha256"
+
+type headerIdentity struct {
 	ROM     [32]byte // SHA-256
 	SoundHz int64
 	Region  clock.Region
 }
 
 func (m *Machine) identity() identity {
-	return identity{m.romHash, m.soundHz, m.bus.region}
+	id := identity{headerIdentity: headerIdentity{m.romHash, m.soundHz, m.bus.region}}
+	if firmware := m.bus.image.Firmware; firmware != nil {
+		id.firmware = firmware.SHA256
+	}
+	return id
 }
 
 type stateHeader struct {
 	Magic             [len(stateMagic)]byte
 	Version, Revision uint32
-	Identity          identity
+	Identity          headerIdentity
+}
+
+// stateOrigin is what a state file says of the machine that saved it.
+type stateOrigin struct {
+	Revision uint32
+	Identity identity
 }
 
 type fieldHeader struct {
@@ -47,13 +66,17 @@ type fieldHeader struct {
 
 // MarshalBinary encodes the snapshot as a state file, which is the same on every host.
 func (s *Snapshot) MarshalBinary() ([]byte, error) {
-	header := stateHeader{Version: stateVersion, Revision: Revision, Identity: s.identity}
+	header := stateHeader{Version: stateVersion, Revision: Revision, Identity: s.identity.headerIdentity}
 	copy(header.Magic[:], stateMagic)
 	file, err := binary.Append(nil, binary.LittleEndian, header)
 	if err != nil {
 		return nil, err
 	}
-	for _, v := range s.layout.Export(s.flat) {
+	values := s.layout.Export(s.flat)
+	if firmware := s.identity.firmware; firmware != [32]byte{} {
+		values = slices.Insert(values, 0, state.Value{Name: firmwareField, Width: 1, Array: true, Data: firmware[:]})
+	}
+	for _, v := range values {
 		file, err = binary.Append(file, binary.LittleEndian, fieldHeader{uint8(len(v.Name)), uint8(v.Width), v.Array, uint32(len(v.Data))})
 		if err != nil {
 			return nil, err
@@ -65,7 +88,17 @@ func (s *Snapshot) MarshalBinary() ([]byte, error) {
 
 var errDamagedState = errors.New("the state file is damaged or cut short: copy it again, or save a new one")
 
-func parseStateFile(file []byte) (stateHeader, []state.Value, error) {
+func parseStateFile(file []byte) (stateOrigin, []state.Value, error) {
+	header, values, err := decodeStateFile(file)
+	origin := stateOrigin{header.Revision, identity{headerIdentity: header.Identity}}
+	if len(values) > 0 && values[0].Name == firmwareField {
+		copy(origin.Identity.firmware[:], values[0].Data)
+		values = values[1:]
+	}
+	return origin, values, err
+}
+
+func decodeStateFile(file []byte) (stateHeader, []state.Value, error) {
 	var header stateHeader
 	if !bytes.HasPrefix(file, []byte(stateMagic)) {
 		return header, nil, errors.New("this is not a state file of the built-in SNES: make one with `snesbench play --save-state`")
@@ -97,6 +130,8 @@ func (a identity) mismatch(b identity) error {
 	switch {
 	case a.ROM != b.ROM:
 		return fmt.Errorf("the state is of another ROM (SHA-256 %x, not %x): give the ROM that it was saved with", a.ROM, b.ROM)
+	case a.firmware != b.firmware:
+		return fmt.Errorf("the state is of another firmware (SHA-256 %x, not %x): give the firmware that it was saved with", a.firmware, b.firmware)
 	case a.Region != b.Region:
 		return fmt.Errorf("the state is of a %v console, not %v: add --region %[1]v", a.Region, b.Region)
 	case a.SoundHz != b.SoundHz:

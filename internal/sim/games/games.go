@@ -15,6 +15,7 @@ import (
 	"github.com/snesbench/snesbench/internal/sim/libretro"
 	"github.com/snesbench/snesbench/internal/sim/snes"
 	"github.com/snesbench/snesbench/pkg/clock"
+	"github.com/snesbench/snesbench/pkg/machine"
 )
 
 // maxStateBytes bounds a state or cartridge RAM file. A SNES state is under 1 MiB.
@@ -37,6 +38,9 @@ func Validate(source sim.Source) error {
 	if flags := source.Console.Args(); flags != nil && (source.Core.Path != "" || source.Kind != "" && source.Kind != sim.SNES) {
 		return fmt.Errorf("%s is for the built-in SNES alone: leave it out", flags[0])
 	}
+	if source.Firmware != "" && source.Kind == sim.Arena {
+		return errors.New("the arena has no cartridge: leave out --sim arena, or --firmware")
+	}
 	if source.Players != 0 && (source.Players < pad.MinPlayers || source.Players > pad.MaxPlayers) {
 		return fmt.Errorf("a game has from %d to %d players, not %d", pad.MinPlayers, pad.MaxPlayers, source.Players)
 	}
@@ -56,6 +60,8 @@ func validateCore(source sim.Source) error {
 	case core.Path == "":
 	case source.Kind != "" && source.Kind != sim.Libretro:
 		return fmt.Errorf("the game runs on --sim %s or on a --core, not both", source.Kind)
+	case source.Firmware != "":
+		return errors.New("a core finds its own firmware: leave out --firmware, and name its folder with --core-system")
 	case source.Region != "":
 		return errors.New("a core chooses its own region: leave out --region, and see its --core-option")
 	case core.RAMOnly && core.Exclude != nil:
@@ -117,6 +123,9 @@ func reopen(want sim.Description, source sim.Source, start sim.Start, anyRevisio
 		source.Region = cmp.Or(source.Region, want.Region)
 	}
 	game, err := load(source, start)
+	if errors.Is(err, machine.ErrNoFirmware) && want.FirmwareSHA256 != "" {
+		err = fmt.Errorf("%w; the game was played with SHA-256 %s", err, want.FirmwareSHA256)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -174,7 +183,7 @@ func loadBackend(source sim.Source, start sim.Start) (*sim.Game, error) {
 	if source.Kind == sim.Arena {
 		return arena.OpenFor(players, *cmp.Or(forced, new(clock.NTSC))), nil
 	}
-	return snes.Open(source.ROM, forced, start.SRAM, players, source.Console)
+	return snes.Open(source, forced, start.SRAM, players)
 }
 
 // tryStart reports a bad starting state now, before a command writes anything.

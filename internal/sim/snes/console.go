@@ -6,7 +6,7 @@ import (
 )
 
 func (b backend) Refilled(fill sim.Fill) sim.Backend {
-	b.console.RAMFill = fill
+	b.source.RAMFill = fill
 	return b
 }
 

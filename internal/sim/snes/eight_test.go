@@ -16,7 +16,7 @@ func TestEightFightInNWarpDaisakusen(t *testing.T) {
 		fightPicture = 0x4bc14398
 		walkFrames   = 12
 	)
-	game := fixtures.Must(Open(fixtures.ROM(t, "nwarpdaisakusen.smc"), nil, nil, pad.MaxPlayers, sim.Console{}))
+	game := fixtures.Must(Open(sim.Source{ROM: fixtures.ROM(t, "nwarpdaisakusen.smc")}, nil, nil, pad.MaxPlayers))
 	console := fixtures.Must(game.New(sim.Options{}))
 	check := func(err error) {
 		if t.Helper(); err != nil {

@@ -16,10 +16,10 @@ import (
 	"github.com/snesbench/snesbench/pkg/machine"
 )
 
-// Open loads the cartridge at a path, or the built-in game if that is empty. A
+// Open loads the source's cartridge, or the built-in game if it names none. A
 // nil region is the header's.
-func Open(path string, region *clock.Region, sram []byte, players int, console sim.Console) (*sim.Game, error) {
-	cartridge, err := openCartridge(path)
+func Open(source sim.Source, region *clock.Region, sram []byte, players int) (*sim.Game, error) {
+	cartridge, err := openCartridge(source)
 	if err != nil {
 		return nil, err
 	}
@@ -27,32 +27,37 @@ func Open(path string, region *clock.Region, sram []byte, players int, console s
 		region = new(cartridge.Region())
 	}
 	var symbols *place.Symbols
-	if path == "" {
+	if source.ROM == "" {
 		if symbols, err = builtInSymbols(); err != nil {
 			return nil, err
 		}
 	}
 	digest := cartridge.SHA256()
-	return &sim.Game{
+	game := &sim.Game{
 		Description: sim.Description{
-			Kind: sim.SNES, Title: cartridge.Title(), BuiltIn: path == "", Revision: machine.Revision,
-			Region: region.String(), ROMSHA256: hex.EncodeToString(digest[:]), Console: console,
+			Kind: sim.SNES, Title: cartridge.Title(), BuiltIn: source.ROM == "", Revision: machine.Revision,
+			Region: region.String(), ROMSHA256: hex.EncodeToString(digest[:]), Console: source.Console,
 		},
 		Rate:      region.FrameRate(),
 		Cartridge: &input.Game{SHA1: cartridge.SHA1(), SHA256: digest, CRC32: crc32.ChecksumIEEE(cartridge.ROM()), Region: *region},
 		Places:    place.NewFinder(cartridge.Locate, symbols),
 		Traits:    sim.Traits{HasReference: true, Observable: true},
-		Backend:   backend{cartridge, region, sram, players, path == "", console},
-	}, nil
+		Backend:   backend{cartridge, region, sram, players, source},
+		Found:     cartridge.FirmwareFiles(),
+	}
+	if firmware, ok := cartridge.FirmwareSHA256(); ok {
+		game.Description.FirmwareSHA256 = hex.EncodeToString(firmware[:])
+	}
+	return game, nil
 }
 
 var builtInSymbols = sync.OnceValues(func() (*place.Symbols, error) { return place.ParseSymbols(game.Symbols()) })
 
-func openCartridge(path string) (*machine.Cartridge, error) {
-	if path == "" {
+func openCartridge(source sim.Source) (*machine.Cartridge, error) {
+	if source.ROM == "" {
 		return machine.ParseCartridge(game.ROM())
 	}
-	return machine.OpenCartridge(path)
+	return machine.OpenCartridgeWithFirmware(source.ROM, source.Firmware)
 }
 
 type backend struct {
@@ -60,24 +65,26 @@ type backend struct {
 	region    *clock.Region
 	sram      []byte
 	players   int
-	builtIn   bool
-	console   sim.Console
+	source    sim.Source
 }
 
-func (b backend) Warnings() []string {
-	if b.builtIn {
-		return sim.BuiltInWarnings(b.players)
+func (b backend) Warnings() (warnings []string) {
+	if b.source.ROM == "" {
+		warnings = sim.BuiltInWarnings(b.players)
 	}
 	if note := b.cartridge.Note(); note != "" {
-		return []string{note}
+		warnings = append(warnings, note)
 	}
-	return nil
+	if _, needed := b.cartridge.FirmwareSHA256(); !needed && b.source.Firmware != "" {
+		warnings = append(warnings, fmt.Sprintf("the cartridge (%s) needs no firmware, so %s is not used", b.cartridge.Board(), b.source.Firmware))
+	}
+	return warnings
 }
 
 func (b backend) PowerOn(options sim.Options) (sim.Simulation, error) {
 	m, err := machine.New(b.cartridge, machine.Options{
 		Region: b.region, Reference: options.Reference, SRAM: b.sram, Players: b.players,
-		RAMFill: ramFill(b.console.RAMFill), SoundHz: b.console.SoundHz,
+		RAMFill: ramFill(b.source.RAMFill), SoundHz: b.source.SoundHz,
 	})
 	if err != nil {
 		return nil, err

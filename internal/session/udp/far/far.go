@@ -106,7 +106,7 @@ func (e *envelope) job() (job udp.Job, err error) {
 	if mismatch, ok := errors.AsType[*sim.MismatchError](err); ok && mismatch.What == sim.RevisionMismatch {
 		return job, fmt.Errorf("the machine revision is %s on this machine and %s on yours: install the same version on both", mismatch.Ours, mismatch.Theirs)
 	} else if err != nil && e.Source.ROM != "" {
-		return job, fmt.Errorf("%w: this machine needs its own copy of the game, at the same path or at --ssh-rom and --ssh-core", err)
+		return job, fmt.Errorf("%w: this machine needs its own copy of the game, at the same path or at --ssh-rom, --ssh-firmware and --ssh-core", err)
 	} else if err != nil {
 		return job, err
 	}

@@ -3,7 +3,6 @@ package cart
 import (
 	"fmt"
 	"slices"
-	"strings"
 )
 
 // Board is the wiring of a cartridge.
@@ -39,11 +38,19 @@ type detection struct {
 var detections = []detection{
 	{chip: "SA-1", matches: chipsets(0x32, 0x33, 0x34, 0x35, 0x36), holdsMemory: true},
 	{chip: "Super FX", matches: chipsets(0x13, 0x14, 0x15, 0x16, 0x1A), holdsMemory: true, ramSize: (*header).gsuRAMSize},
+	{chip: UPD7725, matches: chipsets(0x03, 0x04, 0x05, 0x06)},
+	{chip: UPD96050, matches: custom("ST010 or ST011"), ramSize: func(*header) int { return 4 * kib }}, // inside the chip
+	{chip: Cx4, matches: custom(Cx4), holdsMemory: true},
 }
 
 // chipsets matches any of these values of the chipset byte, $FFD6.
 func chipsets(values ...byte) func(*header) bool {
 	return func(h *header) bool { return slices.Contains(values, h.bytes[fieldChipset]) }
+}
+
+// custom matches a header whose chipset and subtype say this to customChip.
+func custom(name string) func(*header) bool {
+	return func(h *header) bool { return chipsets(0xF3, 0xF4, 0xF5, 0xF6)(h) && h.customChip() == name }
 }
 
 // EmulatedChips names the chips that a Board may have.
@@ -93,8 +100,6 @@ func (h *header) board(romSize int) (board Board, ramSize int, err error) {
 // otherChip names the chip, if any, of a header that no detection matches.
 func (h *header) otherChip() string {
 	switch h.bytes[fieldChipset] {
-	case 0x03, 0x04, 0x05, 0x06:
-		return "DSP-1, DSP-2, DSP-3 or DSP-4 coprocessor"
 	case 0x23, 0x24, 0x25, 0x26:
 		return "OBC1 coprocessor"
 	case 0x43, 0x44, 0x45, 0x46:
@@ -114,7 +119,7 @@ func (h *header) otherChip() string {
 func (h *header) customChip() string {
 	switch chipset, subtype := h.bytes[fieldChipset], h.bytes[fieldSubtype]; {
 	case chipset == 0xF3 || subtype == 0x10:
-		return "Cx4"
+		return Cx4
 	case chipset == 0xF6 || subtype == 0x01:
 		return "ST010 or ST011"
 	case subtype == 0x02:
@@ -124,6 +129,5 @@ func (h *header) customChip() string {
 }
 
 func unsupported(chip string) error {
-	return fmt.Errorf("the cartridge needs the %s, which is not emulated (the %s are); "+
-		"--core can run it in a libretro core", chip, strings.Join(EmulatedChips(), " and the "))
+	return fmt.Errorf("the cartridge needs the %s, which is not emulated; --core can run it in a libretro core", chip)
 }

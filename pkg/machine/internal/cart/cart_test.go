@@ -95,13 +95,11 @@ func TestEveryWayOfKeepingAROMGivesTheSameImage(t *testing.T) {
 }
 
 func TestOneEntryDetectsAChipBesideEitherLayout(t *testing.T) {
-	defer func(before []detection) { detections = before }(detections)
-	detections = append(slices.Clone(detections), detection{chip: "DSP-1", matches: chipsets(0x05)})
 	for want, dump := range map[string][]byte{
-		"LoROM with DSP-1": dumpWith(128*kib, 0x7FB0, 0x20, 0x05),
-		"HiROM with DSP-1": dumpWith(128*kib, 0xFFB0, 0x21, 0x05),
+		"LoROM with uPD7725": dumpWith(128*kib, 0x7FB0, 0x20, 0x05),
+		"HiROM with uPD7725": dumpWith(128*kib, 0xFFB0, 0x21, 0x05),
 	} {
-		im, err := Parse(dump)
+		im, err := ParseWithFirmware(dump, noise(1, 8*kib))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -152,12 +150,11 @@ func TestRefusals(t *testing.T) {
 		"damaged":         zipped(t, entry{"a.sfc", rom})[:999],
 		"larger than":     zipped(t, entry{"a.sfc", make([]byte, MaxROMSize+kib)}),
 		"DSP-1":           chip(0x05, 0),
-		"--core":          zipped(t, entry{"a.bin", chip(0x03, 0)}),
+		"--core":          zipped(t, entry{"a.bin", chip(0xE3, 0)}),
 		"OBC1":            chip(0x25, 0),
 		"S-DD1":           dumpWith(6*mib, 0x7FB0, 0x32, 0x45),
 		"S-RTC":           chip(0x55, 0),
 		"Super Game Boy":  chip(0xE3, 0),
-		"Cx4":             chip(0xF3, 0x10),
 		"SPC7110":         chip(0xF9, 0),
 		"ST010":           chip(0xF6, 1),
 		"ST018":           chip(0xF5, 2),
@@ -237,7 +234,8 @@ func TestEveryROMOfTheTableLoads(t *testing.T) {
 			t.Error(err)
 			continue
 		}
-		if (im.Board.Chip == "SA-1") != (row[1] == "sa1") || (im.Board.Chip == "Super FX") != (row[1] == "gsu") {
+		if (im.Board.Chip == "SA-1") != (row[1] == "sa1") || (im.Board.Chip == "Super FX") != (row[1] == "gsu") ||
+			(im.Board.Chip == Cx4) != (row[1] == "cx4") {
 			t.Errorf("%s of tier %s loads as %v", row[0], row[1], im.Board)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -20,45 +21,101 @@ const (
 
 var romExtensions = []string{".sfc", ".smc", ".swc", ".fig"}
 
-// Open loads the ROM or zip archive at path, which may be a pipe.
-func Open(path string) (*Image, error) {
-	f, err := os.Open(path)
+// Open loads the ROM or zip archive at path, which may be a pipe. If its chip needs
+// firmware, that is sought in the file and then beside it.
+func Open(path string) (*Image, error) { return OpenWithFirmware(path, "") }
+
+// OpenWithFirmware is Open with the firmware in a file or folder of its own, unless that is empty.
+func OpenWithFirmware(path, firmware string) (*Image, error) {
+	file, err := readFile(path)
 	if err != nil {
 		return nil, err
 	}
-	defer f.Close()
-	file, err := io.ReadAll(io.LimitReader(f, maxArchiveSize+1))
-	if err != nil {
-		return nil, err
+	image, archive, err := unpack(file)
+	switch {
+	case err != nil || !image.NeedsFirmware():
+	case firmware != "":
+		err = image.openFirmware(firmware)
+	default:
+		err = image.seekFirmware(archive, filepath.Dir(path))
 	}
-	image, err := Parse(file)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return image, nil
 }
 
+func readFile(path string) ([]byte, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	return io.ReadAll(io.LimitReader(f, maxArchiveSize+1))
+}
+
 // Parse loads the contents of a ROM file or of a zip archive. It does not keep file.
-func Parse(file []byte) (*Image, error) {
+func Parse(file []byte) (*Image, error) { return ParseWithFirmware(file, nil) }
+
+// ParseWithFirmware is Parse with the contents of the firmware's own file, unless that is nil.
+func ParseWithFirmware(file, firmware []byte) (*Image, error) {
+	image, archive, err := unpack(file)
+	switch {
+	case err != nil || !image.NeedsFirmware():
+	case firmware != nil:
+		if err = image.parseFirmware(firmware); err != nil {
+			err = fmt.Errorf("the firmware: %w", err)
+		}
+	default:
+		err = image.seekFirmware(archive, "")
+	}
+	if err != nil {
+		return nil, err
+	}
+	return image, nil
+}
+
+// Dump is the ROM alone out of what Parse takes. It needs no firmware.
+func Dump(file []byte) ([]byte, error) {
+	image, _, err := unpack(file)
+	if err != nil {
+		return nil, err
+	}
+	return image.ROM[:image.DumpSize], nil
+}
+
+// unpack loads a ROM without its firmware. archive is nil unless the file is one.
+func unpack(file []byte) (image *Image, archive *zip.Reader, err error) {
+	if archive, err = openZip(file); err != nil {
+		return nil, nil, err
+	}
+	if archive == nil {
+		image, err = parseROM(file)
+		return image, nil, err
+	}
+	entry, err := chooseEntry(archive.File)
+	if err != nil {
+		return nil, nil, err
+	}
+	if image, err = parseEntry(entry); err != nil {
+		return nil, nil, fmt.Errorf("%q in the zip archive: %w", entry.Name, err)
+	}
+	return image, archive, nil
+}
+
+// openZip gives nil for a file that is not a zip archive.
+func openZip(file []byte) (*zip.Reader, error) {
 	if !bytes.HasPrefix(file, []byte("PK\x03\x04")) && !bytes.HasPrefix(file, []byte("PK\x05\x06")) {
-		return parseROM(file)
+		return nil, nil
 	}
 	if len(file) > maxArchiveSize {
-		return nil, fmt.Errorf("the zip archive is larger than %d MiB: unpack the ROM that you want", maxArchiveSize/mib)
+		return nil, fmt.Errorf("the zip archive is larger than %d MiB: unpack the file that you want", maxArchiveSize/mib)
 	}
 	archive, err := zip.NewReader(bytes.NewReader(file), int64(len(file)))
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) { // nothing is written to those paths
 		return nil, fmt.Errorf("the zip archive is damaged or incomplete: %w", err)
 	}
-	entry, err := chooseEntry(archive.File)
-	if err != nil {
-		return nil, err
-	}
-	image, err := parseEntry(entry)
-	if err != nil {
-		return nil, fmt.Errorf("%q in the zip archive: %w", entry.Name, err)
-	}
-	return image, nil
+	return archive, nil
 }
 
 // chooseEntry finds the archive's one ROM by its name or, failing that, by its contents.

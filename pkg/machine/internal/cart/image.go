@@ -33,6 +33,10 @@ type Image struct {
 	Title    string
 	// Note says what had to be assumed about a doubtful header, if anything.
 	Note string
+	// Firmware is set if the board's chip needs one.
+	Firmware *Firmware
+
+	appended []byte // what followed the dump in its file
 }
 
 var (
@@ -50,6 +54,7 @@ func parseROM(file []byte) (*Image, error) {
 	case len(file) > MaxROMSize && len(file) != MaxROMSize+copierHeaderSize:
 		return nil, errTooLarge
 	}
+	file, appended := cutFirmware(file)
 	dump, h, note := findHeader(file)
 	if h.score < plausibleScore {
 		return nil, explainNoHeader(file)
@@ -63,7 +68,9 @@ func parseROM(file []byte) (*Image, error) {
 	}
 	rom := make([]byte, paddedSize(dump))
 	copy(rom, dump)
-	return &Image{ROM: rom, DumpSize: len(dump), RAMSize: ramSize, Board: board, Region: h.region(), Title: h.title(), Note: note}, nil
+	return &Image{
+		ROM: rom, DumpSize: len(dump), RAMSize: ramSize, Board: board, Region: h.region(), Title: h.title(), Note: note, appended: appended,
+	}, nil
 }
 
 func paddedSize(dump []byte) int { return (len(dump) + PageSize - 1) &^ (PageSize - 1) }

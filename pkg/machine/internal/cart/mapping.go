@@ -70,7 +70,7 @@ func (im *Image) romInLowerHalves() bool {
 func (im *Image) ramOffset(address uint32) (offset int, ok bool) {
 	bank, low := int(address>>16&0x7F), int(address&0xFFFF)
 	switch {
-	case im.RAMSize == 0:
+	case im.RAMSize == 0 || im.Board.Chip == UPD96050: // whose RAM is its own
 		return 0, false
 	case im.Board.Layout.halfBanks():
 		// The early boards give RAM the whole of banks $70-$7F, and some games

@@ -44,6 +44,10 @@ TAG = $7FA0
     .res 7
     .if chipset & $F0 = $10
         .byte ramsize, 0, 0
+    .elseif chipset = $F3
+        .byte 0, 0, $10
+    .elseif chipset = $F6
+        .byte 0, 0, $01
     .else
         .byte 0, 0, 0
     .endif
