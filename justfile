@@ -26,9 +26,9 @@ lint:
     go mod tidy -diff
     go mod tidy -C examples/rally -diff
 
-# Lints and type-checks the c (needs clang-tidy, clang-format), rust (cargo) and python (pip install -e 'sdk/python[dev]').
+# Lints and type-checks the c (needs clang-tidy, clang-format), rust (cargo), python (pip install -e 'sdk/python[dev]') and javascript (npm ci --prefix internal/web).
 [group('every day')]
-lint-languages *languages="c rust python":
+lint-languages *languages="c rust python javascript":
     tools/lint-languages {{ languages }}
 
 # Fills the cache of public test ROMs.
@@ -118,6 +118,11 @@ try-with program: _binary
     chromium) tools/report-check build/snesbench build/report ;;
     *) echo "use jq, duckdb, opensearch, parallel, slurm or chromium" >&2 && exit 2 ;;
     esac
+
+# Plays the page of --web in headless Chromium: its test, or its frame rate (needs chromium, and npm ci --prefix internal/web).
+[group('with other programs')]
+page what="test": _binary
+    npm run --silent --prefix internal/web "$1"
 
 # Times snesbench against a libretro core: just compare CORE.so [ROM...] [--rounds N] [--quick] (needs cc and zlib).
 [group('with other programs')]

@@ -205,11 +205,13 @@ func TestALostPageReleasesThePad(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			page := openPage(t)
 			b := visit(t, page)
 			b.send(request{Pads: []uint16{pad.B}})
 			eventually(t, "pressed", func() bool { return page.pads[0].Pad() == pad.B })
 			lose(page, b)
+			b.conn.CloseRead(b.ctx)
 			eventually(t, "released", func() bool { return page.pads[0].Pad() == 0 })
 			if name != "silent" && <-page.commands != doPause {
 				t.Error("play was not paused")

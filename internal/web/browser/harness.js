@@ -43,6 +43,7 @@ export function start(t, ...args) {
   child.stderr.on("data", (data) => { said += data; });
   const closed = once(child, "close");
   return {
+    pid: child.pid,
     /** @param {RegExp} pattern What standard error will say. */
     async says(pattern) {
       while (!pattern.test(said)) {

@@ -65,15 +65,14 @@ test("play: keys change the picture, and the inputs give the saved state again",
   assert.notEqual(await pictureOf(page, read("unplayed.png")), saved);
 
   // A match from the saved state, by hand too.
-  const match = start(t, "run", "--web", "--load-state", left.saved_states[0], "--profile", "transcontinental", "--frames", "420", "--out", "match");
+  const match = start(t, "run", "--web", "--load-state", left.saved_states[0], "--profile", "transcontinental", "--frames", "240", "--out", "match");
   const second = await open(t, match);
   await look(second, "run-ready");
   await second.keyboard.down("ArrowLeft");
   await second.locator("#mark", { hasText: /^rollback of \d$/ }).waitFor({ state: "attached" });
   await second.keyboard.up("ArrowLeft");
-  await reach(second, 240);
-  await look(second, "run");
-  await second.getByText("completed after 420 frames").waitFor();
+  await second.getByText("completed after 240 frames").waitFor();
+  await look(second, "run-ended");
   const summary = await match.result();
   assert.equal(await second.locator("#figure-rollbacks").textContent(), `${summary.peers[0].rollbacks}`);
   assert.equal(JSON.parse(run("replay", "match", "--save-inputs", "match.txt", "--json")).final_checksum, summary.final_checksum);

@@ -76,7 +76,7 @@ function sit(player) {
 function describeGamepads() {
   const found = gamepads().length;
   const first = found === 0 ? "For a gamepad, press one of its buttons." : `${found === 1 ? "A gamepad is" : `${found} gamepads are`} connected.`;
-  say("gamepads", count > 1 ? `${first} Keys 1 to ${count} choose the player, and a second gamepad plays the next.` : first);
+  say("gamepads", count > 1 ? `${first} The number keys choose the player, and a second gamepad plays the next.` : first);
 }
 
 /** @param {number} pads How many the page may press. */

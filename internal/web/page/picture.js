@@ -1,4 +1,4 @@
-import { brushOf, find, part } from "./dom.js";
+import { brushOf, find } from "./dom.js";
 
 const canvas = find("picture", HTMLCanvasElement);
 const brush = brushOf(canvas);
@@ -32,7 +32,7 @@ export function drawPicture({ width, height, pixels }) {
   if (width !== image.width || height !== image.height) {
     image = new ImageData(width, height);
     [canvas.width, canvas.height] = [width, height];
-    part("frame").style.setProperty("--ratio", String(ratioOf(width, height)));
+    canvas.style.setProperty("--ratio", String(ratioOf(width, height)));
   }
   const out = new Uint32Array(image.data.buffer);
   if (pixels instanceof Uint16Array) {
