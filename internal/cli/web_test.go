@@ -60,10 +60,13 @@ func byHand(t *testing.T, command, told string, then func(page *websocket.Conn, 
 			}
 		}()
 	}
+	if patience.Err() != nil {
+		t.Fatal("it never ended:", command)
+	}
 	return <-done, out.String(), said.String()
 }
 
-const fifthFrame = `{"frame":5,`
+const fifthFrame = `{"frame":5`
 
 func output(t *testing.T, command string) string {
 	t.Helper()
@@ -131,7 +134,7 @@ func TestNothingIsWrittenIfNobodyCame(t *testing.T) {
 func TestARunByHandServesEveryReader(t *testing.T) {
 	t.Chdir(t.TempDir())
 	got, out, said := byHand(t, "run --profile wifi --frames 40 --out mine", fifthFrame, func(page *websocket.Conn, _ func()) { _ = page.CloseNow() })
-	if got != statusSuccess || !strings.Contains(out, "a person against bot fighter") {
+	if got != statusSuccess || !strings.Contains(out, "a person against bot backstep") || !strings.Contains(said, "the page was closed for") {
 		t.Fatalf("status %d: %s%s", got, out, said)
 	}
 	for _, command := range []string{"replay mine --save-inputs mine.txt", "export mine --out tables", "report mine --out mine.html", "predict mine"} {
@@ -141,7 +144,7 @@ func TestARunByHandServesEveryReader(t *testing.T) {
 	if inputs := slices.Collect(strings.Lines(files["mine.txt"])); len(inputs) != 40 || inputs[3][:4] != "8000" || inputs[39][:4] != "0000" {
 		t.Errorf("the inputs are %q", inputs)
 	}
-	if !strings.Contains(files["mine.html"], "by hand,fighter") {
+	if !strings.Contains(files["mine.html"], "by hand,backstep") {
 		t.Error("the report does not say who played")
 	}
 }
@@ -159,7 +162,7 @@ func TestThePagesStopLeavesALogThatReplays(t *testing.T) {
 
 func TestADesyncByHandIsExplained(t *testing.T) {
 	t.Chdir(t.TempDir())
-	got, out, said := byHand(t, "run --out mine --frames 40 --checksum-interval 10 --inject-desync frame=12", fifthFrame, nil)
+	got, out, said := byHand(t, "run --out mine --frames 40 --checksum-interval 10 --inject-desync frame=12,field=match.history", fifthFrame, nil)
 	if got != statusCheckFailed || !strings.Contains(out, "--inputs mine") || strings.Contains(said, "cannot explain") {
 		t.Fatalf("status %d: %s%s", got, out, said)
 	}

@@ -20,6 +20,8 @@ type Screen interface {
 	telemetry.Sink
 	// Show follows each frame that the peer shows, perhaps on another goroutine.
 	Show(game sim.Instance) error
+	// Warnings say, afterwards, how the play differed from what the records tell.
+	Warnings() []string
 }
 
 // A Person plays in real time.
@@ -28,8 +30,6 @@ type Person interface {
 	Await(now clock.Time)
 	// Pad is the buttons for the next frame that has none yet.
 	Pad() uint16
-	// Warnings say how the play differed from what the records tell.
-	Warnings() []string
 }
 
 // show puts a peer on the job's Screen.
@@ -67,8 +67,7 @@ func (j *Job) seatPerson(options *match.SessionOptions) {
 }
 
 // dismissPerson puts a recording in the person's place, for whatever plays the match again.
-func (j *Job) dismissPerson(result *Result) {
-	result.Warnings = append(result.Warnings, j.Person.Warnings()...)
+func (j *Job) dismissPerson() {
 	// A peer is never further ahead of the person than this.
 	frames := min(len(j.pressed)+rollback.MaxPredictionLimit+rollback.MaxInputDelay, j.Spec.Frames)
 	recording := &input.Recording{Frames: j.Script().List(frames), Players: j.Game.Players()}

@@ -130,6 +130,9 @@ func closeAll(opened []io.Closer) (err error) {
 func (r *Recorder) Result() Result {
 	s := r.job.Spec
 	result := Result{Profile: s.Profile.Name, Protocol: s.NetcodeName(), Seed: s.Seed, Game: s.Game, Summary: r.fold.Summary()}
+	if r.job.Screen != nil {
+		result.Warnings = r.job.Screen.Warnings()
+	}
 	if result.Outcome != telemetry.Interrupted {
 		result.Requirements = result.Judge(r.job.Requirements)
 	}

@@ -87,9 +87,9 @@ func Run(ctx context.Context, job Job) (Result, error) {
 			result.Requirements = result.Judge(job.Requirements)
 		}
 	}
-	result.Warnings = slices.Concat(job.Forewarnings(), job.Game.Warnings(), job.groupWarnings(&result))
+	result.Warnings = slices.Concat(job.Forewarnings(), job.Game.Warnings(), result.Warnings, job.groupWarnings(&result))
 	if job.Person != nil {
-		job.dismissPerson(&result)
+		job.dismissPerson()
 	}
 	// The match stands, even if what follows it fails or is interrupted.
 	if err := job.review(ctx, ending.Result, &result); err != nil && ctx.Err() == nil {

@@ -3,6 +3,7 @@ package web
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -21,6 +22,9 @@ const (
 	leastSpeedPct = 99
 	slowWarning   = "this computer played the match at %.0f%% of the console's speed, and the figures are those of one that keeps up: " +
 		"close other programs, or lower --prediction-limit"
+	// mostUnplayedPct of the ticks may pass without a page, and without a warning.
+	mostUnplayedPct = 1
+	unplayedWarning = "the page was closed for %d frames, and a released pad needs no rollbacks, which flatters the other side's figures"
 )
 
 var liveFigures, _ = figure.AllNamed([]string{ // a test has every name
@@ -35,7 +39,8 @@ type Match struct {
 
 	peer    int
 	summary func() telemetry.Summary
-	ticks   int
+	// unplayed counts those of the ticks on which a player had no page.
+	ticks, unplayed int
 	// rollback is the depth of one that no tick has reported yet.
 	rollback, rollbackAt int
 }
@@ -81,12 +86,15 @@ func (m *Match) Pad() uint16 { return m.Live().Pad() }
 // Await implements session.Person.
 func (m *Match) Await(now clock.Time) { m.keepTime(m.ctx, &m.pace, time.Duration(now)) }
 
-// Warnings implements session.Person.
-func (m *Match) Warnings() []string {
+// Warnings implements session.Screen.
+func (m *Match) Warnings() (warnings []string) {
 	if speed := m.pace.speedPct(); speed < leastSpeedPct {
-		return []string{fmt.Sprintf(slowWarning, speed)}
+		warnings = append(warnings, fmt.Sprintf(slowWarning, math.Floor(speed)))
 	}
-	return nil
+	if 100*m.unplayed > mostUnplayedPct*m.ticks {
+		warnings = append(warnings, fmt.Sprintf(unplayedWarning, m.unplayed))
+	}
+	return warnings
 }
 
 // Begin implements session.Screen.
@@ -127,7 +135,9 @@ func (m *Match) markAlone() {
 
 func (m *Match) tick(t tick) {
 	t.Rollback, m.rollback = m.rollback, 0
-	m.addTick(t)
+	if m.addTick(t); m.deserted() {
+		m.unplayed++
+	}
 	if m.ticks++; m.ticks%figureInterval == 0 {
 		m.read()
 	}

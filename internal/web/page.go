@@ -151,6 +151,13 @@ func (p *Page) show(game sim.Instance, aloud bool) error {
 	return nil
 }
 
+// deserted reports that there are pads, and no browser to press them.
+func (p *Page) deserted() bool {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	return p.guest == nil && p.view.Pads > 0
+}
+
 // hold presses the pads that the page has, and releases any that are not named. The caller has the lock.
 func (p *Page) hold(words []uint16) {
 	for i, word := range sim.InputsOf(words[:min(len(words), p.view.Pads)]) {
