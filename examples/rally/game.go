@@ -26,7 +26,7 @@ type court struct {
 	Bats, Scores [2]int32
 }
 
-func (c *court) step(inputs [2]uint16) {
+func (c *court) step(inputs [2]uint16, fault fault) {
 	for i, input := range inputs {
 		if input&up != 0 {
 			c.Bats[i] = max(c.Bats[i]-batSpeed, 0)
@@ -51,7 +51,7 @@ func (c *court) step(inputs [2]uint16) {
 		c.DY = offset / 6
 	} else {
 		c.Scores[1-side]++
-		c.X, c.Y = width/2, height/2
+		c.X, c.Y, c.DY = width/2, height/2, fault.serve(c.Scores[0]+c.Scores[1])
 	}
 }
 
@@ -65,12 +65,13 @@ func (c *court) checksum() (uint64, error) {
 type rally struct {
 	court court
 	slots []court
+	fault fault
 }
 
-func newRally(settings rollback.Settings) *rally {
+func newRally(slots int) *rally {
 	return &rally{
 		court: court{X: width / 2, Y: height / 2, DX: 4, DY: 1, Bats: [2]int32{height / 2, height / 2}},
-		slots: make([]court, settings.Slots()),
+		slots: make([]court, slots),
 	}
 }
 
@@ -80,9 +81,9 @@ func (r *rally) Run(ops []rollback.Op, sums []uint64) ([]uint64, error) {
 		case rollback.OpSave:
 			r.slots[op.Slot] = r.court
 		case rollback.OpLoad:
-			r.court = r.slots[op.Slot]
+			r.court = r.fault.load(r.court, r.slots[op.Slot])
 		case rollback.OpAdvance:
-			r.court.step(op.Inputs) // and, if op.Shown, draw it
+			r.court.step(op.Inputs, r.fault)
 		case rollback.OpChecksum:
 			sum, err := r.slots[op.Slot].checksum()
 			if err != nil {

@@ -1,6 +1,7 @@
 // Rally is a bat-and-ball game in a module of its own. It uses snesbench's exported
 // packages to sync-test itself, and then to play a match between two bots: over
-// a simulated link, or with -udp in real time over loopback sockets.
+// a simulated link, or with -udp in real time over loopback sockets. With -serve
+// it is a program for `snesbench --game-cmd './rally -serve'`.
 package main
 
 import (
@@ -26,7 +27,15 @@ func main() {
 	frames := flag.Int("frames", 600, "the length of the match")
 	logPath := flag.String("log", "", "write the simulated match's log to this new `file`, such as events.jsonl.zst")
 	udp := flag.Bool("udp", false, "play over loopback UDP instead of the profile")
+	serving := flag.Bool("serve", false, "be the game of snesbench --game-cmd")
+	planted := flag.String("fault", "", "with -serve, plant a desync: unsaved, map-order or clock")
 	flag.Parse()
+	if *serving {
+		if err := serveLab(fault(*planted)); err != nil {
+			log.Fatal(err)
+		}
+		return
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
 	if err := run(ctx, *profile, *frames, *logPath, *udp); err != nil {
@@ -43,7 +52,7 @@ func run(ctx context.Context, profile string, frames int, logPath string, udp bo
 	if err != nil {
 		return err
 	}
-	if err := rollback.SyncTest(config.Settings, newRally(config.Settings), players); err != nil {
+	if err := rollback.SyncTest(config.Settings, newRally(config.Slots()), players); err != nil {
 		return err
 	}
 	if udp {

@@ -19,9 +19,9 @@ func offline(t *testing.T, config match.Config) ([2]rollback.Source, uint64) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	court := newRally(config.Settings).court
+	court := newRally(config.Slots()).court
 	for frame := range config.Frames {
-		court.step([2]uint16{players[0].Input(frame), players[1].Input(frame)})
+		court.step([2]uint16{players[0].Input(frame), players[1].Input(frame)}, noFault)
 	}
 	sum, err := court.checksum()
 	if err != nil {
@@ -30,29 +30,20 @@ func offline(t *testing.T, config match.Config) ([2]rollback.Source, uint64) {
 	return players, sum
 }
 
-// forgetful leaves the scores out of a load.
-type forgetful struct{ *rally }
-
-func (f forgetful) Run(ops []rollback.Op, sums []uint64) (_ []uint64, err error) {
-	for i := 0; i < len(ops) && err == nil; i++ {
-		scores := f.court.Scores
-		sums, err = f.rally.Run(ops[i:i+1], sums)
-		if ops[i].Kind == rollback.OpLoad {
-			f.court.Scores = scores
-		}
-	}
-	return sums, err
-}
-
 func TestSync(t *testing.T) {
 	config := match.DefaultConfig(1200)
 	players, _ := offline(t, config)
-	if err := rollback.SyncTest(config.Settings, newRally(config.Settings), players); err != nil {
+	if err := rollback.SyncTest(config.Settings, newRally(config.Slots()), players); err != nil {
 		t.Error(err)
 	}
-	err := rollback.SyncTest(config.Settings, forgetful{newRally(config.Settings)}, players)
-	if _, found := errors.AsType[*rollback.SyncError](err); !found {
-		t.Errorf("a game that forgets its scores gave %v", err)
+	for _, planted := range faults {
+		game := newRally(config.Slots())
+		game.fault = planted
+		players, _ = offline(t, config)
+		err := rollback.SyncTest(config.Settings, game, players)
+		if _, found := errors.AsType[*rollback.SyncError](err); !found {
+			t.Errorf("the fault %s gave %v", planted, err)
+		}
 	}
 }
 

@@ -24,7 +24,7 @@ func simulate(ctx context.Context, config match.Config, players [2]rollback.Sour
 	}
 	var summarizer telemetry.Summarizer
 	_, err = match.Run(ctx, config, match.Options{
-		Games:   [2]rollback.Game{newRally(config.Settings), newRally(config.Settings)},
+		Games:   [2]rollback.Game{newRally(config.Slots()), newRally(config.Slots())},
 		Sources: players,
 		Sink:    telemetry.Sinks{&summarizer, writer},
 	})

@@ -43,7 +43,7 @@ func playOnLoopback(ctx context.Context, settings rollback.Settings, players [2]
 	var errs [2]error
 	for i, peer := range peers {
 		group.Go(func() {
-			errs[i] = drive(ctx, peer, newRally(settings), sockets[i], sockets[1-i].LocalAddr())
+			errs[i] = drive(ctx, peer, newRally(settings.Slots()), sockets[i], sockets[1-i].LocalAddr())
 			statuses[i] = peer.Status()
 		})
 	}
