@@ -116,6 +116,7 @@ func Run(ctx context.Context, paths []string, options Options) (_ Result, err er
 	if s.repeats > 0 {
 		s.Warnings = slices.Insert(s.Warnings, 0, fmt.Sprintf("recordings left out because they repeat the inputs of another: %d", s.repeats))
 	}
+	s.Warnings = append(s.revisionWarnings(), s.Warnings...)
 	s.Leads = []Lead{}
 	for predictor := 1; predictor < len(s.Predictors); predictor++ {
 		s.Leads = append(s.Leads, s.lead(predictor))

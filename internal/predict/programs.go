@@ -50,3 +50,15 @@ func (o *Options) eachProgram(do func(*external.Process) error) (err error) {
 	}
 	return err
 }
+
+// revisionWarnings name the programs whose count of rollbacks does not hold for a match.
+func (s *scorer) revisionWarnings() (warnings []string) {
+	const negligible = 100 // rollbacks for each revision
+	for _, score := range s.Scores {
+		if s.processes[score.Predictor] != nil && score.revisions*negligible > score.Rollbacks {
+			warnings = append(warnings, fmt.Sprintf("%s changed its mind after %d right guesses, so its rollbacks here are only those of "+
+				"guessing 1 frame ahead, and a match may have more: measure them with run --inputs", score.Predictor, score.revisions))
+		}
+	}
+	return warnings
+}

@@ -16,6 +16,12 @@ type Score struct {
 	Frames           int64   `json:"frames"`
 	RollbacksPer1000 float64 `json:"rollbacks_per_1000"`
 	ByAhead          []Count `json:"by_ahead"`
+
+	// revisions count the right guesses after which the predictor changed its next one,
+	// which a match has already run with. foreseen is that guess, if the last was right.
+	revisions int64
+	foreseen  uint16
+	wasRight  bool
 }
 
 // Count is the guesses at one distance, and how many had every button right.
@@ -40,7 +46,12 @@ func newScore(predictor string, aheads []int) Score {
 func (s *Score) play(predictor rollback.Predictor, pads []uint16, count int) {
 	for known := range count {
 		predictor.Observe(pads[known])
-		if s.Frames++; predictor.Predict(1) != pads[known+1] {
+		next := predictor.Predict(1)
+		if s.wasRight && next != s.foreseen {
+			s.revisions++
+		}
+		s.wasRight, s.foreseen = next == pads[known+1], predictor.Predict(2)
+		if s.Frames++; !s.wasRight {
 			s.Rollbacks++
 		}
 		for i := range s.ByAhead {
@@ -57,6 +68,7 @@ func (s *Score) play(predictor rollback.Predictor, pads []uint16, count int) {
 func (s *Score) add(other Score) {
 	s.Rollbacks += other.Rollbacks
 	s.Frames += other.Frames
+	s.revisions += other.revisions
 	for i, count := range other.ByAhead {
 		s.ByAhead[i].Guesses += count.Guesses
 		s.ByAhead[i].Right += count.Right
