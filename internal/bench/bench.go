@@ -36,6 +36,8 @@ const (
 type Job struct {
 	Game   *sim.Game
 	Script playback.Script
+	// Feed, if set, plays in place of Script.
+	Feed playback.Feed
 	// Frames includes the Warmup frames, which are not measured.
 	Frames, Warmup int
 	Repeats        int
@@ -77,10 +79,13 @@ func run(ctx context.Context, job Job, now func() time.Duration) (_ Result, err 
 		return Result{}, err
 	}
 	defer func() { err = errors.Join(err, instance.Close()) }()
-	inputs := job.Script.List(job.Frames + Depth)
+	inputs := job.Feed.Or(job.Script, job.Game).List(job.Frames + Depth)
 	b := &bench{ctx: ctx, now: now, instance: instance, inputs: inputs, first: job.Warmup, end: job.Frames}
 	if err := b.warmUp(); err != nil {
 		return Result{}, err
+	}
+	if watch, ok := sim.Optional[sim.Stopwatch](instance); ok {
+		b.now = watch.StartTiming()
 	}
 	for step := range job.Steps() {
 		if job.Progress != nil {
@@ -104,7 +109,7 @@ type bench struct {
 	ctx        context.Context
 	now        func() time.Duration
 	instance   sim.Instance
-	inputs     []sim.Inputs
+	inputs     []sim.Frame
 	first, end int
 
 	drawn, silent, save, load, checksum, rollback series
@@ -125,7 +130,7 @@ func (b *bench) warmUp() error {
 
 func (b *bench) skip(from, to int) error {
 	for frame := from; frame < to; frame++ {
-		if err := errors.Join(b.ctx.Err(), b.instance.Advance(b.inputs[frame], false)); err != nil {
+		if err := errors.Join(b.ctx.Err(), sim.Play(b.instance, b.inputs[frame], false)); err != nil {
 			return err
 		}
 	}
@@ -134,10 +139,10 @@ func (b *bench) skip(from, to int) error {
 
 // show runs a frame and fetches its picture and sound, as a front end would.
 func (b *bench) show(frame int) error {
-	if err := b.instance.Advance(b.inputs[frame], true); err != nil {
+	if err := sim.Play(b.instance, b.inputs[frame], true); err != nil {
 		return err
 	}
-	if _, err := b.instance.Picture(); err != nil {
+	if _, err := b.instance.Picture(); err != nil && !errors.Is(err, sim.NoPicture) {
 		return err
 	}
 	_, err := b.instance.Sound()
@@ -162,7 +167,7 @@ func (b *bench) repeat(s *series, from, to int, work func(i int) error) error {
 func (b *bench) drawnPass() error { return b.repeat(&b.drawn, b.first, b.end, b.show) }
 
 func (b *bench) silentPass() error {
-	err := b.repeat(&b.silent, b.first, b.end, func(frame int) error { return b.instance.Advance(b.inputs[frame], false) })
+	err := b.repeat(&b.silent, b.first, b.end, func(frame int) error { return sim.Play(b.instance, b.inputs[frame], false) })
 	if err != nil {
 		return err
 	}
@@ -200,8 +205,9 @@ func (b *bench) mispredict(from int) error {
 		return err
 	}
 	for _, inputs := range b.inputs[from : from+Depth] {
-		inputs[1] ^= pad.Buttons
-		if err := b.instance.Advance(inputs, true); err != nil {
+		wrong := inputs.First
+		wrong[1] ^= pad.Buttons
+		if err := b.instance.Advance(wrong, true); err != nil {
 			return err
 		}
 	}
@@ -213,7 +219,7 @@ func (b *bench) rollBack(from int) error {
 		return err
 	}
 	for i := range Depth {
-		if err := errors.Join(b.instance.Advance(b.inputs[from+i], false), b.instance.Save(i+1)); err != nil {
+		if err := errors.Join(sim.Play(b.instance, b.inputs[from+i], false), b.instance.Save(i+1)); err != nil {
 			return err
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/snesbench/snesbench/internal/bench"
+	"github.com/snesbench/snesbench/internal/sim/external"
 )
 
 func init() { register(newBenchCommand) }
@@ -32,7 +33,7 @@ play unless --inputs is given. --frames includes the warm-up.`,
 			if err != nil {
 				return err
 			}
-			job.Game, job.Script, job.Frames = s.Game, s.Script(), s.Spec.Frames
+			job.Game, job.Feed, job.Frames = s.Game, s.Feed(), s.Spec.Frames
 			if !cmd.Flags().Changed("warmup") {
 				job.Warmup = min(defaultWarmup, job.Frames/2)
 			}
@@ -46,7 +47,7 @@ play unless --inputs is given. --frames includes the warm-up.`,
 			if err != nil {
 				return err
 			}
-			warnOnce(cmd, s.Game.Warnings())
+			warnOnce(cmd, s.Game.Warnings(), external.TimingWarnings(s.Game))
 			return printResult(cmd, result, func(w io.Writer) { writeBench(w, result) })
 		},
 	}

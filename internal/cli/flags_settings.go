@@ -25,11 +25,11 @@ type settingFlags struct {
 
 // The settings that each kind of command takes.
 var (
-	soloSettings  = settingsAbout(spec.Game, spec.Length, spec.Players, spec.Core)
+	soloSettings  = settingsAbout(spec.Game, spec.Length, spec.Players, spec.Core, spec.Programs)
 	linkSettings  = settingsAbout(spec.Link, spec.Recorded)
 	matchSettings = slices.Concat(soloSettings, linkSettings, settingsAbout(spec.Netcode))
 	// contentSettings are what a log cannot carry of its game.
-	contentSettings = []string{"rom", "firmware", "symbols", "core", "core-system", "core-timeout"}
+	contentSettings = []string{"rom", "firmware", "symbols", "core", "core-system", "core-timeout", "game-cmd", "game-dir", "program-timeout"}
 )
 
 func settingsAbout(topics ...spec.Topic) (names []string) {

@@ -110,7 +110,7 @@ func (f *sshFlags) order(job *udp.Job) far.Order {
 	game.Core.Path = cmp.Or(f.core, game.Core.Path)
 	order := far.Order{
 		Spec: job.Spec, Start: job.Game.Start, Recording: job.Recording, Target: job.Host,
-		Source: sim.Source{ROM: cmp.Or(f.rom, game.ROM), Firmware: cmp.Or(f.firmware, game.Firmware), Core: game.Core},
+		Source: sim.Source{ROM: cmp.Or(f.rom, game.ROM), Firmware: cmp.Or(f.firmware, game.Firmware), Core: game.Core, Program: game.Program},
 	}
 	if job.Player = cmp.Or(job.Player, pad.MinPlayers); job.Player == rollback.Host {
 		order.Player = pad.MinPlayers

@@ -96,12 +96,13 @@ func (f *playFlags) run(cmd *cobra.Command) error {
 		return err
 	}
 	players := playback.Hold(held)
+	feed := players.Feed(s.Game)
 	if hasPlayers {
-		players = s.Script()
+		players, feed = s.Script(), s.Feed()
 	}
 	bar := newProgress(cmd, "play", s.Frames, "frames")
 	job := playback.Job{
-		Game: s.Game, Options: sim.Options{Reference: f.reference}, Script: s.Then(players), Frames: s.Frames,
+		Game: s.Game, Options: sim.Options{Reference: f.reference}, Script: s.Then(players), Feed: s.ThenFeed(feed), Frames: s.Frames,
 		Outputs: outputs, Video: f.video, Expectations: expectations, Progress: bar.set,
 	}
 	var result playback.Result

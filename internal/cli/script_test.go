@@ -17,12 +17,13 @@ import (
 
 	"github.com/snesbench/snesbench/internal/fixtures"
 	"github.com/snesbench/snesbench/internal/netcode/netcodetest"
+	"github.com/snesbench/snesbench/internal/sim/external/testgame"
 	"github.com/snesbench/snesbench/internal/sim/libretro/coretest"
 	"github.com/snesbench/snesbench/internal/sim/libretro/host"
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"snesbench": Main, "test-netcode": netcodetest.Main})
+	testscript.Main(m, map[string]func(){"snesbench": Main, "testgame": testgame.Main, "test-netcode": netcodetest.Main})
 }
 
 // scriptCommands are what scripts may use beside testscript's own commands.

@@ -42,7 +42,10 @@ fingerprint. A failed check is explained, and gives status 3.
 
 With --core, find what makes the core differ, in which bytes of its state, and the
 flags with which its matches stay in step, and try those in a longer match. The
-verdict is safe, unsafe, or unknown where verify cannot see enough.`,
+verdict is safe, unsafe, or unknown where verify cannot see enough.
+
+With --game-cmd, tell plain nondeterminism from state that depends on drawing and
+state that is not saved, and name the field.`,
 		Example: `  snesbench verify
   snesbench verify --rom game.sfc --write here.fingerprint
   snesbench verify --rom game.sfc --against here.fingerprint   # on another machine
@@ -96,10 +99,11 @@ func (f *verifyFlags) run(cmd *cobra.Command) error {
 		warnOnce(cmd, s.Game.Warnings())
 	}
 	job := verify.Job{
-		Game: s.Game, Seed: s.Spec.Seed, Inputs: s.Script().List(s.Spec.Frames), Checks: f.checks, Fault: s.Spec.Fault,
+		Game: s.Game, Seed: s.Spec.Seed, Checks: f.checks, Fault: s.Spec.Fault,
 		Child: []string{self, "verify", "--child"}, Folder: f.folder, Repeat: givenArgs(cmd, "check", "write", "out"),
 		MatchFrames: f.matchFrames,
 	}
+	job.SetInputs(s.Feed().List(s.Spec.Frames))
 	if s.Recording == nil {
 		job.Later = s.Script()
 	}
@@ -123,7 +127,7 @@ func (f *verifyFlags) runAgainst(cmd *cobra.Command) error {
 	if err != nil {
 		return mismatchStatus(err)
 	}
-	inputs := theirs.Script()
+	inputs := theirs.Frames()
 	s, err := newResolver().Again(f.given, game, len(inputs))
 	if err != nil {
 		return settingError(err)
@@ -133,9 +137,11 @@ func (f *verifyFlags) runAgainst(cmd *cobra.Command) error {
 		return usageErrorf("the fingerprint has only %d frames", len(inputs))
 	}
 	job := verify.Job{
-		Game: game, Seed: theirs.Seed, Inputs: inputs[:frames], Fault: s.Spec.Fault,
+		Game: game, Seed: theirs.Seed, Fault: s.Spec.Fault,
 		Repeat: givenArgs(cmd, "frames", "duration", "write", "out", "inject-desync"),
 	}
+	job.SetInputs(inputs[:frames])
+	warnOnce(cmd, game.Doubts)
 	if f.saveState != "" {
 		result, err := verify.SaveState(cmd.Context(), job, f.saveState)
 		if err != nil {

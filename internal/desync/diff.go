@@ -45,6 +45,9 @@ func DiffStates(pathA, pathB string, limit int) (Comparison, error) {
 	}
 	e := &Explanation{Sides: AB, Chips: ChipsOf(differences)}
 	e.Summary = "the states differ in " + strings.Join(e.Chips, ", ")
+	if e.Chips == nil {
+		e.Summary = "the states differ" + NameFirst(differences)
+	}
 	e.List(differences, limit)
 	return Comparison{Explanation: e}, nil
 }
@@ -66,7 +69,8 @@ func diffFiles(pathA, pathB string) ([]sim.Difference, error) {
 }
 
 // OtherInputs explains two runs whose inputs part, and is nil if they do not.
-func OtherInputs(a, b []sim.Inputs, players int) *Explanation {
+func OtherInputs(a, b []sim.Frame, game sim.Description) *Explanation {
+	text := func(frame sim.Frame) string { return input.FormatRow(game.Row(frame), game.InputBytes()) }
 	for frame := range min(len(a), len(b)) {
 		if a[frame] == b[frame] {
 			continue
@@ -74,7 +78,7 @@ func OtherInputs(a, b []sim.Inputs, players int) *Explanation {
 		return &Explanation{
 			Sides: AB, Frames: &Range{frame, frame},
 			Summary:     fmt.Sprintf("different inputs from frame %d, not a desync", frame),
-			Differences: []sim.Difference{{Field: "inputs", A: input.FormatFrame(a[frame][:players]), B: input.FormatFrame(b[frame][:players])}},
+			Differences: []sim.Difference{{Field: "inputs", A: text(a[frame]), B: text(b[frame])}},
 		}
 	}
 	return nil

@@ -64,6 +64,7 @@ func Explain(game sim.Differ, pair Pair, folder string) (*Explanation, error) {
 		return nil, err
 	}
 	e := Between(pair.Sides, pair.Frame-1, pair.Frame, ChipsOf(differences))
+	e.Summary += NameFirst(differences)
 	e.List(differences, ListedDifferences)
 	for i, side := range pair.Sides {
 		path, err := writeState(folder, side, pair.Frame, pair.Files[i])
@@ -93,11 +94,19 @@ func Between(sides [2]string, agreed, differed int, chips []string) *Explanation
 	return e
 }
 
+// NameFirst ends a summary with the first difference, for a state that has no chips to name.
+func NameFirst(differences []sim.Difference) string {
+	if len(differences) == 0 || differences[0].Chip != "" {
+		return ""
+	}
+	return fmt.Sprintf(": %s is %s and %s", differences[0].Field, differences[0].A, differences[0].B)
+}
+
 // ChipsOf names the chips that have a difference, each once.
 func ChipsOf(differences []sim.Difference) []string {
 	var chips []string
 	for _, d := range differences {
-		if !slices.Contains(chips, d.Chip) {
+		if d.Chip != "" && !slices.Contains(chips, d.Chip) {
 			chips = append(chips, d.Chip)
 		}
 	}

@@ -2,7 +2,6 @@ package desync
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -20,7 +19,7 @@ type run struct {
 	path, folder string
 	header       telemetry.Header
 	game         sim.Description
-	inputs       []sim.Inputs
+	inputs       []sim.Frame
 	// sums holds each peer's checksums by frame.
 	sums      map[int][]note
 	truncated bool
@@ -33,11 +32,7 @@ func readRun(ctx context.Context, path string) (*run, error) {
 	}
 	defer log.Close()
 	r := &run{path: path, folder: log.Folder, header: log.Header(), sums: map[int][]note{}}
-	// Another program's log has only the header's own fields to go by.
-	var config struct{ Game sim.Description }
-	_ = json.Unmarshal(r.header.Config, &config)
-	r.game = config.Game
-	r.game.Revision, r.game.ROMSHA256 = r.header.MachineRevision, r.header.ROMSHA256
+	r.game = rundir.Game(r.header)
 
 	confirmed, err := rundir.NewConfirmed(r.header)
 	if err != nil {
@@ -50,7 +45,7 @@ func readRun(ctx context.Context, path string) (*run, error) {
 		case err != nil:
 			return err
 		case next:
-			r.inputs = append(r.inputs, rundir.Row(record))
+			r.inputs = append(r.inputs, rundir.Frame(record, rundir.Players(r.header)))
 		case record.Type == telemetry.TypeChecksum:
 			sums := r.sums
 			if confirmed.Peer != 0 && record.Peer != confirmed.Peer {

@@ -104,7 +104,7 @@ func (t *timeline) note(instance sim.Instance, frame, last int) error {
 	sum, err := instance.Checksum(sim.Live)
 	t.sums = append(t.sums[:frame-t.from], sum)
 	if err == nil && frame > last-keptFrames {
-		if t.files[frame], err = instance.Export(sim.Live); errors.Is(err, sim.NoStateFiles) {
+		if t.files[frame], err = sim.StateFile(instance, sim.Live); errors.Is(err, sim.NoStateFiles) {
 			t.bare, err = true, nil
 		}
 	}
@@ -205,7 +205,7 @@ func ExplainSide(s Side) (*Explanation, error) {
 	}
 	e := Between(sidesOf(s.Peer, cmp.Or(s.With, rollback.Host)), s.Agreed, s.Noticed, nil)
 	for _, saved := range s.Saved {
-		file, err := s.Instance.Export(saved.Slot)
+		file, err := sim.StateFile(s.Instance, saved.Slot)
 		if errors.Is(err, sim.NoStateFiles) {
 			break
 		}

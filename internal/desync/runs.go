@@ -46,7 +46,7 @@ func DiffRuns(ctx context.Context, pathA, pathB string, limit int) (Comparison, 
 }
 
 func compareRuns(a, b *side, limit int) (Comparison, error) {
-	otherInputs := OtherInputs(a.inputs, b.inputs, a.game.Players())
+	otherInputs := OtherInputs(a.inputs, b.inputs, a.game)
 	agreed, compared := -1, 0
 	for _, frame := range sharedFrames(a.sums, b.sums) {
 		if otherInputs != nil && frame > otherInputs.Frames.To {
@@ -119,7 +119,9 @@ func explainRuns(a, b *run, e *Explanation, limit int) (*Explanation, error) {
 			differed, e.Chips = frame, ChipsOf(differences)
 		}
 		e = Between(AB, agreed, differed, e.Chips)
-		e.List(differences, limit)
+		if e.List(differences, limit); frame == differed && agreed == frame-1 {
+			e.Summary += NameFirst(differences)
+		}
 		e.States, e.valuesOf = paths, frame
 		e.Notef("the values are those of frame %d, from %s and %s", frame, paths[0], paths[1])
 		return e, nil

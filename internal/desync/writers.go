@@ -138,7 +138,7 @@ func (c Comparison) LookInside(ctx context.Context, rom, symbols string) error {
 		c.Name(game.Places)
 		return nil
 	}
-	return c.FindWriters(ctx, "played again here", game, r.inputs[:c.valuesOf])
+	return c.FindWriters(ctx, "played again here", game, sim.FirstWords(r.inputs[:c.valuesOf]))
 }
 
 func (c Comparison) nameOnly(rom, symbols string) error {

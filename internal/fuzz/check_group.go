@@ -31,9 +31,9 @@ func hostsChecksum(job *session.Job, absences session.Absences) (_ telemetry.Che
 		return 0, err
 	}
 	defer func() { err = cmp.Or(err, game.Close()) }()
-	script := job.Script()
+	script := job.Feed()
 	for frame := range job.Spec.Frames {
-		if err := game.Advance(absences.Apply(frame, script(frame)), false); err != nil {
+		if err := sim.Play(game, absences.Apply(frame, script(frame)), false); err != nil {
 			return 0, err
 		}
 	}

@@ -16,6 +16,8 @@ const tapSockets = 4
 func (r *Recording) Seat(players int) error {
 	held := r.Players
 	switch {
+	case held > players && r.Bytes > 0:
+		return fmt.Errorf("it has the inputs of %d players, and the match has %d: give --players %[1]d", held, players)
 	case held > players && r.unheaded:
 		return fmt.Errorf("its lines have %d words, and the match has %d players: give --players %[1]d, or name the columns in a heading such as frame,p1,p2", held, players)
 	case held > players:
@@ -25,6 +27,9 @@ func (r *Recording) Seat(players int) error {
 	}
 	if r.portOneTap && players > pad.MinPlayers && players <= 1+tapSockets {
 		r.warnf("the movie has a multitap in port 1, which takes --players %d or more here: the presses play, but reach other sockets", 2+tapSockets)
+	}
+	for i, row := range r.Wide { // frames compare only at one length
+		r.Wide[i] = append(row, make([]uint16, players*pad.Words(r.Bytes)-len(row))...)
 	}
 	r.Players = players
 	return nil

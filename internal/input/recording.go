@@ -28,6 +28,10 @@ type Recording struct {
 	Frames []pad.Row
 	// Players is how many of each frame's words the file holds.
 	Players int
+	// Bytes is the width of a game's own input, or 0 if the words are pads.
+	Bytes int `json:",omitempty"`
+	// Wide has every word of each frame, if a player has several. Frames has the first.
+	Wide [][]uint16 `json:",omitempty"`
 	// Warnings says what the file held that cannot be played as it was recorded.
 	Warnings []string
 
@@ -57,11 +61,13 @@ func (r *Recording) Shift(offset int) error {
 	case offset > MaxFrames-r.Len():
 		return fmt.Errorf("with an input offset of %d, %w", offset, errTooLong)
 	case offset > 0:
-		r.Frames = slices.Concat(make([]pad.Row, offset), r.Frames)
+		if r.Frames = slices.Concat(make([]pad.Row, offset), r.Frames); r.Wide != nil {
+			r.Wide = slices.Concat(make([][]uint16, offset), r.Wide)
+		}
 	case offset < 0 && offset <= -r.Len():
 		return fmt.Errorf("an input offset of %d skips all %d frames of the inputs", offset, r.Len())
 	default:
-		r.Frames = r.Frames[-offset:]
+		r.Frames, r.Wide = r.Frames[-offset:], r.Wide[min(-offset, len(r.Wide)):]
 	}
 	return nil
 }
@@ -95,10 +101,18 @@ func (r *Recording) Mismatches(game Game) []string {
 	return warnings
 }
 
-// Add appends a frame, given a word for each player.
+// Add appends a frame, given the words of each player in turn.
 func (r *Recording) Add(words []uint16) error {
 	if len(r.Frames) == MaxFrames {
 		return errTooLong
+	}
+	if width := pad.Words(r.Bytes); width > 1 {
+		if r.Len()*len(words) >= maxWideWords {
+			return fmt.Errorf("it has more than the limit of %d frames of such inputs", r.Len())
+		}
+		r.Wide, r.Players = append(r.Wide, slices.Clone(words)), len(words)/width
+		r.Frames = append(r.Frames, pad.FrameOf(words, r.Players).First)
+		return nil
 	}
 	var frame pad.Row
 	r.Players = max(r.Players, copy(frame[:], words))

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"cmp"
 	"encoding/csv"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
@@ -60,6 +61,12 @@ func (t *textReader) readLine(line string) error {
 		return nil
 	}
 	atTop := t.Len() == 0 && t.columns == nil
+	if atTop && t.Bytes == 0 {
+		if declared, err := t.readWidth(line); declared {
+			t.unexplained = nil
+			return err
+		}
+	}
 	if atTop && t.readHeading(line) {
 		t.unexplained = nil
 		if missing := slices.Index(t.columns, -1); missing >= 0 {
@@ -80,6 +87,11 @@ func (t *textReader) readLine(line string) error {
 	}
 	players := cmp.Or(len(t.columns), t.Players, countWords(words))
 	frame, err := parseFrame(line, words, players)
+	row := frame[:players]
+	if t.Bytes > 0 {
+		players = cmp.Or(len(t.columns), t.Players, len(words))
+		row, err = parseWide(line, words, players, t.Bytes)
+	}
 	if err != nil && len(words) != players && !strings.Contains(line, "#") {
 		err = fmt.Errorf("%w; start a comment with #", err)
 	}
@@ -94,7 +106,7 @@ func (t *textReader) readLine(line string) error {
 		return err
 	}
 	t.unheaded = t.columns == nil
-	return t.Add(frame[:players])
+	return t.Add(row)
 }
 
 // isEmptyRow tells a row of empty cells from a blank line.
@@ -226,6 +238,9 @@ func parseHex(text string) (uint64, error) {
 func parseWord(text string) (uint16, error) {
 	value, err := parseHex(text)
 	if err != nil {
+		if _, notHex := hex.DecodeString(text); notHex == nil {
+			return 0, fmt.Errorf(`%.70q is wider than a pad's 16-bit hex word: a file of a program's own inputs begins with the line "input %d"`, text, len(text)/2)
+		}
 		return 0, fmt.Errorf("%.40q is not a 16-bit hex word, such as 8000 or 0x8000", text)
 	}
 	word := uint16(value)
@@ -236,14 +251,24 @@ func parseWord(text string) (uint16, error) {
 }
 
 // Writer writes an inputs file.
-type Writer struct{ out *bufio.Writer }
+type Writer struct {
+	out   *bufio.Writer
+	bytes int
+}
+
+// SetBytes makes it a file of a game's own inputs, unless bytes is 0. It comes before any frame.
+func (w *Writer) SetBytes(bytes int) {
+	if w.bytes = bytes; bytes > 0 {
+		fmt.Fprintln(w.out, "input", bytes) // Flush reports a failure
+	}
+}
 
 // NewWriter returns a Writer that buffers until Flush.
-func NewWriter(w io.Writer) *Writer { return &Writer{bufio.NewWriter(w)} }
+func NewWriter(w io.Writer) *Writer { return &Writer{out: bufio.NewWriter(w)} }
 
 // Write adds one frame, given a word for each player.
 func (w *Writer) Write(words []uint16) error {
-	_, err := fmt.Fprintln(w.out, FormatFrame(words))
+	_, err := fmt.Fprintln(w.out, FormatRow(words, w.bytes))
 	return err
 }
 

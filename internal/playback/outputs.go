@@ -58,7 +58,7 @@ func (o Outputs) Check(game sim.Source, keep ...string) error {
 	notState.State = ""
 	notSave.Dumps = slices.DeleteFunc(slices.Clone(o.Dumps), func(dump Dump) bool { return dump.Memory == batteryMemory })
 	return cmp.Or(
-		files.CheckOutputs(o.Paths(), append([]string{game.ROM, game.Firmware, game.Core.Path}, keep...)...),
+		files.CheckOutputs(o.Paths(), append(game.Files(), keep...)...),
 		files.CheckOutputs(notState.Paths(), game.LoadState),
 		files.CheckOutputs(notSave.Paths(), game.SRAM),
 	)
@@ -66,6 +66,11 @@ func (o Outputs) Check(game sim.Source, keep ...string) error {
 
 // CheckStateEnding refuses a name that promises something other than a state file.
 func CheckStateEnding(path string) error { return files.CheckEnding(path, "a state file", ".state") }
+
+// checkLacks refuses before the play what would fail only after it.
+func (o Outputs) checkLacks(game *sim.Game) error {
+	return cmp.Or(game.Needs(o.State != "", sim.NoStateFiles), game.Needs(o.Screenshot+o.PictureCRCs != "", sim.NoPicture))
+}
 
 // checkAgainst refuses what the game cannot give, and a name that promises another format.
 func (o Outputs) checkAgainst(instance sim.Instance) error {

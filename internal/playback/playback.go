@@ -47,6 +47,8 @@ type Job struct {
 	Game    *sim.Game
 	Options sim.Options
 	Script  Script
+	// Feed, if set, plays in place of Script, which then only tells a Hand of the pads.
+	Feed    Feed
 	Frames  int
 	Outputs Outputs
 	// Video, unless empty, is the file that films the play.
@@ -95,7 +97,7 @@ func Play(ctx context.Context, job Job) (_ Result, err error) {
 	defer func() { err = errors.Join(err, instance.Close()) }()
 	var staged files.Staged
 	defer staged.Discard()
-	recorder, err := NewRecorder(instance, job.Outputs, &staged)
+	recorder, err := NewRecorder(job.Game, instance, job.Outputs, &staged)
 	if err == nil {
 		err = recorder.LookInside(job.Game, 0, job.Frames)
 	}
@@ -103,10 +105,14 @@ func Play(ctx context.Context, job Job) (_ Result, err error) {
 		return Result{}, err
 	}
 	p := player{Job: job, instance: instance, recorder: recorder}
+	p.Feed, p.byHand = job.Feed.Or(job.Script, job.Game), Script(func(int) sim.Inputs { return p.held }).Feed(job.Game)
 	if p.judge, err = newJudge(job, instance, &staged); err != nil {
 		return Result{}, err
 	}
 	if job.Video != "" {
+		if err := job.Game.Needs(true, sim.NoPicture); err != nil {
+			return Result{}, err
+		}
 		if p.film, err = recorder.startFilm(ctx, job.Game, job.Video); err != nil {
 			return Result{}, err
 		}
@@ -124,6 +130,9 @@ type player struct {
 	recorder *Recorder
 	judge    *judge
 	film     *film
+	// byHand works the game's controls with the pads that the Hand has held last.
+	held   sim.Inputs
+	byHand Feed
 }
 
 func (p *player) play(ctx context.Context) (r Result, err error) {
@@ -165,20 +174,24 @@ func (p *player) frame(ctx context.Context, frame int) (err error) {
 			p.Progress(frame)
 		}
 	}
-	inputs := p.Script(frame)
+	inputs := p.Feed(frame)
 	if p.Hand != nil {
-		if inputs, err = p.Hand(ctx, frame, p.instance, inputs); err != nil {
+		scripted := p.Script(frame)
+		if p.held, err = p.Hand(ctx, frame, p.instance, scripted); err != nil {
 			return err
+		}
+		if worked := p.byHand(frame); p.held != scripted {
+			inputs = worked
 		}
 	}
 	if err := p.recorder.Before(frame); err != nil {
 		return err
 	}
 	shown := p.Hand != nil || p.film != nil || p.recorder.NeedsShown(p.Frames-frame) || p.judge.needsShown(frame, p.Frames)
-	if err := p.instance.Advance(inputs, shown); err != nil {
+	if err := sim.Play(p.instance, inputs, shown); err != nil {
 		return fmt.Errorf("frame %d: %w", frame, err)
 	}
-	if err := p.recorder.Frame(inputs[:p.Game.Players()]); err != nil {
+	if err := p.recorder.Frame(inputs); err != nil {
 		return err
 	}
 	if p.film != nil {

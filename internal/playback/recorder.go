@@ -21,6 +21,7 @@ const fieldsInPicture = 2
 
 // Recorder writes the outputs of an instance that its caller runs.
 type Recorder struct {
+	game     sim.Description
 	instance sim.Instance
 	outputs  Outputs
 	staged   *files.Staged
@@ -42,23 +43,24 @@ type endOutput struct {
 
 // NewRecorder starts every output in staged, so that one that cannot be written
 // fails before the play. Commit commits all of staged.
-func NewRecorder(instance sim.Instance, outputs Outputs, staged *files.Staged) (*Recorder, error) {
-	err := outputs.checkAgainst(instance)
+func NewRecorder(game *sim.Game, instance sim.Instance, outputs Outputs, staged *files.Staged) (*Recorder, error) {
+	err := cmp.Or(outputs.checkLacks(game), outputs.checkAgainst(instance))
 	open := func(path string) (out *files.Output) {
 		if path != "" && err == nil {
 			out, err = staged.Overwrite(path)
 		}
 		return out
 	}
-	r := &Recorder{instance: instance, outputs: outputs, staged: staged, crcs: open(outputs.PictureCRCs)}
+	r := &Recorder{game: game.Description, instance: instance, outputs: outputs, staged: staged, crcs: open(outputs.PictureCRCs)}
 	if out := open(outputs.Inputs); out != nil {
 		r.pads = input.NewWriter(out)
+		r.pads.SetBytes(r.game.InputBytes())
 	}
 	if out := open(outputs.WAV); out != nil {
 		r.sound, err = newWAV(out, instance.SampleRate())
 	}
 	r.ends = []endOutput{
-		{open(outputs.State), bytesOf(func() ([]byte, error) { return instance.Export(sim.Live) })},
+		{open(outputs.State), bytesOf(func() ([]byte, error) { return sim.StateFile(instance, sim.Live) })},
 		{open(outputs.Screenshot), r.screenshot},
 	}
 	if out := open(outputs.ContactSheet); out != nil {
@@ -96,13 +98,13 @@ func (r *Recorder) StartsAt(frame int) {
 	}
 }
 
-// Frame records the frame that the instance has just run, given a word for each player.
-func (r *Recorder) Frame(inputs []uint16) error {
+// Frame records the frame that the instance has just run.
+func (r *Recorder) Frame(inputs sim.Frame) error {
 	if err := r.inside.After(); err != nil {
 		return err
 	}
 	if r.pads != nil {
-		if err := r.pads.Write(inputs); err != nil {
+		if err := r.pads.Write(r.game.Row(inputs)); err != nil {
 			return err
 		}
 	}

@@ -52,7 +52,7 @@ func (p *Process) fail(cause error) error {
 	}
 	switch byItself := p.bury(patience); {
 	case gone && p.watchdog.Fired():
-		cause = fmt.Errorf("%w: no answer in %v (is its output flushed after each answer?)", ErrHung, p.config.Timeout)
+		cause = fmt.Errorf("%w: no answer in %v (does it flush each answer? --program-timeout allows more)", ErrHung, p.config.Timeout)
 	case gone && byItself && p.command.ProcessState.Success():
 		cause = errors.New("ended before the lab had finished with it (exit status 0)")
 	case gone && byItself:

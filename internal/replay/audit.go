@@ -181,6 +181,9 @@ func (c *Collection) examine(ctx context.Context, run *store.Run, o opening) (f 
 // to replay. A dataset has its digests to stand on, unless a file that the user named is at fault.
 func (c *Collection) shouldOpen(run *store.Run, err error) bool {
 	named := !run.Game.BuiltIn && c.Source.ROM != "" || run.Game.FirmwareSHA256 != "" && c.Source.Firmware != ""
+	if run.Game.Program != nil {
+		named = c.Source.Program.Command != ""
+	}
 	return !run.Source.InDataset() || named && !errors.Is(err, errNoStart)
 }
 

@@ -2,9 +2,9 @@ package replay
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/snesbench/snesbench/internal/input"
+	"github.com/snesbench/snesbench/internal/pad"
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/internal/store/rundir"
 	"github.com/snesbench/snesbench/pkg/telemetry"
@@ -17,6 +17,7 @@ const window = rundir.Window
 type book struct {
 	peer    int
 	players int
+	game    sim.Description
 	limit   int
 	guesses guesser
 	shown   int
@@ -30,8 +31,8 @@ type book struct {
 
 // page is what is known of one frame.
 type page struct {
-	first sim.Inputs // as shown
-	last  sim.Inputs // as last run, and in the end as confirmed
+	first sim.Frame // as shown
+	last  sim.Frame // as last run, and in the end as confirmed
 	depth int
 }
 
@@ -43,13 +44,13 @@ type Contradiction struct {
 
 func newBook(log *Log, peer int) *book {
 	s := &log.Spec
-	return &book{peer: peer, players: s.Game.Players(), limit: s.PredictionLimit, guesses: newGuesser(s, peer), confirmed: rundir.Confirmed{Peer: peer}}
+	return &book{peer: peer, players: s.Game.Players(), game: s.Game, limit: s.PredictionLimit, guesses: newGuesser(s, peer), confirmed: rundir.Confirmed{Peer: peer}}
 }
 
 func (b *book) at(frame int) *page { return &b.pages[frame%window] }
 
-func (b *book) words(inputs sim.Inputs) string {
-	return strings.TrimSpace(input.FormatFrame(inputs[:b.players]))
+func (b *book) words(inputs sim.Frame) string {
+	return input.FormatRow(b.game.Row(inputs), b.game.InputBytes())
 }
 
 func (b *book) contradict(frame int, format string, args ...any) {
@@ -84,7 +85,7 @@ func (b *book) show(r *telemetry.Record) error {
 	case r.Frame-b.confirmed.Frames > b.limit+1+b.skipped || r.Depth > min(b.limit, r.Frame+1):
 		return b.damaged("shows frame %d beyond its prediction limit of %d", r.Frame, b.limit)
 	}
-	row, depth := rundir.Row(r), r.Depth
+	row, depth := rundir.Frame(r, b.players), r.Depth
 	if r.Type == telemetry.TypeSkip {
 		b.skipped, depth = b.skipped+1, b.limit
 	} else {
@@ -96,16 +97,18 @@ func (b *book) show(r *telemetry.Record) error {
 }
 
 // rerun is the inputs of the nth frame that a record runs again.
-func (b *book) rerun(r *telemetry.Record, n int) sim.Inputs {
+func (b *book) rerun(r *telemetry.Record, n int) sim.Frame {
 	if len(r.Rerun) > 0 {
-		return sim.InputsOf(r.Rerun[n][:])
+		return pad.FrameOf(r.Rerun[n][:], b.players)
 	}
-	return sim.InputsOf(r.Words[n*b.players:][:b.players])
+	return pad.FrameOf(r.Words[n*b.stride():][:b.stride()], b.players)
 }
+
+func (b *book) stride() int { return b.players * b.game.InputWords() }
 
 // rollBack also takes a resync, which runs again from the host's state.
 func (b *book) rollBack(r *telemetry.Record) error {
-	frames, deepest := len(r.Rerun)+len(r.Words)/b.players, window/2-1
+	frames, deepest := len(r.Rerun)+len(r.Words)/b.stride(), window/2-1
 	if r.Type == telemetry.TypeResync {
 		deepest = window
 	}
@@ -120,7 +123,7 @@ func (b *book) rollBack(r *telemetry.Record) error {
 		frame, inputs := r.Frame+i, b.rerun(r, i)
 		p := b.at(frame)
 		// With sparse saving a rollback starts among the confirmed frames.
-		if frame < b.confirmed.Frames && inputs != p.last || b.peer <= b.players && inputs[b.peer-1] != p.last[b.peer-1] {
+		if frame < b.confirmed.Frames && inputs != p.last || b.peer <= b.players && !inputs.SameFor(b.peer-1, p.last) {
 			b.contradict(frame, "peer %d ran frame %d with %s, and again with %s", b.peer, frame, b.words(p.last), b.words(inputs))
 		}
 		if frame >= b.confirmed.Frames {
@@ -137,7 +140,7 @@ func (b *book) confirm(r *telemetry.Record) error {
 	if r.Frame >= b.shown {
 		return b.damaged("confirms frame %d, where only %d are shown", r.Frame, b.shown)
 	}
-	p, row := b.at(r.Frame), rundir.Row(r)
+	p, row := b.at(r.Frame), rundir.Frame(r, b.players)
 	// A frame's depth is that of the player whose inputs lag the most.
 	nearest := p.depth
 	if len(r.Words) > 0 {

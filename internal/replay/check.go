@@ -146,7 +146,7 @@ func firstContradiction(books []*book) (in *book, first *Contradiction) {
 // runTo runs up to a frame on a book's inputs. After a mismatch nothing more is run.
 func (c *checker) runTo(end int, b *book) error {
 	for c.frame < end && c.result.Mismatch == nil {
-		if err := c.instance.Advance(b.at(c.frame).last, false); err != nil {
+		if err := sim.Play(c.instance, b.at(c.frame).last, false); err != nil {
 			return fmt.Errorf("frame %d: %w", c.frame, err)
 		}
 		c.frame++

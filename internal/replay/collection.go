@@ -47,7 +47,9 @@ func (c *Collection) sourceOf(run *store.Run) (source sim.Source) {
 	if run.Game.Core != nil {
 		source.Core = c.Source.Core
 	}
-	if !run.Game.BuiltIn {
+	if run.Game.Program != nil {
+		source.Program = c.Source.Program
+	} else if !run.Game.BuiltIn {
 		source.ROM = cmp.Or(run.Source.ROM(run.Game.ROMSHA256), c.Source.ROM)
 	}
 	if run.Game.FirmwareSHA256 != "" {

@@ -3,7 +3,6 @@ package replay
 import (
 	"cmp"
 
-	"github.com/snesbench/snesbench/internal/pad"
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/internal/spec"
 	"github.com/snesbench/snesbench/pkg/rollback"
@@ -20,13 +19,15 @@ type guesser struct {
 	outside bool
 	// neutralUpTo is how many inputs can be known while every guess is still no buttons.
 	neutralUpTo int
+	// never are the bits that no guess has.
+	never uint16
 }
 
 func newGuesser(s *spec.Spec, peer int) guesser {
 	if peer > s.Game.Players() {
 		return guesser{} // a spectator makes none
 	}
-	g := guesser{predictor: cmp.Or(s.Players[peer-1].Predictor, "repeat-last")}
+	g := guesser{predictor: cmp.Or(s.Players[peer-1].Predictor, "repeat-last"), never: s.Config().NeverPredict}
 	g.outside = s.Netcode != nil
 	if s.Protocol == spec.BackstepProtocol {
 		g.neutralUpTo = rollback.MaxInputDelay
@@ -36,20 +37,23 @@ func newGuesser(s *spec.Spec, peer int) guesser {
 
 // couldGuess reports whether the peer can have guessed each word of a frame that
 // later proved otherwise, when the last one that it knew was from nearest to furthest frames back.
-func (b *book) couldGuess(frame int, guessed, later sim.Inputs, nearest, furthest int) bool {
-	for seat, guess := range guessed[:b.players] {
-		if guess != later[seat] && seat != b.peer-1 && !b.couldGuessWord(frame, seat, guess, nearest, furthest) {
-			return false
+func (b *book) couldGuess(frame int, guessed, later sim.Frame, nearest, furthest int) bool {
+	for seat := range b.players {
+		for index := range b.game.InputWords() {
+			guess := guessed.Word(seat, index)
+			if guess != later.Word(seat, index) && seat != b.peer-1 && !b.couldGuessWord(frame, seat, index, guess, nearest, furthest) {
+				return false
+			}
 		}
 	}
 	return true
 }
 
-func (b *book) couldGuessWord(frame, seat int, guess uint16, nearest, furthest int) bool {
+func (b *book) couldGuessWord(frame, seat, index int, guess uint16, nearest, furthest int) bool {
 	switch {
 	case b.guesses.outside:
 		return nearest > 0
-	case nearest == 0 || guess&pad.Console != 0 || b.peer > b.players:
+	case nearest == 0 || guess&b.guesses.never != 0 || b.peer > b.players:
 		return false
 	case b.guesses.predictor == "neutral":
 		return guess == 0
@@ -59,7 +63,7 @@ func (b *book) couldGuessWord(frame, seat int, guess uint16, nearest, furthest i
 		return true
 	}
 	for known := frame - nearest; known >= max(frame-furthest, 0); known-- {
-		if guess == b.at(known).last[seat]&^pad.Console {
+		if guess == b.at(known).last.Word(seat, index)&^b.guesses.never {
 			return true
 		}
 	}

@@ -76,7 +76,7 @@ var errNoStart = errors.New("cannot replay")
 // The source need only name the user's own files. Another ROM or core gives a
 // *sim.MismatchError. Another machine revision does not, as most matches outlive one.
 func (l *Log) OpenGame(source sim.Source) (*sim.Game, error) {
-	if game := l.Spec.Game; game.BuiltIn && !game.HasROM() && source.ROM != "" {
+	if game := l.Spec.Game; (game.BuiltIn || game.Program != nil) && !game.HasROM() && source.ROM != "" {
 		return nil, &RequestError{fmt.Errorf("%s was played on %s, which %w", l.Path, game, ErrNoCartridge)}
 	}
 	folder := rundir.Log{Folder: filepath.Dir(l.Path)}

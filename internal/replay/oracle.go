@@ -31,7 +31,7 @@ type moment struct {
 	frame int
 	known bool
 	// inputs led here. Away marks the players whose seats were empty for them.
-	inputs sim.Inputs
+	inputs sim.Frame
 	away   [telemetry.MaxPlayers]bool
 
 	checksum uint64

@@ -15,13 +15,12 @@ import (
 type recorded struct {
 	*playback.Recorder
 	io.Closer
-	play    func(context.Context) error
-	players int
+	play func(context.Context) error
 }
 
 // startRecording prepares the outputs, in staged, for the frames from request.From up to end.
 func (m *Match) startRecording(request Request, end int, staged *files.Staged) (*recorded, error) {
-	r := &recorded{players: m.Game.Players()}
+	r := &recorded{}
 	var instance sim.Instance
 	if request.Peer == 0 {
 		truth, err := m.newTimeline(m.Game, m.Logs[0].Peers[0], m.Logs[0])
@@ -39,7 +38,7 @@ func (m *Match) startRecording(request Request, end int, staged *files.Staged) (
 		r.play = func(ctx context.Context) error { return r.playScreen(ctx, view, request, end, m.Game.Rate.Span(1)) }
 	}
 	var err error
-	if r.Recorder, err = playback.NewRecorder(instance, request.Outputs, staged); err == nil {
+	if r.Recorder, err = playback.NewRecorder(m.Game, instance, request.Outputs, staged); err == nil {
 		err = r.LookInside(m.Game, request.From, end)
 	}
 	if err != nil {
@@ -67,7 +66,7 @@ func (r *recorded) playTruth(ctx context.Context, truth *timeline, request Reque
 		}
 		ran, err := truth.step(ctx, r.NeedsShown(end-truth.frame()))
 		if ran {
-			err = r.Frame(truth.inputs[:r.players])
+			err = r.Frame(truth.inputs)
 		}
 		if err != nil {
 			return err
@@ -93,7 +92,7 @@ func (r *recorded) playScreen(ctx context.Context, view *screen, request Request
 		case t.stalled:
 			err = r.Stall(tick)
 		default:
-			err = r.Frame(t.inputs[:r.players])
+			err = r.Frame(t.inputs)
 		}
 		if err != nil {
 			return err

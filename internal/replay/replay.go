@@ -13,6 +13,7 @@ import (
 
 	"github.com/snesbench/snesbench/internal/files"
 	"github.com/snesbench/snesbench/internal/playback"
+	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/internal/store"
 	"github.com/snesbench/snesbench/internal/store/rundir"
 	"github.com/snesbench/snesbench/pkg/telemetry"
@@ -48,7 +49,7 @@ func (r Request) wantsOutputs() bool { return len(r.Outputs.Paths()) > 0 || r.Ou
 // spare refuses an output that would replace another, or a file that is read.
 func (m *Match) spare(request Request) error {
 	outputs := append(request.Outputs.Paths(), request.Video.Path)
-	read := append([]string{m.Game.Source.ROM, m.Game.Source.Core.Path, m.Game.Source.Symbols}, m.Game.Found...)
+	read := append(m.Game.Source.Files(), m.Game.Found...)
 	for _, log := range m.Logs {
 		read = append(read, log.Path, filepath.Join(filepath.Dir(log.Path), rundir.StartState), filepath.Join(filepath.Dir(log.Path), rundir.StartSRAM))
 	}
@@ -74,7 +75,7 @@ func (m *Match) Replay(ctx context.Context, request Request) (result Result, err
 	if !request.WantsFiles() {
 		return m.Check(ctx, request.Progress)
 	}
-	if err := m.spare(request); err != nil {
+	if err := cmp.Or(m.spare(request), m.Game.Needs(request.Video.Path != "", sim.NoPicture)); err != nil {
 		return Result{}, err
 	}
 	reach, err := m.survey(ctx)

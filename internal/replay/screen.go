@@ -19,7 +19,7 @@ type tick struct {
 	frame int
 	// stalled is set if the frame had to wait, and the one before stayed up.
 	stalled bool
-	inputs  sim.Inputs
+	inputs  sim.Frame
 	depth   int
 	rtt     time.Duration
 	// rollback is the deepest since the last tick, and rerun the frames of all.
@@ -37,7 +37,7 @@ type screen struct {
 	slots    int
 	frame    int // the next one that the instance runs
 	// ran holds the inputs that the instance ran each unconfirmed frame with.
-	ran [window]sim.Inputs
+	ran [window]sim.Frame
 	// settled is the frame below which those are final.
 	settled int
 
@@ -101,7 +101,7 @@ func (s *screen) next(ctx context.Context) (t tick, err error) {
 			}
 		case telemetry.TypeFrame, telemetry.TypeStall:
 			t.time, t.frame, t.stalled = s.records.time(r), r.Frame, r.Type == telemetry.TypeStall
-			t.inputs, t.depth, t.rtt = rundir.Row(r), r.Depth, r.RTT
+			t.inputs, t.depth, t.rtt = rundir.Frame(r, s.book.players), r.Depth, r.RTT
 			return t, nil
 		}
 	}
@@ -129,7 +129,7 @@ func (s *screen) play(ctx context.Context, t tick) error {
 			}
 		}
 		s.ran[s.frame%window] = s.book.at(s.frame).last
-		if err := s.instance.Advance(s.ran[s.frame%window], s.frame == t.frame); err != nil {
+		if err := sim.Play(s.instance, s.ran[s.frame%window], s.frame == t.frame); err != nil {
 			return fmt.Errorf("frame %d: %w", s.frame, err)
 		}
 	}

@@ -117,11 +117,11 @@ func (c *sessionChecker) confirm(peer *member, frame int) error {
 		c.progress(frame)
 	}
 	ours := b.at(frame).last
-	for seat, word := range ours[:b.players] {
+	for seat := range b.players {
 		switch away := truth.away[seat] && c.hosted(); {
-		case away && truth.inputs[seat] != 0:
+		case away && !truth.inputs.SameFor(seat, sim.Frame{}):
 			b.contradict(frame, "player %d is away at frame %d, and the host confirms %s", seat+1, frame, b.words(truth.inputs))
-		case word == truth.inputs[seat]:
+		case ours.SameFor(seat, truth.inputs):
 		case away:
 			peer.voidFrom = frame
 		default:

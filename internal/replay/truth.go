@@ -24,7 +24,8 @@ type timeline struct {
 	records   *cursor
 	confirmed rundir.Confirmed
 	// inputs are those of the frame that was run last.
-	inputs sim.Inputs
+	inputs  sim.Frame
+	players int
 	// overhear, if set, is given the peer's other records.
 	overhear func(*telemetry.Record)
 }
@@ -46,7 +47,7 @@ func (m *Match) newTimeline(game *sim.Game, peer int, logs ...*Log) (*timeline, 
 	if err != nil {
 		return nil, errors.Join(err, records.Close())
 	}
-	return &timeline{instance: instance, records: records, confirmed: rundir.Confirmed{Peer: peer}}, nil
+	return &timeline{instance: instance, players: game.Players(), records: records, confirmed: rundir.Confirmed{Peer: peer}}, nil
 }
 
 // step runs the next frame, or takes the state with which the peer joined. After
@@ -65,8 +66,8 @@ func (t *timeline) step(ctx context.Context, drawn bool) (ran bool, err error) {
 			if _, err := t.confirmed.Note(r); err != nil {
 				return false, err
 			}
-			t.inputs = rundir.Row(r)
-			if err := t.instance.Advance(t.inputs, drawn); err != nil {
+			t.inputs = rundir.Frame(r, t.players)
+			if err := sim.Play(t.instance, t.inputs, drawn); err != nil {
 				return false, fmt.Errorf("frame %d: %w", r.Frame, err)
 			}
 			return true, nil

@@ -8,6 +8,7 @@ import (
 	"math"
 
 	"github.com/snesbench/snesbench/internal/condition"
+	"github.com/snesbench/snesbench/internal/playback"
 	"github.com/snesbench/snesbench/internal/random"
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/pkg/bot"
@@ -50,6 +51,7 @@ func (s *Script) play(ctx context.Context, game *sim.Game, atEnd func(*player) e
 	}
 	defer func() { err = errors.Join(err, instance.Close()) }()
 	p := &player{ctx: ctx, game: game, instance: instance, draws: random.New(seed, "script"), tests: map[*step]*condition.Test{}}
+	p.feed = playback.Script(func(int) sim.Inputs { return p.held }).Feed(game)
 	if err = p.prepare(s.steps); err == nil {
 		err = p.playAll(s.steps)
 	}
@@ -66,6 +68,9 @@ type player struct {
 	draws    random.Stream
 	tests    map[*step]*condition.Test
 	inputs   []sim.Inputs
+	// feed works the game's controls with the pads that are held.
+	held sim.Inputs
+	feed playback.Feed
 	// awaited are the blocks under way that a condition ends, the outermost first.
 	awaited []wait
 }
@@ -157,7 +162,8 @@ func (p *player) advance(s *step, inputs sim.Inputs) error {
 	if len(p.inputs) == MaxFrames {
 		return fmt.Errorf("line %d: the script is longer than the limit of %d frames", s.line, MaxFrames)
 	}
-	if err := cmp.Or(p.ctx.Err(), p.instance.Advance(inputs, false)); err != nil {
+	p.held = inputs
+	if err := cmp.Or(p.ctx.Err(), sim.Play(p.instance, p.feed(len(p.inputs)), false)); err != nil {
 		return fmt.Errorf("line %d, frame %d: %w", s.line, len(p.inputs), err)
 	}
 	p.inputs = append(p.inputs, inputs)

@@ -61,9 +61,9 @@ func (j *Job) survey(ctx context.Context, absences Absences) error {
 }
 
 // confirmed gives the inputs of the match that is surveyed.
-func (j *Job) confirmed() func(frame int) sim.Inputs {
-	script := j.Script()
-	return func(frame int) sim.Inputs { return j.Survey.absences.Apply(frame, script(frame)) }
+func (j *Job) confirmed() func(frame int) sim.Frame {
+	script := j.Feed()
+	return func(frame int) sim.Frame { return j.Survey.absences.Apply(frame, script(frame)) }
 }
 
 // release is the match as it would have been with some pads released from a frame on.
@@ -74,13 +74,13 @@ type release struct {
 
 const everyPlayer = -1
 
-func (r release) apply(frame int, inputs sim.Inputs) sim.Inputs {
+func (r release) apply(frame int, inputs sim.Frame) sim.Frame {
 	switch {
 	case frame < r.from || r.player == 0:
 	case r.player == everyPlayer:
-		return sim.Inputs{}
+		return sim.Frame{}
 	default:
-		inputs[r.player-1] = 0
+		return inputs.Without(r.player - 1)
 	}
 	return inputs
 }
@@ -149,10 +149,10 @@ func (j *Job) parting(r release) (frame int) {
 	return frame
 }
 
-func (j *Job) advance(lines []*timeline, frame int, inputs sim.Inputs, shown bool) (err error) {
+func (j *Job) advance(lines []*timeline, frame int, inputs sim.Frame, shown bool) (err error) {
 	var running sync.WaitGroup
 	for i, line := range lines {
-		step := func() { line.err = line.game.Advance(line.apply(frame, inputs), shown) }
+		step := func() { line.err = sim.Play(line.game, line.apply(frame, inputs), shown) }
 		if j.Parallel && !j.Game.Light && i < len(lines)-1 {
 			running.Go(step)
 		} else {

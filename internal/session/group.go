@@ -23,10 +23,10 @@ type Absence struct {
 type Absences []Absence
 
 // Apply releases the pads of those who were away on a frame.
-func (all Absences) Apply(frame int, inputs sim.Inputs) sim.Inputs {
+func (all Absences) Apply(frame int, inputs sim.Frame) sim.Frame {
 	for _, a := range all {
 		if frame >= a.From && (a.Back == nil || frame < *a.Back) {
-			inputs[a.Player-1] = 0
+			inputs = inputs.Without(a.Player - 1)
 		}
 	}
 	return inputs

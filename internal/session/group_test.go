@@ -91,7 +91,7 @@ func TestSurvivorsAgreeWithEachOtherAndWithTheLog(t *testing.T) {
 				result.Desync.Frames.From != 330 || result.Desync.Sides[1] != "peer 3" {
 				t.Fatalf("%d players on %s: %s, %+v, %+v", players, profile, result.Reason, result.Absences, result.Desync)
 			}
-			if scripted := checksumOf(t, job, func(frame int) sim.Inputs { return result.Absences.Apply(frame, script(frame)) }); scripted != want {
+			if scripted := checksumOf(t, job, func(frame int) sim.Inputs { return result.Absences.Apply(frame, sim.Frame{First: script(frame)}).First }); scripted != want {
 				t.Errorf("%d players on %s: the log gives %s, and the bots with their absences %s", players, profile, want, scripted)
 			}
 			for peer := 1; peer <= watcher; peer++ {

@@ -55,9 +55,10 @@ func (g shownGame) RunBatch(batch *rollback.Batch, sums []uint64) ([]uint64, err
 
 // seatPerson makes only the person's peer wait, so the others work in the time that it leaves.
 func (j *Job) seatPerson(options *match.SessionOptions) {
+	hand := j.Hand(1)
 	options.Inputs[0] = func(_ int, input []uint16) {
-		input[0] = j.Person.Pad()
-		j.pressed = append(j.pressed, input[0])
+		hand(j.Person.Pad(), input)
+		j.pressed = append(j.pressed, input...)
 	}
 	options.BeforeTick = func(peer int, now clock.Time) {
 		if peer == rollback.Host {
@@ -69,12 +70,14 @@ func (j *Job) seatPerson(options *match.SessionOptions) {
 // dismissPerson puts a recording in the person's place, for whatever plays the match again.
 func (j *Job) dismissPerson() {
 	// A peer is never further ahead of the person than this.
-	frames := min(len(j.pressed)+rollback.MaxPredictionLimit+rollback.MaxInputDelay, j.Spec.Frames)
-	recording := &input.Recording{Frames: j.Script().List(frames), Players: j.Game.Players()}
-	for frame := range recording.Frames {
-		if recording.Frames[frame][0] = 0; frame < len(j.pressed) {
-			recording.Frames[frame][0] = j.pressed[frame]
-		}
+	game, feed := j.Game.Description, j.Feed()
+	words := game.InputWords()
+	frames := min(len(j.pressed)/words+rollback.MaxPredictionLimit+rollback.MaxInputDelay, j.Spec.Frames)
+	recording := &input.Recording{Players: game.Players(), Bytes: game.InputBytes()}
+	for frame := range frames {
+		row := game.Row(feed(frame).Without(0))
+		copy(row[:words], j.pressed[min(frame*words, len(j.pressed)):])
+		_ = recording.Add(row) // nobody plays for as long as its limit
 	}
 	j.Person, j.Recording, j.Origin.Inputs = nil, recording, []string{"--inputs", j.Folder}
 }

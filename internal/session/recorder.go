@@ -84,6 +84,11 @@ func (j *Job) Record(header telemetry.Header, peers []sim.Instance) (_ *Recorder
 			return nil, err
 		}
 	}
+	for _, peer := range peers {
+		if watch, ok := sim.Optional[sim.Stopwatch](peer); ok && j.Timings {
+			watch.StartTiming()
+		}
+	}
 	if j.Events {
 		events, err := folder.CreateLog(header)
 		if err != nil {

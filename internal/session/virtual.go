@@ -6,7 +6,6 @@ import (
 	"io"
 
 	"github.com/snesbench/snesbench/internal/sim"
-	"github.com/snesbench/snesbench/pkg/bot"
 	"github.com/snesbench/snesbench/pkg/match"
 	"github.com/snesbench/snesbench/pkg/rollback"
 	"github.com/snesbench/snesbench/pkg/telemetry"
@@ -82,18 +81,9 @@ func (s *stage) startGames(j *Job) error {
 func (j *Job) options(games []rollback.SessionGame) match.SessionOptions {
 	options := match.SessionOptions{Games: games, Parallel: j.Parallel && !j.Game.Light}
 	for i := range j.Game.Players() {
-		source := j.Source(i + 1)
-		options.Inputs = append(options.Inputs, func(frame int, input []uint16) { input[0] = source.Input(frame) })
+		options.Inputs = append(options.Inputs, j.Input(i+1))
 	}
 	return options
-}
-
-// Source is the inputs of a player, numbered from 1.
-func (j *Job) Source(player int) rollback.Source {
-	if j.Recording != nil {
-		return rollback.SourceFunc(func(frame int) uint16 { return j.Recording.At(frame)[player-1] })
-	}
-	return bot.New(j.Spec.Bots[player-1], j.Spec.Seed, player)
 }
 
 // rerun plays the match again on other instances, and records nothing.

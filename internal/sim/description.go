@@ -5,7 +5,9 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/snesbench/snesbench/internal/pad"
 )
@@ -39,6 +41,8 @@ type Description struct {
 	Console
 	// Core is set for the kind Libretro. Compare descriptions with Match.
 	Core *Core `json:"core,omitempty"`
+	// Program is set for the kind External.
+	Program *Program `json:"program,omitempty"`
 }
 
 // Players is how many pads the game reads.
@@ -58,6 +62,9 @@ func (d Description) String() string {
 		runner = d.Core.String()
 	}
 	details := runner + ", " + d.Region
+	if d.Program != nil {
+		details = strings.TrimSuffix(runner+", version "+d.Program.Version, ", version ")
+	}
 	if d.RAMFill != FillZero {
 		details += ", RAM fill " + d.RAMFill.String()
 	}
@@ -93,6 +100,11 @@ func (e *MismatchError) Error() string {
 
 // Match returns a *MismatchError for the first thing that matters and differs.
 func (d Description) Match(theirs Description) error {
+	for _, part := range d.Program.matched(theirs.Program) {
+		if part.Ours != part.Theirs && d.Kind == theirs.Kind {
+			return &part
+		}
+	}
 	for _, part := range append([]MismatchError{
 		{"kind of game", string(d.Kind), string(theirs.Kind)},
 		{RevisionMismatch, fmt.Sprint(d.Revision), fmt.Sprint(theirs.Revision)},
@@ -102,7 +114,7 @@ func (d Description) Match(theirs Description) error {
 		{"number of players", fmt.Sprint(cmp.Or(d.Seats, pad.MinPlayers)), fmt.Sprint(cmp.Or(theirs.Seats, pad.MinPlayers))},
 		{"starting state", d.StateSHA256, theirs.StateSHA256},
 		{"cartridge RAM", d.SRAMSHA256, theirs.SRAMSHA256},
-	}, append(d.matched(theirs.Console), d.Core.matched(theirs.Core)...)...) {
+	}, slices.Concat(d.matched(theirs.Console), d.Core.matched(theirs.Core))...) {
 		if part.Ours != part.Theirs {
 			return &MismatchError{part.What, cmp.Or(part.Ours, "none"), cmp.Or(part.Theirs, "none")}
 		}
@@ -130,6 +142,7 @@ type Source struct {
 	SRAM      string
 	Symbols   string
 	Core      CoreSource
+	Program   ProgramSource
 	Console
 	// Script is played by the resolver. Opening a game leaves it alone.
 	Script string
@@ -143,7 +156,9 @@ type Source struct {
 // description cannot hold, it names those that the game needs.
 func (d Description) Source(rom, core string) Source {
 	source := Source{Kind: d.Kind, Region: d.Region, Players: d.Seats, Console: d.Console}
-	if !d.BuiltIn {
+	if d.Program != nil {
+		source.Program.Command = "YOUR_COMMAND"
+	} else if !d.BuiltIn {
 		source.ROM = rom
 	}
 	if d.Core != nil { // which chooses its own region
@@ -154,10 +169,10 @@ func (d Description) Source(rom, core string) Source {
 
 // Args are the command-line flags that select the same game again.
 func (s Source) Args() []string {
-	if s.Kind == SNES || s.Kind == Libretro {
+	if s.Kind == SNES || s.Kind == Libretro || s.Kind == External {
 		s.Kind = ""
 	}
-	args := s.Core.Args()
+	args := append(s.Core.Args(), s.Program.Args()...)
 	for _, flag := range [][2]string{
 		{"--sim", string(s.Kind)}, {"--rom", s.ROM}, {"--firmware", s.Firmware}, {"--region", s.Region},
 		{"--load-state", s.LoadState}, {"--sram", s.SRAM}, {"--symbols", s.Symbols}, {"--script", s.Script},

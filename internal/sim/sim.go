@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"slices"
 
 	"github.com/snesbench/snesbench/internal/input"
 	"github.com/snesbench/snesbench/internal/pad"
@@ -83,6 +84,8 @@ type Traits struct {
 	// Light means that a frame takes microseconds, less than handing it to
 	// another goroutine would.
 	Light bool
+	// Lacks are what the game is known to lack before it runs.
+	Lacks []Lack
 }
 
 // Start is what a game begins from, where that is not a plain power-on.
@@ -103,6 +106,10 @@ type Game struct {
 	Rate clock.Rate
 	// Cartridge is what a movie is checked against, or nil if there is none.
 	Cartridge *input.Game
+	// Controls are nil for a game that takes pads.
+	Controls *input.Controls
+	// Doubts are warnings from when it was opened.
+	Doubts []string
 	// Places finds addresses and symbols in its memories. It may be nil, and is then still of use.
 	Places *place.Finder
 	Traits
@@ -153,6 +160,7 @@ func (g *Game) Televised() (*Game, image.Point) {
 
 // Warnings are those of the backend so far.
 func (g *Game) Warnings() (warnings []string) {
+	warnings = slices.Clone(g.Doubts)
 	if s := g.Places.Symbols(); s != nil && s.ROMCRC != nil && g.Cartridge != nil && *s.ROMCRC != g.Cartridge.CRC32 {
 		warnings = append(warnings, fmt.Sprintf("%s was made with a ROM whose CRC-32 is %08x, and this one's is %08x, so its names may be out of date", s.Path, *s.ROMCRC, g.Cartridge.CRC32))
 	}

@@ -54,6 +54,7 @@ func (s Spec) Peers() int { return s.Game.Players() + s.Spectators }
 // SessionConfig is what package match, or a peer on a socket, needs of the spec.
 func (s Spec) SessionConfig() match.SessionConfig {
 	c := s.Config().Session().WithPeers(s.Game.Players(), s.Spectators)
+	c.InputWords = s.Game.InputWords()
 	for i := range min(c.Players, len(s.Players)) {
 		c.Peers[i] = match.Peer{Player: s.Players[i], Computer: s.Computers[i]}
 	}

@@ -96,3 +96,14 @@ func (w Whole) Then(players playback.Script) playback.Script {
 		return players(frame - len(w.Lead))
 	}
 }
+
+// ThenFeed is Then for inputs as the game takes them.
+func (w Whole) ThenFeed(players playback.Feed) playback.Feed {
+	lead := w.Then(nil).Feed(w.Game)
+	return func(frame int) sim.Frame {
+		if frame < len(w.Lead) {
+			return lead(frame)
+		}
+		return players(frame - len(w.Lead))
+	}
+}

@@ -101,7 +101,7 @@ func (r *Resolver) Match(given Settings) (Job, error) {
 	if err != nil {
 		return job, err
 	}
-	return job, blame(Setting{}, job.Spec.Validate())
+	return job, blame(Setting{}, cmp.Or(job.Spec.Validate(), job.checkLacks()))
 }
 
 // Matches resolves a match for each profile in the settings' lists.
@@ -268,6 +268,9 @@ func (r *Resolver) openRecording(s *sources, job *Job) error {
 	})
 	if err != nil {
 		return err
+	}
+	if err := found.recording.Fit(job.Game.Controls); err != nil {
+		return fmt.Errorf("%s: %w", s.inputs, err)
 	}
 	job.Recording, job.Spec.Inputs, job.Spec.Bots = found.recording, found.identity, Seats[bot.Style]{}
 	job.Spec.Frames = job.Recording.Len()

@@ -29,9 +29,12 @@ func (j *Job) SetSeed(seed uint64) {
 	}
 	// The recording loops, so that each of its frames is as likely to be played as any other.
 	draws, length := random.New(seed, "input-offset"), j.whole.recording.Len()
-	start, window := draws.Intn(length), &input.Recording{Players: j.whole.recording.Players}
+	start, window := draws.Intn(length), &input.Recording{Players: j.whole.recording.Players, Bytes: j.whole.recording.Bytes}
 	for i := range min(j.Spec.Frames, max(length, longestLoop)) {
 		window.Frames = append(window.Frames, j.whole.recording.At((start+i)%length))
+		if wide := j.whole.recording.Wide; wide != nil {
+			window.Wide = append(window.Wide, wide[(start+i)%length])
+		}
 	}
 	j.Recording = window
 	j.Spec.SetRecording(window)

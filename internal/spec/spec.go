@@ -33,7 +33,7 @@ const Format = 2
 const twoPlayerFormat = 1
 
 func (s *Spec) leastFormat() int {
-	if s.Peers() > pad.MinPlayers || s.DropAfter > 0 || s.Resync || s.Netcode != nil || len(s.Leaves)+len(s.Links)+len(s.LinkPhases) > 0 {
+	if s.Peers() > pad.MinPlayers || s.Game.Program != nil || s.DropAfter > 0 || s.Resync || s.Netcode != nil || len(s.Leaves)+len(s.Links)+len(s.LinkPhases) > 0 {
 		return Format
 	}
 	return twoPlayerFormat
@@ -140,8 +140,13 @@ func (s *Spec) SetRecording(recording *input.Recording) {
 
 func identify(recording *input.Recording) *Inputs {
 	var words []byte
-	for _, frame := range recording.Frames {
-		for _, word := range frame[:max(recording.Players, pad.MinPlayers)] {
+	if recording.Bytes > 0 {
+		words = append(words, byte(recording.Bytes))
+	}
+	var row []uint16
+	for frame := range recording.Frames {
+		row = recording.Frame(frame).Append(row[:0], max(recording.Players, pad.MinPlayers), pad.Words(recording.Bytes))
+		for _, word := range row {
 			words = binary.BigEndian.AppendUint16(words, word)
 		}
 	}
@@ -176,6 +181,9 @@ func (s Spec) Config() match.Config {
 		c = match.Backstep(c)
 	}
 	c.Protocol.Compact = s.CompactWire
+	if s.Game.Program != nil {
+		c.NeverPredict = 0 // it has no console's switches
+	}
 	c.Timeout = cmp.Or(s.Timeout.Std(), c.Timeout)
 	return c
 }

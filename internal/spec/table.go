@@ -27,11 +27,12 @@ const (
 	Computers Topic = "Simulated computers"
 	Checks    Topic = "Checks"
 	Core      Topic = "Libretro core"
+	Programs  Topic = "Other programs"
 )
 
 // Topics lists them in the order in which they are shown.
 func Topics() []Topic {
-	return []Topic{Game, Length, Players, Link, Recorded, Netcode, Group, Computers, Checks, Core}
+	return []Topic{Game, Length, Players, Link, Recorded, Netcode, Group, Computers, Checks, Core, Programs}
 }
 
 // Form is how a setting is written.
@@ -89,7 +90,7 @@ const (
 
 const eachPeer = "; A,B for each peer"
 
-var table = slices.Concat(gameRows, consoleRows, lengthRows, linkRows, replayRows, netcodeRows, playerRows, checkRows, computerRows, groupRows, coreRows)
+var table = slices.Concat(gameRows, consoleRows, lengthRows, linkRows, replayRows, netcodeRows, playerRows, checkRows, computerRows, groupRows, coreRows, programRows)
 
 var gameRows = about(Game, []Row{
 	{Name: "rom", Common: true, Usage: "the cartridge `FILE`: .sfc, .smc or .zip, or what --core takes (default the built-in game)",

@@ -26,11 +26,21 @@ func Inputs(path string) (*input.Recording, error) {
 	return cmp.Or(recording, &logged), err
 }
 
+var errNoPads = errors.New("it holds a program's own inputs, and only pads can be taken here")
+
 // EachInput visits the frames that Inputs would give, and returns its warnings.
 // A log is streamed, so memory does not grow with its length.
 func EachInput(path string, visit func(words []uint16) error) (warnings []string, err error) {
 	var logged input.Recording
-	recording, err := readInputs(path, &logged, visit)
+	recording, err := readInputs(path, &logged, func(words []uint16) error {
+		if logged.Bytes > 0 {
+			return errNoPads
+		}
+		return visit(words)
+	})
+	if recording != nil && recording.Bytes > 0 {
+		return nil, about(path, errNoPads)
+	}
 	if recording == nil {
 		return logged.Warnings, err
 	}
@@ -96,6 +106,7 @@ func eachConfirmed(log *telemetry.Reader, logged *input.Recording, visit func(wo
 	stopped := func(why string) {
 		logged.Warnings = append(logged.Warnings, fmt.Sprintf("%s: its inputs stop after %d frames", why, confirmed.Frames))
 	}
+	logged.Bytes = rundir.Game(log.Header()).InputBytes()
 	logged.RecordedOn(log.Header().ROMSHA256)
 	err = log.Each(telemetry.SinkFunc(func(record *telemetry.Record) error {
 		if record.Type == telemetry.TypeEnd && record.Outcome != telemetry.Completed && record.Checksum == 0 { // one that resynced has all its frames
@@ -103,6 +114,9 @@ func eachConfirmed(log *telemetry.Reader, logged *input.Recording, visit func(wo
 		}
 		if next, err := confirmed.Note(record); !next {
 			return err
+		}
+		if len(record.Words) > 0 {
+			return visit(record.Words)
 		}
 		row := rundir.Row(record)
 		return visit(row[:players])

@@ -43,8 +43,8 @@ const FingerprintType = "snesbench fingerprint"
 // headBytes is how much of a file's start tells its kind.
 const headBytes = 64
 
-// stateMagic begins the state files of the SNES, the arena and a libretro core.
-var stateMagic = regexp.MustCompile(`^snesbench (state\x1a|arena\n|core state\n)`)
+// stateMagic begins the state files of the SNES, the arena, a libretro core and another program.
+var stateMagic = regexp.MustCompile(`^snesbench (state\x1a|arena\n|core state\n|program state\n)`)
 
 // IsMatch reports whether the kind is one match, which rundir.Open reads.
 func (k Kind) IsMatch() bool { return k == KindRun || k == KindLog }

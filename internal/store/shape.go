@@ -13,7 +13,7 @@ func (r *Run) Shape() (telemetry.Shape, error) {
 	case len(r.Logs) == 0 && !r.IsSession():
 		return telemetry.Shape{}, nil
 	case len(r.Logs) == 0:
-		return telemetry.Shape{Players: r.Game.Players(), InputWords: 1, Spectators: len(r.Peers) - r.Game.Players()}, nil
+		return telemetry.Shape{Players: r.Game.Players(), InputWords: r.Game.InputWords(), Spectators: len(r.Peers) - r.Game.Players()}, nil
 	}
 	log, err := rundir.Open(r.Logs[0].Path)
 	if err != nil {

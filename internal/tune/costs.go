@@ -34,7 +34,7 @@ func measureCosts(ctx context.Context, jobs []spec.Job) (bool, error) {
 		return false, nil
 	}
 	const warmup, measured, repeats = 300, 120, 5
-	result, err := bench.Run(ctx, bench.Job{Game: jobs[0].Game, Script: jobs[0].Script(), Frames: warmup + measured, Warmup: warmup, Repeats: repeats})
+	result, err := bench.Run(ctx, bench.Job{Game: jobs[0].Game, Feed: jobs[0].Feed(), Frames: warmup + measured, Warmup: warmup, Repeats: repeats})
 	best := result.Undisturbed
 	// A cost of 0 would pass for one that was never measured.
 	fill := func(cost *impair.Duration, micros float64) {

@@ -10,6 +10,7 @@ import (
 	"github.com/snesbench/snesbench/internal/figure"
 	"github.com/snesbench/snesbench/internal/session"
 	"github.com/snesbench/snesbench/internal/sim"
+	"github.com/snesbench/snesbench/internal/sim/external"
 	"github.com/snesbench/snesbench/internal/sim/games"
 	"github.com/snesbench/snesbench/internal/spec"
 	"github.com/snesbench/snesbench/pkg/impair"
@@ -81,6 +82,10 @@ func milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Mi
 
 // onArena keeps the real game's rate of frames.
 func onArena(job session.Job) (_ session.Job, err error) {
+	if job.Game.Controls != nil { // its inputs decide the rollbacks, and the arena takes only pads
+		job.Game, job.Progress = external.StandIn(job.Game), nil
+		return job, nil
+	}
 	if job.Game, err = games.Open(sim.Source{Kind: sim.Arena, Players: job.Game.Players()}); err == nil {
 		job.Spec.Game, job.Progress = job.Game.Description, nil
 	}

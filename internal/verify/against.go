@@ -47,7 +47,7 @@ func judge(name, claim string, ours *trace, theirs *Fingerprint, repeat [2][]str
 
 // SaveState plays a job as Against does, and writes the state that it ends on.
 func SaveState(ctx context.Context, job Job, path string) (playback.Result, error) {
-	t, state, err := runner{game: job.Game, inputs: job.Inputs, fault: job.Fault}.play(ctx)
+	t, state, err := runner{game: job.Game, inputs: job.frames(len(job.Inputs)), fault: job.Fault}.play(ctx)
 	if err == nil && state == nil {
 		err = sim.NoStateFiles
 	}

@@ -38,7 +38,7 @@ type corePlayer struct {
 func (c *coreSession) newPlayer(side int, check string) (*corePlayer, error) {
 	p := &corePlayer{c.runner(side, plainWay, len(c.Inputs)), check}
 	if check == wayIdle {
-		p.inputs = make([]sim.Inputs, len(c.Inputs))
+		p.inputs = make([]sim.Frame, len(c.Inputs))
 	}
 	var err error
 	p.instance, err = p.game.New(sim.Options{})
@@ -78,7 +78,7 @@ func (p *corePlayer) advance(frame int) (shown bool, err error) {
 	}
 	shown = p.check != checkSilent || frame%glanceStride == glanceStride-1
 	if err == nil {
-		err = p.instance.Advance(p.inputs[frame], shown)
+		err = p.instance.Advance(p.inputs[frame].First, shown)
 	}
 	if err != nil {
 		return shown, fmt.Errorf("frame %d: %w", frame, err)

@@ -56,7 +56,7 @@ func (t *twins) reach(ctx context.Context, frame int) (err error) {
 			err = p.core().SetState(t.states[side])
 		}
 		for next := t.frame; next < frame && err == nil; next++ {
-			err = cmp.Or(ctx.Err(), p.instance.Advance(p.inputs[next], true))
+			err = cmp.Or(ctx.Err(), p.instance.Advance(p.inputs[next].First, true))
 		}
 		if err == nil {
 			t.states[side], err = p.core().State(sim.Live)
@@ -98,7 +98,7 @@ func (t *twins) try(changed, ignored sim.ByteRanges, change func(byte) byte, fra
 		)
 		for side, p := range t.sides {
 			shown := step%silentStride != silentStride-1
-			if err = p.instance.Advance(p.inputs[(t.frame+step)%len(p.inputs)], shown); err == nil {
+			if err = p.instance.Advance(p.inputs[(t.frame+step)%len(p.inputs)].First, shown); err == nil {
 				states[side], err = p.core().State(sim.Live)
 			}
 			if err := cmp.Or(err, output.addOutput(p.instance)); err != nil {

@@ -179,7 +179,7 @@ func TestAgainstAnotherBuildOfACore(t *testing.T) {
 	theirs := fixtures.Must(Run(t.Context(), job)).Fingerprint
 
 	source.Core.Path = coretest.Build(t, "-DBUILD=1")
-	job = Job{Game: fixtures.Must(games.Reopen(theirs.Game, source, theirs.Start)), Inputs: theirs.Script()}
+	job = Job{Game: fixtures.Must(games.Reopen(theirs.Game, source, theirs.Start)), Inputs: sim.FirstWords(theirs.Frames())}
 	report := fixtures.Must(Against(t.Context(), job, theirs))
 	if got := verdicts(report); got != "state" || report.Advice.Flags[0] != "--checksum-ram" || report.Advice.Verdict != Unknown {
 		t.Errorf("only the layout differs, yet: %q, %+v", got, report.Advice)

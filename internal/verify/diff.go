@@ -53,7 +53,7 @@ func diffFingerprints(pathA, pathB string) (desync.Comparison, error) {
 	if err := a.Game.Match(b.Game); err != nil {
 		return desync.Comparison{}, err
 	}
-	if e := desync.OtherInputs(a.Script(), b.Script(), a.Game.Players()); e != nil {
+	if e := desync.OtherInputs(a.Frames(), b.Frames(), a.Game); e != nil {
 		return desync.Comparison{Explanation: e}, nil
 	}
 	if found := compare(&a.trace, &b.trace, false); found != nil {

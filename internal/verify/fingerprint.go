@@ -3,6 +3,7 @@ package verify
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 
 	"github.com/klauspost/compress/zstd"
 
@@ -13,7 +14,7 @@ import (
 )
 
 const (
-	// Only a fingerprint of more than two players has the second version.
+	// Only a fingerprint of more than two players, or of a program, has the second version.
 	twoPlayerVersion   = 1
 	fingerprintVersion = 2
 	// MaxFrames, about 4.6 hours, keeps a fingerprint within maxFingerprintBytes.
@@ -37,39 +38,44 @@ type Fingerprint struct {
 	trace
 }
 
-// pads are the inputs of every frame, in a column for each two players. The odd
-// player's word is the high half.
+// pads are the inputs of every frame, in a column for each two words of a row. The
+// first of the two is the high half.
 type pads struct {
 	Inputs     words   `json:"inputs"`
 	MoreInputs []words `json:"more_inputs,omitempty"`
 }
 
-func padColumns(players int) int { return (players + 1) / 2 }
+func padColumns(game sim.Description) int { return (game.Players()*game.InputWords() + 1) / 2 }
 
-func packInputs(inputs []sim.Inputs, players int) pads {
-	columns := make([]words, padColumns(players))
-	for pair := range columns {
-		columns[pair] = make(words, len(inputs))
-		for frame, row := range inputs {
-			columns[pair][frame] = uint32(row[2*pair])<<16 | uint32(row[2*pair+1])
+func packInputs(inputs []sim.Frame, game sim.Description) pads {
+	columns := make([]words, padColumns(game))
+	var row []uint16
+	for _, frame := range inputs {
+		row = append(frame.Append(row[:0], game.Players(), game.InputWords()), 0)
+		for pair := range columns {
+			columns[pair] = append(columns[pair], uint32(row[2*pair])<<16|uint32(row[2*pair+1]))
 		}
 	}
 	return pads{columns[0], columns[1:]}
 }
 
-// Script is the inputs of every frame.
-func (p pads) Script() []sim.Inputs {
-	inputs := make([]sim.Inputs, len(p.Inputs))
-	for pair, column := range append([]words{p.Inputs}, p.MoreInputs...) {
-		for frame, packed := range column {
-			inputs[frame][2*pair], inputs[frame][2*pair+1] = uint16(packed>>16), uint16(packed)
+func (p pads) frames(game sim.Description) []sim.Frame {
+	inputs, columns := make([]sim.Frame, len(p.Inputs)), append([]words{p.Inputs}, p.MoreInputs...)
+	row := make([]uint16, 2*len(columns))
+	for frame := range inputs {
+		for pair, column := range columns {
+			row[2*pair], row[2*pair+1] = uint16(column[frame]>>16), uint16(column[frame])
 		}
+		inputs[frame] = pad.FrameOf(row[:game.Players()*game.InputWords()], game.Players())
 	}
 	return inputs
 }
 
-func versionFor(players int) int {
-	if players > pad.MinPlayers {
+// Frames are the inputs of every frame.
+func (f *Fingerprint) Frames() []sim.Frame { return f.frames(f.Game) }
+
+func versionFor(game sim.Description) int {
+	if game.Players() > pad.MinPlayers || game.Program != nil {
 		return fingerprintVersion
 	}
 	return twoPlayerVersion
@@ -82,6 +88,9 @@ func (f *Fingerprint) WriteFile(path string) error {
 	text, err := json.Marshal(f)
 	if err != nil {
 		return err
+	}
+	if len(text) >= maxFingerprintBytes {
+		return fmt.Errorf("a fingerprint holds up to %d MiB, and this one would be larger: give fewer --frames", maxFingerprintBytes/files.MiB)
 	}
 	encoder, err := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedBetterCompression))
 	if err != nil {

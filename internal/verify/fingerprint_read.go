@@ -82,7 +82,7 @@ func decodeFingerprint(packed io.ReadSeeker) (*Fingerprint, error) {
 		return nil, damaged(err)
 	}
 	// Escapes in a column's text would make it shorter than it measured.
-	if !f.shape().isWhole(f.Game.Players()) {
+	if !f.shape().isWhole(f.Game) {
 		return nil, errUneven
 	}
 	return f, nil

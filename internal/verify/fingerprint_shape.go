@@ -11,6 +11,7 @@ import (
 	"strconv"
 
 	"github.com/snesbench/snesbench/internal/files"
+	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/internal/store"
 )
 
@@ -138,8 +139,8 @@ func (s shape) isEven() bool {
 		!slices.ContainsFunc(s.Chips, func(chip chipShape) bool { return chip.Sums != s.Inputs+wordDigits })
 }
 
-func (s shape) isWhole(players int) bool {
-	return s.isEven() && 1+len(s.MoreInputs) == padColumns(players)
+func (s shape) isWhole(game sim.Description) bool {
+	return s.isEven() && 1+len(s.MoreInputs) == padColumns(game)
 }
 
 // bytes adds up the lengths of an even shape.

@@ -42,7 +42,7 @@ func (s *session) tryGolden(ctx context.Context, t trial) (Check, error) {
 	if err != nil {
 		return Check{}, err
 	}
-	ours, _, err := runner{game: game, inputs: want.Script()}.play(ctx)
+	ours, _, err := runner{game: game, inputs: want.Frames()}.play(ctx)
 	if err != nil {
 		return Check{}, err
 	}

@@ -15,6 +15,8 @@ type Job struct {
 	Game   *sim.Game
 	Seed   uint64
 	Inputs []sim.Inputs
+	// wide is Inputs with all of each player's words, if there are more than one.
+	wide []sim.Frame
 	// Later, if set, gives the frames after Inputs to the match in which advice for
 	// a core is tried. Otherwise Inputs start again.
 	Later playback.Script
@@ -60,11 +62,31 @@ func (j Job) Validate() error {
 	return nil
 }
 
+// SetInputs takes inputs of any width.
+func (j *Job) SetInputs(frames []sim.Frame) {
+	if j.Inputs = sim.FirstWords(frames); j.Game.Description.InputWords() > 1 {
+		j.wide = frames
+	}
+}
+
+// frames are the first inputs at their full width.
+func (j Job) frames(count int) []sim.Frame {
+	if j.wide != nil {
+		return j.wide[:count]
+	}
+	return playback.Feed(func(frame int) sim.Frame { return sim.Frame{First: j.Inputs[frame]} }).List(count)
+}
+
+func (j Job) isProgram() bool { return j.Game != nil && j.Game.Description.Program != nil }
+
 func (j Job) isCore() bool { return j.Game != nil && j.Game.Description.Core != nil }
 
 func (j Job) allTrials() []trial {
 	if j.isCore() {
 		return coreTrials
+	}
+	if j.isProgram() {
+		return programTrials
 	}
 	return trials
 }

@@ -36,7 +36,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	t, state, err := runner{game: game, inputs: asked.Inputs.Script(), fault: asked.Fault}.play(ctx)
+	t, state, err := runner{game: game, inputs: asked.Inputs.frames(asked.Game), fault: asked.Fault}.play(ctx)
 	if err != nil {
 		return err
 	}
@@ -47,7 +47,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 func (r runner) playElsewhere(ctx context.Context, command []string) (*trace, []byte, error) {
 	source := r.game.Source
 	source.LoadState, source.SRAM = "", "" // Start has their contents
-	asked, err := json.Marshal(request{r.game.Description, source, r.game.Start, packInputs(r.inputs, r.game.Players()), r.fault})
+	asked, err := json.Marshal(request{r.game.Description, source, r.game.Start, packInputs(r.inputs, r.game.Description), r.fault})
 	if err != nil {
 		return nil, nil, err
 	}

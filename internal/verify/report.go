@@ -31,6 +31,8 @@ type Check struct {
 	Explanation *desync.Explanation `json:"explanation,omitempty"`
 	// Finding is set when a libretro core fails.
 	Finding *Finding `json:"finding,omitempty"`
+	// Diagnosis is set when a game that is another program fails.
+	Diagnosis *Diagnosis `json:"diagnosis,omitempty"`
 }
 
 // Report is the result of a job.

@@ -17,6 +17,8 @@ import (
 type session struct {
 	Job
 	plain *trace
+	// diary is that of a program's plain run.
+	diary *diary
 	steps atomic.Int64
 }
 
@@ -28,7 +30,7 @@ func (s *session) advance(steps int) {
 
 // runner plays the job's first frames as side 1, the plain run, or side 2.
 func (s *session) runner(side int, w way, frames int) runner {
-	r := runner{way: w, game: s.Game, inputs: s.Inputs[:frames]}
+	r := runner{way: w, game: s.Game, inputs: s.frames(frames)}
 	if s.Fault != nil && s.Fault.Peer == side {
 		r.fault = s.Fault
 	}
@@ -51,6 +53,9 @@ func (s *session) begin(ctx context.Context) (Report, error) {
 	}
 	plain := s.runner(1, plainWay, len(s.Inputs))
 	plain.ran = func() { s.advance(1) }
+	if s.diary != nil {
+		plain.look = s.diary.write
+	}
 	var err error
 	if s.plain, _, err = plain.play(ctx); err != nil {
 		return Report{}, err
@@ -58,8 +63,8 @@ func (s *session) begin(ctx context.Context) (Report, error) {
 	return Report{
 		Passed: true, Game: s.Game.Description, Frames: len(s.Inputs), FinalChecksum: s.plain.Final,
 		Fingerprint: &Fingerprint{
-			Type: store.FingerprintType, Version: versionFor(s.Game.Players()), Host: telemetry.ThisBuild(),
-			Game: s.Game.Description, Start: s.Game.Start, Seed: s.Seed, pads: packInputs(s.Inputs, s.Game.Players()), trace: *s.plain,
+			Type: store.FingerprintType, Version: versionFor(s.Game.Description), Host: telemetry.ThisBuild(),
+			Game: s.Game.Description, Start: s.Game.Start, Seed: s.Seed, pads: packInputs(plain.inputs, s.Game.Description), trace: *s.plain,
 		},
 	}, nil
 }
@@ -77,6 +82,9 @@ func (s *session) record(report *Report, check Check) {
 func Run(ctx context.Context, job Job) (Report, error) {
 	s := &session{Job: job}
 	s.Folder = sync.OnceValues(job.Folder)
+	if job.isProgram() {
+		return runProgram(ctx, s)
+	}
 	report, err := s.begin(ctx)
 	if err != nil {
 		return report, err

@@ -104,7 +104,7 @@ func TestGoldens(t *testing.T) {
 			if check := report.Checks[0]; check.Verdict != Passed {
 				t.Errorf("%+v\nIf the change is meant, raise the revision and run `just refresh goldens`.", check.Explanation)
 			}
-			if want := fixtures.Must(golden(kind)); !slices.Equal(want.Script(), bots(want.Seed, len(want.Inputs))) {
+			if want := fixtures.Must(golden(kind)); !slices.Equal(sim.FirstWords(want.Frames()), bots(want.Seed, len(want.Inputs))) {
 				t.Error("the default bots have changed, so `play --bots` no longer repeats the golden run; run `just refresh goldens`")
 			}
 		})
@@ -114,7 +114,7 @@ func TestGoldens(t *testing.T) {
 func TestVersion1FingerprintOpensAndNoDamagedCopyMisleads(t *testing.T) {
 	file := fixtures.Must(os.ReadFile("testdata/v1.fingerprint"))
 	f := fixtures.Must(parseFingerprint(file))
-	if len(f.Script()) != 20 || f.Game.Kind != sim.Arena || f.Seed != 4242 || f.Chips[0].Name != "match" {
+	if len(sim.FirstWords(f.Frames())) != 20 || f.Game.Kind != sim.Arena || f.Seed != 4242 || f.Chips[0].Name != "match" {
 		t.Fatalf("%+v", f)
 	}
 	for i := 0; i < len(file); i += 7 {
@@ -154,7 +154,7 @@ func TestFingerprintsThatCannotBeUsedSayWhy(t *testing.T) {
 func FuzzFingerprint(f *testing.F) {
 	f.Add(fixtures.Must(zstd.DecodeTo(nil, fixtures.Must(os.ReadFile("testdata/v1.fingerprint")))))
 	f.Fuzz(func(t *testing.T, text []byte) {
-		if got, err := parseFingerprint(zstd.EncodeTo(nil, text)); err == nil && len(got.Script()) != len(got.Pictures) {
+		if got, err := parseFingerprint(zstd.EncodeTo(nil, text)); err == nil && len(sim.FirstWords(got.Frames())) != len(got.Pictures) {
 			t.Fatal("columns of different lengths were accepted")
 		}
 	})

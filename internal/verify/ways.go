@@ -31,10 +31,12 @@ var (
 type runner struct {
 	way
 	game   *sim.Game
-	inputs []sim.Inputs
+	inputs []sim.Frame
 	fault  *sim.Fault
 	// ran, if set, is called after each frame.
-	ran      func()
+	ran func()
+	// look, if set, is called before each frame and after the last. Its error ends the play.
+	look     func(r *runner, frame int) error
 	instance sim.Instance
 }
 
@@ -55,6 +57,11 @@ func (r runner) play(ctx context.Context) (t *trace, state []byte, err error) {
 		if err := errors.Join(ctx.Err(), t.addState(r.instance)); err != nil {
 			return nil, nil, err
 		}
+		if r.look != nil {
+			if err := r.look(&r, frame); err != nil {
+				return nil, nil, err
+			}
+		}
 		if frame == len(r.inputs) {
 			break
 		}
@@ -67,7 +74,7 @@ func (r runner) play(ctx context.Context) (t *trace, state []byte, err error) {
 		return nil, nil, err
 	}
 	t.Final = telemetry.Checksum(sum)
-	if state, err = r.instance.Export(sim.Live); errors.Is(err, sim.NoStateFiles) {
+	if state, err = sim.StateFile(r.instance, sim.Live); errors.Is(err, sim.NoStateFiles) {
 		return t, nil, nil
 	}
 	return t, state, err
@@ -82,7 +89,7 @@ func (r *runner) step(t *trace, frame int) error {
 			return err
 		}
 	}
-	if err := r.instance.Advance(r.inputs[frame], !r.silent); err != nil || r.silent {
+	if err := sim.Play(r.instance, r.inputs[frame], !r.silent); err != nil || r.silent {
 		return err
 	}
 	return t.addOutput(r.instance)
@@ -102,7 +109,7 @@ func (r *runner) guessWrong(frame int) error {
 		return err
 	}
 	noise := random.New(uint64(frame), "verify/wrong")
-	wrong := r.inputs[frame]
+	wrong := r.inputs[frame].First
 	for player := range r.game.Players() {
 		wrong[player] ^= uint16(noise.Uint64())&pad.Buttons | pad.B
 	}

@@ -87,9 +87,7 @@ func (j *Job) newDriver(m *meeting, st *stage, states rollback.StateFiler, sink 
 			return predictor
 		},
 	}
-	if source := st.source; source != nil {
-		options.Input = func(frame int, input []uint16) { input[0] = source.Input(frame) }
-	}
+	options.Input = st.source
 	d := &driver{
 		meeting: m, predictors: st.predictors, sink: sink, packets: j.Spec.Packets, progress: j.Progress, outlets: make([]*outlet, len(m.contacts)),
 		trails: &trailExchange{meeting: m, received: map[*contact]*receivedTrail{}},

@@ -6,7 +6,6 @@ import (
 	"github.com/snesbench/snesbench/internal/pad"
 	"github.com/snesbench/snesbench/internal/predict/external"
 	"github.com/snesbench/snesbench/internal/sim"
-	"github.com/snesbench/snesbench/pkg/rollback"
 )
 
 // stage is the game and the player of this side's seat.
@@ -14,7 +13,7 @@ type stage struct {
 	instance sim.Instance
 	// witness takes over the states of a desync that the match goes on from.
 	witness sim.Instance
-	source  rollback.Source
+	source  player
 	// predictors outlive a change of seat, and are closed apart.
 	predictors *external.Match
 }
@@ -66,46 +65,50 @@ func (j *Job) startGame(seat int) (sim.Instance, error) {
 	return instance, instance.Save(j.Spec.Config().Slots() + startSlot)
 }
 
+// A player fills in its input for a frame.
+type player = func(frame int, input []uint16)
+
 // source is the local player. It fills in the first inputs, which the handshake carries.
-func (j *Job) source(seat int, opening []uint16) rollback.Source {
-	var player rollback.Source
+func (j *Job) source(seat int, opening []uint16) player {
+	var play player
 	if j.Live != nil {
-		player = j.liveSource(seat) // first read when play begins
+		play = j.liveSource(seat) // first read when play begins
 	} else {
-		player = everyFrame(j.Source(seat))
+		play = everyFrame(j.Input(seat))
 		for frame := range opening {
-			opening[frame] = player.Input(frame)
+			play(frame, opening[frame:frame+1])
 		}
 	}
-	return rollback.SourceFunc(func(frame int) uint16 {
+	return func(frame int, input []uint16) {
 		if frame < len(opening) {
-			return opening[frame]
+			input[0] = opening[frame]
+		} else {
+			play(frame, input)
 		}
-		return player.Input(frame)
-	})
+	}
 }
 
 // everyFrame takes a bot through the frames of an absence, so that it plays on as it would in `run`.
-func everyFrame(source rollback.Source) rollback.Source {
+func everyFrame(play player) player {
 	next := 0
-	return rollback.SourceFunc(func(frame int) (input uint16) {
+	return func(frame int, input []uint16) {
 		for ; next <= frame; next++ {
-			input = source.Input(next)
+			play(next, input)
 		}
-		return input
-	})
+	}
 }
 
-func (j *Job) liveSource(seat int) rollback.Source {
-	reported := false
-	return rollback.SourceFunc(func(int) uint16 {
+func (j *Job) liveSource(seat int) player {
+	reported, hand := false, j.Hand(seat)
+	return func(_ int, input []uint16) {
 		if err := j.Live.Err(); err != nil && !reported {
 			reported = true
 			j.warnNow("standard input: %v; the pad is released for the rest of the match", err)
 		}
+		held := j.Live.Pad()
 		if seat != 1 {
-			return j.Live.Pad() & pad.Buttons // reset and power are player 1's
+			held &= pad.Buttons // reset and power are player 1's
 		}
-		return j.Live.Pad()
-	})
+		hand(held, input)
+	}
 }

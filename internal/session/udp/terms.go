@@ -110,6 +110,10 @@ func (j *Job) wish() string {
 // abridged keeps a description short, and as different from others as it was.
 func abridged(game sim.Description) sim.Description {
 	game.Title = clip(game.Title)
+	if game.Program != nil {
+		own := *game.Program
+		game.Title, own.SHA256, game.Program = "", "", &own
+	}
 	if game.Core != nil {
 		core := *game.Core
 		if settings := strings.Join(core.Args(), " "); len(settings) > maxCoreSettings {

@@ -12,6 +12,7 @@ import (
 	"github.com/snesbench/snesbench/internal/place"
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/internal/sim/arena"
+	"github.com/snesbench/snesbench/internal/sim/external"
 	"github.com/snesbench/snesbench/internal/sim/libretro"
 	"github.com/snesbench/snesbench/internal/sim/snes"
 	"github.com/snesbench/snesbench/pkg/clock"
@@ -23,11 +24,11 @@ const maxStateBytes = 64 * files.MiB
 
 // Validate rejects a source whose parts make no sense together.
 func Validate(source sim.Source) error {
-	if err := validateCore(source); err != nil {
+	if err := cmp.Or(validateProgram(source), validateCore(source)); err != nil {
 		return err
 	}
 	switch source.Kind {
-	case "", sim.SNES, sim.Libretro:
+	case "", sim.SNES, sim.Libretro, sim.External:
 	case sim.Arena:
 		if source.ROM != "" || source.SRAM != "" {
 			return errors.New("the arena has no cartridge: leave out --sim arena, or --rom and --sram")
@@ -49,6 +50,26 @@ func Validate(source sim.Source) error {
 	}
 	_, err := region(source)
 	return err
+}
+
+func validateProgram(source sim.Source) error {
+	switch own := source.Program; {
+	case own.Timeout < 0:
+		return errors.New("--program-timeout must be above 0")
+	case own.Command == "" && source.Kind == sim.External:
+		return errors.New("name the program with --game-cmd")
+	case own.Command == "":
+		return nil
+	}
+	others := source
+	others.Program, others.LoadState, others.Script, others.Players = sim.ProgramSource{}, "", "", 0
+	if others.Kind == sim.SNES {
+		return errors.New("the game is --sim snes or a --game-cmd, not both")
+	}
+	if flags := others.Args(); flags != nil {
+		return fmt.Errorf("%s is not for a game that is another program: leave out that or --game-cmd", flags[0])
+	}
+	return nil
 }
 
 func validateCore(source sim.Source) error {
@@ -105,7 +126,12 @@ func ReopenAnyRevision(want sim.Description, source sim.Source, start sim.Start)
 }
 
 func reopen(want sim.Description, source sim.Source, start sim.Start, anyRevision bool) (*sim.Game, error) {
-	if !want.BuiltIn && source.ROM == "" {
+	switch command := source.Program.Command; {
+	case want.Program != nil && command == "":
+		return nil, fmt.Errorf("the game is %s, and no file starts a program: give its command with --game-cmd", want)
+	case want.Program == nil && command != "":
+		return nil, &sim.MismatchError{What: "kind of game", Ours: string(sim.External), Theirs: string(want.Kind)}
+	case want.Program == nil && !want.BuiltIn && source.ROM == "":
 		return nil, fmt.Errorf("the game is %s: give its ROM (SHA-256 %s) with --rom", want, want.ROMSHA256)
 	}
 	if source.Script != "" { // the start is where it ended, whatever it began from
@@ -134,6 +160,9 @@ func reopen(want sim.Description, source sim.Source, start sim.Start, anyRevisio
 	}
 	if err := game.Description.Match(want); err != nil {
 		return nil, err
+	}
+	if own := game.Description.Program; own != nil && own.SHA256 != want.Program.SHA256 {
+		game.Doubts = append(game.Doubts, fmt.Sprintf("%s has the recorded name and version, but is another build or has other arguments", own))
 	}
 	return game, tryStart(game)
 }
@@ -173,6 +202,9 @@ func load(source sim.Source, start sim.Start) (*sim.Game, error) {
 
 func loadBackend(source sim.Source, start sim.Start) (*sim.Game, error) {
 	players := max(source.Players, pad.MinPlayers)
+	if source.Program.Command != "" {
+		return external.Open(source.Program, players)
+	}
 	if source.Core.Path != "" {
 		return libretro.Open(source.Core, source.ROM, start.SRAM, players)
 	}
@@ -226,6 +258,9 @@ func ReadState(path string) ([]byte, error) {
 func DiffStates(a, b []byte) ([]sim.Difference, error) {
 	if libretro.IsStateFile(a) {
 		return libretro.Diff(a, b)
+	}
+	if external.IsStateFile(a) {
+		return external.Diff(a, b)
 	}
 	if arena.IsStateFile(a) {
 		return arena.Backend{}.Diff(a, b)

@@ -7,25 +7,21 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"strings"
-	"sync"
-	"sync/atomic"
 	"time"
 
+	"github.com/snesbench/snesbench/internal/program"
 	"github.com/snesbench/snesbench/internal/sim/libretro/host"
 )
 
 // process is a running host. Its errors read as the rest of a sentence that
 // begins with the core.
 type process struct {
-	command *exec.Cmd
-	pipe    *host.Pipe
-	shared  []byte
-	output  tail
-	timeout time.Duration
-	// steps is odd during a call.
-	steps atomic.Uint64
-	hung  atomic.Bool
+	command  *exec.Cmd
+	pipe     *host.Pipe
+	shared   []byte
+	output   program.Tail
+	timeout  time.Duration
+	watchdog program.Watchdog
 	// dead is why the host takes no more calls.
 	dead error
 	// ended is closed once the process is gone and its output is read.
@@ -80,7 +76,7 @@ func startProcess(timeout time.Duration) (_ *process, err error) {
 		_ = p.command.Wait() // ProcessState has the cause
 		close(p.ended)
 	}()
-	go p.watch()
+	go p.watchdog.Watch(timeout, p.ended, p.kill)
 	return p, nil
 }
 
@@ -113,29 +109,6 @@ func (p *process) connect(scratch string) (theirs []*os.File, err error) {
 	return theirs, err
 }
 
-// watch kills a host that stays in one call for the whole time-out. Counting
-// looks costs a call nothing, and a suspended laptop is not taken for a hang.
-func (p *process) watch() {
-	const looks = 10
-	ticker := time.NewTicker(max(p.timeout/looks, time.Millisecond))
-	defer ticker.Stop()
-	var seen uint64
-	for stuck := 0; stuck < looks; {
-		select {
-		case <-p.ended:
-			return
-		case <-ticker.C:
-		}
-		if now := p.steps.Load(); now == seen && now%2 == 1 {
-			stuck++
-		} else {
-			seen, stuck = now, 0
-		}
-	}
-	p.hung.Store(true)
-	p.kill()
-}
-
 // kill does not unload the core: it has nothing to save, and the threads of
 // some do not survive their exit handlers.
 func (p *process) kill() {
@@ -148,8 +121,8 @@ func (p *process) call(request *host.Request, reply *host.Reply) error {
 		*reply = host.Reply{}
 		return p.dead
 	}
-	p.steps.Add(1)
-	defer p.steps.Add(1)
+	p.watchdog.Enter()
+	defer p.watchdog.Leave()
 	if p.pipe.Call(request, reply) != nil {
 		*reply, p.dead = host.Reply{}, p.autopsy()
 		return p.dead
@@ -170,14 +143,14 @@ func (p *process) autopsy() error {
 		p.kill()
 	}
 	said := p.output.String()
-	if p.hung.Load() {
-		return fmt.Errorf("hung: no answer in %v (--core-timeout allows more)%s", p.timeout, lastWords(said))
+	if p.watchdog.Fired() {
+		return fmt.Errorf("hung: no answer in %v (--core-timeout allows more)%s", p.timeout, program.LastWords(said))
 	}
 	cause := p.command.ProcessState.String()
 	if at := signalLine.FindStringIndex(said); at != nil {
 		cause, said = said[at[0]:at[1]], said[:at[0]]
 	}
-	return fmt.Errorf("crashed (%s)%s", cause, lastWords(said))
+	return fmt.Errorf("crashed (%s)%s", cause, program.LastWords(said))
 }
 
 // explain ends a host that refused to start, and adds what the core printed.
@@ -186,7 +159,7 @@ func (p *process) explain(refusal error) error {
 		return refusal
 	}
 	p.kill()
-	return fmt.Errorf("%w%s", refusal, lastWords(p.output.String()))
+	return fmt.Errorf("%w%s", refusal, program.LastWords(p.output.String()))
 }
 
 func (p *process) close() (err error) {
@@ -196,35 +169,4 @@ func (p *process) close() (err error) {
 	}
 	p.dead, p.shared = errors.New("is closed"), nil
 	return err
-}
-
-func lastWords(output string) string {
-	const kept = 5
-	lines := strings.FieldsFunc(strings.ToValidUTF8(output, "?"), func(r rune) bool { return r == '\n' || r == '\r' })
-	if len(lines) == 0 {
-		return ""
-	}
-	return "\nit last said:\n  " + strings.Join(lines[max(len(lines)-kept, 0):], "\n  ")
-}
-
-// tail keeps the end of what a core prints.
-type tail struct {
-	lock sync.Mutex
-	text []byte
-}
-
-const tailBytes = 16 << 10
-
-func (t *tail) Write(data []byte) (int, error) {
-	t.lock.Lock()
-	defer t.lock.Unlock()
-	t.text = append(t.text, data...)
-	t.text = t.text[max(len(t.text)-tailBytes, 0):]
-	return len(data), nil
-}
-
-func (t *tail) String() string {
-	t.lock.Lock()
-	defer t.lock.Unlock()
-	return string(t.text)
 }

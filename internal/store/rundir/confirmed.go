@@ -2,10 +2,12 @@ package rundir
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 
 	"github.com/snesbench/snesbench/internal/pad"
+	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/pkg/rollback"
 	"github.com/snesbench/snesbench/pkg/telemetry"
 )
@@ -28,6 +30,22 @@ func Row(r *telemetry.Record) (row pad.Row) {
 	return row
 }
 
+// Frame is Row at any width.
+func Frame(r *telemetry.Record, players int) pad.Frame {
+	if len(r.Words) == 0 {
+		return pad.Frame{First: Row(r)}
+	}
+	return pad.FrameOf(r.Words, players)
+}
+
+// Game is what a header says of its game. Another program's log has only the header's own fields to go by.
+func Game(header telemetry.Header) sim.Description {
+	var config struct{ Game sim.Description }
+	_ = json.Unmarshal(header.Config, &config)
+	config.Game.Revision, config.Game.ROMSHA256 = header.MachineRevision, header.ROMSHA256
+	return config.Game
+}
+
 // Confirmed picks the true inputs out of a log's records, in constant memory.
 // The zero value takes each frame from whichever peer had it first.
 type Confirmed struct {
@@ -45,7 +63,7 @@ func NewConfirmed(header telemetry.Header) (*Confirmed, error) {
 	switch shape := header.Shape; {
 	case shape.IsZero():
 		return &Confirmed{}, nil
-	case shape.InputWords > 1:
+	case shape.InputWords != Game(header).InputWords():
 		return nil, fmt.Errorf("its inputs have %d words for each player, and a pad has one", shape.InputWords)
 	}
 	return &Confirmed{Peer: cmp.Or(header.Peer, rollback.Host)}, nil

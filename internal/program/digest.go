@@ -1,0 +1,56 @@
+package program
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+)
+
+// paths has an entry for each word of the command: the regular file that it names, or nothing.
+func (c Config) paths() (words, paths []string) {
+	words, _ = Split(c.Command) // Start reports a bad command
+	paths = make([]string, len(words))
+	for i, path := range words {
+		if i == 0 && filepath.Base(path) == path {
+			path, _ = exec.LookPath(path)
+		} else if !filepath.IsAbs(path) {
+			path = filepath.Join(c.Dir, path)
+		}
+		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+			paths[i] = path
+		}
+	}
+	return words, paths
+}
+
+// Files are those that the command names, which no output should replace.
+func (c Config) Files() (files []string) {
+	_, paths := c.paths()
+	for _, path := range paths {
+		if path != "" {
+			files = append(files, path)
+		}
+	}
+	return files
+}
+
+// Digest is the SHA-256 of the command's words, with a file's contents in place of
+// its name. So it changes with a new build or another argument, and not with a folder.
+func (c Config) Digest() string {
+	whole := sha256.New()
+	words, paths := c.paths()
+	for i, word := range words {
+		if file, err := os.Open(paths[i]); err == nil {
+			contents := sha256.New()
+			_, _ = io.Copy(contents, file) // what cannot be read does not count
+			_ = file.Close()
+			word = hex.EncodeToString(contents.Sum(nil))
+		}
+		fmt.Fprintf(whole, "%q", word)
+	}
+	return hex.EncodeToString(whole.Sum(nil))
+}
