@@ -11,7 +11,7 @@ import (
 
 // In these cartridges every button reaches what the coprocessor draws.
 func TestCoprocessorMatchesEndOnTheOfflineChecksum(t *testing.T) {
-	for _, name := range []string{"sa1-swarm", "sa1-duet", "gsu-zoom", "dsp-series", "st010-series", "cx4-warp"} {
+	for _, name := range []string{"sa1-swarm", "sa1-duet", "gsu-zoom", "dsp-series", "st010-series", "cx4-warp", "sdd1-stream", "spc7110-stream", "obc1-sprites", "srtc-digits"} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			source := sim.Source{ROM: filepath.Join(fixtures.Root(t), "pkg", "machine", "testdata", "cartridges", name+".sfc")}

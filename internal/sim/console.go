@@ -14,7 +14,15 @@ type Console struct {
 	RAMFill Fill `json:"ram_fill,omitempty"`
 	// SoundHz is the rate of the sound chips' resonator, or 0 for clock.SoundHz.
 	SoundHz int64 `json:"sound_hz,omitempty"`
+	// Date is where a cartridge's clock starts, in DateLayout, or empty for DefaultDate.
+	Date string `json:"date,omitempty"`
 }
+
+// How a Console's Date is written, and what none means.
+const (
+	DateLayout  = "2006-01-02T15:04:05"
+	DefaultDate = "2000-01-01T00:00:00"
+)
 
 // Args are the flags that give this console.
 func (c Console) Args() (args []string) {
@@ -24,6 +32,9 @@ func (c Console) Args() (args []string) {
 	if c.SoundHz != 0 {
 		args = append(args, "--sound-clock", strconv.FormatInt(c.SoundHz, 10))
 	}
+	if c.Date != "" {
+		args = append(args, "--date", c.Date)
+	}
 	return args
 }
 
@@ -32,7 +43,7 @@ func (c Console) Or(recorded Console) Console {
 	if c.RAMFill == FillZero || c.RAMFill == recorded.RAMFill.Kind() {
 		c.RAMFill = recorded.RAMFill
 	}
-	c.SoundHz = cmp.Or(c.SoundHz, recorded.SoundHz)
+	c.SoundHz, c.Date = cmp.Or(c.SoundHz, recorded.SoundHz), cmp.Or(c.Date, recorded.Date)
 	return c
 }
 
@@ -41,6 +52,7 @@ func (c Console) matched(theirs Console) []MismatchError {
 	return []MismatchError{
 		{"RAM fill", c.RAMFill.String(), theirs.RAMFill.String()},
 		{"sound clock", rate(c), rate(theirs)},
+		{"date", cmp.Or(c.Date, DefaultDate), cmp.Or(theirs.Date, DefaultDate)},
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"math/big"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/pkg/clock"
@@ -18,7 +19,24 @@ var consoleRows = about(Game, []Row{
 	{Name: "sound-clock", Usage: fmt.Sprintf("the `RATE` of the sound chips' clock, in Hz or as in 24.576MHz (default %d)", clock.SoundHz),
 		take: into(asSoundClock, func(s *sources) *int64 { return &s.game.SoundHz }),
 		get:  func(s *Spec) string { return strconv.FormatInt(s.Game.SoundHz, 10) }},
+	{Name: "date", Usage: "the `DATE` at which a cartridge's clock starts, as in 1996-08-02 or 1996-08-02T18:30:00 (default 2000-01-01)",
+		take: into(asDate, func(s *sources) *string { return &s.game.Date }), get: func(s *Spec) string { return s.Game.Date }},
 })
+
+// asDate gives nothing for the default, which leaves no trace in the game's identity.
+func asDate(_ *sources, text string) (string, error) {
+	for _, layout := range []string{sim.DateLayout, "2006-01-02T15:04", time.DateOnly} {
+		date, err := time.Parse(layout, strings.Replace(strings.ToUpper(strings.TrimSpace(text)), " ", "T", 1))
+		if err != nil || date.Year() < 1900 || date.Year() > 2099 {
+			continue
+		}
+		if full := date.Format(sim.DateLayout); full != sim.DefaultDate {
+			return full, nil
+		}
+		return "", nil
+	}
+	return "", fmt.Errorf("%q is not a date from 1900 to 2099: write it as 1996-08-02 or 1996-08-02T18:30:00, with no time zone", text)
+}
 
 func asFill(_ *sources, text string) (sim.Fill, error) { return sim.ParseFill(text) }
 

@@ -5,6 +5,7 @@ import (
 	"github.com/snesbench/snesbench/pkg/machine/internal/apu"
 	"github.com/snesbench/snesbench/pkg/machine/internal/cart"
 	"github.com/snesbench/snesbench/pkg/machine/internal/ppu"
+	"github.com/snesbench/snesbench/pkg/machine/internal/rtc"
 	"github.com/snesbench/snesbench/pkg/machine/internal/w65816"
 )
 
@@ -32,6 +33,7 @@ type bus struct {
 	image    *cart.Image
 	sram     []byte
 	ramFill  RAMFill
+	date     rtc.Date       // at which a cartridge's clock starts
 	observer *observer      // nil unless the machine is observed
 	fill     [pageSize]byte // scratch space for a DMA from a fixed address
 

@@ -29,6 +29,14 @@ var differenceSuites = []differenceSuite{
 	{"DSP-clocks", dspClockCases, 200, "2c34ce1df23b838c"},
 	{"Cx4", cx4ProgramCases, 10_000, "8e35c4dac532e623"},
 	{"Cx4-units", cx4UnitCases, 3000, "97c62ac10b9968b4"},
+	{"S-DD1", sdd1StreamCases, 10_000, "f6c71a6b5b097e47"},
+	{"S-DD1-board", sdd1BoardCases, 3000, "c6a99502c9dfe063"},
+	{"SPC7110", spc7110StreamCases, 10_000, "a300d85823af01ca"},
+	{"SPC7110-arithmetic", spc7110ArithmeticCases, 10_000, "950b88a9ad100ebc"},
+	{"SPC7110-board", spc7110BoardCases, 3000, "c78693e31f7d3aa3"},
+	{"SPC7110-clock", epsonClockCases, 600, "6c856cea386ec04e"},
+	{"S-RTC", sharpClockCases, 600, "4db9c4a59e5de10a"},
+	{"OBC1", obc1Cases, 10_000, "9ca901e691e2c5e0"},
 }
 
 // consoleCases tries the steps themselves, on a cartridge without a chip.

@@ -15,6 +15,7 @@ import (
 	"github.com/snesbench/snesbench/pkg/machine/internal/apu"
 	"github.com/snesbench/snesbench/pkg/machine/internal/cart"
 	"github.com/snesbench/snesbench/pkg/machine/internal/ppu"
+	"github.com/snesbench/snesbench/pkg/machine/internal/rtc"
 	"github.com/snesbench/snesbench/pkg/machine/internal/state"
 )
 
@@ -49,6 +50,8 @@ type Options struct {
 	SoundHz int64
 	// RAMFill is what RAM holds at power-on, and after a PowerCycle.
 	RAMFill RAMFill
+	// Date is where the cartridge's clock starts, if it has one. The zero Date means 1 January 2000.
+	Date Date
 	// SRAM is a battery save to start from. It may be shorter than the
 	// cartridge's RAM, or longer if the excess is only padding or repeats.
 	SRAM []byte
@@ -90,6 +93,9 @@ func assemble(cartridge *Cartridge, options Options) (*Machine, error) {
 	b.image, b.region, b.reference = cartridge.image, cartridge.Region(), options.Reference
 	if options.Region != nil {
 		b.region = *options.Region
+	}
+	if b.date = rtc.Date(cmp.Or(options.Date, defaultDate)); !b.date.Valid() {
+		return nil, fmt.Errorf("a cartridge's clock cannot start from %+v", options.Date)
 	}
 	b.ramFill, b.sram = options.RAMFill, make([]byte, b.image.RAMSize)
 	b.ramFill.apply("sram", b.sram)

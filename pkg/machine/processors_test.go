@@ -2,10 +2,12 @@ package machine
 
 import (
 	"math/rand/v2"
+	"os"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/snesbench/snesbench/internal/fixtures"
 	"github.com/snesbench/snesbench/pkg/machine/internal/probe"
 )
 
@@ -82,11 +84,14 @@ func TestAnyCx4ProgramIsTheSameInEveryMode(t *testing.T) {
 
 func TestTheProcessorsAreInTheState(t *testing.T) {
 	for name, paths := range map[string][]string{
-		"dsp-series":   {"necdsp.a.value", "necdsp.ram[0x11]"},
-		"st010-series": {"necdsp.stack[0x7]", "sram.data[0xfff]"},
-		"cx4-warp":     {"cx4.r[0xf]", "cx4.ram[0xbff]", "cx4.cache.pages[1].words[0xff]"},
+		"dsp-series":     {"necdsp.a.value", "necdsp.ram[0x11]"},
+		"st010-series":   {"necdsp.stack[0x7]", "sram.data[0xfff]"},
+		"cx4-warp":       {"cx4.r[0xf]", "cx4.ram[0xbff]", "cx4.cache.pages[1].words[0xff]"},
+		"sdd1-stream":    {"sdd1.bank[0x3]", "sdd1.decoder.step[0x1f]"},
+		"spc7110-stream": {"spc7110.stream.tile[0x1f]", "spc7110.pointer.base", "rtc.register[0x0]"},
+		"srtc-digits":    {"rtc.digit[0x0]"},
 	} {
-		cartridge := testCartridge(t, name)
+		cartridge := parsed(t, fixtures.Must(os.ReadFile("testdata/cartridges/"+name+".sfc")))
 		for _, path := range paths {
 			requireInState(t, func() *Machine { return powerOn(t, cartridge, Options{}) }, path)
 		}

@@ -122,6 +122,9 @@ func (b *bus) writeRegister(address uint16, value uint8) {
 	default:
 		if address >= regDMAFirst && address <= regDMALast {
 			b.io.dma.channel(address).write(address, value)
+			if b.slot.dmaListener != nil {
+				b.slot.dmaListener.HearDMAWrite(address, value)
+			}
 		}
 	}
 }

@@ -9,13 +9,18 @@ import (
 	"github.com/snesbench/snesbench/pkg/machine/internal/cx4"
 	"github.com/snesbench/snesbench/pkg/machine/internal/gsu"
 	"github.com/snesbench/snesbench/pkg/machine/internal/necdsp"
+	"github.com/snesbench/snesbench/pkg/machine/internal/obc1"
+	"github.com/snesbench/snesbench/pkg/machine/internal/rtc"
 	"github.com/snesbench/snesbench/pkg/machine/internal/sa1"
+	"github.com/snesbench/snesbench/pkg/machine/internal/sdd1"
+	"github.com/snesbench/snesbench/pkg/machine/internal/spc7110"
 )
 
 // slot is the chips on the cartridge. They share one clock, which runs behind the CPU's.
 type slot struct {
-	sockets   []*socket
-	observers []cart.BusObserver
+	sockets     []*socket
+	observers   []cart.BusObserver
+	dmaListener cart.DMAListener
 	// all is the chips as one. A single chip that can interrupt stands for itself.
 	all timedChip
 
@@ -48,6 +53,14 @@ const (
 var constructors = map[string]func(*bus) []cart.Chip{
 	"SA-1":     func(b *bus) []cart.Chip { return []cart.Chip{sa1.New(b.image.Filled(), b.sram, b.region, b.reference)} },
 	"Super FX": func(b *bus) []cart.Chip { return []cart.Chip{gsu.New(b.image.Filled(), b.sram)} },
+	"S-DD1":    func(b *bus) []cart.Chip { return []cart.Chip{sdd1.New(b.image.Filled(), b.sram)} },
+	cart.OBC1:  func(b *bus) []cart.Chip { return []cart.Chip{obc1.New(b.sram)} },
+	cart.SRTC:  func(b *bus) []cart.Chip { return []cart.Chip{rtc.NewSharp(b.date, b.region)} },
+	"SPC7110":  func(b *bus) []cart.Chip { return []cart.Chip{spc7110.New(b.image.ROM, b.sram)} },
+
+	cart.SPC7110WithClock: func(b *bus) []cart.Chip {
+		return []cart.Chip{spc7110.New(b.image.ROM, b.sram), rtc.NewEpson(b.date, b.region)}
+	},
 
 	cart.UPD7725:  newNECDSP,
 	cart.UPD96050: newNECDSP,
@@ -82,6 +95,9 @@ func (s *slot) insert(chip cart.Chip) {
 	s.owners[len(s.sockets)], s.all = added, chipGroup(s.sockets)
 	if timed, ok := chip.(timedChip); ok && len(s.sockets) == 1 {
 		s.all = timed
+	}
+	if listener, ok := chip.(cart.DMAListener); ok {
+		s.dmaListener = listener
 	}
 	if observer, ok := chip.(cart.BusObserver); ok {
 		s.observers = append(s.observers, observer)

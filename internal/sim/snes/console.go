@@ -1,6 +1,8 @@
 package snes
 
 import (
+	"fmt"
+
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/pkg/machine"
 )
@@ -21,4 +23,15 @@ func ramFill(fill sim.Fill) machine.RAMFill {
 		return machine.RAMFill{Random: true, Seed: seed}
 	}
 	return machine.RAMFill{}
+}
+
+// startDate reads a sim.Console's Date.
+func startDate(text string) (d machine.Date, err error) {
+	if text == "" {
+		return d, nil
+	}
+	if _, err := fmt.Sscanf(text, "%d-%d-%dT%d:%d:%d", &d.Year, &d.Month, &d.Day, &d.Hour, &d.Minute, &d.Second); err != nil {
+		return d, fmt.Errorf("%q is not a date: %w", text, err)
+	}
+	return d, nil
 }

@@ -3,6 +3,7 @@ package snes
 
 import (
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"hash/crc32"
 	"strings"
@@ -31,6 +32,9 @@ func Open(source sim.Source, region *clock.Region, sram []byte, players int) (*s
 		if symbols, err = builtInSymbols(); err != nil {
 			return nil, err
 		}
+	}
+	if source.Date != "" && !cartridge.HasClock() {
+		return nil, errors.New("the cartridge has no clock: leave out --date")
 	}
 	digest := cartridge.SHA256()
 	game := &sim.Game{
@@ -82,9 +86,13 @@ func (b backend) Warnings() (warnings []string) {
 }
 
 func (b backend) PowerOn(options sim.Options) (sim.Simulation, error) {
+	date, err := startDate(b.source.Date)
+	if err != nil {
+		return nil, err
+	}
 	m, err := machine.New(b.cartridge, machine.Options{
 		Region: b.region, Reference: options.Reference, SRAM: b.sram, Players: b.players,
-		RAMFill: ramFill(b.source.RAMFill), SoundHz: b.source.SoundHz,
+		RAMFill: ramFill(b.source.RAMFill), SoundHz: b.source.SoundHz, Date: date,
 	})
 	if err != nil {
 		return nil, err

@@ -23,6 +23,13 @@ func (b Board) String() string {
 	return b.Layout.String() + " with " + b.Chip
 }
 
+// The chips that other packages ask about.
+const (
+	OBC1             = "OBC1"
+	SRTC             = "S-RTC"
+	SPC7110WithClock = "SPC7110 with clock"
+)
+
 // detection says how a header announces a chip.
 type detection struct {
 	chip    string
@@ -41,6 +48,11 @@ var detections = []detection{
 	{chip: UPD7725, matches: chipsets(0x03, 0x04, 0x05, 0x06)},
 	{chip: UPD96050, matches: custom("ST010 or ST011"), ramSize: func(*header) int { return 4 * kib }}, // inside the chip
 	{chip: Cx4, matches: custom(Cx4), holdsMemory: true},
+	{chip: "S-DD1", matches: chipsets(0x43, 0x44, 0x45, 0x46), holdsMemory: true},
+	{chip: OBC1, matches: chipsets(0x23, 0x24, 0x25, 0x26), ramSize: func(*header) int { return 8 * kib }},
+	{chip: SRTC, matches: chipsets(0x53, 0x54, 0x55, 0x56)},
+	{chip: SPC7110WithClock, matches: chipsets(0xF9), holdsMemory: true},
+	{chip: "SPC7110", matches: custom("SPC7110"), holdsMemory: true},
 }
 
 // chipsets matches any of these values of the chipset byte, $FFD6.
@@ -100,12 +112,6 @@ func (h *header) board(romSize int) (board Board, ramSize int, err error) {
 // otherChip names the chip, if any, of a header that no detection matches.
 func (h *header) otherChip() string {
 	switch h.bytes[fieldChipset] {
-	case 0x23, 0x24, 0x25, 0x26:
-		return "OBC1 coprocessor"
-	case 0x43, 0x44, 0x45, 0x46:
-		return "S-DD1 coprocessor"
-	case 0x53, 0x54, 0x55, 0x56:
-		return "S-RTC clock chip"
 	case 0xE3:
 		return "Super Game Boy"
 	case 0xE5:

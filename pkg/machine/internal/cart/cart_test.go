@@ -151,11 +151,7 @@ func TestRefusals(t *testing.T) {
 		"larger than":     zipped(t, entry{"a.sfc", make([]byte, MaxROMSize+kib)}),
 		"DSP-1":           chip(0x05, 0),
 		"--core":          zipped(t, entry{"a.bin", chip(0xE3, 0)}),
-		"OBC1":            chip(0x25, 0),
-		"S-DD1":           dumpWith(6*mib, 0x7FB0, 0x32, 0x45),
-		"S-RTC":           chip(0x55, 0),
 		"Super Game Boy":  chip(0xE3, 0),
-		"SPC7110":         chip(0xF9, 0),
 		"ST010":           chip(0xF6, 1),
 		"ST018":           chip(0xF5, 2),
 	} {

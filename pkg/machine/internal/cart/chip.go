@@ -37,6 +37,12 @@ type RAMHolder interface {
 	RAM() []byte
 }
 
+// DMAListener is a chip that overhears the console set up its DMA.
+type DMAListener interface {
+	// HearDMAWrite is a write to $4300-$437F. The chip is not brought up to date first.
+	HearDMAWrite(address uint16, value uint8)
+}
+
 // Interrupter is a chip that is wired to the console's IRQ line.
 type Interrupter interface {
 	// IRQ is the level of the line, and the master clocks for which it is sure to

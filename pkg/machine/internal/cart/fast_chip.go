@@ -71,5 +71,13 @@ func (p *ConsolePages) Lend(address uint32, read, write *[PageSize]byte) {
 	}
 }
 
+// PageOf is the page of a memory that holds offset, or nil if the memory is smaller than a page.
+func PageOf(memory []byte, offset int) *[PageSize]byte {
+	if len(memory) < PageSize {
+		return nil
+	}
+	return (*[PageSize]byte)(memory[offset&^(PageSize-1):])
+}
+
 // Recall sends every access to the lent pages to the chip again.
 func (p *ConsolePages) Recall() { p.lent.Recall(p.cpu) }

@@ -72,6 +72,8 @@ func (im *Image) ramOffset(address uint32) (offset int, ok bool) {
 	switch {
 	case im.RAMSize == 0 || im.Board.Chip == UPD96050: // whose RAM is its own
 		return 0, false
+	case im.Board.Chip == OBC1: // through which alone its RAM is reached
+		return 0, false
 	case im.Board.Layout.halfBanks():
 		// The early boards give RAM the whole of banks $70-$7F, and some games
 		// use the upper half. Larger games need that half for ROM.

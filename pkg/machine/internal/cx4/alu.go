@@ -2,10 +2,6 @@ package cx4
 
 func signed(value uint32) int32 { return int32(value<<8) >> 8 }
 
-func withByte(word uint32, index uint, value uint8) uint32 {
-	return word&^(0xFF<<(8*index)) | uint32(value)<<(8*index)
-}
-
 // shiftedA is A times 1, 2, $100 or $10000.
 func (c *Cx4) shiftedA(op instruction) uint32 {
 	return c.a << ("\x00\x01\x08\x10"[op.middle()] & 31) & wordMask

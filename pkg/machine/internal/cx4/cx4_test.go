@@ -7,12 +7,13 @@ import (
 	"testing"
 
 	"github.com/snesbench/snesbench/pkg/clock"
+	"github.com/snesbench/snesbench/pkg/machine/internal/cart"
 )
 
 func TestTheDataROMHasThePublishedHash(t *testing.T) {
 	var file []byte
 	for _, word := range dataROM() {
-		file = append(file, byteOf(word, 0), byteOf(word, 1), byteOf(word, 2))
+		file = append(file, cart.ByteOf(word, 0), cart.ByteOf(word, 1), cart.ByteOf(word, 2))
 	}
 	if got := fmt.Sprintf("%x", sha256.Sum256(file)); got != "ae8d4d1961b93421ff00b3caa1d0f0ce7783e749772a3369c36b3dbf0d37ef18" {
 		t.Errorf("its SHA-256 is %s", got)

@@ -1,5 +1,7 @@
 package cx4
 
+import "github.com/snesbench/snesbench/pkg/machine/internal/cart"
+
 // The top six bits of an instruction. Where bit 0 of these is free, it says that
 // the low byte is the operand itself, and not a register's number.
 const (
@@ -130,7 +132,7 @@ func (c *Cx4) execute(cycles int32) int32 {
 			c.a, c.r[op&15] = c.r[op&15], c.a
 		case opSETPAGE:
 			if op.middle() < 2 {
-				c.farPage = uint16(withByte(uint32(c.farPage), op.middle(), uint8(op))) & pageMask
+				c.farPage = uint16(cart.WithByte(uint32(c.farPage), op.middle(), uint8(op))) & pageMask
 			}
 		case opCLEAR:
 			c.a, c.farPage, c.ramData, c.ramPtr = 0, 0, 0, 0
@@ -140,7 +142,7 @@ func (c *Cx4) execute(cycles int32) int32 {
 			c.romData = c.dataROM[op%dataROMWords]
 		case opREADRAM, opREADRAM | immediate:
 			if op.middle() < 3 {
-				c.ramData = withByte(c.ramData, op.middle(), *c.ramByte(op))
+				c.ramData = cart.WithByte(c.ramData, op.middle(), *c.ramByte(op))
 			}
 		case opWRITERAM, opWRITERAM | immediate:
 			if op.middle() < 3 {

@@ -1,5 +1,7 @@
 package cx4
 
+import "github.com/snesbench/snesbench/pkg/machine/internal/cart"
+
 // The console's ports. Those of several bytes are little-endian.
 const (
 	portDMASource  = 0x7F40
@@ -40,8 +42,6 @@ func flag(set bool, bit uint8) uint8 {
 	return 0
 }
 
-func byteOf(word uint32, index int) uint8 { return uint8(word >> (8 * index)) }
-
 func (c *Cx4) status() uint8 {
 	return flag(c.suspended, statusSuspended) | flag(c.irqFlag, statusIRQ) | flag(c.busy(), statusBusy) | flag(c.hasBus(), statusHasBus)
 }
@@ -50,7 +50,7 @@ func (c *Cx4) readPort(port int) uint8 {
 	switch {
 	case port >= portRegisters:
 		if at := port % registersSpan; at < 3*len(c.r) {
-			return byteOf(c.r[at/3], at%3)
+			return cart.ByteOf(c.r[at/3], at%3)
 		}
 		return 0
 	case port >= portVectors:
@@ -60,19 +60,19 @@ func (c *Cx4) readPort(port int) uint8 {
 	case port >= portStop:
 		return c.status()
 	case port < portDMALength:
-		return byteOf(c.dma.source, port-portDMASource)
+		return cart.ByteOf(c.dma.source, port-portDMASource)
 	case port < portDMATarget:
-		return byteOf(uint32(c.dma.length), port-portDMALength)
+		return cart.ByteOf(uint32(c.dma.length), port-portDMALength)
 	case port <= portDMAStart:
-		return byteOf(c.dma.target, port-portDMATarget)
+		return cart.ByteOf(c.dma.target, port-portDMATarget)
 	case port == portPreload:
 		return c.cache.current
 	case port < portLocks:
-		return byteOf(c.cache.base, port-portBase)
+		return cart.ByteOf(c.cache.base, port-portBase)
 	case port == portLocks:
 		return flag(c.cache.pages[0].locked, 1) | flag(c.cache.pages[1].locked, 2)
 	case port < portStart:
-		return byteOf(uint32(c.startPage), port-portPage)
+		return cart.ByteOf(uint32(c.startPage), port-portPage)
 	case port == portStart:
 		return c.startPC
 	case port == portWaitStates:
@@ -87,7 +87,7 @@ func (c *Cx4) writePort(port int, value uint8) {
 	switch {
 	case port >= portRegisters:
 		if at := port % registersSpan; at < 3*len(c.r) {
-			c.r[at/3] = withByte(c.r[at/3], uint(at%3), value)
+			c.r[at/3] = cart.WithByte(c.r[at/3], uint(at%3), value)
 		}
 	case port >= portVectors:
 		c.vectors[port-portVectors] = value
@@ -103,11 +103,11 @@ func (c *Cx4) writePort(port int, value uint8) {
 func (c *Cx4) writeDMAPort(port int, value uint8) {
 	switch d := &c.dma; {
 	case port < portDMALength:
-		d.source = withByte(d.source, uint(port-portDMASource), value)
+		d.source = cart.WithByte(d.source, uint(port-portDMASource), value)
 	case port < portDMATarget:
-		d.length = uint16(withByte(uint32(d.length), uint(port-portDMALength), value))
+		d.length = uint16(cart.WithByte(uint32(d.length), uint(port-portDMALength), value))
 	default:
-		d.target = withByte(d.target, uint(port-portDMATarget), value)
+		d.target = cart.WithByte(d.target, uint(port-portDMATarget), value)
 		if port == portDMAStart && !c.running && !d.active {
 			d.active, d.moved = true, 0
 		}
@@ -119,11 +119,11 @@ func (c *Cx4) writeProgramPort(port int, value uint8) {
 	case port == portPreload:
 		c.cache.current, c.cache.preload = value&1, !c.running
 	case port < portLocks:
-		c.cache.base = withByte(c.cache.base, uint(port-portBase), value)
+		c.cache.base = cart.WithByte(c.cache.base, uint(port-portBase), value)
 	case port == portLocks:
 		c.cache.pages[0].locked, c.cache.pages[1].locked = value&1 != 0, value&2 != 0
 	case port < portStart:
-		c.startPage = uint16(withByte(uint32(c.startPage), uint(port-portPage), value)) & pageMask
+		c.startPage = uint16(cart.WithByte(uint32(c.startPage), uint(port-portPage), value)) & pageMask
 	default:
 		if c.startPC = value; !c.running {
 			c.running, c.page, c.pc = true, c.startPage, value

@@ -130,6 +130,9 @@ func (c *Cartridge) Case(format string, args ...any) {
 	c.cases = append(c.cases, span{fmt.Sprintf(format, args...), c.logged})
 }
 
+// HasRAM reports whether the header gives the cartridge RAM.
+func (c *Cartridge) HasRAM() bool { return c.header.RAMSize > 0 }
+
 // Cases is how many there are.
 func (c *Cartridge) Cases() int { return len(c.cases) }
 

@@ -86,6 +86,9 @@ func (c *Cartridge) ReadByDMA(address uint32, count int, fixed bool) {
 	c.logged += count
 }
 
+// Logs counts bytes that the steps before it have sent to $2180 in a way of their own.
+func (c *Cartridge) Logs(count int) { c.logged += count }
+
 // Delay lets at least this many master clocks pass, up to two million.
 func (c *Cartridge) Delay(clocks int) {
 	const turn = 36

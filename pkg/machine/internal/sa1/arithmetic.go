@@ -1,5 +1,7 @@
 package sa1
 
+import "github.com/snesbench/snesbench/pkg/machine/internal/cart"
+
 // The bits of MCNT.
 const (
 	mcntDivide = 0x01
@@ -23,11 +25,11 @@ func (m *arithmetic) write(port uint16, value uint8) {
 			m.result = 0
 		}
 	case portMA, portMA + 1:
-		setByte(&m.a, port-portMA, value)
+		m.a = cart.WithByte(m.a, port-portMA, value)
 	case portMB:
-		setByte(&m.b, 0, value)
+		m.b = cart.WithByte(m.b, 0, value)
 	default:
-		setByte(&m.b, 1, value)
+		m.b = cart.WithByte(m.b, 1, value)
 		m.calculate()
 	}
 }

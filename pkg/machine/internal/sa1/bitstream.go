@@ -1,5 +1,7 @@
 package sa1
 
+import "github.com/snesbench/snesbench/pkg/machine/internal/cart"
+
 // The bits of VBD.
 const (
 	vbdLength        = 0x0F // 0 means 16
@@ -20,7 +22,7 @@ func (b *bitStream) write(port uint16, value uint8) {
 		}
 		return
 	}
-	if setByte(&b.address, port-portVDA, value); port == portVDA+2 {
+	if b.address = cart.WithByte(b.address, port-portVDA, value); port == portVDA+2 {
 		b.bit = 0
 	}
 }

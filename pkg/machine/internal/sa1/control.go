@@ -1,5 +1,7 @@
 package sa1
 
+import "github.com/snesbench/snesbench/pkg/machine/internal/cart"
+
 // The bits of CCNT and SCNT.
 const (
 	messageBits = 0x0F
@@ -53,11 +55,11 @@ func (c *control) cfr() uint8 { return c.ownFlags | c.ccnt&messageBits }
 func (c *control) ownVector(address uint32) (value uint8, ok bool) {
 	switch address &^ 1 {
 	case vectorReset:
-		return byteOf(c.crv, address&1), true
+		return cart.ByteOf(c.crv, address&1), true
 	case vectorNMI, vectorEmulationNMI:
-		return byteOf(c.cnv, address&1), true
+		return cart.ByteOf(c.cnv, address&1), true
 	case vectorIRQ, vectorEmulationIRQ:
-		return byteOf(c.civ, address&1), true
+		return cart.ByteOf(c.civ, address&1), true
 	}
 	return 0, false
 }
@@ -66,9 +68,9 @@ func (c *control) ownVector(address uint32) (value uint8, ok bool) {
 func (c *control) consoleVector(address uint32) (value uint8, ok bool) {
 	switch address &^ 1 {
 	case vectorNMI:
-		return byteOf(c.snv, address&1), c.scnt&scntNMIVector != 0
+		return cart.ByteOf(c.snv, address&1), c.scnt&scntNMIVector != 0
 	case vectorIRQ:
-		return byteOf(c.siv, address&1), c.scnt&scntIRQVector != 0
+		return cart.ByteOf(c.siv, address&1), c.scnt&scntIRQVector != 0
 	}
 	return 0, false
 }

@@ -1,5 +1,7 @@
 package sa1
 
+import "github.com/snesbench/snesbench/pkg/machine/internal/cart"
+
 const addressMask = 1<<24 - 1
 
 // The bits of DCNT.
@@ -38,7 +40,7 @@ func (d *dma) writeDCNT(value uint8) {
 func (s *SA1) writeDDA(index uint16, value uint8) {
 	const lastOfIRAM, lastOfBWRAM = 1, 2
 	d := &s.dma
-	setByte(&d.destination, index, value)
+	d.destination = cart.WithByte(d.destination, index, value)
 	switch {
 	case d.dcnt&dcntEnable == 0:
 	case d.dcnt&dcntConvert != 0:

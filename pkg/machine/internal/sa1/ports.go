@@ -1,5 +1,7 @@
 package sa1
 
+import "github.com/snesbench/snesbench/pkg/machine/internal/cart"
+
 // The registers. One of several bytes is named by its first.
 const (
 	portCCNT  = 0x2200
@@ -49,14 +51,6 @@ const (
 	topBit = 0x80
 )
 
-func byteOf[R uint16 | uint32 | uint64, I uint16 | uint32](register R, index I) uint8 {
-	return uint8(register >> (8 * index))
-}
-
-func setByte[R uint16 | uint32](register *R, index uint16, value uint8) {
-	*register = *register&^(0xFF<<(8*index)) | R(value)<<(8*index)
-}
-
 // remap sets a register on which the processor's page tables depend.
 func remap[R uint8 | bool](s *SA1, register *R, value R) {
 	if *register != value {
@@ -78,11 +72,11 @@ func (s *SA1) writeConsolePort(port uint16, value uint8) {
 	case portSIC:
 		c.consoleFlags &^= value
 	case portCRV, portCRV + 1:
-		setByte(&c.crv, port-portCRV, value)
+		c.crv = cart.WithByte(c.crv, port-portCRV, value)
 	case portCNV, portCNV + 1:
-		setByte(&c.cnv, port-portCNV, value)
+		c.cnv = cart.WithByte(c.cnv, port-portCNV, value)
 	case portCIV, portCIV + 1:
-		setByte(&c.civ, port-portCIV, value)
+		c.civ = cart.WithByte(c.civ, port-portCIV, value)
 	case portCXB, portCXB + 1, portCXB + 2, portCXB + 3:
 		if bank := &s.mapper.romBanks[port-portCXB]; *bank != value {
 			remap(s, bank, value)
@@ -118,9 +112,9 @@ func (s *SA1) writePort(port uint16, value uint8) {
 		c.ownFlags &^= value
 		s.raise(0)
 	case portSNV, portSNV + 1:
-		setByte(&c.snv, port-portSNV, value)
+		c.snv = cart.WithByte(c.snv, port-portSNV, value)
 	case portSIV, portSIV + 1:
-		setByte(&c.siv, port-portSIV, value)
+		c.siv = cart.WithByte(c.siv, port-portSIV, value)
 	case portTMC, portCTR, portHCNT, portHCNT + 1, portVCNT, portVCNT + 1:
 		s.writeTimer(port, value)
 	case portBMAP:
@@ -134,7 +128,7 @@ func (s *SA1) writePort(port uint16, value uint8) {
 	case portDCNT:
 		s.dma.writeDCNT(value)
 	case portDTC, portDTC + 1:
-		setByte(&s.dma.count, port-portDTC, value)
+		s.dma.count = cart.WithByte(s.dma.count, port-portDTC, value)
 	case portVBD, portVDA, portVDA + 1, portVDA + 2:
 		s.bitStream.write(port, value)
 	default:
@@ -150,7 +144,7 @@ func (s *SA1) writeSharedPort(port uint16, value uint8) {
 	case portCDMA:
 		s.dma.writeCDMA(value)
 	case portSDA, portSDA + 1, portSDA + 2:
-		setByte(&s.dma.source, port-portSDA, value)
+		s.dma.source = cart.WithByte(s.dma.source, port-portSDA, value)
 	case portDDA, portDDA + 1, portDDA + 2:
 		s.writeDDA(port-portDDA, value)
 	}
@@ -165,11 +159,11 @@ func (s *SA1) readPort(port uint16) uint8 {
 		s.latchTimer()
 		return uint8(s.timer.hcr)
 	case portHCR + 1:
-		return byteOf(s.timer.hcr, port-portHCR)
+		return cart.ByteOf(s.timer.hcr, port-portHCR)
 	case portVCR, portVCR + 1:
-		return byteOf(s.timer.vcr, port-portVCR)
+		return cart.ByteOf(s.timer.vcr, port-portVCR)
 	case portMR, portMR + 1, portMR + 2, portMR + 3, portMR + 4:
-		return byteOf(s.arithmetic.result, port-portMR)
+		return cart.ByteOf(s.arithmetic.result, port-portMR)
 	case portOF:
 		return s.arithmetic.overflow
 	case portVDP, portVDP + 1:

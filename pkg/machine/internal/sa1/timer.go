@@ -1,6 +1,9 @@
 package sa1
 
-import "github.com/snesbench/snesbench/pkg/clock"
+import (
+	"github.com/snesbench/snesbench/pkg/clock"
+	"github.com/snesbench/snesbench/pkg/machine/internal/cart"
+)
 
 // The bits of TMC.
 const (
@@ -77,9 +80,9 @@ func (s *SA1) writeTimer(port uint16, value uint8) {
 	case portCTR:
 		s.setCounters(0, 0)
 	case portHCNT, portHCNT + 1:
-		setByte(&t.hcnt, port-portHCNT, value)
+		t.hcnt = cart.WithByte(t.hcnt, port-portHCNT, value)
 	default:
-		setByte(&t.vcnt, port-portVCNT, value)
+		t.vcnt = cart.WithByte(t.vcnt, port-portVCNT, value)
 	}
 	s.planTimer()
 }
