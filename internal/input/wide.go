@@ -77,11 +77,6 @@ func (r *Recording) Frame(frame int) pad.Frame {
 	return pad.FrameOf(row, max(len(row)/pad.Words(r.Bytes), 1))
 }
 
-// Row is a frame's words as Add takes them.
-func (r *Recording) Row(frame int) []uint16 {
-	return r.Frame(frame).Append(nil, max(r.Players, pad.MinPlayers), pad.Words(r.Bytes))
-}
-
 // Fit checks that the recording can play a game with these controls.
 func (r *Recording) Fit(controls *Controls) error {
 	switch {

@@ -2,6 +2,7 @@ package external
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -48,19 +49,23 @@ func (g *Instance) Listing() (fields []Field, err error) {
 func (g *Instance) Fields() (numbers []sim.Field, err error) {
 	fields, err := g.Listing()
 	for _, field := range fields {
-		value, err := strconv.ParseInt(field.Value, 10, 64)
-		if flag, notFlag := strconv.ParseBool(field.Value); err != nil && notFlag == nil && len(field.Value) > 1 {
-			if err = nil; flag {
-				value = 1
-			}
-		} else if err != nil && strings.HasPrefix(field.Value, "0x") {
-			value, err = strconv.ParseInt(field.Value, 0, 64)
-		}
-		if err == nil {
+		if value, ok := asNumber(strings.ToLower(field.Value)); ok {
 			numbers = append(numbers, sim.Field{Name: field.Name, Value: value})
 		}
 	}
 	return numbers, err
+}
+
+func asNumber(text string) (int64, bool) {
+	if flag := slices.Index([]string{"false", "true"}, text); flag >= 0 {
+		return int64(flag), true
+	}
+	base := 10
+	if digits, hex := strings.CutPrefix(text, "0x"); hex {
+		text, base = digits, 16
+	}
+	value, err := strconv.ParseInt(text, base, 64)
+	return value, err == nil
 }
 
 // FlipBit asks the program, which alone knows its fields.
