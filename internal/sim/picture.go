@@ -61,3 +61,8 @@ func (p Picture) Image() *image.RGBA {
 	}
 	return img
 }
+
+// Equal reports whether two pictures of one game are the same.
+func (p Picture) Equal(other Picture) bool {
+	return p.Width == other.Width && slices.Equal(p.BGR555, other.BGR555) && slices.Equal(p.RGB888, other.RGB888)
+}

@@ -1,0 +1,219 @@
+// Package lag measures a game's own frames from a press to the picture. At
+// moments throughout a play it forks the state, and plays on with and without a button.
+package lag
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/snesbench/snesbench/internal/pad"
+	"github.com/snesbench/snesbench/internal/sim"
+)
+
+// The method, unless a job says otherwise.
+const (
+	DefaultMoments = 16
+	DefaultWithin  = 12
+)
+
+// The most that a job may ask for.
+const (
+	MaxMoments = 1000
+	MaxWithin  = 120
+)
+
+// settleFrames have every pad released before a press, so that the game takes it for a new one.
+const settleFrames = 4
+
+const (
+	playSlot = iota
+	forkSlot
+)
+
+var buttons = []struct {
+	name string
+	bit  uint16
+}{
+	{"up", pad.Up}, {"down", pad.Down}, {"left", pad.Left}, {"right", pad.Right}, {"a", pad.A}, {"b", pad.B},
+	{"x", pad.X}, {"y", pad.Y}, {"l", pad.L}, {"r", pad.R}, {"start", pad.Start}, {"select", pad.Select},
+}
+
+// Job is a play in which to try the buttons.
+type Job struct {
+	Game *sim.Game
+	// Script plays between the moments, for Frames frames.
+	Script func(frame int) sim.Inputs
+	Frames int
+	// Moments is how many forks are spread over them, and Within how many frames each press is held.
+	Moments, Within int
+	// Progress, if set, is told how many moments are done.
+	Progress func(moments int)
+}
+
+// Lag sums up some presses. It is 0 if the frame of a press already shows it.
+type Lag struct {
+	// Frames is the least of any press, since a game also makes its players wait on purpose. It is nil if none showed.
+	Frames *int `json:"frames"`
+	// Moments[n] counts the moments at which the least was n.
+	Moments []int `json:"moments_by_frames"`
+}
+
+// Button is the lag of one button.
+type Button struct {
+	Button string `json:"button"`
+	Lag
+}
+
+// Player is the lag of one player's quickest button.
+type Player struct {
+	Player int `json:"player"`
+	Lag
+	Buttons []Button `json:"buttons"`
+}
+
+// Result has the lag of the quickest player too.
+type Result struct {
+	Game sim.Description `json:"game"`
+	Lag
+	Players []Player `json:"players"`
+	// At has the frames at which the state was forked.
+	At       []int    `json:"forked_at"`
+	Within   int      `json:"within"`
+	Warnings []string `json:"warnings,omitempty"`
+}
+
+// add takes one moment's frames, which are within or more if nothing showed.
+func (l *Lag) add(frames, within int) {
+	if l.Moments == nil {
+		l.Moments = []int{}
+	}
+	if frames >= within {
+		return
+	}
+	for len(l.Moments) <= frames {
+		l.Moments = append(l.Moments, 0)
+	}
+	if l.Moments[frames]++; l.Frames == nil || frames < *l.Frames {
+		l.Frames = &frames
+	}
+}
+
+// Answered counts the moments at which a press showed.
+func (l Lag) Answered() (moments int) {
+	for _, count := range l.Moments {
+		moments += count
+	}
+	return moments
+}
+
+// Usual is the lag of the most moments. Some press must have shown.
+func (l Lag) Usual() int { return slices.Index(l.Moments, slices.Max(l.Moments)) }
+
+// Measure tries every button of every player at each moment.
+func Measure(ctx context.Context, job Job) (Result, error) {
+	r := Result{Game: job.Game.Description, Players: make([]Player, job.Game.Players()), Within: job.Within}
+	for i := range r.Players {
+		r.Players[i].Player = i + 1
+		for _, b := range buttons {
+			r.Players[i].Buttons = append(r.Players[i].Buttons, Button{Button: b.name})
+		}
+	}
+	halt, err := job.eachMoment(ctx, func(f *fork) error {
+		ofAll := job.Within
+		for i := range r.Players {
+			player, ofPlayer := &r.Players[i], job.Within
+			for j, b := range buttons {
+				frames, err := f.try(i, b.bit, job.Within)
+				if err != nil {
+					return err
+				}
+				player.Buttons[j].add(frames, job.Within)
+				ofPlayer = min(ofPlayer, frames)
+			}
+			player.add(ofPlayer, job.Within)
+			ofAll = min(ofAll, ofPlayer)
+		}
+		r.add(ofAll, job.Within)
+		r.At = append(r.At, f.frame)
+		return nil
+	})
+	r.Warnings = r.warnings(halt)
+	return r, err
+}
+
+// Least is Measure's Frames alone, which takes far fewer frames to find.
+func Least(ctx context.Context, job Job) (least *int, _ error) {
+	_, err := job.eachMoment(ctx, func(f *fork) error {
+		for player := range job.Game.Players() {
+			for _, b := range buttons {
+				within := *cmp.Or(least, &job.Within)
+				if frames, err := f.try(player, b.bit, within); err != nil {
+					return err
+				} else if frames < within {
+					least = &frames
+				}
+			}
+		}
+		return nil
+	})
+	return least, err
+}
+
+func (r Result) warnings(halt string) (warnings []string) {
+	const remedy = "start in play with --script or --load-state"
+	switch {
+	case r.Frames == nil:
+		warnings = append(warnings, fmt.Sprintf("no press changed the picture within %d frames, as in a game's intro: %s", r.Within, remedy))
+	case r.Usual() != *r.Frames:
+		warnings = append(warnings, fmt.Sprintf("the lag was %d at only %d of the %d moments at which a press showed, and most often %d: a menu may differ from play, so %s, and give fewer --frames",
+			*r.Frames, r.Moments[*r.Frames], r.Answered(), r.Usual(), remedy))
+	case r.Answered()*4 < len(r.At):
+		warnings = append(warnings, fmt.Sprintf("a press showed at only %d of %d moments, so the game may be quicker in play: %s", r.Answered(), len(r.At), remedy))
+	}
+	if halt != "" {
+		warnings = append(warnings, halt)
+	}
+	return warnings
+}
+
+// moments are even and odd in turn, since a game may read the pads only on every other frame.
+func (j Job) moments() []int {
+	var frames []int
+	for i := range j.Moments {
+		frame := int(int64(j.Frames) * int64(i) / int64(max(j.Moments-1, 1)))
+		if j.Moments == 1 {
+			frame = j.Frames
+		}
+		frames = append(frames, min(frame&^1|i&1, j.Frames))
+	}
+	slices.Sort(frames)
+	return slices.Compact(frames)
+}
+
+// eachMoment also says how the game had crashed by the end, if it had.
+func (j Job) eachMoment(ctx context.Context, visit func(*fork) error) (halt string, err error) {
+	game, err := j.Game.New(sim.Options{})
+	if err != nil {
+		return "", err
+	}
+	defer func() { err = errors.Join(err, game.Close()) }()
+	frame := 0
+	for done, moment := range j.moments() {
+		for ; frame < moment; frame++ {
+			if err := cmp.Or(ctx.Err(), game.Advance(j.Script(frame), false)); err != nil {
+				return "", err
+			}
+		}
+		halt = sim.HaltOf(game)
+		if err := forkAt(ctx, game, frame, visit); err != nil {
+			return "", fmt.Errorf("frame %d: %w", frame, err)
+		}
+		if j.Progress != nil {
+			j.Progress(done + 1)
+		}
+	}
+	return halt, nil
+}
