@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -23,7 +24,7 @@ func newLagCommand() *cobra.Command {
 		Long: `Measure how many frames a game takes to show a press, for each player and button.
 The bots play, unless --inputs is given. At moments spread over that play the state is
 forked, and played on with and without each button. A lag of 0 means that the frame
-which reads the press shows it. The least lag is what --run-ahead can hide.`,
+which reads the press shows it. Each figure is the median of the moments.`,
 		Example: `  snesbench lag
   snesbench lag --rom game.sfc --script fight.script --duration 20s
   snesbench lag --rom game.sfc --load-state fight.state --frames 0`,
@@ -36,7 +37,7 @@ which reads the press shows it. The least lag is what --run-ahead can hide.`,
 			if err != nil {
 				return err
 			}
-			bar := newProgress(cmd, "lag", min(job.Moments, s.Spec.Frames+1), "moments")
+			bar := newProgress(cmd, "lag", min(job.Moments, max(s.Spec.Frames, 1)), "moments")
 			job.Game, job.Script, job.Frames, job.Progress = s.Game, s.Script(), s.Spec.Frames, bar.set
 			result, err := lag.Measure(cmd.Context(), job)
 			bar.finish()
@@ -54,9 +55,9 @@ which reads the press shows it. The least lag is what --run-ahead can hide.`,
 }
 
 func writeLag(w io.Writer, r lag.Result, frameSeconds float64) {
-	fmt.Fprintf(w, "%s: frames from a press to the picture, the least of %d moments\n\n", r.Game, len(r.At))
+	fmt.Fprintf(w, "%s: frames from a press to the picture, the median of %d moments\n\n", r.Game, len(r.At))
 	t := table{textColumns: 1}
-	heading := []string{"", "any"}
+	heading := []string{"", "quickest"}
 	for _, b := range r.Players[0].Buttons {
 		heading = append(heading, b.Button)
 	}
@@ -76,12 +77,22 @@ func writeLag(w io.Writer, r lag.Result, frameSeconds float64) {
 	}
 	t.write(w)
 	fmt.Fprintf(w, "\nA dash marks a button that never showed within %d frames.\n", r.Within)
+	if r.Frames == nil {
+		return
+	}
+	var spread []string
+	for frames, moments := range r.Moments {
+		if moments > 0 {
+			spread = append(spread, fmt.Sprintf("%d at %d", frames, moments))
+		}
+	}
+	fmt.Fprintf(w, "The game's own lag is %d (%.1f ms). It was %s of the moments.\n", *r.Frames, 1000*frameSeconds*float64(*r.Frames), strings.Join(spread, ", "))
 	switch {
-	case r.Frames == nil:
-	case *r.Frames == 0:
-		fmt.Fprintf(w, "A press showed at once at %d of the moments, so --run-ahead has nothing to hide.\n", r.Moments[0])
+	case r.RunAhead > 0:
+		fmt.Fprintf(w, "--run-ahead %d is safe.\n", r.RunAhead)
+	case *r.Frames > 0:
+		fmt.Fprintln(w, "Presses showed at once too often for any --run-ahead to be safe. If that was in menus, start in play with --script or --load-state.")
 	default:
-		fmt.Fprintf(w, "The game's own lag is %d (%.1f ms), as at %d of the moments: --run-ahead %[1]d hides it.\n",
-			*r.Frames, 1000*frameSeconds*float64(*r.Frames), r.Moments[*r.Frames])
+		fmt.Fprintln(w, "--run-ahead has nothing to hide.")
 	}
 }

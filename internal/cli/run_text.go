@@ -27,7 +27,7 @@ var (
 		{"response_p95_ms", "response p95 ms"}, {"late_frames_per_minute", "late/min"}, {"rtt_p50_ms", "rtt p50 ms"}, {"rtt_p99_ms", "rtt p99 ms"},
 		{"rollback_depth_p99", "depth p99"}, {"fps", "fps"}, {"stalls", "stalls"}, {"longest_freeze_ms", "freeze ms"},
 		{"rollbacks", "rollbacks"}, {"max_rollback_depth", "deepest"}, {"right_input_pct", "right %"},
-		{"loss_pct", "loss %"}, {"worst_link_loss_pct", "lossiest link %"}, {"wrong_frames_pct", "wrong frames %"}, {"behind_ms", "behind host ms"},
+		{"loss_pct", "loss %"}, {"worst_link_loss_pct", "lossiest link %"}, {"wrong_frames_pct", "wrong frames %"}, {"behind_ms", "behind host ms"}, {"hidden_lag_ms", "lag hidden ms"},
 		{"leaves", "dropped"}, {"resyncs", "resyncs"}, {"resync_ms", "resync ms"},
 	}
 )
@@ -144,7 +144,11 @@ func writeSetUp(w io.Writer, s spec.Spec) {
 	if s.Opening != nil {
 		fmt.Fprintf(w, "script    %s\n", s.Opening)
 	}
-	fmt.Fprintf(w, "netcode   %s, input delay %s, prediction limit %d\n", s.DescribeNetcode(), s.Get("input-delay"), s.PredictionLimit)
+	fmt.Fprintf(w, "netcode   %s, input delay %s, prediction limit %d", s.DescribeNetcode(), s.Get("input-delay"), s.PredictionLimit)
+	if s.RunsAhead() {
+		fmt.Fprintf(w, ", run-ahead %s", s.Get("run-ahead"))
+	}
+	fmt.Fprintln(w)
 }
 
 // writeEffects says when each player's input first changed the picture.

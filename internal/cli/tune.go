@@ -60,6 +60,7 @@ If nothing meets the limits, the nearest setting is shown, with exit status 3.`,
 	flags.IntVar(&f.seeds, "seeds", 0, "play each setting on `N` seeds, from --seed up (default 10, or fewer for long matches)")
 	f.settings.add(cmd, without(matchSettings, "input-delay", "prediction-limit"), settingsAbout(spec.Computers), []string{"link"})
 	flags.Lookup("bot").DefValue = tune.Bot
+	flags.Lookup("run-ahead").Usage = "weigh hiding up to `N` frames of the game's own lag, or auto for all that lag calls safe"
 	return cmd
 }
 

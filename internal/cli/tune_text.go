@@ -28,7 +28,11 @@ func writeTuning(w io.Writer, r tune.Result) {
 	if !r.Met {
 		verdict = "Nothing meets the limits. Nearest"
 	}
-	fmt.Fprintf(w, "%s: input delay %d, prediction limit %d\n", verdict, best.InputDelay, best.PredictionLimit)
+	fmt.Fprintf(w, "%s: input delay %d, prediction limit %d", verdict, best.InputDelay, best.PredictionLimit)
+	if r.RunAheads != nil {
+		fmt.Fprintf(w, ", run-ahead %d", best.RunAhead)
+	}
+	fmt.Fprintln(w)
 	writeMisses(w, best)
 	if whole := r.WholeTrace; whole != nil && whole.Met {
 		fmt.Fprintf(w, "It also meets the limits over all %d frames of the trace %s.\n", whole.Frames, whole.Link)
@@ -38,6 +42,9 @@ func writeTuning(w io.Writer, r tune.Result) {
 	}
 	if len(r.Links) > 1 {
 		writeDelayByRoundTrip(w, r.Links)
+	}
+	if r.RunAheads != nil {
+		writeRunAheads(w, r)
 	}
 	fmt.Fprintf(w, "\nWho pays%s:\n  %s\n\n", where, strings.Join(r.WhoPays, "\n  "))
 	fmt.Fprintf(w, "The frontier of lag against CPU: %s means, ± their 95%% intervals, or = where\nevery seed gave the same. The deepest rollback is that of any seed.\n", whose)
@@ -107,6 +114,24 @@ func writeDelayByRoundTrip(w io.Writer, links []*tune.Link) {
 	for _, link := range links {
 		t.add(link.Name, fmt.Sprintf("%.1f", link.RTTMedianMS), fmt.Sprintf("%.1f", link.RTTP99MS),
 			strconv.Itoa(link.Alone.InputDelay), strconv.Itoa(link.Alone.PredictionLimit), limitsWord(link.Alone))
+	}
+	t.write(w)
+}
+
+func writeRunAheads(w io.Writer, r tune.Result) {
+	fmt.Fprint(w, "\nThe best setting for each run-ahead:\n")
+	figures, _ := figure.AllNamed([]string{"input_lag_ms", "hidden_lag_ms", "late_frames_per_minute", "cpu_pct"})
+	var t table
+	t.add("", "run-ahead", "delay", "limit", "input lag ms", "lag hidden ms", "late/min", "CPU %", "limits")
+	for _, p := range r.RunAheads {
+		row := []string{"", strconv.Itoa(p.RunAhead), strconv.Itoa(p.InputDelay), strconv.Itoa(p.PredictionLimit)}
+		if p == r.Recommended {
+			row[0] = ">"
+		}
+		for _, f := range figures {
+			row = append(row, p.Figures[f.Name].Format(f.MeanDecimals()))
+		}
+		t.add(append(row, limitsWord(p))...)
 	}
 	t.write(w)
 }

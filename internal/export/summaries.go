@@ -64,7 +64,7 @@ var (
 
 func newSummaries(axes []sweepdir.Axis, widest telemetry.Shape, timings bool) *summaries {
 	s := &summaries{settings: settingFields(axes, widest), timings: timings, widest: widest}
-	results := slices.Concat(outcomeFields(), figureFields(widest))
+	results := slices.Concat(outcomeFields(), figureFields(widest, slices.ContainsFunc(axes, func(axis sweepdir.Axis) bool { return axis.Name == store.RunAhead })))
 	for i, result := range results {
 		if slices.ContainsFunc(s.settings, func(f field[subject]) bool { return f.name == result.name }) {
 			results[i].name = finalPrefix + result.name
@@ -142,7 +142,7 @@ func settingFields(axes []sweepdir.Axis, widest telemetry.Shape) []field[subject
 // takenNames are the columns that a recipe's own label must not displace. The
 // results that are settings too give way instead, and become final_NAME.
 func takenNames(widest telemetry.Shape) map[string]bool {
-	columns := slices.Concat(columnsOf(outcomeFields()), columnsOf(figureFields(widest)), columnsOf(hostFields()), columnsOf(timingFields()))
+	columns := slices.Concat(columnsOf(outcomeFields()), columnsOf(figureFields(widest, true)), columnsOf(hostFields()), columnsOf(timingFields()))
 	if !widest.IsZero() {
 		columns = append(columns, columnsOf(roleFields)...)
 	}
@@ -187,9 +187,9 @@ func outcomeFields() []field[subject] {
 }
 
 // figureFields give the peer's figures or, without a peer, the worst one's.
-func figureFields(widest telemetry.Shape) (fields []field[subject]) {
+func figureFields(widest telemetry.Shape, ahead bool) (fields []field[subject]) {
 	for _, f := range figure.All() {
-		if widest.IsZero() && f.Session {
+		if widest.IsZero() && f.Session || f.Ahead && !ahead {
 			continue
 		}
 		k := decimal

@@ -27,6 +27,8 @@ type Figure struct {
 	Among Peers
 	// Session figures exist only in a log of format 2.
 	Session bool
+	// Ahead figures exist only if some peer ran ahead.
+	Ahead bool
 	// Visual figures exist only when pictures were compared.
 	Visual bool
 	// Leading figures come first in a table.

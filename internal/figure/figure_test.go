@@ -11,7 +11,7 @@ import (
 
 func TestEveryNumberOfTheSummaryIsAFigure(t *testing.T) {
 	var inJSON map[string]json.RawMessage
-	text, _ := json.Marshal(telemetry.PeerSummary{WholeMatch: &telemetry.WholeMatch{}, Visual: &telemetry.Visual{}, SessionFigures: &telemetry.SessionFigures{}})
+	text, _ := json.Marshal(telemetry.PeerSummary{WholeMatch: &telemetry.WholeMatch{}, Visual: &telemetry.Visual{}, SessionFigures: &telemetry.SessionFigures{}, AheadFigures: &telemetry.AheadFigures{}})
 	if err := json.Unmarshal(text, &inJSON); err != nil {
 		t.Fatal(err)
 	}
@@ -42,7 +42,7 @@ func TestASummaryByTheFirstRulesLacksTheNewerFigures(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, f := range All() {
-		if missing := f.Leading || f.Visual || f.lack == noCosts || f.Session; (f.Cell(&peer) == "-") != missing {
+		if missing := f.Leading || f.Visual || f.lack == noCosts || f.Session || f.Ahead; (f.Cell(&peer) == "-") != missing {
 			t.Errorf("%s is %s", f.Name, f.Cell(&peer))
 		}
 	}

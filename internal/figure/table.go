@@ -10,6 +10,7 @@ const (
 	noPictures  = "pictures are compared only with --visual"
 	noGroup     = "the match had two players, and no spectators, leaving or resync"
 	noSpectator = "no spectator saw a frame: add one with --spectators"
+	noAhead     = "no peer ran ahead: give --run-ahead"
 	tooOld      = "the summary is older than this figure: run the match again"
 )
 
@@ -69,7 +70,7 @@ var all = []Figure{
 	},
 	{
 		Name: "right_input_pct", Label: "frames shown with the right input", Unit: "%", Decimals: 1, HigherIsBetter: true, lack: noFrames,
-		Meaning: "The share of confirmed frames that were first shown with all players' true inputs.",
+		Meaning: "The share of confirmed frames that were first shown with all players' true inputs, those that were run ahead beyond the game's least lag included.",
 	},
 	{
 		Name: "input_delay", Label: "input delay at the end", Unit: "frames",
@@ -214,5 +215,9 @@ var all = []Figure{
 	{
 		Name: "worst_link_loss_pct", Label: "loss on the lossiest link", Unit: "%", Decimals: 1, Session: true, lack: noGroup,
 		Meaning: "The highest incoming loss from any one other player, which loss_pct thins out among the good links.",
+	},
+	{
+		Name: "hidden_lag_ms", Label: "game's own lag hidden", Unit: "ms", Decimals: 1, HigherIsBetter: true, Ahead: true, lack: noAhead,
+		Meaning: "How much sooner running ahead shows a press, on average, which is never more than the game's own lag. The input lag and the time from press to picture leave that lag out, and so do not fall.",
 	},
 }

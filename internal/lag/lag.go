@@ -15,7 +15,7 @@ import (
 
 // The method, unless a job says otherwise.
 const (
-	DefaultMoments = 16
+	DefaultMoments = 24
 	DefaultWithin  = 12
 )
 
@@ -53,14 +53,6 @@ type Job struct {
 	Progress func(moments int)
 }
 
-// Lag sums up some presses. It is 0 if the frame of a press already shows it.
-type Lag struct {
-	// Frames is the least of any press, since a game also makes its players wait on purpose. It is nil if none showed.
-	Frames *int `json:"frames"`
-	// Moments[n] counts the moments at which the least was n.
-	Moments []int `json:"moments_by_frames"`
-}
-
 // Button is the lag of one button.
 type Button struct {
 	Button string `json:"button"`
@@ -78,39 +70,14 @@ type Player struct {
 type Result struct {
 	Game sim.Description `json:"game"`
 	Lag
-	Players []Player `json:"players"`
+	// RunAhead is what the lag safely allows.
+	RunAhead int      `json:"run_ahead"`
+	Players  []Player `json:"players"`
 	// At has the frames at which the state was forked.
 	At       []int    `json:"forked_at"`
 	Within   int      `json:"within"`
 	Warnings []string `json:"warnings,omitempty"`
 }
-
-// add takes one moment's frames, which are within or more if nothing showed.
-func (l *Lag) add(frames, within int) {
-	if l.Moments == nil {
-		l.Moments = []int{}
-	}
-	if frames >= within {
-		return
-	}
-	for len(l.Moments) <= frames {
-		l.Moments = append(l.Moments, 0)
-	}
-	if l.Moments[frames]++; l.Frames == nil || frames < *l.Frames {
-		l.Frames = &frames
-	}
-}
-
-// Answered counts the moments at which a press showed.
-func (l Lag) Answered() (moments int) {
-	for _, count := range l.Moments {
-		moments += count
-	}
-	return moments
-}
-
-// Usual is the lag of the most moments. Some press must have shown.
-func (l Lag) Usual() int { return slices.Index(l.Moments, slices.Max(l.Moments)) }
 
 // Measure tries every button of every player at each moment.
 func Measure(ctx context.Context, job Job) (Result, error) {
@@ -140,38 +107,35 @@ func Measure(ctx context.Context, job Job) (Result, error) {
 		r.At = append(r.At, f.frame)
 		return nil
 	})
-	r.Warnings = r.warnings(halt)
+	r.RunAhead, r.Warnings = r.Moments.Safe(), r.warnings(halt)
 	return r, err
 }
 
-// Least is Measure's Frames alone, which takes far fewer frames to find.
-func Least(ctx context.Context, job Job) (least *int, _ error) {
-	_, err := job.eachMoment(ctx, func(f *fork) error {
+// Overall is the Moments of Measure's result alone, which take far fewer frames to find.
+func Overall(ctx context.Context, job Job) (Tally, error) {
+	var overall Lag
+	_, err := job.eachMoment(ctx, func(f *fork) (err error) {
+		least := job.Within
 		for player := range job.Game.Players() {
 			for _, b := range buttons {
-				within := *cmp.Or(least, &job.Within)
-				if frames, err := f.try(player, b.bit, within); err != nil {
+				if least, err = f.try(player, b.bit, least); err != nil {
 					return err
-				} else if frames < within {
-					least = &frames
 				}
 			}
 		}
+		overall.add(least, job.Within)
 		return nil
 	})
-	return least, err
+	return overall.Moments, err
 }
 
 func (r Result) warnings(halt string) (warnings []string) {
 	const remedy = "start in play with --script or --load-state"
-	switch {
-	case r.Frames == nil:
+	switch answered := r.Moments.Total(); {
+	case answered == 0:
 		warnings = append(warnings, fmt.Sprintf("no press changed the picture within %d frames, as in a game's intro: %s", r.Within, remedy))
-	case r.Usual() != *r.Frames:
-		warnings = append(warnings, fmt.Sprintf("the lag was %d at only %d of the %d moments at which a press showed, and most often %d: a menu may differ from play, so %s, and give fewer --frames",
-			*r.Frames, r.Moments[*r.Frames], r.Answered(), r.Usual(), remedy))
-	case r.Answered()*4 < len(r.At):
-		warnings = append(warnings, fmt.Sprintf("a press showed at only %d of %d moments, so the game may be quicker in play: %s", r.Answered(), len(r.At), remedy))
+	case answered*4 < len(r.At):
+		warnings = append(warnings, fmt.Sprintf("a press showed at only %d of %d moments, so the game may differ in play: %s", answered, len(r.At), remedy))
 	}
 	if halt != "" {
 		warnings = append(warnings, halt)
@@ -179,15 +143,20 @@ func (r Result) warnings(halt string) (warnings []string) {
 	return warnings
 }
 
-// moments are even and odd in turn, since a game may read the pads only on every other frame.
+// moments are spread evenly, but over every phase of a game that reads the pads
+// only on each second, third or fourth frame.
 func (j Job) moments() []int {
+	const phases, step = 12, 5
+	if j.Moments == 1 {
+		return []int{j.Frames}
+	}
 	var frames []int
 	for i := range j.Moments {
-		frame := int(int64(j.Frames) * int64(i) / int64(max(j.Moments-1, 1)))
-		if j.Moments == 1 {
-			frame = j.Frames
+		frame := int(int64(j.Frames) * int64(i) / int64(j.Moments))
+		if j.Frames >= phases*j.Moments {
+			frame += i*step%phases - frame%phases
 		}
-		frames = append(frames, min(frame&^1|i&1, j.Frames))
+		frames = append(frames, frame)
 	}
 	slices.Sort(frames)
 	return slices.Compact(frames)

@@ -203,5 +203,8 @@ func caption(s spec.Spec) string {
 	if !delay.Auto && len(delay.Changes) == 0 && !slices.ContainsFunc(s.Players[:s.Game.Players()], differs) {
 		parts = append(parts, fmt.Sprintf("input delay %d", delay.Frames))
 	}
+	if s.RunsAhead() {
+		parts = append(parts, "run-ahead "+s.Get("run-ahead"))
+	}
 	return strings.Join(append(parts, fmt.Sprintf("prediction limit %d", s.PredictionLimit)), "  ·  ")
 }

@@ -35,6 +35,7 @@ type screen struct {
 	// frames are run, which spares all rollbacks.
 	drawFrom int
 	slots    int
+	ahead    int // how much later than its frame each picture is
 	frame    int // the next one that the instance runs
 	// ran holds the inputs that the instance ran each unconfirmed frame with.
 	ran [window]sim.Frame
@@ -67,13 +68,13 @@ func (m *Match) newScreen(game *sim.Game, peer, from int) (*screen, error) {
 		return nil, err
 	}
 	log := logs[0]
-	instance, err := game.NewPeer(peer, log.Spec.Fault)
+	instance, err := log.Spec.NewPeer(game, peer)
 	if err != nil {
 		return nil, errors.Join(err, records.Close())
 	}
 	return &screen{
 		instance: instance, records: records, book: newBook(log, peer), hosted: m.hostLog() != nil,
-		drawFrom: from - leadIn, slots: log.Spec.PredictionLimit + 2,
+		drawFrom: from - leadIn, slots: log.Spec.PredictionLimit + 2, ahead: log.Spec.RunAhead(peer),
 		newSource: func() (*timeline, error) { return m.newTimeline(game, peer, logs...) },
 	}, nil
 }

@@ -83,7 +83,7 @@ func (s *seat) take(ctx context.Context) error {
 		}
 		s.sound = append(s.sound, sound...)
 		if s.truth != nil {
-			if err := s.truth.runTo(ctx, p.Shown); err != nil && !errors.Is(err, io.EOF) {
+			if err := s.truth.runTo(ctx, p.Shown+s.ahead); err != nil && !errors.Is(err, io.EOF) {
 				return err
 			}
 		}
@@ -112,7 +112,7 @@ func (s *seat) look(now clock.Time) (_ *video.Peer, err error) {
 	if p.Shown == 0 && len(s.spells) > 0 { // a latecomer has nothing to show yet
 		p.Picture = sim.Picture{}
 	}
-	if p.HasTruth = s.truth != nil && p.Shown > 0 && s.truth.frame() == p.Shown; p.HasTruth {
+	if p.HasTruth = s.truth != nil && p.Shown > 0 && s.truth.frame() == p.Shown+s.ahead; p.HasTruth {
 		p.Truth, err = s.truth.instance.Picture()
 	}
 	return p, err

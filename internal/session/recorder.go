@@ -24,6 +24,8 @@ type Recorder struct {
 	job    *Job
 	fold   telemetry.Summarizer
 	opened []io.Closer
+	// halt is how the first peer's game had crashed by the end, if it had.
+	halt string
 }
 
 // CheckFolder fails if the job could not have its folder.

@@ -88,6 +88,9 @@ func Run(ctx context.Context, job Job) (Result, error) {
 		}
 	}
 	result.Warnings = slices.Concat(job.Forewarnings(), job.Game.Warnings(), result.Warnings, job.groupWarnings(&result))
+	if recorder.halt != "" {
+		result.Warnings = append(result.Warnings, "by the end of the match "+recorder.halt+": `snesbench play --inputs` on this run finds the frame")
+	}
 	if job.Person != nil {
 		job.dismissPerson()
 	}

@@ -41,6 +41,7 @@ func (j *Job) playVirtually(ctx context.Context, absences *Absences) (_ *Recorde
 		options.Sink = telemetry.Sinks{options.Sink, absences.Follow(config.Players)}
 	}
 	ending, err := j.play(ctx, config, options)
+	recorder.halt = sim.HaltOf(s.peers[0])
 	return recorder, ending, err
 }
 
@@ -61,7 +62,7 @@ type stage struct {
 
 func (s *stage) startGames(j *Job) error {
 	for i := range j.Spec.Peers() {
-		peer, err := j.Game.NewPeer(i+1, j.Spec.Fault)
+		peer, err := j.Spec.NewPeer(j.Game, i+1)
 		if err != nil {
 			return err
 		}

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/snesbench/snesbench/internal/input"
+	"github.com/snesbench/snesbench/internal/lag"
 	"github.com/snesbench/snesbench/internal/netcode"
 	"github.com/snesbench/snesbench/internal/playback"
 	"github.com/snesbench/snesbench/internal/predict/external"
@@ -32,6 +33,8 @@ type Job struct {
 	Recording *input.Recording
 	// Predictors are the programs that Spec.Players name.
 	Predictors external.Seats
+	// GameLag is measured if the settings ask for running ahead.
+	GameLag lag.Tally
 	// Files are the paths of all that the settings name.
 	Files []string
 	// Origin makes the command that repeats the match.
@@ -79,6 +82,7 @@ type Resolver struct {
 	// Context, if set, can interrupt the playing of a script.
 	Context context.Context
 
+	lags       cache[lag.Tally]
 	openings   cache[opened]
 	games      cache[*sim.Game]
 	links      cache[impair.Profile]
@@ -97,7 +101,7 @@ type recorded struct {
 
 // Match resolves the settings of one match, which name at most one profile.
 func (r *Resolver) Match(given Settings) (Job, error) {
-	job, err := r.resolve(given, r.openLink, r.openCapacity, r.openGame, r.playScript, r.openPlayers, setLength, r.applyRest, r.openOwnLinks, r.openNetcode, checkOffset, warnOfLateInputs)
+	job, err := r.resolve(given, r.openLink, r.openCapacity, r.openGame, r.playScript, r.openPlayers, setLength, r.applyRest, r.measureLag, r.openOwnLinks, r.openNetcode, checkOffset, warnOfLateInputs)
 	if err != nil {
 		return job, err
 	}

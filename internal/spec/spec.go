@@ -33,7 +33,7 @@ const Format = 2
 const twoPlayerFormat = 1
 
 func (s *Spec) leastFormat() int {
-	if s.Peers() > pad.MinPlayers || s.Game.Program != nil || s.DropAfter > 0 || s.Resync || s.Netcode != nil || len(s.Leaves)+len(s.Links)+len(s.LinkPhases) > 0 {
+	if s.Peers() > pad.MinPlayers || s.Game.Program != nil || s.DropAfter > 0 || s.Resync || s.RunsAhead() || s.Netcode != nil || len(s.Leaves)+len(s.Links)+len(s.LinkPhases) > 0 {
 		return Format
 	}
 	return twoPlayerFormat
@@ -216,7 +216,7 @@ func (s Spec) Warnings() []string {
 	for i, warning := range warnings {
 		warnings[i] = s.Profile.Name + ": " + warning
 	}
-	return warnings
+	return append(warnings, s.aheadWarnings()...)
 }
 
 func checkProtocol(name string) error {

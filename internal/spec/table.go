@@ -194,6 +194,7 @@ var netcodeRows = about(Netcode, []Row{
 		get: eachGet(getInputDelay), set: eachSet(setInputDelay)},
 	count(Row{Name: "prediction-limit", Common: true, Usage: "stall after `N` frames of guesses; 0 is delay-based play"},
 		func(s *Spec) *int { return &s.PredictionLimit }),
+	runAheadRow,
 	count(Row{Name: "checksum-interval", Usage: "compare checksums every `N` frames; 0 compares only the last"},
 		func(s *Spec) *int { return &s.ChecksumInterval }),
 	count(Row{Name: "save-interval", Usage: "save every `N` frames; above 1 is sparse saving, with longer rollbacks"},

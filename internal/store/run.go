@@ -19,7 +19,10 @@ import (
 )
 
 // settingNames stand in for the axes of a match that is not part of a sweep.
-var settingNames = []string{"input_delay", "prediction_limit", "predictor", "bot"}
+var settingNames = []string{"input_delay", "prediction_limit", "predictor", "bot", RunAhead}
+
+// RunAhead is an axis only of the matches that ran ahead.
+const RunAhead = "run_ahead"
 
 const maxPeers = telemetry.MaxPlayers + telemetry.MaxSpectators
 

@@ -108,6 +108,9 @@ func (s *Source) settings() map[string]string {
 			joined[name] = strings.Join(values, ",")
 		}
 	}
+	if joined[RunAhead] == "0" {
+		delete(joined, RunAhead)
+	}
 	return joined
 }
 

@@ -116,7 +116,7 @@ func (p *Plan) survey(ctx context.Context) error {
 	}
 	m, hash := &p.Manifest, sha256.New()
 	encoder, axes, seen := json.NewEncoder(hash), make([]sweepdir.Axis, len(keys)), map[[2]string]bool{}
-	costed, named := false, map[string]bool{}
+	costed, ahead, named := false, false, map[string]bool{}
 	for number := range m.Cells {
 		c, err := p.cell(number)
 		if err := cmp.Or(ctx.Err(), err); err != nil {
@@ -132,6 +132,7 @@ func (p *Plan) survey(ctx context.Context) error {
 			m.Games = append(m.Games, s.Game)
 		}
 		p.Visual, costed = p.Visual || s.Visual, costed || s.Profile.Peer1.FrameCost+s.Profile.Peer2.FrameCost > 0
+		ahead = ahead || s.RunsAhead()
 		p.noteWarnings(c)
 		for _, file := range c.job.Files {
 			if !named[file] {
@@ -149,7 +150,7 @@ func (p *Plan) survey(ctx context.Context) error {
 		}
 	}
 	m.Axes = slices.DeleteFunc(axes, func(axis sweepdir.Axis) bool { return len(axis.Values) < 2 })
-	p.chooseFigures(costed)
+	p.chooseFigures(costed, ahead)
 	for _, grid := range p.Recipe.Grids {
 		fmt.Fprintln(hash, grid.Cells(), grid.Seeds, grid.Keep)
 	}
@@ -158,7 +159,7 @@ func (p *Plan) survey(ctx context.Context) error {
 	return err
 }
 
-func (p *Plan) chooseFigures(costed bool) {
+func (p *Plan) chooseFigures(costed, ahead bool) {
 	figures := figure.Headline()
 	if costed {
 		figures = append(figures, "cpu_pct")
@@ -167,6 +168,9 @@ func (p *Plan) chooseFigures(costed bool) {
 	}
 	if p.Visual {
 		figures = append(figures, "wrong_frames_pct")
+	}
+	if ahead {
+		figures = append(figures, "hidden_lag_ms")
 	}
 	if p.Recipe.Figures != nil {
 		figures = p.Recipe.Figures

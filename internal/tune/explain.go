@@ -25,6 +25,10 @@ func whoPays(p *Point, s spec.Spec) []string {
 		lag = fmt.Sprintf("%s players feel %.0f ms between a press and its effect; each one's delay spares the %s.", who, p.mean(inputLag), whose)
 	}
 	sentences := []string{lag}
+	if p.RunAhead > 0 {
+		sentences = append(sentences, fmt.Sprintf("Running ahead takes %.0f ms off the game's own lag. That lag also hid short corrections, so each now shows as if it were %d deeper.",
+			p.mean(hiddenLag), p.RunAhead))
+	}
 	minutes := float64(s.Frames) * tickSeconds(s.Rate) / time.Minute.Seconds()
 	for i := range p.Peers {
 		host := s.Computer(i + 1)
@@ -44,7 +48,7 @@ func whoPays(p *Point, s spec.Spec) []string {
 			late = fmt.Sprintf(", and %.1f frames a minute are late", of(lateRate))
 		}
 		sentences = append(sentences, fmt.Sprintf("Player %d sees %s and %s. That computer is %.0f%% busy, and its heaviest frame takes %.0f%% of the time for one%s.",
-			i+1, seen, waits, of(cpuLoad), percent*heaviestTick(host, depth).Seconds()/tickSeconds(s.Rate), late))
+			i+1, seen, waits, of(cpuLoad), percent*heaviestTick(host, depth, p.RunAhead).Seconds()/tickSeconds(s.Rate), late))
 	}
 	sentences = append(sentences, balance(p))
 	const usualLimit = 8
@@ -67,8 +71,11 @@ func timeoutAdvice(s spec.Spec) string {
 }
 
 // heaviestTick rolls back that deep, shows a frame and takes a checksum.
-func heaviestTick(host impair.Peer, depth int) time.Duration {
+func heaviestTick(host impair.Peer, depth, ahead int) time.Duration {
 	cost := host.FrameCost + host.SaveCost + host.ChecksumCost
+	if ahead > 0 {
+		cost += host.SaveCost + impair.Duration(ahead)*host.SilentFrameCost + host.LoadCost
+	}
 	if depth > 0 {
 		cost += host.LoadCost + impair.Duration(depth)*(host.SilentFrameCost+host.SaveCost)
 	}

@@ -20,6 +20,7 @@ var (
 	deepest    = mustFigure("max_rollback_depth")
 	rightInput = mustFigure("right_input_pct")
 	rollbacks  = mustFigure("rollbacks")
+	hiddenLag  = mustFigure("hidden_lag_ms")
 	rerunRatio = mustFigure("resimulation_ratio")
 
 	// waiting are the figures that fall as the prediction limit rises.

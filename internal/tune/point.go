@@ -17,6 +17,7 @@ import (
 type Point struct {
 	InputDelay      int `json:"input_delay"`
 	PredictionLimit int `json:"prediction_limit"`
+	RunAhead        int `json:"run_ahead,omitempty"`
 	// Met says that every match completed within every limit.
 	Met bool `json:"met"`
 	figure.Tally
@@ -44,7 +45,7 @@ type Miss struct {
 	Link string `json:"link,omitempty"`
 }
 
-var reported = []figure.Figure{response, lateRate, usualDepth, inputLag, cpuLoad, stallRate, frameRate, deepest, rollbacks, rerunRatio, rightInput}
+var reported = []figure.Figure{response, lateRate, usualDepth, inputLag, cpuLoad, stallRate, frameRate, deepest, rollbacks, rerunRatio, rightInput, hiddenLag}
 
 func (p *Point) mean(f figure.Figure) float64 { return p.Figures[f.Name].Mean }
 
@@ -60,7 +61,7 @@ func (p *Point) apply(s *spec.Spec) {
 
 // play measures a pair of settings on a job's own seed and those after it.
 func play(ctx context.Context, job session.Job, seeds, delay, limit int, requirements []figure.Requirement) (*Point, error) {
-	p, first := &Point{InputDelay: delay, PredictionLimit: limit}, job.Spec.Seed
+	p, first := &Point{InputDelay: delay, PredictionLimit: limit, RunAhead: job.Spec.RunAhead(1)}, job.Spec.Seed
 	p.apply(&job.Spec)
 	matches := make([]telemetry.Summary, seeds)
 	for i := range matches {
@@ -87,6 +88,9 @@ func (p *Point) average(matches []telemetry.Summary) {
 	}
 	p.Tally = fold.Tally
 	for name, means := range fold.Means() {
+		if name == hiddenLag.Name && p.RunAhead == 0 {
+			continue
+		}
 		p.Figures[name] = means.Worse
 		for i, own := range means.Peers {
 			p.Peers[i][name] = own
@@ -125,7 +129,7 @@ func (p *Point) judge(matches []telemetry.Summary, requirements []figure.Require
 
 // combine is one pair of settings over several links, each of which has a name.
 func combine(points []*Point, names []string) *Point {
-	all := &Point{InputDelay: points[0].InputDelay, PredictionLimit: points[0].PredictionLimit, Met: true}
+	all := &Point{InputDelay: points[0].InputDelay, PredictionLimit: points[0].PredictionLimit, RunAhead: points[0].RunAhead, Met: true}
 	all.seat(len(points[0].Peers))
 	for i, p := range points {
 		all.Met, all.waits, all.distance = all.Met && p.Met, all.waits || p.waits, all.distance+p.distance

@@ -53,7 +53,8 @@ func Resolve(resolver *spec.Resolver, given spec.Settings) ([]spec.Job, error) {
 	return jobs, err
 }
 
-// Request is one match on each link. Their input delay and prediction limit are ignored.
+// Request is one match on each link. Their input delay and prediction limit are
+// ignored, and their run-ahead is the most that is weighed.
 type Request struct {
 	Jobs   []spec.Job
 	Limits Limits
@@ -77,6 +78,8 @@ type Result struct {
 	Met          bool     `json:"met"`
 	Requirements []string `json:"requirements"`
 	Frontier     []*Point `json:"frontier"`
+	// RunAheads has the best point for each amount of running ahead that was weighed.
+	RunAheads []*Point `json:"run_aheads,omitempty"`
 	// Links go by rising round trip.
 	Links []*Link `json:"links"`
 	// Hardest names the link that WhoPays, Confirmation and Costs are about.
@@ -111,12 +114,15 @@ func Run(ctx context.Context, request Request) (r Result, err error) {
 	if request.Begin == nil {
 		request.Begin = func(string, int, string) func(int) { return func(int) {} }
 	}
-	if err := r.prepare(ctx, request); err != nil {
+	request.Jobs = slices.Clone(request.Jobs)
+	measured, err := prepare(ctx, request)
+	if err != nil {
 		return r, err
 	}
-	if err := r.search(ctx, request); err != nil {
+	if r, err = weighRunAhead(ctx, request); err != nil {
 		return r, err
 	}
+	r.CostsMeasured = measured
 	if r.Met && request.WholeTraces {
 		if err := r.playTraces(ctx); err != nil {
 			return r, err
@@ -139,16 +145,18 @@ func Run(ctx context.Context, request Request) (r Result, err error) {
 	return r, err
 }
 
-func (r *Result) prepare(ctx context.Context, request Request) (err error) {
-	jobs := slices.Clone(request.Jobs)
+// prepare gives the request's jobs their costs and their length.
+func prepare(ctx context.Context, request Request) (measured bool, err error) {
 	if request.MeasureCosts {
-		if r.CostsMeasured, err = measureCosts(ctx, jobs); err != nil {
-			return err
-		}
+		measured, err = measureCosts(ctx, request.Jobs)
 	}
 	if request.WholeTraces {
-		coverPhases(jobs)
+		coverPhases(request.Jobs)
 	}
+	return measured, err
+}
+
+func (r *Result) addLinks(jobs []spec.Job, request Request) error {
 	first := jobs[0].Spec
 	r.Game, r.Players, r.Frames, r.Seeds = first.Game, first.DescribePlayers(), first.Frames, usualSeeds
 	predictors := jobs[0].Predictors.Remembering() // every setting on every link plays the same seeds

@@ -32,7 +32,17 @@ type Player struct {
 	// name for a predictor that the match's options give. Validate cannot see those,
 	// and so takes only a name with a kind before it, such as "go:markov", on trust.
 	Predictor string `json:"predictor,omitempty"`
+	// RunAhead says that the peer's game, for each frame shown, saves, runs so many
+	// more frames on the same inputs, shows the last of them, and loads. That is the
+	// game's own work: a match charges for it, and compares the picture with the
+	// true one of that later frame.
+	RunAhead int `json:"run_ahead,omitempty"`
+	// GameLag is for the figures of RunAhead. It is as in telemetry.Model.
+	GameLag []int `json:"game_lag,omitempty"`
 }
+
+// MaxRunAhead is the most frames that a player may run ahead.
+const MaxRunAhead = 16
 
 // Lead starts peer 2 before peer 1: by Ticks, and by a time drawn from Min to Max.
 type Lead struct {

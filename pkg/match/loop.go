@@ -202,7 +202,7 @@ func (m *match) emitVisual(s *side) error {
 		return nil
 	}
 	w.due = false
-	m.record.Link, m.record.Frame, m.record.WrongPixels, m.record.Pixels = 0, w.next-1, w.wrong, w.pixels
+	m.record.Link, m.record.Frame, m.record.WrongPixels, m.record.Pixels = 0, w.next-1-w.ahead, w.wrong, w.pixels
 	return m.emit(telemetry.TypeVisual, s)
 }
 

@@ -36,7 +36,7 @@ func newScript(c *SessionConfig, o *SessionOptions) *script {
 	}
 	s.length, s.tapes, s.read = tapeLength, make([][]uint16, c.Players), make([]int, c.Players)
 	if watched && (c.DropAfter > 0 || c.Spectators > 0) {
-		s.length = c.Frames // a newcomer's true timeline runs from the start
+		s.length = c.Frames + MaxRunAhead // a newcomer's true timeline runs from the start
 	}
 	return s
 }

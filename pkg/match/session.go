@@ -92,6 +92,9 @@ func (c *SessionConfig) validate(checkPredictor func(name string) error) error {
 		if err := cmp.Or(peer.InputDelay.Validate(), checkPredictor(peer.Predictor), impair.Profile{Peer1: c.computer(i + 1)}.Validate()); err != nil {
 			return err
 		}
+		if peer.RunAhead < 0 || peer.RunAhead > MaxRunAhead {
+			return fmt.Errorf("run-ahead %d: it must be from 0 to %d", peer.RunAhead, MaxRunAhead)
+		}
 		if peer.JoinAt < 0 || peer.JoinAt > 0 && i < c.Players {
 			return fmt.Errorf("peer %d joins at %v: only a spectator can come late, and none early", i+1, peer.JoinAt)
 		}
@@ -146,14 +149,25 @@ func (c *SessionConfig) talk(a, b int) bool {
 	return low >= 1 && low != high && high <= len(c.Peers) && (low == rollback.Host || high <= c.Players)
 }
 
+// computer is a peer's cost model, in which a frame shown includes running ahead.
 func (c *SessionConfig) computer(peer int) impair.Peer {
-	switch own := c.Peers[peer-1].Computer; {
-	case own != nil:
-		return *own
-	case peer == rollback.Host:
-		return c.Profile.Peer1
+	costs := c.Profile.Peer2
+	if own := c.Peers[peer-1].Computer; own != nil {
+		costs = *own
+	} else if peer == rollback.Host {
+		costs = c.Profile.Peer1
 	}
-	return c.Profile.Peer2
+	if ahead := c.runAhead(peer); ahead > 0 {
+		costs.FrameCost += costs.SaveCost + impair.Duration(ahead)*costs.SilentFrameCost + costs.LoadCost
+	}
+	return costs
+}
+
+func (c *SessionConfig) runAhead(peer int) int {
+	if peer > c.Players {
+		return 0
+	}
+	return min(max(c.Peers[peer-1].RunAhead, 0), MaxRunAhead)
 }
 
 // profile is that of a pair, and first the peer whose packets take its From1.

@@ -75,7 +75,7 @@ func (m *match) setUpSide(s *side, number int) {
 	s.number, s.host, s.arrival = number, newHost(c, number), clock.Never
 	s.runner.game = m.options.Games[number-1]
 	if visual := m.options.visual(number); visual != nil {
-		s.runner.visual = newWatcher(visual, m.script, c)
+		s.runner.visual = newWatcher(visual, m.script, c, c.runAhead(number))
 	}
 	s.predictors = predictors{peer: number, name: peer.Predictor, given: m.options.Predictor}
 	s.options = rollback.SessionOptions{

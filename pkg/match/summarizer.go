@@ -32,6 +32,7 @@ func (c SessionConfig) Summarizer(onlyPeer int) telemetry.Summarizer {
 			SaveCost: host.SaveCost.Std(), LoadCost: host.LoadCost.Std(), ChecksumCost: host.ChecksumCost.Std(),
 			Saved: settings.SavedFrames(), SkewPPM: host.SkewPPM, Freezes: host.FreezeEvery > 0 && host.FreezeFor > 0,
 			Waits: i < c.Players && c.PredictionLimit == 0 && !c.Protocol.TickBound, SilentStalls: c.Protocol.SilentStalls,
+			RunAhead: c.runAhead(i + 1), GameLag: c.Peers[i].GameLag,
 		}
 	}
 	if fold.Shape.IsZero() {

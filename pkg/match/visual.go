@@ -30,6 +30,7 @@ type watcher struct {
 	script *script
 	batch  rollback.Batch
 	next   int // the frame before which Truth stands
+	ahead  int // how much later than its frame the peer's picture is
 
 	// Truth is saved every saveEvery frames, which is further than any peer runs
 	// past a leaver's last input. It is 0 if nobody can leave.
@@ -41,10 +42,10 @@ type watcher struct {
 	wrong, pixels int
 }
 
-func newWatcher(visual *SessionVisual, script *script, c *SessionConfig) *watcher {
-	w := &watcher{SessionVisual: *visual, script: script, batch: rollback.Batch{Stride: c.Players * c.InputWords}}
+func newWatcher(visual *SessionVisual, script *script, c *SessionConfig, ahead int) *watcher {
+	w := &watcher{SessionVisual: *visual, script: script, ahead: ahead, batch: rollback.Batch{Stride: c.Players * c.InputWords}}
 	if c.DropAfter > 0 {
-		w.saveEvery = 2 * (c.PredictionLimit + rollback.MaxInputDelay + 1)
+		w.saveEvery = 2 * (c.PredictionLimit + rollback.MaxInputDelay + 1 + ahead)
 	}
 	return w
 }
@@ -53,7 +54,7 @@ func newWatcher(visual *SessionVisual, script *script, c *SessionConfig) *watche
 func (w *watcher) expect(ops []rollback.Op) {
 	for _, op := range ops {
 		if op.Shown {
-			w.plan(op.Frame)
+			w.plan(op.Frame + w.ahead)
 		}
 	}
 }

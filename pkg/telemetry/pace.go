@@ -24,6 +24,11 @@ type Model struct {
 	// Priced says that the records give the time of the peer's work, as they must if
 	// it saves and loads by other rules than the engine's.
 	Priced bool
+	// RunAhead is how many frames later than its own each picture is. FrameCost includes them.
+	RunAhead int
+	// GameLag[n] counts the moments at which the game was found to take n frames
+	// to show a press. Without any, it is taken to show one at once.
+	GameLag []int
 }
 
 // canBeLate reports whether the model has anything that could hold a frame up.

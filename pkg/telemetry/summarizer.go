@@ -100,6 +100,7 @@ func (s *Summarizer) Summary() Summary {
 	for i := range s.peers {
 		if s.OnlyPeer == i+1 || s.OnlyPeer < 1 || s.OnlyPeer > len(s.peers) {
 			peer := s.peers[i].summary(i+1, s.endOf(&s.peers[i]), s.end.Outcome == Timeout)
+			s.addAhead(i, &peer)
 			if summary.Rules() != FirstRules {
 				s.coverWholeMatch(i, &peer)
 			}
@@ -147,6 +148,7 @@ type peerFold struct {
 	response responseFold
 	silence  silenceFold
 	session  sessionFold
+	ahead    aheadFold
 }
 
 type shownFrame struct {
@@ -184,14 +186,19 @@ func (p *peerFold) add(r *Record, model *Model, other *peerFold) {
 		if other != nil {
 			p.inferEchoes(other)
 		}
+		right := false
 		if p.unconfirmed.len() > 0 && p.unconfirmed.first().frame == r.Frame {
+			right = true
 			if p.unconfirmed.first().inputs != pack(r.Inputs) || len(r.Words) > 0 && !slices.Equal(p.unconfirmedWords[:len(r.Words)], r.Words) {
-				p.wrongInputs++
+				p.wrongInputs, right = p.wrongInputs+1, false
 			}
 			if len(r.Words) > 0 {
 				p.unconfirmedWords = slices.Delete(p.unconfirmedWords, 0, len(r.Words))
 			}
 			p.unconfirmed.pop()
+		}
+		if model.RunAhead > 0 {
+			p.wrongInputs += p.ahead.confirm(r, right, model)
 		}
 	case TypeChecksum:
 		p.pace.charge(model.ChecksumCost)

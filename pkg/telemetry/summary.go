@@ -72,6 +72,8 @@ type PeerSummary struct {
 	*Visual
 	// SessionFigures is nil in format 1.
 	*SessionFigures
+	// AheadFigures is nil unless some peer ran ahead.
+	*AheadFigures
 }
 
 // WholeMatch holds the figures that a mean or a last value would hide.

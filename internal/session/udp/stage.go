@@ -30,7 +30,7 @@ func (s *stage) close() (err error) {
 
 // sit sets the stage for a seat, or for 0 if that is not known yet, and returns the greeting from it.
 func (j *Job) sit(m *meeting, s *stage, seat int) (g greeting, err error) {
-	if s.instance == nil || j.Spec.Fault != nil { // only a fault makes one seat's game differ from another's
+	if s.instance == nil || j.Spec.Fault != nil || j.Spec.RunsAhead() { // only these make one seat's game differ from another's
 		if err = s.close(); err == nil {
 			s.instance, err = j.startGame(seat)
 		}
@@ -58,7 +58,7 @@ func (j *Job) sit(m *meeting, s *stage, seat int) (g greeting, err error) {
 }
 
 func (j *Job) startGame(seat int) (sim.Instance, error) {
-	instance, err := j.Game.NewPeer(seat, j.Spec.Fault)
+	instance, err := j.Spec.NewPeer(j.Game, seat)
 	if err != nil {
 		return nil, err
 	}
