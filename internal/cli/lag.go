@@ -71,22 +71,24 @@ func writeLag(w io.Writer, r lag.Result, frameSeconds float64) {
 	for _, p := range r.Players {
 		row := []string{fmt.Sprint("player ", p.Player), cell(p.Lag)}
 		for _, b := range p.Buttons {
-			row = append(row, cell(b.Lag))
+			if row = append(row, cell(b.Lag)); b.Rare {
+				row[len(row)-1] = "(" + cell(b.Lag) + ")"
+			}
 		}
 		t.add(row...)
 	}
 	t.write(w)
-	fmt.Fprintf(w, "\nA dash marks a button that never showed within %d frames.\n", r.Within)
+	fmt.Fprintf(w, "\nA dash marks a button that never showed within %d frames, and brackets one that seldom did.\n", r.Within)
 	if r.Frames == nil {
 		return
 	}
 	var spread []string
 	for frames, moments := range r.Moments {
 		if moments > 0 {
-			spread = append(spread, fmt.Sprintf("%d at %d", frames, moments))
+			spread = append(spread, fmt.Sprintf("%d (%d×)", frames, moments))
 		}
 	}
-	fmt.Fprintf(w, "The game's own lag is %d (%.1f ms). It was %s of the moments.\n", *r.Frames, 1000*frameSeconds*float64(*r.Frames), strings.Join(spread, ", "))
+	fmt.Fprintf(w, "The game's own lag is %d (%.1f ms). From moment to moment it was %s.\n", *r.Frames, 1000*frameSeconds*float64(*r.Frames), strings.Join(spread, ", "))
 	switch {
 	case r.RunAhead > 0:
 		fmt.Fprintf(w, "--run-ahead %d is safe.\n", r.RunAhead)

@@ -57,9 +57,12 @@ type Job struct {
 type Button struct {
 	Button string `json:"button"`
 	Lag
+	// Rare says that it showed at under half as many moments as the player's buttons together, as Start does.
+	Rare bool `json:"rare,omitempty"`
 }
 
-// Player is the lag of one player's quickest button.
+// Player has the Frames of its quickest button that is not Rare. Its other
+// figures are of whichever button was quickest at each moment.
 type Player struct {
 	Player int `json:"player"`
 	Lag
@@ -107,8 +110,31 @@ func Measure(ctx context.Context, job Job) (Result, error) {
 		r.At = append(r.At, f.frame)
 		return nil
 	})
+	r.Frames = nil
+	for i := range r.Players {
+		r.Players[i].settle()
+		r.Frames = lesser(r.Frames, r.Players[i].Frames)
+	}
 	r.RunAhead, r.Warnings = r.Moments.Safe(), r.warnings(halt)
 	return r, err
+}
+
+func (p *Player) settle() {
+	var quickest *int
+	for i := range p.Buttons {
+		b := &p.Buttons[i]
+		if b.Rare = b.Frames != nil && 2*b.Moments.Total() < p.Moments.Total(); !b.Rare {
+			quickest = lesser(quickest, b.Frames)
+		}
+	}
+	p.Frames = cmp.Or(quickest, p.Frames)
+}
+
+func lesser(a, b *int) *int {
+	if a == nil || b != nil && *b < *a {
+		return b
+	}
+	return a
 }
 
 // Overall is the Moments of Measure's result alone, which take far fewer frames to find.

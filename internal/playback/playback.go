@@ -104,6 +104,9 @@ func Play(ctx context.Context, job Job) (_ Result, err error) {
 	if err != nil {
 		return Result{}, err
 	}
+	if job.Hand == nil {
+		recorder.Covers(0, job.Frames)
+	}
 	p := player{Job: job, instance: instance, recorder: recorder}
 	p.Feed, p.byHand = job.Feed.Or(job.Script, job.Game), Script(func(int) sim.Inputs { return p.held }).Feed(job.Game)
 	if p.judge, err = newJudge(job, instance, &staged); err != nil {

@@ -91,10 +91,11 @@ func (r *Recorder) NeedsShown(framesLeft int) bool {
 		(r.outputs.Screenshot != "" || r.sheet != nil) && framesLeft <= fieldsInPicture
 }
 
-// StartsAt says how many frames come before the first that is recorded.
-func (r *Recorder) StartsAt(frame int) {
+// Covers says which frames will be recorded, if that is known before the first.
+func (r *Recorder) Covers(from, end int) {
 	if r.sheet != nil {
-		r.sheet.first = frame
+		// Games blink by powers of two, so an even stride could miss what blinks in every picture.
+		r.sheet.first, r.sheet.stride = from, ((end-from)/mostShots+1)|1
 	}
 }
 

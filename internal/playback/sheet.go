@@ -16,8 +16,8 @@ const (
 	mostShots = 7*sheetColumns - 1
 )
 
-// sheet keeps evenly spaced pictures of a play whose length it need not know:
-// when it has too many, it drops every other one.
+// sheet keeps evenly spaced pictures of a play. If that is longer than was known,
+// it drops every other one whenever it has too many.
 type sheet struct {
 	instance sim.Instance
 	// first is the number of frames before those that it is told of.

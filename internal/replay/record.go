@@ -44,7 +44,7 @@ func (m *Match) startRecording(request Request, end int, staged *files.Staged) (
 	if err != nil {
 		return nil, errors.Join(err, r.Close())
 	}
-	r.StartsAt(request.From)
+	r.Covers(request.From, end)
 	return r, nil
 }
 

@@ -14,7 +14,7 @@ import (
 const (
 	unnoticedWarning = "the injected desync went unnoticed, as when the game overwrites the bit before the next checksum: " +
 		"try another field, or --checksum-interval 1"
-	getIntoPlay     = "start in play with --load-state, or use other --inputs, another --bot or a longer --duration"
+	getIntoPlay     = "start in play with --script or --load-state, or use other --inputs, another --bot or a longer --duration"
 	unplayedWarning = "no input ever changed the game's course, so this run says nothing of what players would see: " + getIntoPlay
 	unseenWarning   = "player %d's input never changed the picture, so no wrong guess at it could be seen: " + getIntoPlay
 	ignoredWarning  = "no input changed the picture from frame %d on, as in a game's credits, " +
