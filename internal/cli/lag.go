@@ -38,7 +38,7 @@ which reads the press shows it. Each figure is the median of the moments.`,
 				return err
 			}
 			bar := newProgress(cmd, "lag", min(job.Moments, max(s.Spec.Frames, 1)), "moments")
-			job.Game, job.Script, job.Frames, job.Progress = s.Game, s.Script(), s.Spec.Frames, bar.set
+			job.Game, job.Feed, job.Frames, job.Progress = s.Game, s.Feed(), s.Spec.Frames, bar.set
 			result, err := lag.Measure(cmd.Context(), job)
 			bar.finish()
 			if err != nil {

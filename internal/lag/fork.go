@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/snesbench/snesbench/internal/playback"
 	"github.com/snesbench/snesbench/internal/sim"
 )
 
@@ -14,14 +15,16 @@ var ErrUnsteady = errors.New("the game draws other pictures when it plays the sa
 // fork is one moment of a play, from which any number of futures can be tried.
 type fork struct {
 	ctx   context.Context
+	of    *sim.Game
 	game  sim.Instance
 	frame int
 	// released has the pictures of the future without a press, as far as it has been needed.
 	released []sim.Picture
 }
 
-// forkAt leaves the game as it found it.
-func forkAt(ctx context.Context, game sim.Instance, frame int, visit func(*fork) error) error {
+// visit leaves the game as it found it.
+func (f *fork) visit(visitor func(*fork) error) error {
+	game := f.game
 	err := game.Save(playSlot)
 	for range settleFrames - 1 {
 		err = cmp.Or(err, game.Advance(sim.Inputs{}, false))
@@ -29,8 +32,7 @@ func forkAt(ctx context.Context, game sim.Instance, frame int, visit func(*fork)
 	if err = cmp.Or(err, game.Save(forkSlot)); err != nil {
 		return err
 	}
-	f := &fork{ctx: ctx, game: game, frame: frame}
-	if err := visit(f); err != nil {
+	if err := visitor(f); err != nil {
 		return err
 	}
 	// A press of nothing must change nothing.
@@ -72,8 +74,9 @@ func (f *fork) play(held sim.Inputs, frames int, goOn func(sim.Picture) bool) er
 	if err := cmp.Or(f.ctx.Err(), f.game.Load(forkSlot), f.game.Advance(sim.Inputs{}, true)); err != nil {
 		return err
 	}
-	for range frames {
-		if err := f.game.Advance(held, true); err != nil {
+	feed := playback.Hold(held).Feed(f.of)
+	for frame := range frames {
+		if err := sim.Play(f.game, feed(frame), true); err != nil {
 			return err
 		}
 		if picture, err := f.game.Picture(); err != nil || !goOn(picture) {

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/snesbench/snesbench/internal/pad"
+	"github.com/snesbench/snesbench/internal/playback"
 	"github.com/snesbench/snesbench/internal/sim"
 )
 
@@ -44,8 +45,8 @@ var buttons = []struct {
 // Job is a play in which to try the buttons.
 type Job struct {
 	Game *sim.Game
-	// Script plays between the moments, for Frames frames.
-	Script func(frame int) sim.Inputs
+	// Feed plays between the moments, for Frames frames.
+	Feed   playback.Feed
 	Frames int
 	// Moments is how many forks are spread over them, and Within how many frames each press is held.
 	Moments, Within int
@@ -190,6 +191,9 @@ func (j Job) moments() []int {
 
 // eachMoment also says how the game had crashed by the end, if it had.
 func (j Job) eachMoment(ctx context.Context, visit func(*fork) error) (halt string, err error) {
+	if err := j.Game.Needs(true, sim.NoPicture); err != nil {
+		return "", err
+	}
 	game, err := j.Game.New(sim.Options{})
 	if err != nil {
 		return "", err
@@ -198,12 +202,12 @@ func (j Job) eachMoment(ctx context.Context, visit func(*fork) error) (halt stri
 	frame := 0
 	for done, moment := range j.moments() {
 		for ; frame < moment; frame++ {
-			if err := cmp.Or(ctx.Err(), game.Advance(j.Script(frame), false)); err != nil {
+			if err := cmp.Or(ctx.Err(), sim.Play(game, j.Feed(frame), false)); err != nil {
 				return "", err
 			}
 		}
 		halt = sim.HaltOf(game)
-		if err := forkAt(ctx, game, frame, visit); err != nil {
+		if err := (&fork{ctx: ctx, of: j.Game, game: game, frame: frame}).visit(visit); err != nil {
 			return "", fmt.Errorf("frame %d: %w", frame, err)
 		}
 		if j.Progress != nil {

@@ -15,7 +15,7 @@ import (
 )
 
 func job(game *sim.Game) lag.Job {
-	return lag.Job{Game: game, Script: func(frame int) sim.Inputs { return sim.Inputs{uint16(frame) << 8} }, Frames: 40, Moments: 2, Within: 5}
+	return lag.Job{Game: game, Feed: func(frame int) sim.Frame { return sim.Frame{First: sim.Inputs{uint16(frame) << 8}} }, Frames: 40, Moments: 2, Within: 5}
 }
 
 func TestExactOnCartridgesOfKnownLag(t *testing.T) {

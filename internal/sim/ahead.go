@@ -1,24 +1,22 @@
 package sim
 
-import (
-	"cmp"
-
-	"github.com/snesbench/snesbench/internal/pad"
-)
+import "cmp"
 
 // RunAhead wraps an instance so that each frame shown has the picture and sound of
 // so many frames later, if every pad stayed as it is. The state is what it would be without.
-func RunAhead(instance Instance, frames int) Instance {
+// The bits of once in player 1's first word, such as reset, are not held.
+func RunAhead(instance Instance, frames int, once uint16) Instance {
 	if frames <= 0 {
 		return instance
 	}
-	return &ahead{Instance: instance, frames: frames}
+	return &ahead{Instance: instance, frames: frames, once: once}
 }
 
 // ahead keeps slot 0 for itself, and moves its user's slots up by one.
 type ahead struct {
 	Instance
 	frames int
+	once   uint16
 	row    []uint16
 }
 
@@ -35,7 +33,7 @@ func (a *ahead) Advance(inputs Inputs, shown bool) error {
 	if err := a.Instance.Advance(inputs, false); err != nil || !shown {
 		return err
 	}
-	inputs[0] &^= pad.Console
+	inputs[0] &^= a.once
 	return a.peek(func(shown bool) error { return a.Instance.Advance(inputs, shown) })
 }
 
@@ -44,7 +42,7 @@ func (a *ahead) AdvanceWide(row []uint16, shown bool) error {
 		return err
 	}
 	a.row = append(a.row[:0], row...)
-	a.row[0] &^= pad.Console
+	a.row[0] &^= a.once
 	return a.peek(func(shown bool) error { return a.Instance.AdvanceWide(a.row, shown) })
 }
 
@@ -61,5 +59,6 @@ func (a *ahead) Load(slot int) error               { return a.Instance.Load(move
 func (a *ahead) Checksum(slot int) (uint64, error) { return a.Instance.Checksum(moved(slot)) }
 func (a *ahead) Export(slot int) ([]byte, error)   { return a.Instance.Export(moved(slot)) }
 func (a *ahead) Chips(slot int) ([]ChipSum, error) { return a.Instance.Chips(moved(slot)) }
+func (a *ahead) Report(slot int) ([]byte, error)   { return StateFile(a.Instance, moved(slot)) }
 func (a *ahead) StandsBefore(frame int)            { TellFrame(a.Instance, frame) }
 func (a *ahead) Unwrap() Simulation                { return a.Instance }

@@ -14,7 +14,7 @@ import (
 func TestRunningAheadChangesThePictureAlone(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		frames := rapid.IntRange(1, 4).Draw(t, "frames")
-		ahead, plain := sim.RunAhead(arena.New(), frames), arena.New()
+		ahead, plain := sim.RunAhead(arena.New(), frames, pad.Console), arena.New()
 		must := func(errs ...error) {
 			for _, err := range errs {
 				if err != nil {

@@ -52,7 +52,7 @@ func (s Spec) NewPeer(game *sim.Game, peer int) (sim.Instance, error) {
 	if err != nil {
 		return nil, err
 	}
-	return sim.RunAhead(instance, s.RunAhead(peer)), nil
+	return sim.RunAhead(instance, s.RunAhead(peer), s.Config().NeverPredict), nil
 }
 
 // measureLag gives the players that run ahead the game's lag, without which the
@@ -63,10 +63,10 @@ func (r *Resolver) measureLag(s *sources, job *Job) (err error) {
 	}
 	// As the command lag does by default, so that every seed and length gets the same.
 	probe, key := lag.Job{Game: job.Game, Moments: lag.DefaultMoments, Within: lag.DefaultWithin}, s.game.Args()
-	probe.Script = playback.Bots(slices.Repeat([]bot.Style{defaultBot}, job.Game.Players()), DefaultSeed)
+	probe.Feed = playback.Bots(slices.Repeat([]bot.Style{defaultBot}, job.Game.Players()), DefaultSeed).Feed(job.Game)
 	probe.Frames = int(defaultDuration.Seconds()) * job.Game.NominalFPS()
 	if job.Recording != nil {
-		probe.Script, probe.Frames, key = job.Recording.At, min(job.Recording.Len(), longestProbe*probe.Frames), slices.Concat(key, job.Origin.Inputs)
+		probe.Feed, probe.Frames, key = job.Feed(), min(job.Recording.Len(), longestProbe*probe.Frames), slices.Concat(key, job.Origin.Inputs)
 	}
 	job.GameLag, err = r.lags.get(key, func() (lag.Tally, error) { return lag.Overall(r.context(), probe) })
 	if err != nil {
