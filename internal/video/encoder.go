@@ -63,6 +63,7 @@ func startEncoder(ctx context.Context, path string, f format) (_ *encoder, err e
 func (e *encoder) command(args []string) *exec.Cmd {
 	command := exec.CommandContext(e.ctx, e.program, append([]string{"-hide_banner", "-nostdin", "-loglevel", "error"}, args...)...)
 	command.Dir, command.Stderr, command.WaitDelay = e.folder, &e.complaint, killDelay
+	keepFromTerminal(command)
 	return command
 }
 

@@ -3,7 +3,7 @@ import { labelKeys, offerPads, watchPads } from "./pads.js";
 import { drawPicture } from "./picture.js";
 import { allowSound, playSound, toggleMute } from "./sound.js";
 import { addTicks, drawTimeline, watchTimeline } from "./timeline.js";
-import { showPhase, showTicks, showView } from "./view.js";
+import { markPicture, showClock, showDrawn, showPhase, showView } from "./view.js";
 
 // As in message.go and guest.go.
 const kindBGR555 = 1;
@@ -33,7 +33,9 @@ function redraw() {
     drawing = 0;
     if (!view) return;
     if (fresh.picture) drawPicture(fresh.picture);
-    showTicks(view, fresh.ticks);
+    showDrawn(view, fresh.ticks, fresh.picture !== undefined);
+    markPicture(fresh.ticks);
+    showClock(view, fresh.ticks.at(-1));
     drawTimeline(view);
     fresh = { ticks: [] };
   });

@@ -1,6 +1,10 @@
 import { find, list, make, part, say } from "./dom.js";
 
 const markMs = 350;
+const tallyFrames = 180;
+const leastDrawn = 0.75;
+
+let tally = { frames: 0, drawn: 0 };
 
 /** @param {number} seconds */
 const minutes = (seconds) => `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
@@ -69,22 +73,41 @@ export function showView(view) {
 }
 
 /**
- * Moves the clock, and marks the last rollback or stall on the picture.
  * @param {View} view
+ * @param {Tick | undefined} last
+ */
+export function showClock(view, last) {
+  if (!last) return;
+  const frames = last.frame + (last.stall ? 0 : 1);
+  say("time", minutes(frames / Math.round(view.fps)));
+  say("counter", `${frames} frames`);
+}
+
+/**
+ * Flags the last rollback or stall beside the picture.
  * @param {Tick[]} ticks
  */
-export function showTicks(view, ticks) {
-  const last = ticks.at(-1), marked = ticks.findLast((tick) => tick.rollback ?? tick.stall);
-  if (last) {
-    const frames = last.frame + (last.stall ? 0 : 1);
-    say("time", minutes(frames / Math.round(view.fps)));
-    say("counter", `${frames} frames`);
-  }
-  if (marked) {
-    const mark = part("mark");
-    say("mark", marked.rollback ? `rollback of ${marked.rollback}` : "stall");
-    mark.classList.toggle("stall", !marked.rollback);
-    mark.getAnimations().forEach((older) => older.cancel());
-    mark.animate({ opacity: [1, 1, 0] }, markMs);
-  }
+export function markPicture(ticks) {
+  const marked = ticks.findLast((tick) => tick.rollback ?? tick.stall), mark = part("mark");
+  if (!marked) return;
+  say("mark", marked.rollback ? `rollback of ${marked.rollback}` : "stall");
+  mark.classList.toggle("stall", !marked.rollback);
+  mark.getAnimations().forEach((older) => older.cancel());
+  mark.animate({ opacity: [1, 1, 0] }, markMs);
+}
+
+/**
+ * Says when the browser skips many pictures, which would else pass for the netcode's doing.
+ * @param {View} view
+ * @param {Tick[]} ticks Those since the last drawing.
+ * @param {boolean} drew
+ */
+export function showDrawn(view, ticks, drew) {
+  tally.frames += ticks.filter((tick) => !tick.stall).length;
+  tally.drawn += Number(drew);
+  if (view.phase === "playing" && tally.frames < tallyFrames) return;
+  const share = view.phase === "playing" ? tally.drawn / tally.frames : 1;
+  say("skipping", `this browser draws only ${Math.round(100 * share)}% of the frames`);
+  part("skipping").hidden = share >= leastDrawn;
+  tally = { frames: 0, drawn: 0 };
 }

@@ -1,0 +1,7 @@
+//go:build !unix
+
+package video
+
+import "os/exec"
+
+func keepFromTerminal(*exec.Cmd) {}
