@@ -13,6 +13,7 @@ import (
 
 	"github.com/snesbench/snesbench/internal/input"
 	"github.com/snesbench/snesbench/internal/playback"
+	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/internal/spec"
 	"github.com/snesbench/snesbench/internal/web"
 )
@@ -71,7 +72,7 @@ func (f *playFlags) playByHand(cmd *cobra.Command, solo web.SoloJob, job playbac
 		out.Inputs = filepath.Join(folder.fresh, "inputs.txt")
 		defer removeIfEmpty(out.Inputs)
 	}
-	if out.State == "" && web.KeepsStates(job.Game) {
+	if out.State == "" && !slices.Contains(job.Game.Lacks, sim.NoStateFiles) {
 		out.State = filepath.Join(folder.fresh, "play.state")
 	}
 	solo.State = out.State

@@ -23,7 +23,6 @@ var remedies = []struct {
 }{
 	{playback.ErrNoSound, "leave out --wav"},
 	{sim.ErrStateOfOtherROM, "or, if this ROM is a new build of that one, add --force-state"},
-	{web.ErrNoPicture, "leave out --web"},
 	{web.ErrPort, "give --web-port another, or leave it out"},
 	{export.ErrStandardOutput, "give --out a folder's name"},
 	{export.ErrNotPlayed, "give --with-rom the ROM that they did"},

@@ -56,7 +56,14 @@ func OpenMatch(ctx context.Context, port uint16, command string, job spec.Job, w
 }
 
 func factsOf(s spec.Spec) []string {
-	return []string{"link " + s.Profile.Name, "input delay " + s.Get("input-delay"), fmt.Sprint("prediction limit ", s.PredictionLimit)}
+	facts := []string{"profile " + s.Profile.Name, "input delay " + s.Get("input-delay"), fmt.Sprint("prediction limit ", s.PredictionLimit)}
+	if netcode := s.NetcodeName(); netcode != spec.DefaultProtocol {
+		facts = append(facts, netcode)
+	}
+	if ahead := s.Get("run-ahead"); ahead != "" && ahead != "0" {
+		facts = append(facts, "run-ahead "+ahead)
+	}
+	return facts
 }
 
 // Context ends when the person stops the match.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"sync"
 	"time"
@@ -13,11 +14,8 @@ import (
 	"github.com/snesbench/snesbench/internal/sim"
 )
 
-// Why there can be no page.
-var (
-	ErrPort      = errors.New("cannot serve the page")
-	ErrNoPicture = errors.New("this game has no picture to play by")
-)
+// ErrPort says that the page's port is not to be had.
+var ErrPort = errors.New("cannot serve the page")
 
 // What waits for a browser that is away or behind is bounded, and the oldest goes first.
 const (
@@ -51,8 +49,8 @@ type Page struct {
 
 // open serves a page for a game. The context ends when the person stops, or with its parent.
 func open(ctx context.Context, port uint16, game *sim.Game, first view) (*Page, context.Context, error) {
-	if lacks(game, sim.NoPicture, func(i sim.Instance) error { _, err := i.Picture(); return err }) {
-		return nil, ctx, ErrNoPicture
+	if err := game.Needs(true, sim.NoPicture); err != nil {
+		return nil, ctx, fmt.Errorf("there is nothing to play by: %w", err)
 	}
 	first.Title, first.Phase = cmp.Or(game.Description.Title, "untitled"), ready
 	first.FPS = float64(game.Rate.Ticks) / float64(game.Rate.Seconds)
@@ -64,12 +62,6 @@ func open(ctx context.Context, port uint16, game *sim.Game, first view) (*Page, 
 		return nil, ctx, err
 	}
 	return p, ctx, nil
-}
-
-// lacks tries something on a copy of the game. Any other failure is left for the play to meet.
-func lacks(game *sim.Game, lack sim.Lack, try func(sim.Instance) error) bool {
-	instance, err := game.New(sim.Options{})
-	return err == nil && errors.Is(errors.Join(try(instance), instance.Close()), lack)
 }
 
 // Close leaves the browser with the ending, and stops serving.

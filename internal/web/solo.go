@@ -43,14 +43,9 @@ type Solo struct {
 	reset bool
 }
 
-// KeepsStates reports whether a game can write state files.
-func KeepsStates(game *sim.Game) bool {
-	return !lacks(game, sim.NoStateFiles, func(i sim.Instance) error { _, err := i.Export(sim.Live); return err })
-}
-
 // OpenSolo serves the page. The end of the context is the same as the person's stop.
 func OpenSolo(ctx context.Context, port uint16, job SoloJob) (*Solo, error) {
-	facts := []string{job.Game.Description.Region}
+	facts := strings.Fields(job.Game.Description.Region) // a program has none
 	if job.Opening > 0 {
 		facts = append(facts, fmt.Sprintf("opening of %d frames", job.Opening))
 	}

@@ -159,18 +159,10 @@ func TestATakenPortIsRefused(t *testing.T) {
 	}
 }
 
-// blind is a game with only the five methods.
-type blind struct{ sim.Backend }
-
-func (b blind) PowerOn(options sim.Options) (sim.Simulation, error) {
-	s, err := b.Backend.PowerOn(options)
-	return struct{ sim.Simulation }{s}, err
-}
-
 func TestAGameWithoutAPictureIsRefused(t *testing.T) {
 	game := arena()
-	game.Backend = blind{game.Backend}
-	if _, _, err := open(t.Context(), 0, game, view{}); !errors.Is(err, ErrNoPicture) || KeepsStates(game) || !KeepsStates(arena()) {
+	game.Lacks = []sim.Lack{sim.NoPicture}
+	if _, _, err := open(t.Context(), 0, game, view{}); !errors.Is(err, sim.NoPicture) {
 		t.Error("got", err)
 	}
 }

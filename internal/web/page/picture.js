@@ -4,7 +4,7 @@ const canvas = find("picture", HTMLCanvasElement);
 const brush = brushOf(canvas);
 const opaque = 0xff000000;
 const snesWidth = 256;
-const snesMostLines = 240;
+const snesLines = [224, 239];
 
 // Repeating the top bits below makes 31 full white.
 const colours = Uint32Array.from({ length: 1 << 15 }, (_, c) => {
@@ -20,8 +20,8 @@ let image = new ImageData(canvas.width, canvas.height);
  * @param {number} height
  */
 function ratioOf(width, height) {
-  if (width !== snesWidth && width !== 2 * snesWidth) return width / height;
-  return snesWidth / (height > snesMostLines ? height / 2 : height);
+  const lines = snesLines.find((plain) => height === plain || height === 2 * plain);
+  return lines && (width === snesWidth || width === 2 * snesWidth) ? snesWidth / lines : width / height;
 }
 
 /**
