@@ -166,7 +166,7 @@ func (m *Machine) LoadStateFile(file []byte) error {
 // should be another build of the one that saved it. Nothing else in it changes: code
 // or variables that have moved can make the program crash.
 func (c *Cartridge) AdoptStateFile(file []byte) ([]byte, error) {
-	header, _, err := parseStateFile(file)
+	header, _, err := decodeStateFile(file)
 	if err != nil {
 		return nil, err
 	}
