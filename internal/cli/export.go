@@ -28,8 +28,8 @@ func newExportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "export DIR...",
 		Short: "Write runs and sweeps as CSV, Parquet, a dataset or a bulk file",
-		Long: `Write runs, sweeps, the two folders of a real match, datasets, or folders of
-those as:
+		Long: `Write runs, sweeps, the two folders of a real match, datasets, what link wrote,
+or folders of those as:
 
   csv      summary.csv, a row a peer and run, safe to open in a spreadsheet
   parquet  typed tables of runs, peers, frames, rollbacks, checksums and more, joined by run_id
@@ -45,7 +45,7 @@ Host timings, saved states and ROMs are left out unless you ask for them.`,
 			if err := settleExport(cmd, &options); err != nil {
 				return err
 			}
-			set, err := store.Find(cmd.Context(), paths)
+			set, err := store.FindWithLinks(cmd.Context(), paths)
 			if err != nil {
 				return err
 			}
@@ -100,5 +100,10 @@ func writeExported(w io.Writer, result export.Result) {
 		t.add(file.Path, fmt.Sprint(file.Bytes, " bytes"))
 	}
 	t.write(w)
-	fmt.Fprintf(w, "runs exported: %d\n", result.Runs)
+	if result.Runs > 0 || result.Links == 0 {
+		fmt.Fprintf(w, "runs exported: %d\n", result.Runs)
+	}
+	if result.Links > 0 {
+		fmt.Fprintf(w, "links exported: %d\n", result.Links)
+	}
 }

@@ -17,10 +17,10 @@ func newReportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "report DIR...",
 		Short: "Draw runs and sweeps as one HTML page",
-		Long: `Draw runs, sweeps, the two folders of a real match, datasets, or folders of those
-as one HTML page that needs no network. A run gets its verdict, timeline and
-costs; a sweep its means with intervals, curves along a numeric axis, heat maps of
-delay against limit, and the frontier of lag against CPU.`,
+		Long: `Draw runs, sweeps, the two folders of a real match, datasets, what link wrote, or
+folders of those as one HTML page that needs no network. A run gets its verdict,
+timeline and costs; a sweep its means with intervals, curves along a numeric axis,
+heat maps of delay against limit, and the frontier of lag against CPU.`,
 		Example: `  snesbench report my-run
   snesbench report my-sweep host guest --out findings.html`,
 		Args: cobra.MinimumNArgs(1),
@@ -28,7 +28,7 @@ delay against limit, and the frontier of lag against CPU.`,
 			if options.Out == "" {
 				return usageErrorf("--out needs a file's name")
 			}
-			set, err := store.Find(cmd.Context(), paths)
+			set, err := store.FindWithLinks(cmd.Context(), paths)
 			if err != nil {
 				return datasetStatus(err)
 			}

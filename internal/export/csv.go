@@ -1,6 +1,7 @@
 package export
 
 import (
+	"cmp"
 	"encoding/csv"
 	"io"
 	"regexp"
@@ -31,21 +32,28 @@ type summaryWriter struct {
 
 func newSummaryWriter(out io.Writer, s *summaries) (*summaryWriter, error) {
 	w := &summaryWriter{s, csv.NewWriter(out)}
-	var names []string
-	for _, f := range s.peers {
-		names = append(names, f.name)
+	return w, w.out.Write(namesOf(columnsOf(s.peers)))
+}
+
+func namesOf(columns []column) (names []string) {
+	for _, c := range columns {
+		names = append(names, c.name)
 	}
-	return w, w.out.Write(names)
+	return names
 }
 
 func (w *summaryWriter) add(run *store.Run) error {
 	return w.eachPeer(run, func(row []cell) error {
-		line := make([]string, len(row))
-		for i, c := range row {
-			line[i] = csvText(c)
-		}
-		return w.out.Write(line)
+		return w.out.Write(csvLine(row))
 	})
+}
+
+func csvLine(row []cell) []string {
+	line := make([]string, len(row))
+	for i, c := range row {
+		line[i] = csvText(c)
+	}
+	return line
 }
 
 func (w *summaryWriter) finish() error {
@@ -54,7 +62,11 @@ func (w *summaryWriter) finish() error {
 }
 
 func (e *exporter) writeCSV() error {
-	file, err := e.create(e.pathOf(summaryFile, ".csv"))
+	path := e.pathOf(summaryFile, ".csv")
+	if len(e.set.Sources) == 0 {
+		return e.writeLinksCSV(path)
+	}
+	file, err := e.create(path)
 	if err != nil {
 		return err
 	}
@@ -62,8 +74,8 @@ func (e *exporter) writeCSV() error {
 	if err != nil {
 		return err
 	}
-	if err := e.eachRun(w.add); err != nil {
+	if err := cmp.Or(e.eachRun(w.add), w.finish()); err != nil || len(e.set.Links) == 0 {
 		return err
 	}
-	return w.finish()
+	return e.writeLinksCSV(beside(path, summaryFile, linkDirectionsName+".csv"))
 }

@@ -7,7 +7,6 @@ import (
 	"io"
 	"regexp"
 	"strconv"
-	"strings"
 
 	"github.com/snesbench/snesbench/internal/store"
 )
@@ -49,6 +48,9 @@ func writeMapping(out io.Writer, tables []table) error {
 	properties := map[string]property{typeField: {types[text]}}
 	for _, t := range tables {
 		for _, c := range t.columns {
+			if other, seen := properties[c.name]; seen && t.isOfLinks() && other.Type != types[c.kind] {
+				return fmt.Errorf("an index cannot hold %s as an axis of the runs and as a column of the links: export them apart", c.name)
+			}
 			properties[c.name] = property{types[c.kind]}
 		}
 	}
@@ -74,31 +76,46 @@ func appendFields(object []byte, columns []column, row []cell) []byte {
 	return object
 }
 
+// documents writes those of one run or link. Loading it twice replaces them, and another of the same name does not.
+type documents struct {
+	out    io.Writer
+	action string
+	number int64
+	lines  []byte
+}
+
+func newDocuments[T any](out io.Writer, index string, identity T) (*documents, error) {
+	hash := sha256.New()
+	err := json.NewEncoder(hash).Encode(identity)
+	return &documents{out: out, action: fmt.Sprintf(`{"index":{"_index":"%s","_id":"%x-`, index, hash.Sum(nil)[:idBytes])}, err
+}
+
+// write takes a row. Settings, if there are any, stand in place of its first cell.
+func (d *documents) write(t *table, settings []byte, row []cell) error {
+	lines := strconv.AppendInt(append(d.lines[:0], d.action...), d.number, 10)
+	lines = append(append(append(lines, "\"}}\n"+`{"`+typeField+`":"`...), t.record...), '"')
+	if settings == nil {
+		lines = appendFields(lines, t.columns, row)
+	} else {
+		lines = appendFields(append(lines, settings...), t.columns[1:], row[1:])
+	}
+	d.lines, d.number = append(lines, "}\n"...), d.number+1
+	_, err := d.out.Write(d.lines)
+	return err
+}
+
 // writeBulk writes a run's documents. An index cannot join, so each event carries its run's settings.
 func (e *exporter) writeBulk(out io.Writer, l *layout, run *store.Run) error {
-	// Loading a run twice replaces its documents, and another run of the same name does not.
-	hash := sha256.New()
-	if err := json.NewEncoder(hash).Encode(run); err != nil {
+	bulk, err := newDocuments(out, e.Index, run)
+	if err != nil {
 		return err
 	}
-	action := fmt.Sprintf(`{"index":{"_index":"%s","_id":"%x-`, e.Index, hash.Sum(nil)[:idBytes])
 	settings := appendFields(nil, columnsOf(l.settings), appendCells(nil, l.settings, subject{Run: run}))
-
-	var lines []byte
-	var number int64
 	return l.eachRow(e.ctx, run, func(place int, row []cell) error {
-		t := &l.tables[place]
-		lines = strconv.AppendInt(append(lines[:0], action...), number, 10)
-		lines = append(append(append(lines, "\"}}\n"+`{"`+typeField+`":"`...), t.record...), '"')
 		if place < firstEventTable {
-			lines = appendFields(lines, t.columns, row)
-		} else {
-			lines = appendFields(append(lines, settings...), t.columns[1:], row[1:])
+			return bulk.write(&l.tables[place], nil, row)
 		}
-		lines = append(lines, "}\n"...)
-		number++
-		_, err := out.Write(lines)
-		return err
+		return bulk.write(&l.tables[place], settings, row)
 	})
 }
 
@@ -108,16 +125,15 @@ func (e *exporter) writeElastic() error {
 	if err != nil {
 		return err
 	}
-	stem := strings.TrimSuffix(path, bulkFile)
-	if stem == path {
-		stem = path[:len(path)-len(bulkSuffix)] + "."
-	}
-	mapping, err := e.create(stem + mappingFile)
+	mapping, err := e.create(beside(path, bulkFile, mappingFile))
 	if err != nil {
 		return err
 	}
-	if err := writeMapping(mapping, l.tables); err != nil {
+	if err := writeMapping(mapping, append(l.tables, e.linkTables()...)); err != nil {
 		return err
 	}
-	return e.eachRun(func(run *store.Run) error { return e.writeBulk(bulk, l, run) })
+	if err := e.eachRun(func(run *store.Run) error { return e.writeBulk(bulk, l, run) }); err != nil {
+		return err
+	}
+	return e.writeLinksBulk(bulk)
 }

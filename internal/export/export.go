@@ -57,6 +57,8 @@ type Options struct {
 type Result struct {
 	Format Format `json:"format"`
 	Runs   int    `json:"runs"`
+	// Links counts the records of `snesbench link`.
+	Links int `json:"links,omitempty"`
 	// WithoutLog counts the runs of which a sweep kept only the summary.
 	WithoutLog int          `json:"runs_without_log"`
 	Files      []files.File `json:"files"`
@@ -82,7 +84,7 @@ func Write(ctx context.Context, set *store.Set, options Options) (Result, error)
 	}
 	e := &exporter{
 		Options: options, ctx: ctx, set: set, summaries: newSummaries(set.Axes(), widest, options.Timings),
-		files: &files.Staged{Replace: options.Force}, result: Result{Format: options.Format, Warnings: set.Warnings},
+		files: &files.Staged{Replace: options.Force}, result: Result{Format: options.Format, Links: len(set.Links), Warnings: set.Warnings},
 	}
 	write, ok := map[Format]func() error{CSV: e.writeCSV, Parquet: e.writeParquet, Tar: e.writeTar, Elastic: e.writeElastic}[e.Format]
 	if !ok || e.Out == "" {
@@ -133,6 +135,14 @@ func (e *exporter) pathOf(name, suffix string) string {
 		return e.Out
 	}
 	return filepath.Join(e.Out, name)
+}
+
+// beside is where a second file goes, given what pathOf made of the main one's name.
+func beside(main, mainName, name string) string {
+	if stem, usual := strings.CutSuffix(main, mainName); usual {
+		return stem + name
+	}
+	return strings.TrimSuffix(main, filepath.Ext(main)) + "." + name
 }
 
 func (e *exporter) warnf(format string, args ...any) {

@@ -39,7 +39,10 @@ func (e *exporter) writeParquet() error {
 	for _, w := range writers {
 		err = errors.Join(err, w.close())
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	return e.writeLinksParquet()
 }
 
 // removeSessionTables removes those of an earlier export that this one does not replace.
@@ -47,8 +50,11 @@ func (e *exporter) removeSessionTables(l *layout) error {
 	if !l.widest.IsZero() {
 		return nil
 	}
-	more := newLayout(newSummaries(nil, telemetry.Shape{InputWords: 1}, false)).tables[firstEventTable+len(l.events):]
-	for _, t := range more {
+	return e.removeTables(newLayout(newSummaries(nil, telemetry.Shape{InputWords: 1}, false)).tables[firstEventTable+len(l.events):])
+}
+
+func (e *exporter) removeTables(tables []table) error {
+	for _, t := range tables {
 		if path := filepath.Join(e.Out, t.name+parquetSuffix); isOurs(path) {
 			if err := e.files.Remove(path); err != nil {
 				return err

@@ -56,7 +56,7 @@ func (e *exporter) writeTar() (err error) {
 	}
 	defer func() { err = cmp.Or(err, archive.Close()) }()
 	p := packer{exporter: e, archive: archive, manifest: dataset.Manifest{About: e.about(), Axes: e.set.Axes(), States: e.States, Timings: e.Timings}}
-	for _, step := range []func() error{p.addRuns, p.addROMs} {
+	for _, step := range []func() error{p.addRuns, p.addLinks, p.addROMs} {
 		if err := step(); err != nil {
 			return err
 		}

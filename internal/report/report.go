@@ -131,6 +131,11 @@ func write(ctx context.Context, out io.Writer, set *store.Set, title string) err
 		}
 		p.Sections = append(p.Sections, s)
 	}
+	links, err := linkSections(ctx, set.Links)
+	if err != nil {
+		return err
+	}
+	p.Sections = append(p.Sections, links...)
 	for i := range p.Sections {
 		p.Sections[i].ID, p.Sections[i].Blocks = fmt.Sprint("part", i+1), withContent(p.Sections[i].Blocks)
 	}

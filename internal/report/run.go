@@ -11,6 +11,7 @@ import (
 	"github.com/snesbench/snesbench/internal/spec"
 	"github.com/snesbench/snesbench/internal/store"
 	"github.com/snesbench/snesbench/internal/store/rundir"
+	"github.com/snesbench/snesbench/pkg/impair"
 	"github.com/snesbench/snesbench/pkg/telemetry"
 )
 
@@ -119,14 +120,19 @@ func linkName(run *store.Run) string {
 		return run.Profile
 	}
 	match, _ := specOf(run) // a log that cannot be read leaves the name
-	name := run.Profile
-	if words, given := strings.CutPrefix(match.Profile.Description, "tc netem "); given && name == "netem" {
-		name = words
-	}
+	match.Profile.Name = run.Profile
+	name := profileName(match.Profile)
 	for _, own := range match.Links {
 		name += fmt.Sprintf("; %s=%s", own.Ends, own.Name)
 	}
 	return name
+}
+
+func profileName(profile impair.Profile) string {
+	if words, given := strings.CutPrefix(profile.Description, "tc netem "); given && profile.Name == "netem" {
+		return words
+	}
+	return profile.Name
 }
 
 func runVerdict(run *store.Run) verdict {

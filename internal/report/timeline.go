@@ -23,6 +23,7 @@ type slice struct {
 	rttSum, rttMost           time.Duration
 	deepestRollback, stalls   int
 	mostWrongPct              float64
+	lost                      int
 }
 
 // timeline folds a match's records into slices of equal length.
@@ -49,14 +50,14 @@ func (t *timeline) Emit(r *telemetry.Record) error {
 	for len(t.peers) < r.Peer {
 		t.peers = append(t.peers, [maxSlices]slice{})
 	}
-	s := &t.peers[r.Peer-1][min(max(time.Duration(r.Time)/t.step, 0), maxSlices-1)]
+	s := t.at(r.Peer, time.Duration(r.Time))
 	switch r.Type {
 	case telemetry.TypeStart:
 		t.tick = r.Tick
 	case telemetry.TypeFrame:
 		s.frames, s.depthSum, s.deepest = s.frames+1, s.depthSum+r.Depth, max(s.deepest, r.Depth)
 		if r.RTT > 0 {
-			s.rttSamples, s.rttSum, s.rttMost = s.rttSamples+1, s.rttSum+r.RTT, max(s.rttMost, r.RTT)
+			s.addTime(r.RTT)
 		}
 	case telemetry.TypeRollback:
 		s.deepestRollback = max(s.deepestRollback, r.Depth)
@@ -68,6 +69,14 @@ func (t *timeline) Emit(r *telemetry.Record) error {
 		s.mostWrongPct = max(s.mostWrongPct, 100*float64(r.WrongPixels)/float64(max(r.Pixels, 1)))
 	}
 	return nil
+}
+
+func (t *timeline) at(peer int, since time.Duration) *slice {
+	return &t.peers[peer-1][min(max(since/t.step, 0), maxSlices-1)]
+}
+
+func (s *slice) addTime(d time.Duration) {
+	s.rttSamples, s.rttSum, s.rttMost = s.rttSamples+1, s.rttSum+d, max(s.rttMost, d)
 }
 
 func milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }

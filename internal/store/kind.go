@@ -12,6 +12,7 @@ import (
 	"github.com/snesbench/snesbench/internal/input"
 	"github.com/snesbench/snesbench/internal/jsonl"
 	"github.com/snesbench/snesbench/internal/store/dataset"
+	"github.com/snesbench/snesbench/internal/store/linklog"
 	"github.com/snesbench/snesbench/internal/store/rundir"
 	"github.com/snesbench/snesbench/internal/store/sweepdir"
 )
@@ -25,6 +26,8 @@ const (
 	KindRun   Kind = "a run"
 	KindLog   Kind = "a run's log"
 	KindSweep Kind = "a sweep"
+	// KindLink is the folder that `snesbench link` wrote, or its log alone.
+	KindLink Kind = "the record of a link"
 	// KindDataset is packed or unpacked.
 	KindDataset Kind = "a dataset"
 	// KindFolder is any other folder. Find looks for the kinds above in it.
@@ -77,6 +80,8 @@ func kindOfFolder(path string) Kind {
 		return KindSweep
 	case exists(filepath.Join(path, rundir.Events)):
 		return KindRun
+	case exists(filepath.Join(path, rundir.LinkLog)):
+		return KindLink
 	}
 	return KindFolder
 }
@@ -96,6 +101,8 @@ func kindOfContents(contents *io.SectionReader) Kind {
 		return KindOther
 	case bytes.Contains(text, []byte(FingerprintType)):
 		return KindFingerprint
+	case bytes.Contains(text, []byte(linklog.HeaderType)):
+		return KindLink
 	}
 	return KindLog
 }

@@ -29,11 +29,14 @@ func (s *Set) addDataset(ctx context.Context, path string) error {
 		return err
 	}
 	s.datasets, s.FilesChecked = append(s.datasets, d), s.FilesChecked+d.Files
-	if len(d.Parts) == 0 {
+	switch {
+	case len(d.Parts)+len(d.Links) == 0:
 		return fmt.Errorf("%s: its %s lists no parts: export it again", path, dataset.ManifestFile)
+	case len(d.Parts) == 0 && !s.withLinks:
+		return fmt.Errorf("%s matches its digests, but holds only records of links, which report and export take", path)
 	}
 	s.addParts(path, d)
-	return nil
+	return s.addPackedLinks(d)
 }
 
 func (s *Set) addParts(path string, d *dataset.Dataset) {

@@ -30,16 +30,19 @@ var ErrNone = errors.New("holds no run or sweep")
 type Set struct {
 	Sources  []*Source
 	Warnings []string
+	// Links are no matches, so only FindWithLinks looks for them.
+	Links []*Link
 	// FilesChecked counts the files of sweeps and datasets whose digests agree.
 	FilesChecked int
 	// StoredOnly leaves a run without a summary.json with no figures, which saves reading its log.
 	StoredOnly bool
 
 	// read are the paths of the sources.
-	read     []string
-	seen     map[string]bool
-	names    map[string]bool
-	datasets []*dataset.Dataset
+	read      []string
+	seen      map[string]bool
+	names     map[string]bool
+	datasets  []*dataset.Dataset
+	withLinks bool
 }
 
 // Source is a sweep or one match.
@@ -66,7 +69,11 @@ type Source struct {
 // Find searches the paths in order. What is named twice counts once. The digests
 // of sweeps and datasets are checked: see IsChanged.
 func Find(ctx context.Context, paths []string) (*Set, error) {
-	s := &Set{seen: map[string]bool{}}
+	return new(Set).find(ctx, paths)
+}
+
+func (s *Set) find(ctx context.Context, paths []string) (*Set, error) {
+	s.seen = map[string]bool{}
 	for _, path := range paths {
 		found, err := s.search(ctx, path, maxDepth)
 		if err == nil && !found {
@@ -85,6 +92,9 @@ func (s *Set) nameSources() {
 	s.names = map[string]bool{}
 	for _, source := range s.Sources {
 		source.Name = s.unique(source.Name)
+	}
+	for _, link := range s.Links {
+		link.Name = s.unique(link.Name)
 	}
 }
 
@@ -107,6 +117,12 @@ func (s *Set) search(ctx context.Context, path string, depth int) (found bool, e
 		return true, s.addDataset(ctx, path)
 	case kind == KindSweep:
 		return true, s.addSweep(ctx, path)
+	case kind == KindLink && s.withLinks:
+		return true, s.addLink(path)
+	case kind == KindLink && depth == maxDepth:
+		return false, fmt.Errorf("%s is %s, which only report and export take", path, kind)
+	case kind == KindLink:
+		return false, nil
 	case kind == KindRun:
 		return true, s.addLog(filepath.Join(path, rundir.Events))
 	case kind == KindLog, kind == KindOther: // opening it says what is wrong

@@ -3,6 +3,7 @@ package telemetry
 import (
 	"time"
 
+	"github.com/snesbench/snesbench/internal/histogram"
 	"github.com/snesbench/snesbench/pkg/clock"
 )
 
@@ -14,7 +15,7 @@ type responseFold struct {
 	filed    int // the pad has been read for the frames below this
 	lastRead clock.Time
 	reads    fifo[padRead] // those whose frames are yet to be shown
-	times    histogram
+	times    histogram.Times
 
 	// thisTick is the latest tick, and spent says that it has shown its frame.
 	thisTick clock.Time
@@ -70,25 +71,25 @@ func (f *responseFold) frame(r *Record, delay int, ready clock.Time, m *Model) {
 	}
 	read := *f.reads.first()
 	if f.reads.pop(); read.presses == 1 { // all but after a stall
-		f.times.add(ready.Sub(read.at), 1)
+		f.times.Add(ready.Sub(read.at), 1)
 	} else {
 		f.answer(&f.times, read, ready)
 	}
 }
 
 // answer adds the times of a read's presses. Those of a very long freeze go in groups.
-func (f *responseFold) answer(times *histogram, read padRead, ready clock.Time) {
+func (f *responseFold) answer(times *histogram.Times, read padRead, ready clock.Time) {
 	const mostGroups = 1024
 	group := read.presses/mostGroups + 1
 	for earlier := int64(0); earlier < read.presses; earlier += group {
-		times.add(ready.Sub(read.at)+time.Duration(earlier)*f.tick, min(group, read.presses-earlier))
+		times.Add(ready.Sub(read.at)+time.Duration(earlier)*f.tick, min(group, read.presses-earlier))
 	}
 }
 
 // cutOff gives the times of a match that ended in a freeze. The presses that were
 // never shown count as having waited until then.
-func (f *responseFold) cutOff(end clock.Time) *histogram {
-	times := f.times.clone()
+func (f *responseFold) cutOff(end clock.Time) *histogram.Times {
+	times := f.times.Clone()
 	for _, read := range f.reads.all() {
 		f.answer(times, read, end)
 	}

@@ -1,6 +1,10 @@
 package telemetry
 
-import "time"
+import (
+	"time"
+
+	"github.com/snesbench/snesbench/internal/histogram"
+)
 
 // smoothing is RFC 6298's: a peer moves its round trip an eighth of the way to each sample.
 const smoothing = 8
@@ -12,7 +16,7 @@ type tripFold struct {
 	// measured says that a sample has come. Until then, a value of zero is not one.
 	measured bool
 	smoothed time.Duration
-	samples  histogram
+	samples  histogram.Times
 
 	// A link without delay leaves the value at zero, so the sample is inferred:
 	// the other peer's inputs from frame echoFrom on were all sent with an echo.
@@ -25,10 +29,10 @@ func (t *tripFold) add(smoothed time.Duration, ticks int64) {
 	smoothed = smoothed.Truncate(time.Microsecond) // a log keeps no more
 	switch {
 	case t.measured:
-		t.samples.add(t.smoothed+unsmooth(smoothed-t.smoothed, ticks), ticks)
+		t.samples.Add(t.smoothed+unsmooth(smoothed-t.smoothed, ticks), ticks)
 	case smoothed > 0 || t.echoed:
 		t.measured = true
-		t.samples.add(smoothed, 1)
+		t.samples.Add(smoothed, 1)
 	}
 	t.smoothed = smoothed
 }

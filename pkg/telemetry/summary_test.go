@@ -9,6 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/snesbench/snesbench/internal/histogram"
 	"github.com/snesbench/snesbench/pkg/clock"
 )
 
@@ -96,13 +97,13 @@ func TestAMatchCutOffInAStallIncludesIt(t *testing.T) {
 func TestPercentilesAreWithinOnePercent(t *testing.T) {
 	rapid.Check(t, func(r *rapid.T) {
 		micros := rapid.SliceOfN(rapid.Int64Range(0, 1<<36), 1, 200).Draw(r, "times")
-		var h histogram
+		var h histogram.Times
 		for _, value := range micros {
-			h.add(time.Duration(value)*time.Microsecond, 1)
+			h.Add(time.Duration(value)*time.Microsecond, 1)
 		}
 		slices.Sort(micros)
 		want := float64(micros[int(math.Ceil(float64(len(micros)*95)/100))-1]) / 1000
-		if got := h.percentileMS(95); math.Abs(got-want) > want/100+0.051 {
+		if got := percentileMS(&h, 95); math.Abs(got-want) > want/100+0.051 {
 			r.Fatalf("%v, want %v", got, want)
 		}
 	})

@@ -3,6 +3,8 @@ package telemetry
 import (
 	"slices"
 	"time"
+
+	"github.com/snesbench/snesbench/internal/histogram"
 )
 
 // coverWholeMatch turns one peer's figures by FirstRules into those by CurrentRules.
@@ -36,9 +38,9 @@ func (s *Summarizer) coverWholeMatch(index int, figures *PeerSummary) {
 
 	trips := &p.trips.samples
 	whole := &WholeMatch{
-		RTTP50MS: trips.percentileMS(50), RTTP95MS: trips.percentileMS(95), RTTP99MS: trips.percentileMS(99),
+		RTTP50MS: percentileMS(trips, 50), RTTP95MS: percentileMS(trips, 95), RTTP99MS: percentileMS(trips, 99),
 		RollbackDepthP99: depthPercentile(p.depths, figures.Rollbacks, 99),
-		ResponseP95MS:    responses.percentileMS(95),
+		ResponseP95MS:    percentileMS(responses, 95),
 		Unmeasured:       figures.evidentlyUnmeasured(),
 	}
 	if s.model(index).canBeLate() && p.shown > 0 {
@@ -49,7 +51,7 @@ func (s *Summarizer) coverWholeMatch(index int, figures *PeerSummary) {
 	if !p.trips.measured {
 		whole.Unmeasured = append(whole.Unmeasured, "rtt_ms", "rtt_p50_ms", "rtt_p95_ms", "rtt_p99_ms")
 	}
-	if responses.count == 0 {
+	if responses.Count() == 0 {
 		whole.Unmeasured = append(whole.Unmeasured, "response_p95_ms")
 	}
 	if !s.Shape.IsZero() && index >= s.Shape.Players { // a spectator has no pad and guesses nothing
@@ -64,7 +66,7 @@ func (s *Summarizer) coverWholeMatch(index int, figures *PeerSummary) {
 }
 
 func depthPercentile(depths []int, rollbacks int, percentile int64) int {
-	rank := nearestRank(int64(rollbacks), percentile)
+	rank := histogram.NearestRank(int64(rollbacks), percentile)
 	for depth, count := range depths {
 		if rank -= int64(count); rank <= 0 {
 			return depth

@@ -34,6 +34,7 @@ const (
 	DigestsFile = "digests.txt"
 	SumsFile    = "SHA256SUMS"
 	RunsFolder  = "runs"
+	LinksFolder = "links"
 	romsFolder  = "roms"
 )
 
@@ -51,6 +52,8 @@ type Manifest struct {
 	Runs  int               `json:"runs"`
 	Logs  int               `json:"logs"`
 	Parts []Part            `json:"parts"`
+	// Links names the folders under LinksFolder, each as `snesbench link` wrote it.
+	Links []string `json:"links,omitempty"`
 	// States and Timings say whether those were asked for.
 	States  bool `json:"states"`
 	Timings bool `json:"timings"`

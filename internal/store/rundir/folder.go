@@ -3,6 +3,7 @@ package rundir
 import (
 	"cmp"
 	"encoding/json"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -122,6 +123,9 @@ func (f *Folder) create(name string) (logFile, error) {
 	return logFile{file, !f.staged.Hasty}, err
 }
 
+// CreateLinkLog makes the file for the log of a link.
+func (f *Folder) CreateLinkLog() (io.WriteCloser, error) { return f.create(LinkLog) }
+
 func (l logFile) Close() (err error) {
 	if l.durable {
 		err = l.Sync()
@@ -150,7 +154,7 @@ func (f *Folder) Finish(summary any) error {
 // Close lets other writers have the folder. An unfinished run stays as far as
 // its log goes, unless it has an older one to give back.
 func (f *Folder) Close() {
-	if f.begun != nil && (len(f.older) > 0 || !slices.Contains(f.begun, Events)) {
+	if f.begun != nil && (len(f.older) > 0 || !slices.Contains(f.begun, Events) && !slices.Contains(f.begun, LinkLog)) {
 		entries, _ := os.ReadDir(f.Path) // at worst a state of the failed run stays
 		for _, entry := range entries {
 			if name := entry.Name(); slices.Contains(f.begun, name) || matchState.MatchString(name) {

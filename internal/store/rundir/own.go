@@ -40,7 +40,7 @@ func sortOut(path string) (own, others []string, err error) {
 	}
 	var names []string
 	for _, entry := range entries {
-		if name := entry.Name(); IsState(name) || slices.Contains([]string{Events, Timings, Summary, partialSummary}, name) {
+		if name := entry.Name(); IsState(name) || slices.Contains([]string{Events, Timings, LinkLog, Summary, partialSummary}, name) {
 			names = append(names, name)
 		}
 	}
@@ -48,7 +48,7 @@ func sortOut(path string) (own, others []string, err error) {
 		return nil, nil, err
 	}
 	game, described := gameIn(path)
-	holdsRun := described || slices.Contains(names, Events) || slices.Contains(names, Timings)
+	holdsRun := described || slices.Contains(names, Events) || slices.Contains(names, Timings) || slices.Contains(names, LinkLog)
 	starts := map[string]string{StartState: game.StateSHA256, StartSRAM: game.SRAMSHA256}
 	for _, name := range names {
 		if digest, isStart := starts[name]; holdsRun && (!isStart || hasDigest(filepath.Join(path, name), digest)) {

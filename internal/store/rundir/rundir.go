@@ -19,6 +19,8 @@ const (
 	Summary    = "summary.json"
 	StartState = "start.state"
 	StartSRAM  = "start.sram"
+	// LinkLog takes the place of Events and Timings in the folder of `snesbench link`.
+	LinkLog = "link.jsonl.zst"
 
 	// partialSummary is what the first release left of a summary if it was killed.
 	partialSummary = Summary + ".partial"
