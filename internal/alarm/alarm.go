@@ -7,6 +7,15 @@ import "time"
 // Alarm rings once for each Set. One goroutine waits on it, and any may set it.
 type Alarm struct{ bell }
 
+type bell interface {
+	set(wait time.Duration)
+	wait() bool
+	close()
+}
+
+// Ordinary returns an alarm on Go's own timer, which a test's clock can drive.
+func Ordinary() *Alarm { return &Alarm{newTimer()} }
+
 // New returns an alarm that is not set. It must be closed.
 func New() (*Alarm, error) {
 	b, err := newBell()

@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/snesbench/snesbench/internal/alarm"
 	"github.com/snesbench/snesbench/pkg/rollback"
 )
 
@@ -116,7 +117,8 @@ type socket struct {
 	// arrivals is closed when the socket fails or is closed; readErr says why.
 	arrivals chan datagram
 	readErr  error
-	timer    *time.Timer
+	alarm    *alarm.Alarm
+	rings    chan struct{}
 	latest   datagram
 
 	mutex      sync.Mutex
@@ -126,9 +128,25 @@ type socket struct {
 
 func newSocket(conn Conn) *socket {
 	const backlog = 256
-	s := &socket{conn: conn, arrivals: make(chan datagram, backlog), timer: time.NewTimer(0)}
+	s := &socket{conn: conn, arrivals: make(chan datagram, backlog), alarm: alarm.Ordinary(), rings: make(chan struct{}, 1)}
+	// A tick that is a millisecond late shows in the figures. A test's Conn comes with a test's clock.
+	if _, isReal := conn.(*net.UDPConn); isReal {
+		if precise, err := alarm.New(); err == nil {
+			s.alarm = precise
+		}
+	}
 	go s.read()
+	go s.ring()
 	return s
+}
+
+func (s *socket) ring() {
+	for s.alarm.Wait() {
+		select {
+		case s.rings <- struct{}{}:
+		default:
+		}
+	}
 }
 
 func (s *socket) read() {
@@ -150,13 +168,13 @@ func (s *socket) read() {
 // What is waiting at the deadline is served too, but no more, so a flood can
 // neither hide a packet that came in time nor hold up the caller.
 func (s *socket) serve(ctx context.Context, deadline time.Time, take func(*datagram) bool) error {
-	for wait := time.Until(deadline); wait > 0; wait = time.Until(deadline) {
-		s.timer.Reset(wait)
+	for time.Now().Before(deadline) {
+		s.alarm.Set(deadline)
 		var open bool
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
-		case <-s.timer.C:
+		case <-s.rings:
 		case s.latest, open = <-s.arrivals:
 			if !open {
 				return s.readErr
@@ -191,6 +209,7 @@ func (s *socket) failures() (int64, error) {
 }
 
 func (s *socket) close() error {
+	s.alarm.Close()
 	err := s.conn.Close()
 	for range s.arrivals { // the reader may be waiting for room
 	}
