@@ -108,6 +108,11 @@ api:
 udp mode frames="1200":
     tools/udp-check "$1" "$2"
 
+# Puts link between other programs: quick or irtt (need irtt), peers, or retroarch (needs retroarch and libretro-gambatte).
+[group('with other programs')]
+link-check mode: _binary
+    tools/link-check "$1" build/snesbench
+
 # Tries our output in jq, duckdb, opensearch, parallel, slurm or chromium, which must be on the PATH.
 [group('with other programs')]
 try-with program: _binary

@@ -33,8 +33,13 @@ type peerProcess struct {
 }
 
 func startPeer(t *testing.T, args ...string) *peerProcess {
+	return startListener(t, append([]string{"peer", "--timeout", "1m"}, args...)...)
+}
+
+// startListener starts a command, the first argument, in a folder of its own.
+func startListener(t *testing.T, args ...string) *peerProcess {
 	p := &peerProcess{t: t, folder: t.TempDir()}
-	p.Cmd = exec.CommandContext(t.Context(), "snesbench", slices.Concat([]string{"peer", "--timeout", "1m", "--out", p.folder}, args)...)
+	p.Cmd = exec.CommandContext(t.Context(), "snesbench", slices.Insert(args, 1, "--out", p.folder)...)
 	p.Env, p.Stdout = append(os.Environ(), udp.KeyVariable+"="+peerTestKey), &p.stdout
 	p.pad, p.stderr = fixtures.Must(p.StdinPipe()), bufio.NewScanner(fixtures.Must(p.StderrPipe()))
 	if err := p.Start(); err != nil {

@@ -45,6 +45,8 @@ var writers = map[string]writer{
 	"means":          {command: "sweep ../recipe.toml --out ../swept --csv a.csv", older: "--figures fps"},
 	"compare":        {command: "compare ../swept ../swept --csv a.csv", older: "--figures fps"},
 	"verified state": {command: "verify --against ../one.fingerprint --save-state a.state", older: "--frames 1", newer: "--frames 2"},
+	"link":           {command: "link --listen 0 --to 9 --duration 1ms --out l --force", older: "--seed 1"},
+	"link tables":    {command: "export --force --format parquet --out tables ../linked", newer: "../one"},
 	"keygen":         {command: "keygen", older: "older.key", newer: "newer.key"},
 }
 
@@ -58,7 +60,7 @@ func eachWriter(t *testing.T, test func(t *testing.T, w writer)) {
 		t.Fatal(err)
 	}
 	for _, command := range []string{
-		"run --sim arena --frames 20 --out one", "sweep recipe.toml --out swept",
+		"run --sim arena --frames 20 --out one", "sweep recipe.toml --out swept", "link --listen 0 --to 9 --duration 1ms --out linked",
 		"play --sim arena --frames 3 --save-state start.state", "verify --sim arena --frames 5 --write one.fingerprint",
 	} {
 		mustSucceed(t, strings.Fields(command)...)

@@ -71,7 +71,7 @@ func linkSection(ctx context.Context, link *store.Link, header linklog.Header, s
 	}}
 	for way, d := range []*linklog.Direction{&summary.From1, &summary.From2} {
 		for i, cell := range d.LeadingCells() {
-			s.Tiles = append(s.Tiles, fact{linklog.LeadingLabels()[i], cell, linklog.DirectionNames[way]})
+			s.Tiles = append(s.Tiles, fact{Label: linklog.LeadingLabels()[i] + " " + linklog.DirectionNames[way], Value: cell})
 		}
 	}
 	const directions, finestMS = 2, float64(time.Microsecond) / float64(time.Millisecond)
