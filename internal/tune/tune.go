@@ -17,6 +17,7 @@ import (
 	"github.com/snesbench/snesbench/internal/figure"
 	"github.com/snesbench/snesbench/internal/session"
 	"github.com/snesbench/snesbench/internal/sim"
+	"github.com/snesbench/snesbench/internal/sim/external"
 	"github.com/snesbench/snesbench/internal/spec"
 	"github.com/snesbench/snesbench/pkg/impair"
 	"github.com/snesbench/snesbench/pkg/telemetry"
@@ -122,7 +123,9 @@ func Run(ctx context.Context, request Request) (r Result, err error) {
 	if r, err = weighRunAhead(ctx, request); err != nil {
 		return r, err
 	}
-	r.CostsMeasured = measured
+	if r.CostsMeasured = measured; measured {
+		r.warn(external.TimingWarnings(request.Jobs[0].Game))
+	}
 	if r.Met && request.WholeTraces {
 		if err := r.playTraces(ctx); err != nil {
 			return r, err
@@ -168,7 +171,7 @@ func (r *Result) addLinks(jobs []spec.Job, request Request) error {
 		}
 		affordable := searchFrames / limitsPerDelay / link.delays / max(r.Frames, 1) / (job.Game.Players() - 1)
 		r.Links, r.Seeds = append(r.Links, link), min(r.Seeds, max(affordable, fewestSeeds))
-		r.warn(slices.Concat(link.job.Forewarnings(), figure.Warnings(link.requirements), job.SeedWarnings()))
+		r.warn(slices.Concat(link.job.Forewarnings(), figure.Warnings(link.requirements), job.SeedWarnings(), external.InputWarnings(job.Game)))
 	}
 	r.Seeds = cmp.Or(request.Seeds, r.Seeds)
 	slices.SortStableFunc(r.Links, func(a, b *Link) int { return cmp.Compare(a.RTTMedianMS, b.RTTMedianMS) })

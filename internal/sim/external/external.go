@@ -75,10 +75,22 @@ func (b *backend) Warnings() (warnings []string) {
 	return warnings
 }
 
-// TimingWarnings say why the costs that were measured of a game are rough, if they are.
-func TimingWarnings(game *sim.Game) []string {
-	if b, ok := game.Backend.(*backend); ok && !b.can[canTime] {
-		return []string{"the game does not declare `can time`, so its costs are timed through a pipe, and may be off by tens of microseconds"}
+// InputWarnings are those of a program's layout, which can be given before it has played.
+func InputWarnings(game *sim.Game) []string {
+	if b, ok := game.Backend.(*backend); ok {
+		return b.Warnings()
 	}
 	return nil
+}
+
+// TimingWarnings say why the costs that were measured of a game are rough, if they are.
+func TimingWarnings(game *sim.Game) (warnings []string) {
+	b, ok := game.Backend.(*backend)
+	if ok && !b.can[canTime] {
+		warnings = append(warnings, "the game does not declare `can time`, so its costs are timed through a pipe, and may be off by tens of microseconds")
+	}
+	if ok && b.can[canPicture] {
+		warnings = append(warnings, "a drawn frame's cost includes sending its picture through a pipe: for the game's real one, give run or tune --frame-cost")
+	}
+	return warnings
 }

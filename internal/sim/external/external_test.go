@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"al.essio.dev/pkg/shellescape"
 	"pgregory.net/rapid"
@@ -14,6 +15,7 @@ import (
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/internal/sim/external/testgame"
 	"github.com/snesbench/snesbench/pkg/clock"
+	"github.com/snesbench/snesbench/pkg/rollback"
 )
 
 const gameArgument = "be-the-game"
@@ -135,5 +137,22 @@ func TestFieldsDifferByNameAndNotByOrder(t *testing.T) {
 	want := []sim.Difference{{Field: "b", A: "2", B: "4"}, {Field: "gone", A: "3", B: absent}, {Field: "new", A: absent, B: "?"}}
 	if !slices.Equal(got, want) {
 		t.Errorf("%v", got)
+	}
+}
+
+func TestABatchIsTimedByTheProgramsClock(t *testing.T) {
+	ops := []rollback.Op{{Kind: rollback.OpSave}, {Kind: rollback.OpAdvance, Shown: true}, {Kind: rollback.OpChecksum}, {Kind: rollback.OpLoad}}
+	for _, watched := range []bool{false, true} {
+		game, _ := sim.Optional[*Instance](start(t))
+		want, err := game.Checksum(sim.Live)
+		if watched {
+			_, err = game.Picture()
+		}
+		worked := game.StartTiming()
+		sums, runErr := game.Run(ops, nil)
+		must(t, err, runErr)
+		if o := game.Outcomes(); !slices.Equal(sums, []uint64{want}) || len(o) != 4 || o[1].Took != time.Millisecond || worked() != time.Millisecond {
+			t.Errorf("%x, want %x; %+v", sums, want, o)
+		}
 	}
 }

@@ -74,7 +74,7 @@ func (g *Instance) receiveHash() (uint64, error) {
 	return sum, nil
 }
 
-// request spells an operation. The result lasts until the next.
+// request spells an operation, and counts it as sent. The result lasts until the next.
 func (g *Instance) request(op rollback.Op, row []uint16) ([]byte, error) {
 	line := g.line[:0]
 	switch slot := op.Slot; {
@@ -89,7 +89,7 @@ func (g *Instance) request(op rollback.Op, row []uint16) ([]byte, error) {
 		for words := range slices.Chunk(row, pad.Words(bytes)) {
 			line = input.AppendHex(append(line, ' '), words, bytes)
 		}
-		g.line = line
+		g.line, g.framesAhead, g.screen.stale = line, g.framesAhead+1, g.screen.stale || op.Shown
 		return line, nil
 	case op.Kind == rollback.OpChecksum && slot == sim.Live:
 		return append(line, "hash"...), nil
@@ -121,10 +121,6 @@ func (g *Instance) do(op rollback.Op, row []uint16) (outcome sim.Outcome, err er
 	if err != nil {
 		return outcome, err
 	}
-	if op.Kind == rollback.OpAdvance {
-		g.framesAhead++
-		g.screen.stale = g.screen.stale || op.Shown
-	}
 	var answer func() error
 	if op.Kind == rollback.OpChecksum {
 		answer = func() (err error) {
@@ -147,24 +143,38 @@ func (g *Instance) Run(ops []rollback.Op, sums []uint64) ([]uint64, error) {
 	return g.RunBatch(&batch, sums)
 }
 
-// RunBatch waits only for the checksums.
+// RunBatch waits only for the checksums, unless it is timed.
 func (g *Instance) RunBatch(batch *rollback.Batch, sums []uint64) ([]uint64, error) {
 	g.outcomes = g.outcomes[:0]
-	for op, row := range batch.All() {
-		outcome, err := g.do(*op, row)
-		if err != nil {
-			return sums, fmt.Errorf("frame %d: %w", op.Frame, err)
-		}
-		if op.Kind == rollback.OpChecksum {
+	run := g.runEach
+	// A picture that must be fetched in the middle of a batch would come before answers that are due.
+	if g.stopwatch != nil && g.backend.can[canTime] && !g.screen.watched && len(batch.Ops) > 0 {
+		run = g.runTimed
+	}
+	if err := run(batch); err != nil {
+		return sums, fmt.Errorf("frame %d: %w", batch.Ops[min(len(g.outcomes), len(batch.Ops)-1)].Frame, err)
+	}
+	for i, op := range batch.Ops {
+		if outcome := &g.outcomes[i]; op.Kind == rollback.OpChecksum {
 			sums, outcome.Chips = append(sums, outcome.Checksum), []sim.ChipSum{{Name: sim.WholeState, Checksum: outcome.Checksum}}
 		}
-		g.outcomes = append(g.outcomes, outcome)
 	}
 	if time.Since(g.flushed) < maxUnsent {
 		return sums, nil
 	}
 	g.flushed = time.Now()
 	return sums, g.late(g.process.Flush())
+}
+
+func (g *Instance) runEach(batch *rollback.Batch) error {
+	for op, row := range batch.All() {
+		outcome, err := g.do(*op, row)
+		if err != nil {
+			return err
+		}
+		g.outcomes = append(g.outcomes, outcome)
+	}
+	return nil
 }
 
 // Outcomes are those of the last batch. They have times only after StartTiming.

@@ -4,12 +4,22 @@ import (
 	"math"
 	"strconv"
 	"time"
+
+	"github.com/snesbench/snesbench/internal/sim"
+	"github.com/snesbench/snesbench/pkg/rollback"
 )
 
 // stopwatch times a program's work between two pings.
 type stopwatch struct {
 	// overhead is the least time between two pings with nothing to do.
 	overhead, worked time.Duration
+}
+
+// count gives the work in the time between two pings.
+func (s *stopwatch) count(between time.Duration) time.Duration {
+	work := max(between-s.overhead, 0)
+	s.worked += work
+	return work
 }
 
 var began = time.Now()
@@ -56,9 +66,7 @@ func (g *Instance) StartTiming() func() time.Duration {
 func (g *Instance) exchange(request []byte, answer func() error) (took time.Duration, err error) {
 	if g.stopwatch != nil {
 		took, err = g.span(request, answer)
-		took = max(took-g.stopwatch.overhead, 0)
-		g.stopwatch.worked += took
-		return took, err
+		return g.stopwatch.count(took), err
 	}
 	if g.process.SendLine(request); answer != nil {
 		return 0, answer()
@@ -97,4 +105,30 @@ func (g *Instance) span(request []byte, answer func() error) (_ time.Duration, e
 	}
 	end, err := g.receivePing()
 	return end - start, err
+}
+
+// runTimed times a whole batch by the program's clock, in one round trip.
+func (g *Instance) runTimed(batch *rollback.Batch) error {
+	g.process.Send(g.pingWord())
+	for op, row := range batch.All() {
+		request, err := g.request(*op, row)
+		if err != nil {
+			return g.process.Fail("cannot go on: %w", err) // its answers would be out of step
+		}
+		g.process.SendLine(request)
+		g.process.Send(g.pingWord())
+	}
+	last, err := g.receivePing()
+	for i := 0; i < len(batch.Ops) && err == nil; i++ {
+		var outcome sim.Outcome
+		if batch.Ops[i].Kind == rollback.OpChecksum {
+			outcome.Checksum, _ = g.receiveHash() // the ping fails too
+		}
+		before := last
+		if last, err = g.receivePing(); err == nil {
+			outcome.Took = g.stopwatch.count(last - before)
+			g.outcomes = append(g.outcomes, outcome)
+		}
+	}
+	return err
 }
