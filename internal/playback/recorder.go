@@ -45,6 +45,9 @@ type endOutput struct {
 // fails before the play. Commit commits all of staged.
 func NewRecorder(game *sim.Game, instance sim.Instance, outputs Outputs, staged *files.Staged) (*Recorder, error) {
 	err := cmp.Or(outputs.checkLacks(game), outputs.checkAgainst(instance))
+	if outputs.Screenshot+outputs.PictureCRCs != "" {
+		sim.WantPictures(instance)
+	}
 	open := func(path string) (out *files.Output) {
 		if path != "" && err == nil {
 			out, err = staged.Overwrite(path)

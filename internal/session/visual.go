@@ -9,7 +9,7 @@ import (
 )
 
 func newVisual(peer, truth sim.Instance, players int) *match.SessionVisual {
-	_, _ = peer.Picture() // a game that fetches pictures only if they are wanted learns that they are
+	sim.WantPictures(peer)
 	return &match.SessionVisual{
 		Truth:   sim.SessionBatch(truth, players),
 		Compare: func() (wrong, pixels int, err error) { return comparePictures(peer, truth) },

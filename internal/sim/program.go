@@ -136,3 +136,7 @@ func (g *Game) Needs(wanted bool, lack Lack) error {
 	word := map[Lack]string{NoPicture: "picture", NoStateFiles: "state"}[lack]
 	return fmt.Errorf("%w: its program does not declare `can %s`", lack, word)
 }
+
+// WantPictures warns a game that pictures will be asked for. A program's is fetched
+// only then, and must be kept before a load, as in running ahead.
+func WantPictures(instance Instance) { _, _ = instance.Picture() } // the next call reports a failure
