@@ -163,6 +163,9 @@ func cx4UnitCases(r *rand.Rand) *probe.Cartridge {
 	c.Write(cx4Vectors, randomBytes(r, 32)...)
 	c.Case("at power-on")
 	c.Read(cx4DMA, 0xc0)
+	for _, address := range []uint32{0x6c00, 0x6f50, 0x7c00, 0x7f3f, 0x3f6f50, 0x408000, 0xc08000, 0x600000, 0x700000, 0x780000, 0xf00000} {
+		c.Read(address, 1)
+	}
 	lockedOut := c.Routine(func() {
 		c.Write(cx4DMA, append(threeBytes(cx4Table), 0x00, 0x08, 0x00, 0x60, 0x00)...)
 		for _, address := range []uint32{cx4Status, cx4Table, 0x00ffea, 0x80ffef, 0x00ffc0, 0x01ffea} {

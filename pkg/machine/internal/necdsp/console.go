@@ -14,20 +14,21 @@ type wiring struct {
 // ramLine is the address line that picks the uPD96050's RAM, in banks $68-$6F.
 const ramLine = 0x080000
 
-// wiringOf follows fullsnes's list of boards.
+// wiringOf follows fullsnes's list of boards. The DSP-2, DSP-3 and DSP-4 each had one, which
+// a translation keeps however far it grows the ROM.
 func wiringOf(image *cart.Image) wiring {
 	const mib = 1 << 20
 	at := func(firstBank, lastBank uint8, first, last uint16, statusLine uint32) wiring {
 		return wiring{cart.Range{FirstBank: firstBank, LastBank: lastBank, First: first, Last: last}, statusLine}
 	}
-	switch layout := image.Board.Layout; {
+	switch layout, name := image.Board.Layout, image.Firmware.Name; {
 	case image.Board.Chip == cart.UPD96050: // SHVC-1DS0B
 		return at(0x60, 0x6F, 0x0000, 0x7FFF, 0x0001)
 	case layout == cart.HiROM || layout == cart.ExHiROM: // SHVC-1K0N, 1K1B, 1K1X, 2K1X and 2K3X
 		return at(0x00, 0x1F, 0x6000, 0x7FFF, 0x1000)
-	case len(image.ROM) > mib: // SHVC-2B3B
+	case len(image.ROM) > mib && name != "DSP-2" && name != "DSP-3" && name != "DSP-4": // SHVC-2B3B
 		return at(0x60, 0x6F, 0x0000, 0x7FFF, 0x4000)
-	case image.RAMSize > 0: // SHVC-1B3B and 1B5B
+	case image.RAMSize > 0 && name != "DSP-4": // SHVC-1B3B and 1B5B
 		return at(0x20, 0x3F, 0x8000, 0xFFFF, 0x4000)
 	}
 	return at(0x30, 0x3F, 0x8000, 0xFFFF, 0x4000) // SHVC-1B0N

@@ -59,3 +59,12 @@ func TestOnlyPowerClearsRegistersAndOnlyRAMWithoutABattery(t *testing.T) {
 		}
 	}
 }
+
+func TestAGrownROMKeepsTheBoardOfItsFirmware(t *testing.T) {
+	for name, want := range map[string]uint8{"DSP-1B": 0x60, "DSP-2": 0x20, "DSP-3": 0x20, "DSP-4": 0x30} {
+		image := &cart.Image{ROM: make([]byte, 2<<20), RAMSize: 8 << 10, Firmware: &cart.Firmware{Name: name}}
+		if got := wiringOf(image).FirstBank; got != want {
+			t.Errorf("the %s is from bank $%02X, want $%02X", name, got, want)
+		}
+	}
+}
