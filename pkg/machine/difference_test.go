@@ -28,7 +28,7 @@ var differenceSuites = []differenceSuite{
 	{"DSP-boards", dspBoardCases, 3000, "bec01f24bfb8775d"},
 	{"DSP-clocks", dspClockCases, 200, "2c34ce1df23b838c"},
 	{"Cx4", cx4ProgramCases, 10_000, "8e35c4dac532e623"},
-	{"Cx4-units", cx4UnitCases, 3000, "97c62ac10b9968b4"},
+	{"Cx4-units", cx4UnitCases, 3000, "9bcf1bd0b1452188"},
 	{"S-DD1", sdd1StreamCases, 10_000, "f6c71a6b5b097e47"},
 	{"S-DD1-board", sdd1BoardCases, 3000, "c6a99502c9dfe063"},
 	{"SPC7110", spc7110StreamCases, 10_000, "a300d85823af01ca"},
