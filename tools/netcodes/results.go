@@ -1,0 +1,97 @@
+package main
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/snesbench/snesbench/internal/figure"
+	"github.com/snesbench/snesbench/internal/store"
+	"github.com/snesbench/snesbench/pkg/telemetry"
+)
+
+// The recipes' names for the netcodes.
+const (
+	ours     = "ours"
+	compact  = "ours, compact"
+	ggrs     = "GGRS"
+	fortress = "Fortress"
+)
+
+// outageLink stands for the link of the recipe that has none but outages.
+const outageLink = ""
+
+type match struct {
+	peers  []telemetry.PeerSummary
+	outage time.Duration
+}
+
+type cell struct{ link, netcode string }
+
+// results holds each cell's matches by seed.
+type results struct {
+	links    []string
+	versions []string
+	matches  map[cell]map[uint64]match
+}
+
+func (r *results) add(run *store.Run) (err error) {
+	c, m := cell{run.Axes["link"], run.Axes["netcode"]}, match{peers: run.Peers}
+	if run.Outcome != telemetry.Completed { // means over the others would flatter the netcode
+		return fmt.Errorf("%s on %s, seed %d: %s: %s", c.netcode, c.link, run.Seed, run.Outcome, run.Reason)
+	}
+	if c.link == outageLink {
+		if m.outage, err = time.ParseDuration(run.Axes["outage"]); err != nil {
+			return fmt.Errorf("%s has neither a link nor an outage: %w", run.ID, err)
+		}
+	} else if !slices.Contains(r.links, c.link) {
+		r.links = append(r.links, c.link)
+	}
+	if c.netcode != ours && c.netcode != compact && !slices.Contains(r.versions, run.Protocol) {
+		r.versions = append(r.versions, run.Protocol)
+	}
+	if r.matches == nil {
+		r.matches = map[cell]map[uint64]match{}
+	}
+	if r.matches[c] == nil {
+		r.matches[c] = map[uint64]match{}
+	}
+	r.matches[c][run.Seed] = m
+	return nil
+}
+
+// measure is a number of a match, of which less is better.
+type measure struct {
+	decimals int
+	of       func(match) float64
+}
+
+// both averages over the two players.
+func both(decimals int, of func(*telemetry.PeerSummary) float64) measure {
+	return measure{decimals, func(m match) float64 { return (of(&m.peers[0]) + of(&m.peers[1])) / 2 }}
+}
+
+// text is a cell's mean and interval. It is bold where it beats ours and in italics
+// where ours beats it, if the interval of the differences, seed by seed, excludes zero.
+func (r *results) text(c cell, m measure) string {
+	var values, changes figure.Sample
+	for _, seed := range slices.Sorted(maps.Keys(r.matches[c])) {
+		value := m.of(r.matches[c][seed])
+		values.Add(value)
+		if base, played := r.matches[cell{c.link, ours}][seed]; played {
+			changes.Add(value - m.of(base))
+		}
+	}
+	text, change := values.Estimate().Format(m.decimals), changes.Estimate()
+	if e := values.Estimate(); e.Same && e.Mean == 0 {
+		text = "0"
+	}
+	switch differs := change.ExcludesZero() || change.Same && change.Mean != 0; {
+	case differs && change.Mean < 0:
+		return "**" + text + "**"
+	case differs:
+		return "*" + text + "*"
+	}
+	return text
+}
