@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/snesbench/snesbench/internal/program"
 	"github.com/snesbench/snesbench/pkg/clock"
@@ -19,8 +20,17 @@ type Identity struct {
 
 func (i Identity) String() string { return strings.TrimSpace(i.Name + " " + i.Version) }
 
-// Command starts a netcode. Dir is the folder that it runs in, or empty for ours.
-type Command struct{ Line, Dir string }
+// Command starts a netcode.
+type Command struct {
+	// Dir is the folder that Line runs in, or empty for ours.
+	Line, Dir string
+	Timeout   time.Duration
+}
+
+// Config is the command as package program takes it.
+func (c Command) Config() program.Config {
+	return program.Config{Role: program.Netcode, Command: c.Line, Dir: c.Dir, Timeout: c.Timeout}
+}
 
 // Identify starts a copy only to learn what it is.
 func (c Command) Identify() (Identity, error) {
@@ -33,7 +43,7 @@ func (c Command) Identify() (Identity, error) {
 
 // Start starts a copy, which the caller closes.
 func (c Command) Start() (*Child, error) {
-	process, err := program.Start(program.Config{Role: program.Netcode, Command: c.Line, Dir: c.Dir})
+	process, err := program.Start(c.Config())
 	if err != nil {
 		return nil, err
 	}

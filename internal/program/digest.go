@@ -8,6 +8,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+
+	"al.essio.dev/pkg/shellescape"
 )
 
 // paths has an entry for each word of the command: the regular file that it names, or nothing.
@@ -53,4 +55,18 @@ func (c Config) Digest() string {
 		fmt.Fprintf(whole, "%q", word)
 	}
 	return hex.EncodeToString(whole.Sum(nil))
+}
+
+// FromHere is the command for our own folder: a file that it names in Dir gets that path.
+func (c Config) FromHere() string {
+	words, paths := c.paths()
+	if filepath.Clean(c.Dir) == "." {
+		return c.Command
+	}
+	for i, path := range paths {
+		if onPath := i == 0 && filepath.Base(words[i]) == words[i]; path != "" && !onPath {
+			words[i] = path
+		}
+	}
+	return shellescape.QuoteCommand(words)
 }

@@ -21,7 +21,7 @@ const (
 var netcodeCommandRow = Row{
 	Name: NetcodeCommand, Usage: "play with the netcode that this `COMMAND` starts, in the place of ours",
 	take: func(s *sources, text string) (err error) {
-		s.netcode = text
+		s.netcode, s.files = text, append(s.files, program.Config{Command: text, Dir: s.folder}.Files()...)
 		_, err = program.Split(text)
 		return err
 	},
@@ -31,7 +31,7 @@ func (r *Resolver) openNetcode(s *sources, job *Job) error {
 	if s.netcode == "" {
 		return nil
 	}
-	command := netcode.Command{Line: s.netcode, Dir: s.folder}
+	command := netcode.Command{Line: s.netcode, Dir: s.folder, Timeout: s.game.Program.Timeout}
 	identity, err := r.netcodes.get([]string{s.netcode}, command.Identify)
 	job.Spec.Netcode, job.Origin.Netcode = &identity, command
 	return err
@@ -50,10 +50,14 @@ func (s Spec) DescribeNetcode() string {
 	if s.Netcode != nil {
 		return s.Netcode.String()
 	}
+	text := s.Protocol + " protocol"
 	if s.CompactWire {
-		return s.Protocol + " protocol, compact wire"
+		text += ", compact wire"
 	}
-	return s.Protocol + " protocol"
+	if s.Stagger {
+		text += ", staggered"
+	}
+	return text
 }
 
 // Summarizer folds the match's records: of all peers if peer is 0, or of one alone.
@@ -74,7 +78,7 @@ func (s Spec) validateNetcode() error {
 		return errors.New("another netcode plays only two players with inputs of two bytes, and no spectators, leaving or resync")
 	}
 	base := defaults(0)
-	for _, name := range []string{"protocol", CompactWire, "save-interval", "predictor"} {
+	for _, name := range []string{"protocol", CompactWire, "stagger", "save-interval", "predictor"} {
 		if s.Get(name) != base.Get(name) {
 			return fmt.Errorf("%s is an option of our engine, which %s would not heed: give that netcode's own options in its command", name, s.Netcode)
 		}
@@ -94,5 +98,5 @@ func (s Spec) netcodeArgs(origin Origin) []string {
 	if s.Netcode == nil {
 		return nil
 	}
-	return []string{"--" + NetcodeCommand, cmp.Or(origin.Netcode.Line, "COMMAND")}
+	return []string{"--" + NetcodeCommand, cmp.Or(origin.Netcode.Config().FromHere(), "COMMAND")}
 }

@@ -61,6 +61,7 @@ type Spec struct {
 
 	Protocol         string `json:"protocol"`
 	CompactWire      bool   `json:"compact_wire,omitempty"`
+	Stagger          bool   `json:"stagger,omitempty"`
 	PredictionLimit  int    `json:"prediction_limit"`
 	ChecksumInterval int    `json:"checksum_interval"`
 	SaveInterval     int    `json:"save_interval"`
@@ -180,7 +181,7 @@ func (s Spec) Config() match.Config {
 	if s.Protocol == BackstepProtocol {
 		c = match.Backstep(c)
 	}
-	c.Protocol.Compact = s.CompactWire
+	c.Protocol.Compact, c.Protocol.Stagger = s.CompactWire, s.Stagger
 	if s.Game.Program != nil {
 		c.NeverPredict = 0 // it has no console's switches
 	}

@@ -189,6 +189,8 @@ var netcodeRows = about(Netcode, []Row{
 		get:   func(s *Spec) string { return s.Protocol }, set: setProtocol},
 	toggle(Row{Name: CompactWire, Usage: "send the same in under half of the bytes, with a tag of 80 bits; for two players"},
 		func(s *Spec) *bool { return &s.CompactWire }),
+	toggle(Row{Name: "stagger", Usage: "tick half a frame apart, by turns, where that spares one player a frame of guessing; for two players"},
+		func(s *Spec) *bool { return &s.Stagger }),
 	netcodeCommandRow,
 	{Name: "input-delay", Common: true, Usage: "frames from a press to its effect: `N`, auto, or with changes as in 2/5@600" + eachPeer,
 		get: eachGet(getInputDelay), set: eachSet(setInputDelay)},

@@ -16,6 +16,7 @@ import (
 	"strings"
 
 	"github.com/snesbench/snesbench/internal/figure"
+	"github.com/snesbench/snesbench/internal/netcode"
 	"github.com/snesbench/snesbench/internal/session"
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/internal/spec"
@@ -117,6 +118,7 @@ func (p *Plan) survey(ctx context.Context) error {
 	m, hash := &p.Manifest, sha256.New()
 	encoder, axes, seen := json.NewEncoder(hash), make([]sweepdir.Axis, len(keys)), map[[2]string]bool{}
 	costed, ahead, named := false, false, map[string]bool{}
+	hashed := map[netcode.Command]bool{}
 	for number := range m.Cells {
 		c, err := p.cell(number)
 		if err := cmp.Or(ctx.Err(), err); err != nil {
@@ -142,8 +144,9 @@ func (p *Plan) survey(ctx context.Context) error {
 		if err := cmp.Or(encoder.Encode(s), encoder.Encode(c.baseline)); err != nil {
 			return err
 		}
-		if s.Netcode != nil { // its options are in no Spec
-			fmt.Fprintln(hash, c.job.Origin.Netcode.Line)
+		if command := c.job.Origin.Netcode; s.Netcode != nil && !hashed[command] { // its build and options are in no Spec
+			hashed[command] = true
+			fmt.Fprintln(hash, command.Config().Digest())
 		}
 		if whole := c.job.WholeRecording(); whole != nil {
 			fmt.Fprintln(hash, *whole)

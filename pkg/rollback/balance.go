@@ -59,5 +59,9 @@ func (s *Session) rebalance(l *link) {
 
 // lag is how far behind the other peer this one should run.
 func (s *Session) lag(l *link) time.Duration {
-	return s.pacer.period * time.Duration(l.balance.surplus) / 2
+	halves := l.balance.surplus
+	if l.stagger.behind {
+		halves++
+	}
+	return s.pacer.period * time.Duration(halves) / 2
 }

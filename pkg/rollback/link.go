@@ -27,6 +27,7 @@ type connection struct {
 	rtt       roundTrip
 	sync      timeSync
 	balance   balance
+	stagger   stagger
 	summary   Summary
 
 	// The packet that the next one sent will acknowledge.

@@ -171,6 +171,9 @@ func (s *Session) readTiming(l *link, m *message, arrived stamp, newest bool) {
 	if newest {
 		l.sync.heard, l.sync.remoteOrigin, l.sync.remoteTransit = m.flags&flagTiming != 0, m.origin, m.transit
 	}
+	if s.settings.Protocol.Stagger {
+		s.weighStagger(l, arrived-m.sent)
+	}
 	if newest && m.flags&flagDelay != 0 && s.synchronises() {
 		l.balance.remote, l.balance.remoteKnown = int(min(m.ackSequence, MaxInputDelay)), true
 	}

@@ -43,11 +43,15 @@ type Settings struct {
 }
 
 // Protocol holds departures from the default protocol, which is its zero value.
-// All but Compact exist to be measured: none makes a match play better.
+// All but Compact and Stagger exist to be measured: none makes a match play better.
 type Protocol struct {
 	// Compact says the same in under half of the bytes, with a shorter tag. Both
 	// peers must have it, and it does not go with TickBound.
 	Compact bool `json:"compact,omitempty"`
+	// Stagger has a peer run half a frame behind the other, by turns, on a link where
+	// that spares it a frame of guessing. It also stretches ticks more gently. The
+	// peers need not agree on it, and it does not go with NoTimeSync or TickBound.
+	Stagger bool `json:"stagger,omitempty"`
 	// ResendWindow above 0 sends that many of the latest inputs in a packet,
 	// instead of all that are not acknowledged.
 	ResendWindow int `json:"resend_window,omitempty"`
@@ -96,6 +100,9 @@ func (s Settings) Validate() error {
 	}
 	if s.Protocol.Compact && s.Protocol.TickBound {
 		return errors.New("the compact wire has no room for the acknowledgements of a tick-bound protocol, such as Backstep's")
+	}
+	if s.Protocol.Stagger && (s.Protocol.NoTimeSync || s.Protocol.TickBound) {
+		return errors.New("staggered ticks need a protocol that keeps time, which Backstep's does not")
 	}
 	return cmp.Or(
 		inRange("frames", s.Frames, 1, MaxFrames),

@@ -56,8 +56,8 @@ func (s SessionSettings) Validate() error {
 	if s.DropAfter < 0 || s.DropAfter >= s.Timeout {
 		return fmt.Errorf("dropping a player after %v: that must be from 0 to less than the time-out of %v", s.DropAfter, s.Timeout)
 	}
-	if !s.Shape().IsZero() && s.Protocol.Compact {
-		return errors.New("the compact wire is for two players, without wide inputs, spectators, leaving or resync")
+	if !s.Shape().IsZero() && (s.Protocol.Compact || s.Protocol.Stagger) {
+		return errors.New("the compact wire and staggered ticks are for two players, without wide inputs, spectators, leaving or resync")
 	}
 	if !s.Shape().IsZero() && s.Protocol != (Protocol{SummaryInterval: s.Protocol.SummaryInterval}) {
 		return errors.New("only the default protocol has more than two players, wide inputs, spectators, leaving or resync")

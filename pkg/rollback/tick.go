@@ -89,7 +89,7 @@ func (s *Session) tick(now clock.Time) {
 
 // originFor is the origin as the peer at the other end of a link should take it.
 func (s *Session) originFor(l *link) stamp {
-	if l.balance.surplus == 0 {
+	if l.balance.surplus == 0 && !l.stagger.behind {
 		return s.origin
 	}
 	return s.origin - stamp(s.lag(l)/time.Microsecond)
@@ -104,6 +104,9 @@ func (s *Session) lead() (lead time.Duration) {
 		if l.withHost && (!s.journal.wide || s.seated(l)) {
 			lead = max(lead, l.sync.lead(s.originFor(l)))
 		}
+	}
+	if s.settings.Protocol.Stagger {
+		return gently(lead, s.pacer.period)
 	}
 	return lead
 }

@@ -83,13 +83,14 @@ func (t *timeSync) warm() bool { return t.samples >= transitWarmUp }
 
 func (t *timeSync) transit() stamp { return t.firstTransit + stamp(t.meanTransit/time.Microsecond) }
 
+func (t *timeSync) oneWay() stamp { return stamp(int32(t.transit()+t.remoteTransit) / 2) }
+
 // lead is how far ahead of the other peer one with this origin is, if it matters.
 func (t *timeSync) lead(origin stamp) time.Duration {
 	if !t.heard || !t.warm() {
 		return 0
 	}
-	oneWay := stamp(int32(t.transit()+t.remoteTransit) / 2)
-	offset := t.remoteTransit - oneWay
+	offset := t.remoteTransit - t.oneWay()
 	if lead := (t.remoteOrigin - offset - origin).duration(); lead >= leadTolerance {
 		return lead
 	}

@@ -28,6 +28,9 @@ func run(sweeps []string) error {
 	if err := set.Each(ctx, all.add); err != nil {
 		return err
 	}
+	if err := all.check(); err != nil {
+		return err
+	}
 	all.write(os.Stdout)
 	return nil
 }

@@ -14,7 +14,7 @@ import (
 // The recipes' names for the netcodes.
 const (
 	ours     = "ours"
-	compact  = "ours, compact"
+	improved = "ours+"
 	ggrs     = "GGRS"
 	fortress = "Fortress"
 )
@@ -48,7 +48,7 @@ func (r *results) add(run *store.Run) (err error) {
 	} else if !slices.Contains(r.links, c.link) {
 		r.links = append(r.links, c.link)
 	}
-	if c.netcode != ours && c.netcode != compact && !slices.Contains(r.versions, run.Protocol) {
+	if (c.netcode == ggrs || c.netcode == fortress) && !slices.Contains(r.versions, run.Protocol) {
 		r.versions = append(r.versions, run.Protocol)
 	}
 	if r.matches == nil {
@@ -58,6 +58,16 @@ func (r *results) add(run *store.Run) (err error) {
 		r.matches[c] = map[uint64]match{}
 	}
 	r.matches[c][run.Seed] = m
+	return nil
+}
+
+// check refuses cells that are not of the same seeds, as in a sweep that has not finished.
+func (r *results) check() error {
+	for c, matches := range r.matches {
+		if want := len(r.matches[cell{c.link, ours}]); len(matches) != want {
+			return fmt.Errorf("%s has %d matches on %q, and ours has %d", c.netcode, len(matches), c.link, want)
+		}
+	}
 	return nil
 }
 

@@ -12,18 +12,20 @@ import (
 
 type peer = telemetry.PeerSummary
 
+var netcodes = []string{ours, improved, ggrs, fortress}
+
 // headerBytes are those of IPv4 and UDP.
 const headerBytes = 28
 
 var (
 	stalls = both(1, func(p *peer) float64 { return p.StallsPerMinute })
 	late   = both(1, func(p *peer) float64 { return p.LateFramesPerMinute })
-	rerun  = both(1, func(p *peer) float64 { return 100 * p.ResimulationRatio })
-	wrong  = both(1, func(p *peer) float64 { return 100 - p.RightInputPct })
+	rerun  = both(2, func(p *peer) float64 { return 100 * p.ResimulationRatio })
+	wrong  = both(2, func(p *peer) float64 { return 100 - p.RightInputPct })
 	uneven = measure{2, func(m match) float64 {
 		return math.Abs(m.peers[0].MeanPredictionDepth - m.peers[1].MeanPredictionDepth)
 	}}
-	freeze  = both(0, func(p *peer) float64 { return p.LongestFreezeMS })
+	freeze  = both(1, func(p *peer) float64 { return p.LongestFreezeMS })
 	payload = both(1, func(p *peer) float64 { return p.BandwidthKbps })
 	onWire  = both(1, func(p *peer) float64 {
 		return p.BandwidthKbps * float64(p.BytesSent+headerBytes*p.PacketsSent) / float64(p.BytesSent)
@@ -39,31 +41,29 @@ type group struct {
 
 func (r *results) write(w io.Writer) {
 	fmt.Fprintf(w, "The versions are %s.\n", strings.Join(r.versions, " and "))
-	three := []string{ours, ggrs, fortress}
-	r.table(w, "Stalls and late frames, each a minute", three, group{"Stalls", stalls}, group{"Late", late})
-	r.table(w, "Frames run again, and shown with a wrong input, for each 100 shown", three, group{"Again", rerun}, group{"Wrong", wrong})
-	r.table(w, "The gap between the players' mean prediction depths in frames, and the longest freeze in ms", three, group{"Gap", uneven}, group{"Freeze", freeze})
-	four := []string{ours, compact, ggrs, fortress}
-	r.table(w, "Kilobits a second that each player sends, alone and with IPv4 and UDP headers", four, group{"Alone", payload}, group{"With headers", onWire})
+	r.table(w, "Stalls and late frames, each a minute", group{"Stalls", stalls}, group{"Late", late})
+	r.table(w, "Frames run again, and shown with a wrong input, for each 100 shown", group{"Again", rerun}, group{"Wrong", wrong})
+	r.table(w, "The gap between the players' mean prediction depths in frames, and the longest freeze in ms", group{"Gap", uneven}, group{"Freeze", freeze})
+	r.table(w, "Kilobits a second that each player sends, alone and with IPv4 and UDP headers", group{"Alone", payload}, group{"With headers", onWire})
 
-	fmt.Fprintf(w, "\n### An outage of a second\n\n| | %s |\n|---|--:|--:|--:|\n", strings.Join(three, " | "))
+	fmt.Fprintf(w, "\n### An outage of a second\n\n| | %s |\n|---|--:|--:|--:|--:|\n", strings.Join(netcodes, " | "))
 	for _, g := range []group{{"Freeze less outage (ms)", recovery}, {"Stalls", both(1, func(p *peer) float64 { return float64(p.Stalls) })}, {"Gap in depth (frames)", uneven}} {
-		fmt.Fprintf(w, "| %s | %s |\n", g.heading, strings.Join(r.row(outageLink, three, g), " | "))
+		fmt.Fprintf(w, "| %s | %s |\n", g.heading, strings.Join(r.row(outageLink, g), " | "))
 	}
 }
 
-func (r *results) table(w io.Writer, title string, netcodes []string, groups ...group) {
+func (r *results) table(w io.Writer, title string, groups ...group) {
 	headings := []string{"Link"}
 	for _, g := range groups {
 		headings = append(append(headings, g.heading+": "+netcodes[0]), netcodes[1:]...)
 	}
 	fmt.Fprintf(w, "\n### %s\n\n| %s |\n|---|%s\n", title, strings.Join(headings, " | "), strings.Repeat("--:|", len(headings)-1))
 	for _, link := range r.links {
-		fmt.Fprintf(w, "| %s | %s |\n", link, strings.Join(r.row(link, netcodes, groups...), " | "))
+		fmt.Fprintf(w, "| %s | %s |\n", link, strings.Join(r.row(link, groups...), " | "))
 	}
 }
 
-func (r *results) row(link string, netcodes []string, groups ...group) (cells []string) {
+func (r *results) row(link string, groups ...group) (cells []string) {
 	for _, g := range groups {
 		for _, netcode := range netcodes {
 			cells = append(cells, r.text(cell{link, netcode}, g.measure))

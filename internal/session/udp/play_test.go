@@ -26,7 +26,7 @@ import (
 func TestAMatchEndsOnTheSimulatedChecksum(t *testing.T) {
 	for _, settings := range []string{
 		"profile=combined", "prediction-limit=0 input-delay=0", "input-delay=250 frames=300", "frames=1 input-delay=3",
-		"compact-wire=true input-delay=auto,3 loss=20% corrupt=5% duplicate=5%",
+		"stagger=true delay=20ms", "compact-wire=true input-delay=auto,3 loss=20% corrupt=5% duplicate=5%",
 		"protocol=backstep", "save-interval=4 delay=60ms", "input-delay=auto,2/5@60 predictor=neutral,learning loss=20% corrupt=5% duplicate=5%",
 	} {
 		t.Run(settings, func(t *testing.T) {

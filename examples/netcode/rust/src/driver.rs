@@ -15,7 +15,8 @@ pub struct Driver<L> {
     /// A frame's length on this computer, and when the next tick is due, in nanoseconds.
     period: u64,
     due: u64,
-    /// In lockstep, a tick that lacked an input tries again when a packet comes.
+    /// In lockstep, a tick that lacked an input tries again when a packet comes. It does
+    /// not keep its time for later, since the lab reads the pad only at ticks.
     waiting: bool,
     retry: bool,
     /// The frame before which the game stands. The libraries know no last frame, so
