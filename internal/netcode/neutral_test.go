@@ -96,6 +96,7 @@ func TestTheEngineHasTheSameFiguresOutsideUnderAnySettings(t *testing.T) {
 		{"freeze-for=0s", "freeze-for=90ms"},
 		{"visual=false", "visual=false", "visual=false", "visual=true"},
 		{"timeout=10s", shortTimeout},
+		{"run-ahead=0", "run-ahead=2,1"},
 	}
 	rapid.Check(t, func(r *rapid.T) {
 		settings := []string{"freeze-every=700ms", fmt.Sprint("seed=", rapid.Uint16().Draw(r, "seed"))}
