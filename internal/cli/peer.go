@@ -158,6 +158,12 @@ func writePeer(w io.Writer, result udp.Result, folder string) {
 	}
 	fmt.Fprintf(w, "game      %s\nplayers   %s\n", s.Game, strings.Join(players, "; "))
 	fmt.Fprintf(w, "netcode   %s, input delay %s, prediction limit %d\n", s.DescribeNetcode(), s.Get("input-delay"), s.PredictionLimit)
+	if s.Opening != nil {
+		fmt.Fprintf(w, "script    %s\n", s.Opening)
+	}
+	if frames := s.RunAhead(result.Player); frames > 0 {
+		fmt.Fprintf(w, "run-ahead %d on this side\n", frames)
+	}
 	fmt.Fprintf(w, "link      UDP to %s, sending through the profile %s\n\n", cmp.Or(result.Network.Remote, "each guest"), s.Profile.Name)
 	writeFigures(w, result.Summary)
 	if result.Player <= s.Game.Players() {

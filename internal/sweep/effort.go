@@ -14,6 +14,7 @@ func effort(job session.Job) float64 {
 		game, picture = arena, arenaPicture
 	}
 	frame := game
+	frame += game * job.Spec.RunAhead(1)
 	if job.Spec.Visual {
 		frame += picture
 	}

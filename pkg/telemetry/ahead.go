@@ -52,8 +52,20 @@ func (s *Summarizer) addAhead(index int, figures *PeerSummary) {
 	for lag, count := range m.GameLag {
 		hidden, moments = hidden+min(lag, m.RunAhead)*count, moments+count
 	}
+	// A moment above the median is more often a game that makes its player wait than lag.
+	hidden = min(hidden, medianLag(m.GameLag, moments)*moments)
 	figures.AheadFigures = &AheadFigures{ratio(float64(hidden)*float64(p.tick), float64(moments)*float64(time.Millisecond))}
 	if m.RunAhead > 0 {
 		figures.Saves, figures.Loads = figures.Saves+int64(p.shown), figures.Loads+int64(p.shown)
 	}
+}
+
+func medianLag(tally []int, moments int) int {
+	below := 0
+	for lag, count := range tally {
+		if below += count; 2*below >= moments {
+			return lag
+		}
+	}
+	return 0
 }
