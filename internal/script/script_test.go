@@ -62,7 +62,7 @@ func TestFaultsNameTheirLineBeforeAnyFrame(t *testing.T) {
 	for text, want := range map[string]string{
 		"# nothing":                            "has no steps",
 		"wait 1\np1 start":                     `line 2: say for how many frames, as in "p1 start 2"`,
-		"p1 strat 2":                           `unknown button "strat"`,
+		"p1 jump 2":                            `unknown button "jump"`,
 		"start 2":                              "is no step",
 		"wait 0":                               "is not a length",
 		"wait 1.5":                             "is not a length",
