@@ -113,6 +113,11 @@ udp mode frames="1200":
 link-check mode: _binary
     tools/link-check "$1" build/snesbench
 
+# Requires the example games to pass verify, agree on every link, and have their planted faults named (needs cc, c++, cargo, python3 and jq).
+[group('with other programs')]
+examples: _binary
+    tools/examples-check build/snesbench
+
 # Tries our output in jq, duckdb, opensearch, parallel, slurm or chromium, which must be on the PATH.
 [group('with other programs')]
 try-with program: _binary

@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
 """A predictor that learns from recordings what players hold a few frames after each situation.
 
-    pip install ./sdk/python
-    examples/habits/habits.py model.json --train match1.slp match2.slp
-    snesbench predict match3.slp --predictor 'exec:examples/habits/habits.py model.json'
+pip install ./sdk/python
+examples/habits/habits.py model.json --train match1.slp match2.slp
+snesbench predict match3.slp --predictor 'exec:examples/habits/habits.py model.json'
 """
 
 import argparse

@@ -24,7 +24,7 @@ func (f fault) serve(points int32) (slope int32) {
 			return slope // "any will do"
 		}
 	case clockUse:
-		points = int32(time.Now().Nanosecond() / 1000)
+		points = int32(time.Now().Second())
 	}
 	return slopes[points%int32(len(slopes))]
 }

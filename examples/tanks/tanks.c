@@ -134,7 +134,7 @@ static void change_weather(void) {
     world.crate_x = (int16_t)((spot % COLUMNS + 1) * PITCH);
     world.crate_y = (int16_t)((spot / COLUMNS + 1) * PITCH);
     world.crate_hp = 2 * DAMAGE;
-    world.wind = (int16_t)((fault == CLOCK ? (int)(clock() % 31) : roll(31)) - 15);
+    world.wind = (int16_t)((fault == CLOCK ? (int)(time(NULL) % 31) : roll(31)) - 15);
 }
 
 static void step(void *user, const uint8_t *inputs, int shown) {

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/snesbench/snesbench/internal/predict"
+	"github.com/snesbench/snesbench/internal/program"
 	"github.com/snesbench/snesbench/pkg/rollback"
 )
 
@@ -42,6 +43,7 @@ nothing, and is held against repeat-last.`,
 	}
 	cmd.Flags().IntSliceVar(&options.Ahead, "ahead", []int{1, 2, 3, 4, 6, 8}, "the distances to score, in `FRAMES`")
 	cmd.Flags().StringArrayVar(&options.Predictors, "predictor", rollback.PredictorNames(), "the `NAMES` to score beside repeat-last; exec:COMMAND is your program")
+	cmd.Flags().DurationVar(&options.Timeout, "program-timeout", program.DefaultTimeout, "give up on a program that does not answer for this `TIME`")
 	cmd.Flags().BoolVar(&each, "each", false, "show each recording's own scores too")
 	completeWith(cmd, "predictor", rollback.PredictorNames()...)
 	return cmd

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/snesbench/snesbench/internal/figure"
 	"github.com/snesbench/snesbench/internal/predict/external"
@@ -21,6 +22,8 @@ type Options struct {
 	// Predictors are names, commands, and comma lists of those. The baseline is always scored, and comes first.
 	Predictors []string
 	Ahead      []int
+	// Timeout is how long a program may take over an answer, or 0 for the default.
+	Timeout time.Duration
 
 	// processes has those of the Predictors that are programs, by their names in a result.
 	processes map[string]*external.Process
@@ -31,6 +34,9 @@ func (o *Options) Check() error {
 	o.Ahead = slices.Compact(slices.Sorted(slices.Values(o.Ahead)))
 	if len(o.Ahead) == 0 || o.Ahead[0] < 1 || o.Ahead[len(o.Ahead)-1] > MaxAhead {
 		return fmt.Errorf("a predictor can be asked from 1 to %d frames ahead", MaxAhead)
+	}
+	if o.Timeout < 0 {
+		return errors.New("a program's time-out cannot be negative")
 	}
 	names := []string{Baseline}
 	for _, list := range o.Predictors {

@@ -16,7 +16,7 @@ func (o *Options) openPrograms() (warnings []string, _ error) {
 		if !ok {
 			continue
 		}
-		program, err := external.Open(command, "", 1)
+		program, err := external.Open(command, "", o.Timeout, 1)
 		if err != nil {
 			return nil, err
 		}

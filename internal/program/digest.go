@@ -8,6 +8,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
+	"strings"
 
 	"al.essio.dev/pkg/shellescape"
 )
@@ -16,7 +18,8 @@ import (
 func (c Config) paths() (words, paths []string) {
 	words, _ = Split(c.Command) // Start reports a bad command
 	paths = make([]string, len(words))
-	for i, path := range words {
+	for i, word := range words {
+		path := word[len(flagOf(word)):]
 		if i == 0 && filepath.Base(path) == path {
 			path, _ = exec.LookPath(path)
 		} else if !filepath.IsAbs(path) {
@@ -27,6 +30,22 @@ func (c Config) paths() (words, paths []string) {
 		}
 	}
 	return words, paths
+}
+
+// flagOf is what stands before the value in a word such as --model=mine.json.
+func flagOf(word string) string {
+	if !strings.HasPrefix(word, "-") {
+		return ""
+	}
+	return word[:strings.IndexByte(word, '=')+1]
+}
+
+// join is the reverse of Split.
+func join(words []string) string {
+	if runtime.GOOS == "windows" {
+		return `"` + strings.Join(words, `" "`) + `"` // no path holds a quote there
+	}
+	return shellescape.QuoteCommand(words)
 }
 
 // Files are those that the command names, which no output should replace.
@@ -50,7 +69,7 @@ func (c Config) Digest() string {
 			contents := sha256.New()
 			_, _ = io.Copy(contents, file) // what cannot be read does not count
 			_ = file.Close()
-			word = hex.EncodeToString(contents.Sum(nil))
+			word = flagOf(word) + hex.EncodeToString(contents.Sum(nil))
 		}
 		fmt.Fprintf(whole, "%q", word)
 	}
@@ -60,13 +79,16 @@ func (c Config) Digest() string {
 // FromHere is the command for our own folder: a file that it names in Dir gets that path.
 func (c Config) FromHere() string {
 	words, paths := c.paths()
-	if filepath.Clean(c.Dir) == "." {
+	if filepath.Clean(c.Dir) == "." || len(words) == 0 {
 		return c.Command
 	}
 	for i, path := range paths {
 		if onPath := i == 0 && filepath.Base(words[i]) == words[i]; path != "" && !onPath {
-			words[i] = path
+			if i == 0 && filepath.Base(path) == path {
+				path = "./" + path
+			}
+			words[i] = flagOf(words[i]) + path
 		}
 	}
-	return shellescape.QuoteCommand(words)
+	return join(words)
 }

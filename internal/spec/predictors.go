@@ -40,8 +40,8 @@ func (r *Resolver) openPredictors(s *sources, job *Job) error {
 	for i, name := range names {
 		again[i] = name
 		if command, ok := external.Command(name); ok {
-			p, err := r.predictors.get([]string{command, strconv.Itoa(words)}, func() (*external.Program, error) {
-				return external.Open(command, r.Folder, words)
+			p, err := r.predictors.get([]string{command, strconv.Itoa(words), s.game.Program.Timeout.String()}, func() (*external.Program, error) {
+				return external.Open(command, r.Folder, s.game.Program.Timeout, words)
 			})
 			if err != nil {
 				return err

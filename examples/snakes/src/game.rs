@@ -128,7 +128,7 @@ impl Game {
         self.worth = 1 + self.roll(5);
         if self.fault == Some(Fault::Clock) {
             let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
-            self.worth = 1 + (now.as_micros() % 5) as u16;
+            self.worth = 1 + (now.as_secs() % 5) as u16;
         }
     }
 

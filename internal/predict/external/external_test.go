@@ -50,7 +50,7 @@ func openScript(t *testing.T, script, arguments string) (_ *Program, asked func(
 	if err := os.WriteFile(path, []byte(script), 0o644); err != nil {
 		t.Fatal(err)
 	}
-	p, err := Open("sh swing.sh "+arguments, filepath.Dir(path), 2)
+	p, err := Open("sh swing.sh "+arguments, filepath.Dir(path), 0, 2)
 	if err != nil || p.Warning != "" {
 		t.Fatal(p, err)
 	}
@@ -61,10 +61,13 @@ func openScript(t *testing.T, script, arguments string) (_ *Program, asked func(
 }
 
 func TestTheLabelFollowsTheProgramAndNotItsPlace(t *testing.T) {
-	first, _ := openScript(t, swing, "")
-	moved, _ := openScript(t, swing, "")
-	edited, _ := openScript(t, swing+"\n", "")
+	first, _ := openScript(t, swing, "--model=swing.sh")
+	moved, _ := openScript(t, swing, "--model=swing.sh")
+	edited, _ := openScript(t, swing+"\n", "--model=swing.sh")
 	otherwise, _ := openScript(t, swing, "--deep")
+	if !strings.HasSuffix(first.Command, "--model="+first.Files[1]) {
+		t.Error(first.Command, first.Files)
+	}
 	if !strings.HasPrefix(first.Label, "program:a-b--@") || moved.Label != first.Label || edited.Label == first.Label || otherwise.Label == first.Label {
 		t.Error(first.Label, moved.Label, edited.Label, otherwise.Label)
 	}

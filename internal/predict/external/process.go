@@ -29,8 +29,9 @@ func (p *Process) Start() error {
 	if p.running != nil || p.err != nil {
 		return p.err
 	}
-	p.running, p.err = program.Start(program.Config{Role: program.Predictor, Command: p.of.Command, Terms: []string{strconv.Itoa(2 * p.words)}})
-	if p.err != nil {
+	config := p.of.config
+	config.Terms = []string{strconv.Itoa(2 * p.words)}
+	if p.running, p.err = program.Start(config); p.err != nil {
 		return p.err
 	}
 	if was, now := p.of.hello, p.running.Hello; was.Name != "" && (now.Name != was.Name || now.Version != was.Version) {

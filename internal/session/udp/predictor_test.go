@@ -24,7 +24,7 @@ func (s *side) guessWith(then string) *external.Program {
 		[ $verb = guess ] || continue
 		l=guess; while [ $((n -= 1)) -ge 0 ]; do l="$l fff0"; done; echo $l
 	done`
-	program := fixtures.Must(external.Open(shellescape.QuoteCommand([]string{"sh", "-c", script}), "", 1))
+	program := fixtures.Must(external.Open(shellescape.QuoteCommand([]string{"sh", "-c", script}), "", 0, 1))
 	s.Predictors[s.Player-1], s.Spec.Players[s.Player-1].Predictor = program, program.Label
 	return program
 }
