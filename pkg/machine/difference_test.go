@@ -27,7 +27,7 @@ var differenceSuites = []differenceSuite{
 	{"uPD96050", upd96050.programCases, 10_000, "851833d9249a2f5b"},
 	{"DSP-boards", dspBoardCases, 3000, "bec01f24bfb8775d"},
 	{"DSP-clocks", dspClockCases, 200, "2c34ce1df23b838c"},
-	{"Cx4", cx4ProgramCases, 10_000, "8e35c4dac532e623"},
+	{"Cx4", cx4ProgramCases, 10_000, "3dee0d9d4e3db555"},
 	{"Cx4-units", cx4UnitCases, 3000, "9bcf1bd0b1452188"},
 	{"S-DD1", sdd1StreamCases, 10_000, "f6c71a6b5b097e47"},
 	{"S-DD1-board", sdd1BoardCases, 3000, "c6a99502c9dfe063"},

@@ -148,7 +148,7 @@ func randomCx4Instruction(r *rand.Rand) uint16 {
 		case code&cx4Immediate == 0 && (low == cartROM || low == cartRAM), code == cx4Store && low == pc:
 		case code == cx4Store && low == mh: // bsnes keeps only 8 bits of it, and no reference says that it can be written
 		case code&cx4Immediate == 0 && low == 0: // A to fullsnes, and 0 to bsnes
-		case op&0xfe00 == cx4Load|0x200: // bsnes takes any operand of these for one of R0 to R15, and fullsnes does not
+		case op&0xff00 == cx4Load|0x300: // bsnes takes any operand of the far page for one of R0 to R15, and fullsnes does not
 			return op&0xff0f | cx4R0
 		default:
 			return op
