@@ -42,7 +42,7 @@ type target struct {
 	unit    string
 }
 
-func targets(core string, games, chips []row) []target {
+func targets(core string, games, busy, chips []row) []target {
 	mean := func(values []float64) float64 { return stat.GeometricMean(values, nil) }
 	least := slices.Min[[]float64]
 	snapshot := target{"save + load", games, row.snapshot, mean, "snes9x", 3, false, "x"}
@@ -53,6 +53,7 @@ func targets(core string, games, chips []row) []target {
 		{"silent frame", games, row.silent, mean, "snes9x", 2, false, "x"},
 		{"drawn frame, with sound", games, row.drawn, mean, "snes9x", 1.25, false, "x"},
 		{"the worst frame of any ROM", games, row.slowest, least, "snes9x", 1 / 1.2, false, "x"},
+		{"silent frame of a busy game", busy, row.silent, mean, "snes9x", 2.7, false, "x"},
 		snapshot,
 		{"rollback of depth 8, against the sum of the core's parts", games, row.rollback, mean, "snes9x", 2, false, "x"},
 		{"checksum", games, row.checksumCost, mean, "", 2, true, " saves"},
@@ -91,11 +92,14 @@ func writeReport(w io.Writer, core string, rows []row) {
 
 	fmt.Fprintln(w, "Above 1x snesbench is faster. In brackets: its microseconds, then the core's.")
 	heading("ROM", "drawn frame", "silent frame", "save + load", "rollback of depth 8", "checksum, in saves", "`run` overhead")
-	var games, chips []row
+	var games, busy, chips []row
 	for _, r := range rows {
-		if r.coprocessor {
+		switch {
+		case r.coprocessor:
 			chips = append(chips, r)
-		} else {
+		case r.busy:
+			busy = append(busy, r)
+		default:
 			games = append(games, r)
 		}
 		overhead := "-"
@@ -108,7 +112,7 @@ func writeReport(w io.Writer, core string, rows []row) {
 	}
 	core = strings.ToLower(core)
 	heading("geometric mean, unless the worst", "measured", "target", "met")
-	for _, t := range targets(core, games, chips) {
+	for _, t := range targets(core, games, busy, chips) {
 		line(t.cells(core)...)
 	}
 }

@@ -16,6 +16,7 @@ type workload struct {
 	path           string
 	frames, warmup int
 	coprocessor    bool
+	busy           bool
 }
 
 func (w workload) name() string { return filepath.Base(w.path) }
@@ -23,6 +24,9 @@ func (w workload) name() string { return filepath.Base(w.path) }
 // chipROMs are the table's rows that keep a coprocessor busiest. They finish
 // their work early, so they are timed from power-on for the row's own frames.
 var chipROMs = []string{"SA1RamProtectionTest.sfc", "GSU4BPP256x192FillPoly.sfc", "GSU8BPP256x192FillPoly.sfc"}
+
+// busyROM is our cartridge that loads the console as a commercial fighting game does.
+const busyROM = "pkg/machine/testdata/cartridges/brawl.sfc"
 
 func (r rig) workloads(given []string) (roms []workload, err error) {
 	for _, path := range given {
@@ -78,5 +82,6 @@ func (r rig) tableRows() ([]workload, error) {
 			chips = append(chips, workload{path: path, frames: frames})
 		}
 	}
+	games = append(games, workload{path: busyROM, frames: r.frames, warmup: r.warmup, busy: true})
 	return append(games, chips...), nil
 }
