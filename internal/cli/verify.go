@@ -123,7 +123,7 @@ func (f *verifyFlags) runAgainst(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	game, err := games.Reopen(theirs.Game, f.source(), theirs.Start)
+	game, err := games.ReopenAnyRevision(theirs.Game, f.source(), theirs.Start)
 	if err != nil {
 		return mismatchStatus(err)
 	}

@@ -22,12 +22,16 @@ func DiffRuns(ctx context.Context, pathA, pathB string, limit int) (Comparison, 
 	if err != nil {
 		return Comparison{}, err
 	}
-	if err := a.game.Match(b.game); err != nil {
+	revision, err := a.game.MatchAnyRevision(b.game)
+	if err != nil {
 		return Comparison{}, err
 	}
 	c, err := compareRuns(a, b, limit)
 	if err != nil {
 		return Comparison{}, err
+	}
+	if revision != nil && !c.Equal {
+		return Comparison{}, revision
 	}
 	for _, s := range []*side{a, b} {
 		if s.desynced() {

@@ -296,9 +296,6 @@ func (a Audit) Write(w io.Writer) {
 	if a.Figures > 0 {
 		fmt.Fprintf(w, "The logs of %d give the same figures as their summaries.\n", a.Figures)
 	}
-	if a.OtherRevision > 0 {
-		fmt.Fprintf(w, "%d were recorded under another machine revision, and play the same.\n", a.OtherRevision)
-	}
 	if a.Unfinished > 0 {
 		fmt.Fprintf(w, "%d did not finish, and were replayed as far as they go.\n", a.Unfinished)
 	}

@@ -144,9 +144,6 @@ func (r Result) Write(w io.Writer) {
 	if r.FiguresChecked {
 		fmt.Fprintln(w, "The log gives the same figures as its summary.")
 	}
-	if r.Revision != nil && r.Mismatch == nil {
-		fmt.Fprintf(w, "It was recorded under machine revision %d, and plays the same under %d.\n", r.Revision.Recorded, r.Revision.Replayed)
-	}
 	switch {
 	case r.Truncated:
 		fmt.Fprintln(w, "The log is truncated, as when its writer is killed: it was replayed as far as it goes.")

@@ -80,6 +80,17 @@ func (d Description) String() string {
 // HasROM reports whether the game is played from a ROM, built in or not.
 func (d Description) HasROM() bool { return d.ROMSHA256 != "" }
 
+// MatchAnyRevision is Match for results that are worth comparing across revisions,
+// as most outlive one. If they then differ, revision is the error that explains it.
+func (d Description) MatchAnyRevision(theirs Description) (revision, err error) {
+	revised := theirs
+	revised.Revision = d.Revision
+	if err := d.Match(revised); err != nil {
+		return nil, err
+	}
+	return d.Match(theirs), nil
+}
+
 // RevisionMismatch is the What of a mismatch between two builds of the lab.
 const RevisionMismatch = "machine revision"
 

@@ -2,6 +2,7 @@ package verify
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/snesbench/snesbench/internal/files"
@@ -10,7 +11,7 @@ import (
 )
 
 // Against repeats a fingerprint's run here, for as many frames as the job has
-// of its inputs. The job's game comes from games.Reopen. Its fault, whichever
+// of its inputs. The job's game comes from games.ReopenAnyRevision. Its fault, whichever
 // peer it names, damages this machine's run.
 func Against(ctx context.Context, job Job, theirs *Fingerprint) (Report, error) {
 	repeat := [2][]string{job.Repeat, job.Repeat}
@@ -26,8 +27,23 @@ func Against(ctx context.Context, job Job, theirs *Fingerprint) (Report, error) 
 	if job.isCore() {
 		return againstCore(s, report, theirs), nil
 	}
-	s.record(&report, judge("against", "this machine agrees with the fingerprint from "+theirs.host(), s.plain, theirs, repeat))
+	check := judge("against", "this machine agrees with the fingerprint from "+theirs.host(), s.plain, theirs, repeat)
+	if note := s.otherRevision(theirs); note != "" && check.Verdict == Failed {
+		check.Explanation.Notef("%s", note)
+		check.Explanation.Commands = nil // states of two revisions cannot be compared
+	}
+	s.record(&report, check)
 	return report, nil
+}
+
+// otherRevision explains a mismatch with a fingerprint of another machine revision, and is else empty.
+func (s *session) otherRevision(theirs *Fingerprint) string {
+	ours := s.Game.Description.Revision
+	if ours == theirs.Game.Revision {
+		return ""
+	}
+	return fmt.Sprintf("the fingerprint was made under machine revision %d and this snesbench has %d, which may be the whole cause: make both with one version",
+		theirs.Game.Revision, ours)
 }
 
 // judge compares a trace with a fingerprint. repeat holds the commands that play

@@ -22,6 +22,9 @@ func againstCore(s *session, report Report, theirs *Fingerprint) Report {
 		case at >= 0:
 			check.Verdict, check.Divergences = Failed, found[at:at+1]
 			check.Claim = fmt.Sprintf("differs at frame %d from %s of the core, on %s", found[at].Frame, build, theirs.host())
+			if note := s.otherRevision(theirs); note != "" {
+				check.Claim += "; " + note
+			}
 		case Divergence{Part: part}.isState() && s.plain.column(part) == nil:
 			check.Verdict, check.Claim = Skipped, "the core does not show it, or the checksum leaves it out"
 		}

@@ -50,14 +50,15 @@ func diffFingerprints(pathA, pathB string) (desync.Comparison, error) {
 	if err != nil {
 		return desync.Comparison{}, err
 	}
-	if err := a.Game.Match(b.Game); err != nil {
+	revision, err := a.Game.MatchAnyRevision(b.Game)
+	if err != nil {
 		return desync.Comparison{}, err
 	}
 	if e := desync.OtherInputs(a.Frames(), b.Frames(), a.Game); e != nil {
 		return desync.Comparison{Explanation: e}, nil
 	}
 	if found := compare(&a.trace, &b.trace, false); found != nil {
-		return desync.Comparison{Explanation: outline(desync.AB, found)}, nil
+		return desync.Comparison{Explanation: outline(desync.AB, found)}, revision
 	}
 	return desync.Agreement(fmt.Sprintf("A and B agree on all %d frames that both have", min(len(a.Inputs), len(b.Inputs)))), nil
 }
