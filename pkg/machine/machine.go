@@ -21,7 +21,7 @@ import (
 
 // Revision rises whenever the results of emulation change. Checksums compare
 // only between builds of the same revision. State files of earlier ones still load.
-const Revision = 2
+const Revision = 3
 
 // The console's own buttons travel in player 1's input, in bits that no pad uses.
 // They act at the start of the frame.

@@ -10,6 +10,7 @@ import (
 // n+1. Every earlier revision has an entry, which is empty if no field changed.
 var migrations = map[uint32][]state.Change{
 	1: fromRevision1(),
+	2: nil,
 }
 
 // Builds of revision 1 have some or none of these changes already.

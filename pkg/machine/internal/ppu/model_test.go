@@ -87,7 +87,7 @@ func modelBackground(s *State, bg, x, y, half int) (pixel modelPixel) {
 	}
 	hofs, vofs := int(s.hofs[bg])*scale, int(s.vofs[bg])
 	if column := (x + hofs%8/scale) / 8; column > 0 && (mode == 2 || mode == 4 || mode == 6) {
-		at := int(s.hofs[2])/8*8 + (column-1)*8*scale
+		at := (int(s.hofs[2])/8 + column - 1) * 8 * scale
 		h, _, _ := modelEntry(s, 2, at, int(s.vofs[2]))
 		v, _, _ := modelEntry(s, 2, at, int(s.vofs[2])+8)
 		if mode == 4 {

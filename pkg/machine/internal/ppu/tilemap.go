@@ -135,7 +135,7 @@ func (t *tilemap) columnOrigin(s *State, column int) (x, y int) {
 // columnOffsets reads from BG3's tilemap the scroll values for a column after the first.
 func (t *tilemap) columnOffsets(s *State, column int) (horizontal, vertical uint16) {
 	m := &t.offsets
-	x, y := int(s.hofs[bg3]&^7)+8*(column-1)<<t.wide, int(s.vofs[bg3])
+	x, y := (int(s.hofs[bg3]&^7)+8*(column-1))<<t.wide, int(s.vofs[bg3])
 	first := m.entry(s, x, y)
 	switch {
 	case s.mode() != 4:
