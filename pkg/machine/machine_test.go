@@ -29,11 +29,24 @@ func TestFramesEndOnTimeWithTheCPUStopped(t *testing.T) {
 		{clock.PAL, 1, 625*1364 + 4},
 	} {
 		m := newModes(t, program{}.poke(0x2133, c.setini).op(opSTP).cartridge(nil), Options{Region: &c.region})
-		m.run(t, 1, 0, 0)
+		m.run(t, 2, 0, 0)
 		start := m.fast.bus.io.beam.lineStart
 		m.run(t, 2, 0, 0)
 		if got := int64(m.fast.bus.io.beam.lineStart - start); got != c.twoFields || m.fast.bus.cpu.Now >= clock.Fast {
 			t.Errorf("%v, SETINI %d: two fields last %d clocks and end at %d, want %d", c.region, c.setini, got, m.fast.bus.cpu.Now, c.twoFields)
+		}
+	}
+}
+
+// MonsterFarmJump polls RDNMI so tightly that the short line's four clocks change its fade.
+func TestInterlaceBeginsWithTheNextField(t *testing.T) {
+	awaitBlank, awaitPicture := program{}.at(opLDA, regHVBJOY).back(opBPL, 3), program{}.at(opLDA, regHVBJOY).back(0x30, 3)
+	m := newModes(t, awaitBlank.op(awaitPicture...).poke(0x2133, 1).op(opSTP).cartridge(nil), Options{})
+	m.run(t, 2, 0, 0)
+	for _, want := range []uint64{262*1364 - 4, 263 * 1364} {
+		start := m.fast.bus.io.beam.lineStart
+		if m.run(t, 1, 0, 0); m.fast.bus.io.beam.lineStart-start != want {
+			t.Errorf("a field lasts %d clocks, want %d", m.fast.bus.io.beam.lineStart-start, want)
 		}
 	}
 }
