@@ -23,8 +23,11 @@ type bus struct {
 	chipClock  int32 // and the cartridge's
 	mappedFast bool  // the MEMSEL that the page tables were built for
 
-	pads      [MaxPlayers]uint16 // this frame's buttons
-	ports     [portCount]device
+	pads  [MaxPlayers]uint16 // this frame's buttons
+	ports [portCount]device
+	// autoLines are the bits between two steps of the automatic read. They are not
+	// state, because a frame ends before the first is taken, and long after the last.
+	autoLines [portCount]uint8
 	reference bool
 	region    clock.Region
 
@@ -122,6 +125,7 @@ func (b *bus) loaded() {
 	if b.mappedFast != b.io.fastROM {
 		b.mapMemory(upperBanks)
 	}
+	b.autoLines = [portCount]uint8{}
 	b.cpu.Loaded()
 	b.compareAt = b.nextComparison(b.cpu.Now)
 	if b.slot.hasChips() {

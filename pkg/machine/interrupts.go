@@ -101,6 +101,7 @@ func (b *bus) writeNMITIMEN(value uint8) {
 		b.setTimerLine(s.timerLine || s.irqFlag)
 	}
 	s.nmitimen = value
+	b.switchAutoRead()
 	b.cpu.SkipSample = true
 	b.planComparison()
 }

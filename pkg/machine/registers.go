@@ -85,7 +85,7 @@ func (b *bus) readHVBJOY() uint8 {
 	if b.io.beam.line >= b.vblankLine() {
 		flags |= inVBlank
 	}
-	if b.io.joypad.reading {
+	if b.io.joypad.reading && b.autoReadEnabled() {
 		flags |= autoReading
 	}
 	return flags
