@@ -41,10 +41,16 @@ roms:
 vectors:
     tools/fetch-vectors
 
-# Runs every row of the ROM table, and prints the scores by suite.
+# Runs every row of the ROM table, and prints the scores by suite; or, with mesen, Mesen's recorded tests.
 [group('longer checks')]
-conformance: roms
-    cd conformance && SNESBENCH_LONG=1 go test -run TestROMs
+conformance suite="table":
+    #!/usr/bin/env bash
+    set -euo pipefail
+    case $1 in
+    table) tools/fetch-roms && cd conformance && SNESBENCH_LONG=1 go test -run TestROMs ;;
+    mesen) tools/fetch-mesen-tests && SNESBENCH_LONG=1 go test ./conformance -v -run TestMesenRecordings | grep -v '^=== ' ;;
+    *) echo "use table or mesen" >&2 && exit 2 ;;
+    esac
 
 # Holds fast and silent frames to reference mode on every frame of every ROM.
 [group('longer checks')]
