@@ -4,6 +4,10 @@ import "github.com/snesbench/snesbench/pkg/machine/internal/cart"
 
 // readChip is a read of an address that the chip claims.
 func (b *bus) readChip(chip *socket, address uint32) uint8 {
+	if polls := b.slot.polls; polls != nil && polls.hasHigh {
+		polls.hasHigh = false
+		return polls.high
+	}
 	if chip.independent != nil && chip.independent.Independent(address, false) {
 		return chip.Read(address, b.cpu.MDR)
 	}
@@ -24,18 +28,6 @@ func (b *bus) writeChip(chip *socket, address uint32, value uint8) {
 	}
 	b.runChips()
 	chip.Write(address, value)
-	b.planChips()
-}
-
-// accessUnclaimed is a read or a write of the cartridge that nothing answers.
-func (b *bus) accessUnclaimed() {
-	if len(b.slot.observers) == 0 {
-		return
-	}
-	b.runChips()
-	for _, chip := range b.slot.observers {
-		chip.ObserveUnclaimed()
-	}
 	b.planChips()
 }
 
@@ -61,6 +53,9 @@ func (b *bus) runChips() {
 		behind = late
 	}
 	b.slot.all.RunUntil(behind)
+	if b.slot.irq.guessed {
+		b.checkGuess()
+	}
 }
 
 func (b *bus) observeBus() {
@@ -99,9 +94,14 @@ func (b *bus) nextObservation() int32 {
 func (b *bus) planChips() {
 	const longestRun = 1 << 20 // more than a frame, at whose end the chips are run in any case
 	irq, steadyFor := b.slot.all.IRQ()
-	if s := &b.io.interrupts; s.chipLine != irq {
+	if s := &b.io.interrupts; s.chipLine != irq && b.chipClock > b.cpu.Now {
+		steadyFor = 0 // the chip has run ahead to its interrupt
+	} else if s.chipLine != irq {
 		s.chipLine = irq
 		b.setTimerLine(s.timerLine)
+	}
+	if b.slot.irq.guessed = false; steadyFor < guessedClocks && !b.reference {
+		steadyFor = b.putOffIRQ(steadyFor)
 	}
 	at := min(b.nextObservation(), b.chipClock+min(steadyFor, longestRun))
 	if b.reference {

@@ -22,6 +22,9 @@ type boardHooks struct {
 // connectSpeedHooks is left out in reference mode, which so tests every hook.
 func (b *bus) connectSpeedHooks() {
 	s := &b.slot
+	if s.hasChips() {
+		b.cpu.Unmasked = b.heedIRQ
+	}
 	for _, socket := range s.sockets {
 		socket.independent, _ = socket.Chip.(cart.IndependentAccessor)
 		socket.blockReader, _ = socket.Chip.(cart.BlockReader)
@@ -37,7 +40,7 @@ func (b *bus) connectSpeedHooks() {
 	}
 }
 
-// runChipAhead spares a busy chip from being stopped every cart.IRQLatency while
+// runChipAhead spares a chip that may interrupt from running in step while
 // the CPU is idle. It is exact because such a CPU cannot touch the chip before the
 // console's next event or the chip's own interrupt, and the chip goes no further than either.
 func (b *bus) runChipAhead() {

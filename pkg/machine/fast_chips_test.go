@@ -87,7 +87,7 @@ func randomPoll(r *rand.Rand, address uint16) program {
 		loop = pick(r, loop, constant(loop, opcodeBITConstant), constant(loop, opcodeCMPConstant))
 	}
 	if r.IntN(3) == 0 {
-		const opINX, opTAX, opROL, opXBA, opSEI, opSTADirect = 0xe8, 0xaa, 0x2a, 0xeb, 0x78, 0x85
+		const opTAX, opROL, opXBA, opSTADirect = 0xaa, 0x2a, 0xeb, 0x85
 		loop = loop.op(pick(r, program{opINX}, program{opTAX}, program{opROL}, program{opXBA}, program{opNOP}, program{opTCD},
 			program{opSEI, opCLI}, program{opSTADirect, 4}, program{}.at(opORA, ticks), program{opBEQ, 1, opNOP})...)
 	}

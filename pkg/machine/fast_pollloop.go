@@ -11,7 +11,15 @@ type pollSkipper struct {
 	target cart.PollTarget
 	loops  *w65816.PollLoops
 	last   chipRead
+	// skippedAt is when turns were last skipped, in master clocks from power-on.
+	skippedAt uint64
+	// high is the second byte of the read in progress, if the chip has run on past it.
+	high    uint8
+	hasHigh bool
 }
+
+// longestPoll is the most master clocks in a turn that is worth skipping.
+const longestPoll = 128
 
 // chipRead is a read of the chip by the first instruction of a loop.
 type chipRead struct {
@@ -26,7 +34,7 @@ type chipRead struct {
 //
 // It is exact because the chip is still looked at whenever a skipped turn would
 // have read it, w65816.PollLoop says what the turn would have done with each
-// value, and no turn is skipped that reaches the next event.
+// value, and no turn is skipped that reaches the next event or the chip's interrupt.
 func (b *bus) skipPolls(chip *socket, address uint32, value uint8) uint8 {
 	cpu, p := &b.cpu, b.slot.polls
 	if p.last.pc == cpu.PC && p.last.address+1 == address {
@@ -44,14 +52,14 @@ func (b *bus) skipPolls(chip *socket, address uint32, value uint8) uint8 {
 }
 
 // sinceLastPoll is the time, without refresh, since the same instruction read
-// address. It is 0 if that is so long that an interrupt could arrive between two reads.
+// address. It is 0 if that is too long for a poll loop.
 func (b *bus) sinceLastPoll(address uint32) int32 {
 	last := &b.slot.polls.last
 	since := b.sincePowerOn() - last.at
 	if since >= uint64(last.untilRefresh) {
 		since -= refreshCycles * clock.Slow
 	}
-	if last.pc != b.cpu.PC || last.address != address || since > cart.IRQLatency {
+	if last.pc != b.cpu.PC || last.address != address || since > longestPoll {
 		return 0
 	}
 	return int32(since)
@@ -59,7 +67,7 @@ func (b *bus) sinceLastPoll(address uint32) int32 {
 
 // skipTurns passes over turns of period clocks, each of which begins with a read of access clocks.
 func (b *bus) skipTurns(chip *socket, loop *w65816.PollLoop, address uint32, value uint8, access, period int32) uint8 {
-	cpu, beam, target := &b.cpu, &b.io.beam, b.slot.polls.target
+	cpu, beam, p, target := &b.cpu, &b.io.beam, b.slot.polls, b.slot.polls.target
 	span := min(beam.lineClocks, beam.refreshAt, b.nextConsoleEvent()) - cpu.Now
 	var skipped, peeked int32
 	wide := loop.Wide()
@@ -78,9 +86,16 @@ func (b *bus) skipTurns(chip *socket, loop *w65816.PollLoop, address uint32, val
 			break // in a wide loop, with the chip ready for this turn's high byte
 		}
 		repeated = int32(word)
-		skipped += period
-		peeked = skipped
-		value, quiet = target.PeekPoll(peeked, 0, 0)
+		peeked = skipped + period
+		var next uint8
+		if next, quiet = target.PeekPoll(peeked, 0, 0); !quiet && target.RaisedAt() != 0 {
+			p.high, p.hasHigh = uint8(word>>8), wide
+			break // the CPU runs this turn itself, in which it may be interrupted
+		}
+		skipped, value = peeked, next
+	}
+	if raisedAt := target.RaisedAt(); raisedAt != 0 {
+		peeked = min(peeked, raisedAt)
 	}
 	loop.Leave(cpu, skipped/period)
 	chip.RunUntil(peeked)
@@ -88,8 +103,14 @@ func (b *bus) skipTurns(chip *socket, loop *w65816.PollLoop, address uint32, val
 	if cpu.Now += skipped; skipped > 0 && peeked == skipped {
 		value = chip.Read(address, cpu.MDR)
 	}
+	p.skippedAt = b.sincePowerOn()
 	b.planChips()
 	return value
+}
+
+// isPolling reports whether the CPU is probably in a turn that it has to run itself, between two skips.
+func (b *bus) isPolling() bool {
+	return b.slot.polls != nil && b.sincePowerOn()-b.slot.polls.skippedAt <= 2*longestPoll
 }
 
 func (b *bus) sincePowerOn() uint64 { return b.io.beam.lineStart + uint64(b.cpu.Now) }
@@ -104,6 +125,6 @@ func (b *bus) leftAlone() bool {
 
 func (s *slot) forgetLastPoll() {
 	if s.polls != nil {
-		s.polls.last = chipRead{}
+		s.polls.last, s.polls.hasHigh = chipRead{}, false
 	}
 }

@@ -136,7 +136,7 @@ func (m *Machine) RunSilentFrame(p1, p2 uint16) { m.RunPads([]uint16{p1, p2}, fa
 func (m *Machine) RunPads(pads []uint16, shown bool) {
 	var words [MaxPlayers]uint16
 	copy(words[:], pads)
-	m.bus.runFrame(words, shown)
+	m.runFrame(words, shown)
 }
 
 // Region is the machine's television standard.

@@ -91,7 +91,6 @@ func (b *bus) load(address uint32) uint8 {
 	case cart.RAM:
 		return b.sram[offset]
 	}
-	b.accessUnclaimed()
 	return b.cpu.MDR
 }
 
@@ -109,8 +108,6 @@ func (b *bus) store(address uint32, value uint8) {
 			b.writeChip(chip, address, value)
 		} else if area, offset := b.image.Map(address); area == cart.RAM {
 			b.sram[offset] = value
-		} else if area == cart.None {
-			b.accessUnclaimed()
 		}
 	}
 }

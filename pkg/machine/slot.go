@@ -25,6 +25,7 @@ type slot struct {
 	all timedChip
 
 	boardHooks
+	irq irqShortcuts
 
 	// owners[claims[n]] is the socket that has the whole of the nth block of addresses, or nil.
 	owners [math.MaxUint8 + 1]*socket

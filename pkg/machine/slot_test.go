@@ -220,18 +220,3 @@ func TestRandomCartridgesWithASecondChip(t *testing.T) {
 		}
 	})
 }
-
-func TestAnUnclaimedAccessDeliversTheSA1sInterrupt(t *testing.T) {
-	const opINX, opSTX = 0xe8, 0x8e
-	turnsBeforeInterrupt := func(address uint16) byte {
-		console := startSA1(0x80).native().op(opCLI).at(opLDA, address).op(opINX).back(opBRA, 4)
-		chip := program{}.native().delay(100).store(0x2209, 0x80).op(opSTP)
-		m := newModes(t, twoProcessorCartridge(sa1Board, console, chip, program{}.at(opSTX, 0).op(opSTP)), Options{})
-		m.run(t, 1, 0, 0)
-		return m.wram()[0]
-	}
-	// The two reads take the same time.
-	if open, register := turnsBeforeInterrupt(0x5000), turnsBeforeInterrupt(regJOY1L); open == 0 || open >= register {
-		t.Errorf("the interrupt came after %d reads of open bus, and %d of a register", open, register)
-	}
-}

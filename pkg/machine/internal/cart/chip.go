@@ -57,8 +57,6 @@ const ObserveEvery = 1024
 type BusObserver interface {
 	// ObserveBus gives the address that the console's CPU or DMA is running from.
 	ObserveBus(address uint32)
-	// ObserveUnclaimed reports an access to the cartridge that nothing answered.
-	ObserveUnclaimed()
 }
 
 // RAMMapper is a chip that shows the cartridge's RAM through a window that moves.

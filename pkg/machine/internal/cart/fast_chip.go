@@ -40,11 +40,14 @@ type AheadRunner interface {
 // It is used only when it is the board's one chip.
 type PollTarget interface {
 	// WatchPoll picks address, and the next one too if wide, for PeekPoll. It
-	// refuses if reading them, or ObserveBus(code), would have an effect.
+	// refuses if reading them, or ObserveBus(code), would have an effect, or an interrupt is due.
 	WatchPoll(address uint32, wide bool, code uint32) bool
 	// PeekPoll does the part of the next RunUntil that comes before at, and gives what
-	// a read of watched byte 0 or 1 would then give. quiet is false if that read could have an effect.
+	// a read of watched byte 0 or 1 would then give. quiet is false if that read could have an effect,
+	// or if the chip has raised its interrupt. It then stops there, and value means nothing.
 	PeekPoll(at int32, index int, open uint8) (value uint8, quiet bool)
+	// RaisedAt is the time of that interrupt, or 0.
+	RaisedAt() int32
 }
 
 // ConsolePages is a set of pages lent to the console's CPU. The zero value lends nothing.

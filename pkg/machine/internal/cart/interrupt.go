@@ -2,19 +2,15 @@ package cart
 
 import "math"
 
-// IRQLatency is how many master clocks a coprocessor's interrupt takes to reach
-// the console, unless the console looks at the chip sooner and so could tell.
-// Hardware has none, but then the two processors would have to run in lockstep.
-const IRQLatency = 128
-
-// IRQDelay is a coprocessor's interrupt on its way to the console.
+// IRQDelay holds back the interrupt of a chip that runs whole instructions. The
+// last of a run may raise it after the run's end, and the console must not see it sooner.
 type IRQDelay struct {
 	// left counts from the end of the chip's last run.
 	left int32 `state:"irq_delay,min=0,max=131071"`
 }
 
 // Start says that the chip has raised its line at the given time of its run.
-func (d *IRQDelay) Start(now int32) { d.left = max(now, 0) + IRQLatency }
+func (d *IRQDelay) Start(now int32) { d.left = max(now, 0) }
 
 // Pass ends a run of clocks.
 func (d *IRQDelay) Pass(clocks int32) { d.left = max(d.left-clocks, 0) }
@@ -22,17 +18,17 @@ func (d *IRQDelay) Pass(clocks int32) { d.left = max(d.left-clocks, 0) }
 // Skip delivers the interrupt now.
 func (d *IRQDelay) Skip() { d.left = 0 }
 
-// Pending reports whether an interrupt is on its way.
-func (d *IRQDelay) Pending() bool { return d.left > 0 }
+// RisesAt is the time of an interrupt that is still to come, or 0.
+func (d *IRQDelay) RisesAt() int32 { return d.left }
 
 // Line is the level that the console sees, and how long that is sure to last,
-// given the chip's own level and whether the chip may raise it unprompted.
-func (d *IRQDelay) Line(raised, mayRise bool) (irq bool, steadyFor int32) {
+// given the chip's own level, and whether and how soon it may raise it unprompted.
+func (d *IRQDelay) Line(raised, mayRise bool, soonest int32) (irq bool, steadyFor int32) {
 	switch {
 	case raised && d.left > 0:
 		return false, d.left
 	case !raised && mayRise:
-		return false, IRQLatency
+		return false, soonest
 	}
 	return raised, math.MaxInt32
 }

@@ -73,7 +73,7 @@ func (g *GSU) Write(address uint32, value uint8) {
 // IRQ is the level of the interrupt line, and how long it is sure to stay so with the chip left alone.
 func (g *GSU) IRQ() (raised bool, steadyFor int32) {
 	enabled := g.cfgr&cfgrMaskIRQ == 0
-	return g.irqDelay.Line(g.irq && enabled, g.running && enabled)
+	return g.irqDelay.Line(g.irq && enabled, g.running && enabled, g.now+g.cycle)
 }
 
 // ownsROM reports whether the console is cut off from the ROM, and reads lockedROM instead.

@@ -34,7 +34,7 @@ func (g *GSU) recallOwnedPages() {
 
 // RunAhead is RunUntil, cut short if the chip stops, which is the only time that it interrupts.
 func (g *GSU) RunAhead(end int32) int32 {
-	if !g.running || g.irqDelay.Pending() {
+	if !g.running || g.RaisedAt() != 0 {
 		return 0
 	}
 	if g.execute(end); !g.running {
@@ -47,16 +47,19 @@ func (g *GSU) RunAhead(end int32) int32 {
 // WatchPoll accepts SFR, unless a read of its high byte would clear the interrupt.
 func (g *GSU) WatchPoll(address uint32, wide bool, _ uint32) bool {
 	area, _ := g.locate(address)
-	return area == cart.None && uint16(address) == firstPort+portSFR && (!wide || !g.irq)
+	return area == cart.None && uint16(address) == firstPort+portSFR && (!wide || !g.irq) && g.RaisedAt() == 0
 }
 
-// PeekPoll is not quiet once a read would deliver the interrupt.
+// PeekPoll is not quiet once the chip has stopped.
 func (g *GSU) PeekPoll(at int32, index int, _ uint8) (value uint8, quiet bool) {
 	if g.running && g.now < at {
 		g.execute(at)
 	}
 	if index == 0 {
-		return g.sfrLow(at), !g.irqDelay.Pending()
+		return g.sfrLow(at), g.RaisedAt() == 0
 	}
-	return g.sfrHigh(), !g.irqDelay.Pending()
+	return g.sfrHigh(), g.RaisedAt() == 0
 }
+
+// RaisedAt is when the chip stopped, if it has since its last run.
+func (g *GSU) RaisedAt() int32 { return g.irqDelay.RisesAt() }

@@ -46,7 +46,6 @@ const (
 
 // readPort is the console's read of a port.
 func (g *GSU) readPort(address uint16) uint8 {
-	g.irqDelay.Skip()
 	if address-portCache < cacheSize {
 		return g.cache[address-portCache]
 	}
@@ -88,7 +87,6 @@ func (g *GSU) sfrHigh() uint8 {
 
 // writePort is the console's write to a port.
 func (g *GSU) writePort(address uint16, value uint8) {
-	g.irqDelay.Skip()
 	if index := address - portCache; index < cacheSize {
 		g.cache[index] = value
 		if index%lineSize == lineSize-1 {

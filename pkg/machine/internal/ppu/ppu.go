@@ -135,6 +135,9 @@ func (p *PPU) Interlace() bool { return p.State.setini&setiniInterlace != 0 }
 // pixels are valid until the next drawn frame starts.
 func (p *PPU) Picture() (pixels []uint16, width, height int) { return p.renderer.screen.picture() }
 
+// DrewInterlaced reports whether the last picture drawn was a field of an interlaced one.
+func (p *PPU) DrewInterlaced() bool { return p.renderer.screen.interlaced }
+
 // VRAM is the video memory itself, as little-endian words.
 func (p *PPU) VRAM() []byte { return p.State.vram[:] }
 

@@ -35,7 +35,6 @@ func (s *SA1) Read(address uint32, open uint8) (value uint8) {
 		}
 		return s.rom[offset]
 	}
-	s.irqDelay.Skip()
 	switch {
 	case in == inPorts && offset == portSFR:
 		value = s.control.sfr()
@@ -55,10 +54,10 @@ func (s *SA1) Write(address uint32, value uint8) {
 	in, offset := s.decodeConsole(address)
 	if in == inPorts {
 		s.writeConsolePort(uint16(offset), value)
+		s.irqDelay.Skip() // what the console itself asks for comes at once
 	} else {
 		s.store(in, offset, value, s.mapper.siwp)
 	}
-	s.irqDelay.Skip()
 	if s.provenIdle() {
 		s.lendToConsole(address, in, offset)
 	} else {
@@ -75,7 +74,8 @@ func (s *SA1) RAMOffset(address uint32) (offset int, inRAM bool) {
 // IRQ is the level of the interrupt line to the console, and how long it is
 // sure to stay so with the chip left alone.
 func (s *SA1) IRQ() (raised bool, steadyFor int32) {
-	return s.irqDelay.Line(s.requesting(), s.control.sie != 0 && s.idleLoop.phase != traced)
+	const quickestWrite = 2 * cycle // of an instruction that has been fetched
+	return s.irqDelay.Line(s.requesting(), s.control.sie != 0 && s.idleLoop.phase != traced, s.CPU.Now+quickestWrite)
 }
 
 func (s *SA1) requesting() bool { return s.control.consoleFlags&s.control.sie != 0 }
@@ -100,6 +100,3 @@ func (s *SA1) ObserveBus(address uint32) {
 		s.CPU.InvalidateIdleLoop()
 	}
 }
-
-// ObserveUnclaimed delivers a waiting interrupt, as does every access to the cartridge but a read of ROM.
-func (s *SA1) ObserveUnclaimed() { s.irqDelay.Skip() }

@@ -39,7 +39,7 @@ func (s *SA1) ReadBlock(address uint32) []byte {
 
 // RunAhead is RunUntil, which request cuts short if the chip asks the console for an interrupt.
 func (s *SA1) RunAhead(end int32) int32 {
-	if s.irqDelay.Pending() {
+	if s.RaisedAt() != 0 {
 		return 0
 	}
 	s.runningAhead = true
@@ -50,7 +50,7 @@ func (s *SA1) RunAhead(end int32) int32 {
 
 // WatchPoll accepts RAM and SFR, whose reads have no effect.
 func (s *SA1) WatchPoll(address uint32, _ bool, code uint32) bool {
-	if running, _ := s.decodeConsole(code); running != s.contended {
+	if running, _ := s.decodeConsole(code); running != s.contended || s.RaisedAt() != 0 {
 		return false
 	}
 	in, offset := s.decodeConsole(address)
@@ -62,12 +62,14 @@ func (s *SA1) WatchPoll(address uint32, _ bool, code uint32) bool {
 	return in == inPorts && offset == portSFR
 }
 
-// PeekPoll is not quiet once a read would deliver an interrupt or convert a tile.
+// PeekPoll is not quiet once a read would convert a tile.
 func (s *SA1) PeekPoll(at int32, index int, open uint8) (value uint8, quiet bool) {
 	if s.CPU.Now < at {
+		s.runningAhead = true
 		s.runTo(at)
+		s.runningAhead = false
 	}
-	quiet = !s.irqDelay.Pending() && !s.dma.converting
+	quiet = s.RaisedAt() == 0 && !s.dma.converting
 	switch {
 	case s.polled != nil:
 		return s.polled[index&1], quiet
@@ -76,3 +78,6 @@ func (s *SA1) PeekPoll(at int32, index int, open uint8) (value uint8, quiet bool
 	}
 	return open, quiet
 }
+
+// RaisedAt is when the chip asked the console for an interrupt, if it has since its last run.
+func (s *SA1) RaisedAt() int32 { return s.irqDelay.RisesAt() }

@@ -30,7 +30,7 @@ func (l *idleLoop) dependsOn(in area, offset int) bool {
 
 // provenIdle reports whether the chip is sure to change nothing, its interrupt
 // line included, until the console writes a register or a byte that it watches.
-func (s *SA1) provenIdle() bool { return s.idleLoop.phase == traced && !s.irqDelay.Pending() }
+func (s *SA1) provenIdle() bool { return s.idleLoop.phase == traced && s.irqDelay.RisesAt() == 0 }
 
 func (s *SA1) invalidateIdle() {
 	s.idleLoop.phase = busy

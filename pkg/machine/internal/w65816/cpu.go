@@ -81,6 +81,8 @@ type CPU struct {
 	BusInvalidatesIdleLoop bool
 	// Jumped, if set, is called after a jump, a call, a return or a branch to an odd address. It may add to Now.
 	Jumped func()
+	// Unmasked, if set, is called when HeedsIRQ may have become true, so that the owner can bring IRQ up to date.
+	Unmasked func()
 	// SkipIdleLines, if set, is called while the processor only passes time, in turns of
 	// period clocks. It may add whole turns to Now and move the horizon on, past
 	// events that the processor cannot notice. The turns up to that horizon are then skipped.

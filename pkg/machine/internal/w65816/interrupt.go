@@ -69,7 +69,9 @@ func (c *CPU) begin() uint16 {
 }
 
 func (c *CPU) suspend(until activity) {
-	c.activity = until
+	if c.activity = until; c.Unmasked != nil {
+		c.Unmasked()
+	}
 	c.dropHorizon()
 	c.sleep()
 }
@@ -157,6 +159,9 @@ func (c *CPU) resetSequence() {
 	}
 	c.PC = c.readWord(vectorReset)
 }
+
+// HeedsIRQ reports whether the level of the IRQ line makes any difference to the processor.
+func (c *CPU) HeedsIRQ() bool { return !c.NoIRQ || c.activity == waiting }
 
 // Asleep reports whether the processor is in WAI or STP, and so off the bus.
 func (c *CPU) Asleep() bool { return c.activity == waiting || c.activity == stopped }

@@ -26,7 +26,10 @@ func (c *CPU) setStatus(p uint8) {
 }
 
 func (c *CPU) setNoIRQ(set bool) {
-	c.NoIRQ = set
+	wasSet := c.NoIRQ
+	if c.NoIRQ = set; c.Unmasked != nil && wasSet && !set {
+		c.Unmasked()
+	}
 	if c.IRQ {
 		c.dropHorizon()
 	}
