@@ -96,7 +96,7 @@ func TestChangeRatesAndButtons(t *testing.T) {
 }
 
 func TestAFilePlaysAsWrittenAndFacesTheOpponent(t *testing.T) {
-	style, err := load(t, "\ufeff[[move]]\r\nsteps = ['Down 2', ' down + FORWARD 1 - 1', 'back+y 1']\r\n\r\n[[move]]\r\nweight = 0\r\nsteps = ['a 1']\r\n")
+	style, err := load(t, "\ufeffformat = 1\r\n[[move]]\r\nsteps = ['Down 2', ' down + FORWARD 1 - 1', 'back+y 1']\r\n\r\n[[move]]\r\nweight = 0\r\nsteps = ['a 1']\r\n")
 	if err != nil || style.Name != "mine" {
 		t.Fatal(style.Name, err)
 	}

@@ -71,9 +71,13 @@ func storedState(t *testing.T, name string) []byte {
 // The samples are never rewritten: a change to the state has to migrate them.
 func TestStoredStateFilesOpenWhole(t *testing.T) {
 	builtIn := fixtures.Must(ParseCartridge(game.ROM()))
-	for name, cartridge := range map[string]*Cartridge{
+	cartridges := map[string]*Cartridge{
 		"game": builtIn, "sa1-swarm": testCartridge(t, "sa1-swarm"), "gsu-zoom": testCartridge(t, "gsu-zoom"),
-	} {
+	}
+	for _, name := range []string{"dsp-series", "st010-series", "cx4-warp", "sdd1-stream", "spc7110-stream", "srtc-digits"} {
+		cartridges[name] = parsed(t, fixtures.Must(os.ReadFile("testdata/cartridges/"+name+".sfc")))
+	}
+	for name, cartridge := range cartridges {
 		file, m := storedState(t, name), powerOn(t, cartridge, Options{})
 		if err := m.LoadStateFile(file); err != nil {
 			t.Fatalf("%s: %v", name, err)

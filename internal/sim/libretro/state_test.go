@@ -29,6 +29,13 @@ func TestStateFileOfFormat1(t *testing.T) {
 	}
 }
 
+func TestStateFileOfFormat2(t *testing.T) {
+	state, err := libretro.ParseState(fixtures.Must(os.ReadFile("testdata/format2.state")))
+	if err != nil || state.Core != "Test core" || len(state.Bytes) != 616 || !state.ForDisk {
+		t.Fatalf("%+v, %v", state, err)
+	}
+}
+
 func TestDifferingIsExact(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		const size = 600
