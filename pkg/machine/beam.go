@@ -19,8 +19,9 @@ const (
 
 	refreshCycles = 5 // of 8 clocks, during which the multiplier goes on
 
-	shortLine = 240 // NTSC, not interlaced, odd field: 1360 clocks
-	longLine  = 311 // PAL, interlaced, odd field: 1368 clocks
+	interlaceLatchLine = 1   // no reference gives it: see docs/internals/picture.md
+	shortLine          = 240 // NTSC, not interlaced, odd field: 1360 clocks
+	longLine           = 311 // PAL, interlaced, odd field: 1368 clocks
 )
 
 // beamState is the processor's copy of the video counters, and the events of the current line.
@@ -118,13 +119,15 @@ func (b *bus) nextLine() {
 	beam.previousLine, beam.previousClocks = beam.line, clocks
 
 	beam.line++
+	if beam.line == interlaceLatchLine {
+		beam.interlace = b.ppu.Interlace()
+	}
 	lines := int32(b.region.Lines())
 	if beam.interlace && !beam.field {
 		lines++
 	}
 	if beam.line >= lines {
 		beam.line, beam.field, beam.frameEnded = 0, !beam.field, false
-		beam.interlace = b.ppu.Interlace() // for the whole field, as the picture takes it
 	}
 	b.startLine()
 }

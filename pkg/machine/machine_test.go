@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"bytes"
 	"testing"
 
 	"github.com/snesbench/snesbench/pkg/clock"
@@ -39,14 +40,18 @@ func TestFramesEndOnTimeWithTheCPUStopped(t *testing.T) {
 }
 
 // MonsterFarmJump polls RDNMI so tightly that the short line's four clocks change its fade.
-func TestInterlaceBeginsWithTheNextField(t *testing.T) {
+func TestAFieldTakesInterlaceAtItsFirstDrawnLine(t *testing.T) {
+	const nopsInALine = 100
 	awaitBlank, awaitPicture := program{}.at(opLDA, regHVBJOY).back(opBPL, 3), program{}.at(opLDA, regHVBJOY).back(0x30, 3)
-	m := newModes(t, awaitBlank.op(awaitPicture...).poke(0x2133, 1).op(opSTP).cartridge(nil), Options{})
-	m.run(t, 2, 0, 0)
-	for _, want := range []uint64{262*1364 - 4, 263 * 1364} {
-		start := m.fast.bus.io.beam.lineStart
-		if m.run(t, 1, 0, 0); m.fast.bus.io.beam.lineStart-start != want {
-			t.Errorf("a field lasts %d clocks, want %d", m.fast.bus.io.beam.lineStart-start, want)
+	for line, want := range []uint64{262 * 1364, 262*1364 - 4} {
+		wait := awaitBlank.op(awaitPicture...).op(bytes.Repeat([]byte{opNOP}, line*nopsInALine)...)
+		m := newModes(t, wait.poke(0x2133, 1).op(opSTP).cartridge(nil), Options{})
+		m.run(t, 2, 0, 0)
+		for _, want := range []uint64{want, 263 * 1364} {
+			start := m.fast.bus.io.beam.lineStart
+			if m.run(t, 1, 0, 0); m.fast.bus.io.beam.lineStart-start != want {
+				t.Errorf("set in line %d: a field lasts %d clocks, want %d", line, m.fast.bus.io.beam.lineStart-start, want)
+			}
 		}
 	}
 }
