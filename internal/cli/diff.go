@@ -19,7 +19,7 @@ func newDiffCommand() *cobra.Command {
 		core coreDiffFlags
 	)
 	cmd := &cobra.Command{
-		Use:   "diff {A B | --core FILE [--core FILE] | --rom OLD --rom NEW}",
+		Use:   "diff {A B | --core FILE [--core FILE] | --rom OLD --rom NEW | --game-cmd OLD --game-cmd NEW}",
 		Short: "Say where two states, runs, fingerprints, emulators or builds differ",
 		Long: `Say where two state files, two runs (folders or logs) or two fingerprints differ:
 the first frame, the chip, the field or addresses and both values, as far as the
@@ -31,7 +31,8 @@ where their pictures and work RAM first differ. With --core twice, compare those
 cores in the same way; an option that only one of them has goes to that one.
 
 With --rom twice, play two builds of a game on the same inputs, and find the first
-frame at which their pictures, sound or work RAM part.`,
+frame at which their pictures, sound or work RAM part. With --game-cmd twice, do the
+same for two builds of your own game, by their pictures, fields and hashes.`,
 		Example: `  snesbench diff a.state b.state
   snesbench diff host-run guest-run
   snesbench diff --core snes9x_libretro.so --rom game.sfc --frames 600

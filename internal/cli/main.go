@@ -8,6 +8,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/snesbench/snesbench/internal/program"
 	"github.com/snesbench/snesbench/internal/sim/libretro/host"
 )
 
@@ -22,5 +23,6 @@ func Main() {
 	// The first signal asks for a tidy end, and a later one kills. But not at
 	// once: timeout(1) signals the process and then its group.
 	context.AfterFunc(ctx, func() { time.AfterFunc(time.Second, stop) })
+	context.AfterFunc(ctx, program.Interrupt)
 	os.Exit(int(execute(ctx, os.Args[1:], os.Stdout, os.Stderr)))
 }

@@ -22,7 +22,7 @@ var remedies = []struct {
 	remedy string
 }{
 	{playback.ErrNoSound, "leave out --wav"},
-	{sim.ErrStateOfOtherROM, "if this ROM is a new build of that one, add --force-state"},
+	{sim.ErrStateOfOtherROM, "if this game is a new build of that one, add --force-state"},
 	{web.ErrPort, "give --web-port another, or leave it out"},
 	{export.ErrStandardOutput, "give --out a folder's name"},
 	{export.ErrNotPlayed, "give --with-rom the ROM that they did"},

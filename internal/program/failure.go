@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"syscall"
 	"time"
@@ -27,6 +28,11 @@ func (e *Error) Error() string {
 }
 
 func (e *Error) Unwrap() error { return e.Cause }
+
+var quotedCommand = regexp.MustCompile(fmt.Sprintf("(?s)(the (?:%s|%s|%s)) `.*?` ", Game, Predictor, Netcode))
+
+// WithoutCommands takes the command out of each Error in a text.
+func WithoutCommands(text string) string { return quotedCommand.ReplaceAllString(text, "$1 ") }
 
 // ErrHung is in the failure of a program that gave no answer in time.
 var ErrHung = errors.New("hung")
@@ -51,6 +57,8 @@ func (p *Process) fail(cause error) error {
 		patience = grace
 	}
 	switch byItself := p.bury(patience); {
+	case gone && p.watchdog.Fired() && interruption.Err() != nil:
+		cause = fmt.Errorf("%w, and was stopped at the interruption", ErrHung)
 	case gone && p.watchdog.Fired():
 		cause = fmt.Errorf("%w: no answer in %v (does it flush each answer? --program-timeout allows more)", ErrHung, p.config.Timeout)
 	case gone && byItself && p.command.ProcessState.Success():

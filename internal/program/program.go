@@ -5,6 +5,7 @@ package program
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -117,8 +118,10 @@ func (p *Process) start() error {
 		_, _ = p.pipes[2].WriteTo(&p.stderr) // what was read is all there is
 		close(p.heard)
 	}()
+	forget := context.AfterFunc(interruption, func() { p.watchdog.Watch(grace, p.ended, p.kill) })
 	go func() {
 		_ = p.command.Wait() // ProcessState has the cause
+		forget()
 		p.family.end()
 		close(p.ended)
 		// A process that left the family may still hold the pipes open.
@@ -127,6 +130,12 @@ func (p *Process) start() error {
 	go p.watchdog.Watch(p.config.Timeout, p.ended, p.kill)
 	return nil
 }
+
+var interruption, interrupt = context.WithCancel(context.Background())
+
+// Interrupt shortens every program's time-out to a moment, so that one which hangs
+// cannot keep a user waiting who has asked us to stop.
+func Interrupt() { interrupt() }
 
 // kill may be called from any goroutine.
 func (p *Process) kill() {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/snesbench/snesbench/internal/desync"
 	"github.com/snesbench/snesbench/internal/files"
+	"github.com/snesbench/snesbench/internal/program"
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/internal/store/rundir"
 	"github.com/snesbench/snesbench/pkg/rollback"
@@ -26,6 +27,8 @@ type Recorder struct {
 	opened []io.Closer
 	// halt is how the first peer's game had crashed by the end, if it had.
 	halt string
+	// doubts say why the peers' last checksum proves little, if it does.
+	doubts []string
 }
 
 // CheckFolder fails if the job could not have its folder.
@@ -97,7 +100,7 @@ func (j *Job) Record(header telemetry.Header, peers []sim.Instance) (_ *Recorder
 			return nil, err
 		}
 		r.opened = append(r.opened, events)
-		peers, r.Sink = desync.NoteChips(peers, telemetry.Sinks{r.Sink, events})
+		peers, r.Sink = desync.NoteChips(peers, telemetry.Sinks{r.Sink, withoutCommands{events}})
 	}
 	var timings *rundir.TimingsWriter
 	if j.Timings {
@@ -120,6 +123,18 @@ func (j *Job) Record(header telemetry.Header, peers []sim.Instance) (_ *Recorder
 		r.Games[i] = game
 	}
 	return r, nil
+}
+
+// withoutCommands keeps a command, with its paths and whatever else, out of a log that may be published.
+type withoutCommands struct{ telemetry.Sink }
+
+func (s withoutCommands) Emit(record *telemetry.Record) error {
+	if record.Reason == "" {
+		return s.Sink.Emit(record)
+	}
+	plain := *record
+	plain.Reason = program.WithoutCommands(record.Reason)
+	return s.Sink.Emit(&plain)
 }
 
 // Close finishes the logs.

@@ -87,7 +87,7 @@ func Run(ctx context.Context, job Job) (Result, error) {
 			result.Requirements = result.Judge(job.Requirements)
 		}
 	}
-	result.Warnings = slices.Concat(job.Forewarnings(), job.Game.Warnings(), result.Warnings, job.groupWarnings(&result))
+	result.Warnings = slices.Concat(job.Forewarnings(), job.Game.Warnings(), recorder.doubts, result.Warnings, job.groupWarnings(&result))
 	if recorder.halt != "" {
 		result.Warnings = append(result.Warnings, "by the end of the match "+recorder.halt+": `snesbench play --inputs` on this run finds the frame")
 	}

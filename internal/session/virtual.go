@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"github.com/snesbench/snesbench/internal/sim"
+	"github.com/snesbench/snesbench/internal/sim/external"
 	"github.com/snesbench/snesbench/pkg/match"
 	"github.com/snesbench/snesbench/pkg/rollback"
 	"github.com/snesbench/snesbench/pkg/telemetry"
@@ -42,6 +43,9 @@ func (j *Job) playVirtually(ctx context.Context, absences *Absences) (_ *Recorde
 	}
 	ending, err := j.play(ctx, config, options)
 	recorder.halt = sim.HaltOf(s.peers[0])
+	if err == nil && ending.Outcome == telemetry.Completed {
+		recorder.doubts, err = external.DoubtAgreement(s.peers, uint64(ending.Checksum))
+	}
 	return recorder, ending, err
 }
 

@@ -133,7 +133,7 @@ func (g *Game) Needs(wanted bool, lack Lack) error {
 	if !wanted || !slices.Contains(g.Lacks, lack) {
 		return nil
 	}
-	word := map[Lack]string{NoPicture: "picture", NoStateFiles: "state"}[lack]
+	word := map[Lack]string{NoPicture: "picture", NoStateFiles: "state", NoBitFlips: "flip"}[lack]
 	return fmt.Errorf("%w: its program does not declare `can %s`", lack, word)
 }
 

@@ -106,7 +106,7 @@ var gameRows = about(Game, []Row{
 		take: into(asPlayers, func(s *sources) *int { return &s.game.Players }), get: func(s *Spec) string { return strconv.Itoa(s.Game.Players()) }},
 	{Name: "load-state", Usage: "start from the state `FILE` that play --save-state wrote",
 		take: into(asPath, func(s *sources) *string { return &s.game.LoadState })},
-	{Name: "force-state", Needs: "load-state", Form: Switch, Usage: "load the state even though another build of the ROM saved it",
+	{Name: "force-state", Needs: "load-state", Form: Switch, Usage: "load the state even though another build of the game saved it",
 		take: into(asSwitch, func(s *sources) *bool { return &s.game.ForceState })},
 	{Name: "script", Usage: "first play the presses, waits and conditions in `FILE`; the players and the length start where it ends",
 		take: into(asPath, func(s *sources) *string { return &s.game.Script })},

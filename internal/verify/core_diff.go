@@ -22,14 +22,14 @@ import (
 	"github.com/snesbench/snesbench/internal/sim/libretro/host"
 )
 
-// CoreDiffJob is a libretro core to hold against another emulator, or one build of a ROM against another.
+// CoreDiffJob is a libretro core to hold against another emulator, or one build of a game against another.
 type CoreDiffJob struct {
 	Core *sim.Game
 	// Other is a second core, or nil for the built-in machine.
 	Other *sim.Game
 	// Builds says that the two are the old and the new build, on any one emulator.
 	Builds bool
-	Script playback.Script
+	Inputs playback.Feed
 	// The frames from From up to Frames are compared.
 	From, Frames int
 	// Parts are those of DiffParts to compare, or nil for all that can be.
@@ -56,7 +56,7 @@ type CoreDiff struct {
 	Sound *PartDiff `json:"sound,omitempty"`
 	// RAM is nil unless both show a work RAM, of one size if both are cores.
 	RAM *PartDiff `json:"ram"`
-	// State takes the place of RAM for two builds of one core.
+	// State takes the place of RAM for two builds of one core or program.
 	State *PartDiff `json:"state,omitempty"`
 
 	job CoreDiffJob
@@ -75,7 +75,7 @@ type PartDiff struct {
 
 const wram = "wram"
 
-// DiffParts are what may be compared. The state of two builds of a core stands in for their wram.
+// DiffParts are what may be compared. The state of two builds of a core or a program stands in for their wram.
 var DiffParts = []string{partPicture, partSound, wram}
 
 func (j CoreDiffJob) part(name string) *PartDiff {
@@ -84,6 +84,8 @@ func (j CoreDiffJob) part(name string) *PartDiff {
 	}
 	return &PartDiff{}
 }
+
+func (j CoreDiffJob) isProgram() bool { return j.Core.Description.Program != nil }
 
 // sides name the two for people and in file names.
 func (j CoreDiffJob) sides() [2]string {
@@ -135,11 +137,11 @@ func DiffCore(ctx context.Context, job CoreDiffJob) (result CoreDiff, err error)
 	var played []sim.Inputs // up to the first difference in RAM
 	for frame := range job.Frames {
 		const fields = 2 // of an interlaced picture
-		inputs, shown := job.Script(frame), frame+fields > job.From
+		inputs, shown := job.Inputs(frame), frame+fields > job.From
 		if result.RAM != nil && result.RAM.First == nil {
-			played = append(played, inputs)
+			played = append(played, inputs.First)
 		}
-		err := cmp.Or(ctx.Err(), sides[0].Advance(inputs, shown), sides[1].Advance(inputs, shown))
+		err := cmp.Or(ctx.Err(), sim.Play(sides[0], inputs, shown), sim.Play(sides[1], inputs, shown))
 		if err == nil && frame >= job.From {
 			err = job.compare(sides, frame, &result)
 		}
@@ -182,6 +184,9 @@ func (d *CoreDiff) parts() [4]*PartDiff { return [...]*PartDiff{d.Picture, d.Sou
 // begin settles which parts can be compared.
 func (j CoreDiffJob) begin(sides [2]sim.Instance) (CoreDiff, error) {
 	result := CoreDiff{Game: j.Core.Description, From: j.From, Frames: j.Frames, Picture: j.part(partPicture), job: j}
+	if j.isProgram() {
+		return j.beginPrograms(result)
+	}
 	if j.Builds && sides[0].SampleRate() > 0 {
 		result.Sound = j.part(partSound)
 	}
@@ -241,6 +246,9 @@ func (j CoreDiffJob) compareSound(sides [2]sim.Instance, frame int, part *PartDi
 }
 
 func (j CoreDiffJob) compareStates(sides [2]sim.Instance, frame int, part *PartDiff) error {
+	if j.isProgram() {
+		return j.compareSights(sides, frame, part)
+	}
 	a, errA := sides[0].(*libretro.Instance).State(sim.Live)
 	b, errB := sides[1].(*libretro.Instance).State(sim.Live)
 	differences := libretro.DiffBytes(host.StatePart, a.Bytes, b.Bytes, j.Core.Description.Core.Exclude)
@@ -264,8 +272,12 @@ func (j CoreDiffJob) comparePictures(sides [2]sim.Instance, frame int, part *Par
 	if (a.Width == 0 || b.Width == 0) && frame < j.Frames-1 {
 		return nil
 	}
-	first, second := libretro.AppendBGR555(nil, a), libretro.AppendBGR555(nil, b)
-	if a.Width == b.Width && slices.Equal(first, second) {
+	// Emulators widen a console's colours each in its own way, but every bit of a program's counts.
+	var first, second []uint16
+	if !j.isProgram() {
+		first, second = libretro.AppendBGR555(nil, a), libretro.AppendBGR555(nil, b)
+	}
+	if a.Width == b.Width && slices.Equal(first, second) && (!j.isProgram() || slices.Equal(a.RGB888, b.RGB888)) {
 		return nil
 	}
 	e := part.count(j.sides(), frame, partPicture)
@@ -275,10 +287,14 @@ func (j CoreDiffJob) comparePictures(sides [2]sim.Instance, frame int, part *Par
 	case a.Width == 0 || b.Width == 0:
 		e.Notef("  only one of them has drawn a picture")
 		return nil
+	case j.isProgram() && a.Width == b.Width && a.Height == b.Height:
+		describePixels(e, a.RGB888, b.RGB888, a.Width, "#%06x")
+	case j.isProgram():
+		e.Notef("  they are %dx%d and %dx%d", a.Width, a.Height, b.Width, b.Height)
 	case a.Width != b.Width || a.Height != b.Height:
 		e.Notef("  they are %dx%d and %dx%d; a --core-option may turn a filter or a crop off", a.Width, a.Height, b.Width, b.Height)
 	default:
-		describePixels(e, first, second, a.Width)
+		describePixels(e, first, second, a.Width, "%#04x")
 	}
 	var encoded [2]bytes.Buffer
 	if err := cmp.Or(png.Encode(&encoded[0], a.Image()), png.Encode(&encoded[1], b.Image())); err != nil {
@@ -287,7 +303,7 @@ func (j CoreDiffJob) comparePictures(sides [2]sim.Instance, frame int, part *Par
 	return j.leave(e, frame, "png", [2][]byte{encoded[0].Bytes(), encoded[1].Bytes()})
 }
 
-func describePixels(e *desync.Explanation, a, b []uint16, width int) {
+func describePixels[Pixel uint16 | uint32](e *desync.Explanation, a, b []Pixel, width int, format string) {
 	var box image.Rectangle
 	count := 0
 	for i := range a {
@@ -297,7 +313,7 @@ func describePixels(e *desync.Explanation, a, b []uint16, width int) {
 		x, y := i%width, i/width
 		if box, count = box.Union(image.Rect(x, y, x+1, y+1)), count+1; count == 1 {
 			e.Differences = []sim.Difference{{
-				Chip: partPicture, Field: fmt.Sprintf("pixel[%d,%d]", x, y), A: fmt.Sprintf("%#04x", a[i]), B: fmt.Sprintf("%#04x", b[i]),
+				Chip: partPicture, Field: fmt.Sprintf("pixel[%d,%d]", x, y), A: fmt.Sprintf(format, a[i]), B: fmt.Sprintf(format, b[i]),
 			}}
 		}
 	}

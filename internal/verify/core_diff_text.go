@@ -11,6 +11,8 @@ import (
 func (d CoreDiff) Write(w io.Writer) {
 	heading, unseen := fmt.Sprintf("%s against the built-in machine", d.Game), "not shown by this core"
 	switch {
+	case d.job.isProgram():
+		heading = fmt.Sprintf("old, %s, against new, %s", d.Game, d.Other)
 	case d.job.Builds:
 		heading = fmt.Sprintf("%s: old, %s, against new, %s", d.Game, filepath.Clean(d.job.Core.Source.ROM), filepath.Clean(d.job.Other.Source.ROM))
 	case d.Other != nil:
@@ -24,7 +26,7 @@ func (d CoreDiff) Write(w io.Writer) {
 	}
 	for i, part := range d.parts() {
 		switch name := [...]string{"picture", "sound", "work RAM", "state"}[i]; {
-		case part == nil && name == "work RAM" && (d.job.Parts == nil || slices.Contains(d.job.Parts, wram)):
+		case part == nil && name == "work RAM" && !d.job.isProgram() && (d.job.Parts == nil || slices.Contains(d.job.Parts, wram)):
 			fmt.Fprintf(w, "%s: %s\n", name, unseen)
 		case part == nil:
 		case part == d.Picture && !part.drawn:

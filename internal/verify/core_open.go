@@ -6,8 +6,8 @@ import (
 	"github.com/snesbench/snesbench/internal/spec"
 )
 
-// OpenPair resolves the settings on the first core and the first ROM that they
-// name. It opens the game again on the second of either, if there is one. A script
+// OpenPair resolves the settings on the first core, ROM or program that they
+// name. It opens the game again on the second, if there is one. A script
 // is played on the first, so that both get the same inputs.
 func OpenPair(resolver *spec.Resolver, given spec.Settings) (first spec.Whole, second *sim.Game, err error) {
 	other := resolver.Source(given)
@@ -22,6 +22,8 @@ func OpenPair(resolver *spec.Resolver, given spec.Settings) (first spec.Whole, s
 		if given = given.With("rom", roms[0]); len(given.All("symbols")) > 1 {
 			given = given.With("symbols", given.All("symbols")[0])
 		}
+	case len(given.All("game-cmd")) > 1:
+		given = given.With("game-cmd", given.All("game-cmd")[0])
 	default:
 		first, err = resolver.Whole(given, true)
 		return first, nil, err

@@ -19,6 +19,7 @@ var programTrials = []trial{
 	{name: checkSilent, claim: "drawn and silent frames agree"},
 	{name: checkRollback, claim: "sync test: every frame agrees after wrong inputs and a rollback"},
 	{name: checkRestore, claim: "sync test: every frame agrees when exported to another process"},
+	{name: checkHash, claim: "the hash changes with the state"},
 }
 
 // A Cause is why a program is not safe for rollback.
@@ -32,6 +33,8 @@ const (
 	NotExported      Cause = "not-exported"
 	// WrongSlotHash is a "hash SLOT" that is not the hash of the state that was saved.
 	WrongSlotHash Cause = "wrong-slot-hash"
+	// NotHashed is a field that changes while the hash does not.
+	NotHashed Cause = "not-hashed"
 )
 
 // Diagnosis is what a failed check found in a program.
@@ -92,6 +95,9 @@ func (s *session) tryProgram(ctx context.Context, t trial) (Check, error) {
 		return Check{Name: t.name, Verdict: Skipped, Claim: err.Error()}, nil
 	}
 	check := Check{Name: t.name, Verdict: Passed, Claim: t.claim}
+	if t.name == checkHash {
+		return s.tryHash(ctx, check)
+	}
 	found, other, err := s.follow(ctx, t.name, len(s.Inputs))
 	if err != nil {
 		return check, err

@@ -31,7 +31,7 @@ type Check struct {
 	Explanation *desync.Explanation `json:"explanation,omitempty"`
 	// Finding is set when a libretro core fails.
 	Finding *Finding `json:"finding,omitempty"`
-	// Diagnosis is set when a game that is another program fails.
+	// Diagnosis is set when a game that is another program fails, or its hash misses a field.
 	Diagnosis *Diagnosis `json:"diagnosis,omitempty"`
 }
 

@@ -128,6 +128,9 @@ func (d *declared) lacks() (lacks []sim.Lack) {
 	if !d.can[canState] {
 		lacks = append(lacks, sim.NoStateFiles)
 	}
+	if !d.can[canFlip] {
+		lacks = append(lacks, sim.NoBitFlips)
+	}
 	return lacks
 }
 

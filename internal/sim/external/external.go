@@ -33,7 +33,7 @@ func Open(source sim.ProgramSource, players int) (*sim.Game, error) {
 		return nil, process.Fail("%w", err)
 	}
 	probe := &Instance{backend: b, process: process}
-	if _, err := probe.Checksum(sim.Live); err != nil {
+	if b.firstHash, err = probe.Checksum(sim.Live); err != nil {
 		return nil, err
 	}
 	return &sim.Game{
@@ -52,6 +52,8 @@ type backend struct {
 	players int
 	hello   program.Hello
 	declared
+	// firstHash is that of the state before frame 0.
+	firstHash uint64
 }
 
 func (b *backend) PowerOn(sim.Options) (sim.Simulation, error) {

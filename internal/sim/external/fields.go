@@ -1,6 +1,7 @@
 package external
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -85,6 +86,19 @@ func (g *Instance) FlipBit(field string, bit int) error {
 	if bit < 0 || strings.ContainsFunc(field, unicode.IsSpace) {
 		return fmt.Errorf("there is no bit %d of %q", bit, field)
 	}
+	return g.flip(field, bit)
+}
+
+// HashFlipped is the hash that the running state would have with a field's lowest bit flipped.
+func (g *Instance) HashFlipped(field string) (uint64, error) {
+	if err := g.flip(field, 0); err != nil {
+		return 0, err
+	}
+	hash, err := g.Checksum(sim.Live)
+	return hash, cmp.Or(err, g.flip(field, 0))
+}
+
+func (g *Instance) flip(field string, bit int) error {
 	g.process.Send("flip", field, strconv.Itoa(bit))
 	return g.receiveConsent(fmt.Sprintf("flip bit %d of %s", bit, field))
 }

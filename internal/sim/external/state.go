@@ -28,6 +28,8 @@ type state struct {
 	Format  int    `json:"format"`
 	Name    string `json:"name"`
 	Players int    `json:"players"`
+	// Version is left out between peers, who have agreed on it.
+	Version *string `json:"version,omitempty"`
 	// The rest of the line is only for comparing states.
 	Hash   telemetry.Checksum `json:"hash,omitzero"`
 	Fields []Field            `json:"fields,omitempty"`
@@ -107,6 +109,7 @@ func (g *Instance) stateFile(slot int, full bool) (_ []byte, err error) {
 		defer g.process.Send("load", strconv.Itoa(scratchSlot))
 	}
 	if s.bytes, err = g.export(); err == nil && full {
+		s.Version = &g.backend.hello.Version
 		var hash uint64
 		if hash, err = g.Checksum(slot); err == nil {
 			s.Hash = telemetry.Checksum(hash)
@@ -119,7 +122,21 @@ func (g *Instance) stateFile(slot int, full bool) (_ []byte, err error) {
 	return s.file()
 }
 
-// Import leaves it to the program whether it can take a state of another version.
+// Adopt marks a state of another version as this one's. The program may still refuse it.
+func (b *backend) Adopt(file []byte) ([]byte, error) {
+	s, err := parseState(file)
+	if err != nil || !b.isOtherVersion(s) {
+		return file, err
+	}
+	s.Version = &b.hello.Version
+	return s.file()
+}
+
+func (b *backend) isOtherVersion(s state) bool {
+	return s.Name == b.hello.Name && s.Version != nil && *s.Version != b.hello.Version
+}
+
+// Import refuses another version's state, whose bytes the program might take and misread.
 func (g *Instance) Import(file []byte) error {
 	if !g.backend.can[canState] {
 		return sim.NoStateFiles
@@ -132,6 +149,8 @@ func (g *Instance) Import(file []byte) error {
 		return fmt.Errorf("the state is of %s, not of %s", s.Name, g.backend.hello.Name)
 	case s.Players != g.backend.players:
 		return fmt.Errorf("the state is of %d players, not %d: give --players %[1]d", s.Players, g.backend.players)
+	case g.backend.isOtherVersion(s):
+		return fmt.Errorf("the state is of version %q of %s, not of %q", program.Printable(*s.Version), s.Name, g.backend.hello.Version)
 	case s.FieldsOnly:
 		return errors.New("the file has only the fields of a state, which can be compared but not loaded")
 	}

@@ -62,7 +62,7 @@ func validateProgram(source sim.Source) error {
 		return nil
 	}
 	others := source
-	others.Program, others.LoadState, others.Script, others.Players = sim.ProgramSource{}, "", "", 0
+	others.Program, others.LoadState, others.Script, others.Players, others.ForceState = sim.ProgramSource{}, "", "", 0, false
 	if others.Kind == sim.SNES {
 		return errors.New("the game is --sim snes or a --game-cmd, not both")
 	}

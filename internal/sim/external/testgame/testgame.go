@@ -92,6 +92,12 @@ func (g *game) serve(words []string) {
 		if len(words) > 1 && !g.has("live-hash") {
 			of = g.slots[words[1]]
 		}
+		if g.has("no-hash") {
+			of = state{}
+		}
+		if g.has("hash-misses-hp") {
+			of.HP = state{}.HP
+		}
 		hash := fnv.New64()
 		fmt.Fprint(hash, of.Frame, of.HP, of.Target, of.Stamp)
 		g.say("hash %x", hash.Sum64())
@@ -101,8 +107,12 @@ func (g *game) serve(words []string) {
 		}
 		g.say("field frame %d\nfield cooldown %d\nfield target %d\nfield stamp %d\nend", g.Frame, g.Cooldown, g.Target, g.Stamp)
 	case "picture":
+		var green byte
+		if g.has("tinted") {
+			green = 1
+		}
 		g.say("picture 2 1 bgra raw:8")
-		g.out.Write([]byte{byte(g.HP[0]), 0, '\n', 0, byte(g.HP[1]), 0, 0xff, 0}) //nolint:errcheck // Flush tells
+		g.out.Write([]byte{byte(g.HP[0]), green, '\n', 0, byte(g.HP[1]), 0, 0xff, 0}) //nolint:errcheck // Flush tells
 	case "export":
 		text, _ := json.Marshal(g.state)
 		g.say("state %x", text)
