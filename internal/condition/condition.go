@@ -85,7 +85,7 @@ func (s scope) bind(c comparison) (b boundComparison, err error) {
 	if b.left, err = s.variable(c.left); err != nil {
 		return b, err
 	}
-	if b.right, err = s.value(c.right); err != nil {
+	if b.right, err = s.value(c.right, c.left); err != nil {
 		return b, err
 	}
 	if c.mask != "" {
@@ -101,6 +101,8 @@ func (s scope) bind(c comparison) (b boundComparison, err error) {
 	switch bits := 8 * b.left.bytes; {
 	case bits > 0 && (value >= 1<<bits || value < -1<<(bits-1)):
 		return b, fmt.Errorf("%s does not fit in the %d bits of %s: a range, as in wram[0x40..0x41], reads a wider number", c.right, bits, c.left)
+	case bits > 0 && value == 0 && (c.operator == "<" || c.operator == ">="):
+		return b, fmt.Errorf("%s is never below 0, since memory is signed only beside a negative number: write %[1]s<=-1 or %[1]s>-1", c.left)
 	case value&^b.mask != 0 && strings.Trim(c.operator, "!=") == "":
 		return b, errors.New(c.right + " has bits that the mask " + c.mask + " clears, so the two are never equal")
 	}

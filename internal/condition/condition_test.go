@@ -1,11 +1,13 @@
 package condition_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
 	"github.com/snesbench/snesbench/internal/condition"
 	"github.com/snesbench/snesbench/internal/fixtures"
+	"github.com/snesbench/snesbench/internal/place"
 	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/internal/sim/games"
 )
@@ -62,5 +64,43 @@ func TestALabelStandsForWhatItHolds(t *testing.T) {
 	test := fixtures.Must(fixtures.Must(condition.Parse("wins==clock")).Bind(game.Places, fixtures.Must(game.New(sim.Options{}))))
 	if !fixtures.Must(test.Holds()) { // at power-on both are 0, and neither address is
 		t.Error(fixtures.Must(test.Found()))
+	}
+}
+
+// Each file names bytes of fixedMemory. An answer is "true", "false" or a part of the refusal.
+func TestSymbolsAreNeverGuessedAt(t *testing.T) {
+	const debug = `version major=2
+seg id=0,name="ZP",start=0x000001,size=7
+span id=0,seg=0,start=0,size=7
+span id=1,seg=0,start=0,size=2
+sym id=0,name="speed",val=0x1,seg=0,type=lab
+sym id=2,name="BACK",val=0xFFFFFFFE,type=equ
+sym id=3,name="TWO",val=0x2,type=equ
+sym id=4,name="hp1",val=0x0,type=equ
+sym id=5,name="hp2",val=0x3,type=equ`
+	const labels = "al 000000 .lives\nal 000001 .speed\nal 000003 .MAX\nal 000003 .rival\nal 000004 .last"
+	const exports = "Exports list by name:\nBACK FFFFFFFFFFFFFFFE REL   low 000001 RLZ\nnext 000002 RLZ"
+	for file, answers := range map[string]map[string]string{
+		debug: {
+			"speed==0x1fe": "true", "wram[1]==BACK": "true", "wram[4]==BACK": "false", "hp1==TWO+1": "true", "hp1==0x1+2": "true",
+			"hp1==hp2": "constant or a variable", "hp1==wram[hp2]": "true", "wram[0]+BACK==0": "beyond", "speed<0": "never below 0",
+		},
+		labels: {
+			"lives==3": "true", "speed==254": "how many bytes", "speed+0==254": "true", "speed..speed+1==0x1fe": "true",
+			"lives==MAX": "constant or a variable", "lives==rival": "true", "lives<speed+0": "true",
+		},
+		exports: {"low==BACK": "true"},
+	} {
+		places := place.NewFinder(nil, fixtures.Must(place.ParseSymbols([]byte(file))))
+		for text, want := range answers {
+			test, err := fixtures.Must(condition.Parse(text)).Bind(places, fixedMemory{})
+			got := fmt.Sprint(err)
+			if err == nil {
+				got = fmt.Sprint(fixtures.Must(test.Holds()))
+			}
+			if !strings.Contains(got, want) {
+				t.Errorf("%s: %s; want %s", text, got, want)
+			}
+		}
 	}
 }

@@ -98,7 +98,7 @@ func (s scope) variable(name string) (operand, error) {
 }
 
 func (s scope) inMemory(name string) (operand, error) {
-	p, err := s.places.Find(name)
+	p, err := s.places.FindNumber(name)
 	if err != nil {
 		return operand{}, err
 	}
@@ -117,23 +117,30 @@ func (s scope) inMemory(name string) (operand, error) {
 	return o, err
 }
 
-// value is a number, a constant's name, or a second variable.
-func (s scope) value(text string) (operand, error) {
+// value is what the variable named left is compared with: a number, a constant's name, or a second variable.
+func (s scope) value(text, left string) (operand, error) {
 	fields, err := s.fields()
 	if err != nil {
 		return operand{}, err
 	}
-	if strings.ContainsAny(text, "[+") || fieldIndex(fields, text) >= 0 || s.isLabel(text) {
+	if strings.Contains(text, "[") || strings.Contains(text, "..") || fieldIndex(fields, text) >= 0 {
 		return s.variable(text)
 	}
-	constant, err := s.number(text)
-	return operand{constant: constant}, err
-}
-
-// isLabel tells a variable's name, which stands for what it holds, from a constant's.
-func (s scope) isLabel(text string) bool {
-	p, err := s.places.Find(text)
-	return err == nil && (p.Size > 0 || strings.EqualFold(s.places.Name(p), text))
+	isVariable, err := s.places.IsVariable(text, left)
+	if err != nil {
+		return operand{}, err
+	} else if isVariable {
+		return s.variable(text)
+	}
+	var sum operand
+	for term := range strings.SplitSeq(text, "+") {
+		number, err := s.number(strings.TrimSpace(term))
+		if err != nil {
+			return sum, err
+		}
+		sum.constant += number
+	}
+	return sum, nil
 }
 
 func (s scope) number(text string) (int64, error) {

@@ -112,7 +112,7 @@ func (f *Finder) findByte(memory, text string) (Place, error) {
 		if extra, err = f.Number(added); err != nil {
 			return Place{}, err
 		}
-		if extra >= addressEnd {
+		if extra < 0 || extra >= addressEnd {
 			return Place{}, fmt.Errorf("%s is beyond any memory", text)
 		}
 	}
@@ -178,7 +178,7 @@ func (f *Finder) Name(p Place) string {
 		return ""
 	}
 	labels := f.labels()[p.Memory]
-	i, exact := slices.BinarySearchFunc(labels, p.Offset, func(l label, offset int) int { return cmp.Compare(l.offset, offset) })
+	i, exact := slices.BinarySearchFunc(labels, p.Offset, label.compareTo)
 	if exact {
 		return labels[i].name
 	}

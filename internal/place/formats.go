@@ -17,7 +17,7 @@ var debugFileStart = regexp.MustCompile(`^version\s+major=`)
 func formatStartedBy(line string) format {
 	switch lower := strings.ToLower(line); {
 	case debugFileStart.MatchString(lower):
-		return &debugFile{scopes: map[int]scope{}, stored: map[int]bool{}}
+		return newDebugFile()
 	case viceLabel.MatchString(line):
 		return &labelFile{}
 	case lower == "modules list:" || lower == "segment list:" || strings.HasPrefix(lower, exportsHeading):

@@ -38,7 +38,10 @@ const (
 	// copied labels are in code that the ROM holds. In low RAM that is nearly
 	// always the sound processor's program, whose addresses are not the CPU's.
 	copied
+	// constant is any name that was given its value, which may be an address, as in "hp = $40".
 	constant
+	// unmarked names are from a file that lists labels and constants alike.
+	unmarked
 )
 
 const scopeMark = "::"
