@@ -30,6 +30,7 @@ var writers = map[string]writer{
 	"play":           {command: "play --bots --screenshot a.png --wav a.wav --picture-crcs a.crcs --save-inputs a.txt --save-state a.state --dump oam=a.bin", older: "--frames 1", newer: "--frames 2"},
 	"inside":         {command: "play --trace-cpu a.txt --trace-frames 0 --watch health --watch-out b.txt", older: "--frames 1", newer: "--frames 3 --region pal --trace-frames 2"},
 	"play a test":    {command: "play --sim arena --bots --contact-sheet a.png", older: "--frames 1", newer: "--frames 2"},
+	"play by hand":   {command: "play --sim arena --web --frames 0 --save-inputs a.txt --save-state a.state", older: "--inputs ../one", newer: "--inputs ../one --input-offset 1"},
 	"play on":        {command: "play --sim arena --bots --frames 5 --save-state a.state", newer: "--load-state a.state"},
 	"replay":         {command: "replay ../one --screenshot a.png --save-inputs a.txt --save-state a.state", older: "--to 5"},
 	"video":          {command: "replay ../one --peer 1 --video a.mp4 --save-inputs a.txt", older: "--to 1", newer: "--to 2"},
