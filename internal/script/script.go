@@ -193,6 +193,9 @@ func parsePress(text string, conditional bool) (p press, err error) {
 			_, problem, _ := strings.Cut(err.Error(), `": `) // the bots' step is not what was typed
 			return p, errors.New(problem)
 		}
+		if pressesOpposites(parts[2]) {
+			return p, errors.New("a pad cannot press opposite directions at once")
+		}
 		length = parts[3]
 	}
 	switch {
@@ -206,6 +209,14 @@ func parsePress(text string, conditional bool) (p press, err error) {
 		p.hold, err = parseSpan(length)
 	}
 	return p, err
+}
+
+// pressesOpposites finds directions that the bots' words would release without a sign.
+func pressesOpposites(buttons string) bool {
+	pressed := strings.Split(strings.ReplaceAll(buttons, " ", ""), "+")
+	return slices.ContainsFunc([][2]string{{"up", "down"}, {"left", "right"}, {"forward", "back"}}, func(axis [2]string) bool {
+		return slices.Contains(pressed, axis[0]) && slices.Contains(pressed, axis[1])
+	})
 }
 
 const thousandths = 1000

@@ -70,6 +70,7 @@ func TestFaultsNameTheirLineBeforeAnyFrame(t *testing.T) {
 		"wait 99999999999999999999":            "is not a length",
 		"p9 a 1":                               "p1 to p8",
 		"wait 1\np3 a 1":                       "line 2: it presses for p3, and the game has 2 players",
+		"p1 left + b + right 1":                "opposite directions",
 		"p1 a 1, p1 b 1":                       "named twice",
 		"repeat 2\nwait 1":                     `line 1: this repeat has no "end"`,
 		"end":                                  "has no repeat",
