@@ -34,6 +34,9 @@ type Recording struct {
 	Wide [][]uint16 `json:",omitempty"`
 	// Warnings says what the file held that cannot be played as it was recorded.
 	Warnings []string
+	// StateSHA256 and Console are the state and the flags with which a run's game began, if it had any.
+	StateSHA256 string   `json:"-"`
+	Console     []string `json:"-"`
 
 	// What the file says of its game, if anything. Hashes are in hex.
 	crc32, sha1, sha256 string

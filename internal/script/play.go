@@ -34,7 +34,9 @@ func (s *Script) Inputs(ctx context.Context, game *sim.Game) (inputs []sim.Input
 func (s *Script) Open(ctx context.Context, game *sim.Game) (_ *sim.Game, frames int, err error) {
 	opened := *game
 	err = s.play(ctx, game, func(p *player) (err error) {
-		frames = len(p.inputs)
+		if frames = len(p.inputs); game.Start.State == nil {
+			opened.Lead = p.inputs
+		}
 		if opened.Start.State, err = p.instance.Export(sim.Live); err != nil {
 			return fmt.Errorf("cannot start where %s ends: %w", s.path, err)
 		}

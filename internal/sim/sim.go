@@ -102,6 +102,8 @@ type Game struct {
 	// Found are the files that it was read from although Source does not name them.
 	Found []string
 	Start Start
+	// Lead, if a script led from power-on to Start, is what it pressed.
+	Lead []Inputs
 	// Rate is the exact rate of frames.
 	Rate clock.Rate
 	// Cartridge is what a movie is checked against, or nil if there is none.

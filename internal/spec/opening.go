@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/snesbench/snesbench/internal/playback"
 	"github.com/snesbench/snesbench/internal/script"
@@ -106,4 +108,18 @@ func (w Whole) ThenFeed(players playback.Feed) playback.Feed {
 		}
 		return players(frame - len(w.Lead))
 	}
+}
+
+// otherStart warns if the inputs are those of a run whose start the job lacks.
+func otherStart(job *Job) []string {
+	recording, game := job.Recording, job.Game.Description
+	scriptToCome := job.Game.Source.Script != "" && job.Spec.Opening == nil
+	const otherwise = ", so its inputs will not do the same things here: "
+	switch {
+	case recording.StateSHA256 != "" && recording.StateSHA256 != game.StateSHA256 && !scriptToCome:
+		return []string{"that run began from a state" + otherwise + "give its --script, or the start.state in its folder as --load-state"}
+	case recording.StateSHA256 == "" && recording.Console != nil && !slices.Equal(recording.Console, game.Args()):
+		return []string{"that run had another console" + otherwise + "give " + strings.Join(recording.Console, " ")}
+	}
+	return nil
 }

@@ -285,6 +285,7 @@ func (r *Resolver) openRecording(s *sources, job *Job) error {
 	if job.Game.Cartridge != nil {
 		job.warn(s.inputs, job.Recording.Mismatches(*job.Game.Cartridge)...)
 	}
+	job.warn(s.inputs, otherStart(job)...)
 	return nil
 }
 

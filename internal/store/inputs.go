@@ -106,7 +106,8 @@ func eachConfirmed(log *telemetry.Reader, logged *input.Recording, visit func(wo
 	stopped := func(why string) {
 		logged.Warnings = append(logged.Warnings, fmt.Sprintf("%s: its inputs stop after %d frames", why, confirmed.Frames))
 	}
-	logged.Bytes = rundir.Game(log.Header()).InputBytes()
+	game := rundir.Game(log.Header())
+	logged.Bytes, logged.StateSHA256, logged.Console = game.InputBytes(), game.StateSHA256, game.Args()
 	logged.RecordedOn(log.Header().ROMSHA256)
 	err = log.Each(telemetry.SinkFunc(func(record *telemetry.Record) error {
 		if record.Type == telemetry.TypeEnd && record.Outcome != telemetry.Completed && record.Checksum == 0 { // one that resynced has all its frames

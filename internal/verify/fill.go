@@ -44,14 +44,14 @@ func (s *session) tryFills(ctx context.Context, t trial) (_ Check, err error) {
 	switch {
 	case s.Game.Refilled(sim.FillZero) == nil:
 		return Check{Name: t.name, Verdict: Skipped, Claim: "this game has no choice of RAM at power-on"}, nil
-	case s.Game.Start.State != nil:
+	case s.Game.Start.State != nil && s.Game.Lead == nil:
 		return Check{Name: t.name, Verdict: Skipped, Claim: "the starting state sets all of RAM"}, nil
 	}
 	own := s.Game.Description.RAMFill
 	others := slices.DeleteFunc([]sim.Fill{sim.FillZero, sim.FillRandom.Seeded(s.Seed), sim.FillOnes, sim.Fill55}, func(f sim.Fill) bool { return f == own })
 	var copies []*filled
 	for _, fill := range append([]sim.Fill{own}, others...) {
-		instance, failed := s.Game.Refilled(fill).New(sim.Options{})
+		instance, failed := s.Game.Refilled(fill).PowerOn(sim.Options{})
 		if failed != nil {
 			return Check{}, failed
 		}
@@ -81,7 +81,7 @@ func (s *session) playFilled(ctx context.Context, copies []*filled) ([]dependenc
 		}
 	}
 	found := make([]dependence, len(copies)-1)
-	for frame, inputs := range s.Inputs {
+	for frame, inputs := range slices.Concat(s.Game.Lead, s.Inputs) {
 		for _, c := range copies {
 			if err := errors.Join(ctx.Err(), c.instance.Advance(inputs, true), c.output.addOutput(c.instance), c.look()); err != nil {
 				return nil, err
@@ -161,7 +161,10 @@ func (s *session) judgeFill(t trial, d dependence, other sim.Fill) Check {
 		}
 	}
 	if len(d.found) == 1 && first.Part == partMemory {
-		e.Notef("  the picture and the sound agree in these %d frames", len(s.Inputs))
+		e.Notef("  the picture and the sound agree in these %d frames", len(s.Game.Lead)+len(s.Inputs))
+	}
+	if lead := len(s.Game.Lead); lead > 0 {
+		e.Notef("  frames count from power-on, and so include the script's %d", lead)
 	}
 	e.Notef("matches here stay in step, as all peers have one fill; between emulators or consoles, start from one saved state")
 	check.Explanation = e

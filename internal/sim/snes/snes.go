@@ -82,6 +82,12 @@ func (b backend) Warnings() (warnings []string) {
 	if _, needed := b.cartridge.FirmwareSHA256(); !needed && b.source.Firmware != "" {
 		warnings = append(warnings, fmt.Sprintf("the cartridge (%s) needs no firmware, so %s is not used", b.cartridge.Board(), b.source.Firmware))
 	}
+	switch fromState := b.source.LoadState != ""; {
+	case fromState && b.source.Date != "":
+		warnings = append(warnings, "the state has its own time on the cartridge's clock, so --date is not used")
+	case !fromState && b.source.SRAM != "" && b.source.Date == "" && b.cartridge.HasClock():
+		warnings = append(warnings, "a battery save does not hold the time of the cartridge's clock, which starts in 2000: --date sets it, and a state keeps it")
+	}
 	return warnings
 }
 
