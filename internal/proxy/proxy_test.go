@@ -247,6 +247,20 @@ func TestAStreamArrivesWholeThroughEveryFault(t *testing.T) {
 	}
 }
 
+func TestSegmentsThatNeverMetTheLinkAreNoPartOfItsLoss(t *testing.T) {
+	t.Parallel()
+	_, route := tcpServer(t)
+	link := start(t, Job{Route: route}, "loss 100%")
+	client := dial(t, link.address)
+	for range 3 { // the later ones wait behind a time-out
+		fixtures.Must(client.Write([]byte{1}))
+		time.Sleep(2 * minTimeoutMargin)
+	}
+	if summary, _ := link.stop(); *summary.From1.LossPct != 100 || summary.Unsent == 0 {
+		t.Errorf("%v, %d unsent", summary.Rows(), summary.Unsent)
+	}
+}
+
 func TestAConnectionEndsAsItsOtherHalfDid(t *testing.T) {
 	t.Parallel()
 	server, route := tcpServer(t)

@@ -159,7 +159,9 @@ func (s *stream) due() (ready []*segment, reset bool) {
 // abandon logs segments that will never leave. One that the link lost keeps that fate.
 func (s *stream) abandon(segments []*segment) {
 	for _, seg := range segments {
-		if !seg.record.IsLoss() {
+		if seg.sent == clock.Never {
+			seg.record.Fate = linklog.Untried
+		} else if !seg.record.IsLoss() {
 			seg.record.Fate = linklog.Unsent
 		}
 		if seg.data != nil {

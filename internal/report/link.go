@@ -14,7 +14,7 @@ import (
 func linkSections(ctx context.Context, links []*store.Link) (sections []section, _ error) {
 	all := &table{Words: 4, Head: []string{"link", "profile", "audit", "direction"}}
 	all.Head = append(all.Head, linklog.LeadingLabels()...)
-	doubted := 0
+	doubted, unused := 0, 0
 	for i, link := range links {
 		header, summary, err := link.Read(ctx, nil)
 		if err != nil {
@@ -23,6 +23,8 @@ func linkSections(ctx context.Context, links []*store.Link) (sections []section,
 		audit := "passed"
 		if !summary.Trusted {
 			audit, doubted = "failed", doubted+1
+		} else if summary.OnTimePct == nil {
+			audit, unused = "nothing passed on", unused+1
 		}
 		for way, d := range []*linklog.Direction{&summary.From1, &summary.From2} {
 			all.add(append([]string{link.Name, profileName(header.Profile), audit, linklog.DirectionNames[way]}, d.LeadingCells()...))
@@ -41,6 +43,8 @@ func linkSections(ctx context.Context, links []*store.Link) (sections []section,
 	overview := section{Kind: "Overview", Title: counted(len(links), "link"), Blocks: []block{{Title: "Side by side", Panels: []panel{{Table: all}}}}}
 	if overview.Verdict = (verdict{Mood: good, Headline: "Every link kept to its plan"}); doubted > 0 {
 		overview.Verdict = verdict{Mood: bad, Headline: counted(doubted, "link") + " cannot be trusted"}
+	} else if unused > 0 {
+		overview.Verdict = verdict{Mood: fair, Headline: counted(unused, "link") + " passed nothing on"}
 	}
 	if len(links) > maxDrawnRuns {
 		overview.Blocks[0].Note = fmt.Sprintf("Only the first %d have a part of their own below.", maxDrawnRuns)
@@ -104,6 +108,8 @@ func linkVerdict(summary *linklog.Summary) verdict {
 		v.Mood, v.Headline = bad, "The link did not keep to its plan"
 	case summary.ClientCount == 0:
 		v.Mood, v.Headline = fair, "No packet came"
+	case summary.OnTimePct == nil:
+		v.Mood, v.Headline = fair, "No packet got through"
 	case len(summary.Warnings) > 0:
 		v.Mood = fair
 	}

@@ -33,8 +33,12 @@ type burst struct{ next, length int64 }
 
 type directionFold struct {
 	Direction
-	delays      spread
-	first, last time.Duration
+	delays spread
+	// recent counts the packets that came in the second from since, and busiest is its most.
+	since           time.Duration
+	recent, busiest int64
+	// untried counts the packets that never met the link, and so could not be lost.
+	untried int64
 }
 
 // spread is a histogram with its exact ends.
@@ -105,7 +109,7 @@ func (a *Audit) count(what string, n int64) {
 		a.Overload += n
 	case SendFailed:
 		a.SendFailed += n
-	case Unsent:
+	case Unsent, Untried:
 		a.Unsent += n
 	case Refused:
 		a.Refused += n
@@ -151,14 +155,16 @@ func (f *Fold) addPacket(r *Record) {
 
 // add is told how many losses in a row end with this packet.
 func (d *directionFold) add(r *Record, losses int64) {
-	if d.Packets++; d.Packets == 1 {
-		d.first = r.Time
-	}
-	d.first, d.last = min(d.first, r.Time), max(d.last, r.Time)
+	d.Packets++
 	d.Bytes += int64(r.Bytes)
 	d.Retransmissions += int64(r.Retransmissions)
 	if r.Sent() {
 		d.delays.add(r.Delay)
+		if d.recent == 0 || r.Time-d.since >= time.Second {
+			d.since, d.recent = r.Time, 0
+		}
+		d.recent++
+		d.busiest = max(d.busiest, d.recent)
 	}
 	if d.LongestBurst = max(d.LongestBurst, losses); losses == 1 {
 		d.Bursts++
@@ -174,32 +180,35 @@ func (d *directionFold) add(r *Record, losses int64) {
 		d.Duplicated++
 	case "reordered":
 		d.Reordered++
+	case Overload, Untried:
+		d.untried++
 	}
 }
 
 func (d *directionFold) figures() Direction {
 	figures, losses := d.Direction, d.Lost+d.QueueFull
-	figures.Sent, figures.LossPct, figures.MeanBurst = d.delays.Count(), ratio(100*losses, d.Packets), ratio(losses, d.Bursts)
+	figures.Sent, figures.LossPct, figures.MeanBurst = d.delays.Count(), ratio(100*losses, d.Packets-d.untried), ratio(losses, d.Bursts)
 	figures.DelayMinMS, figures.DelayMaxMS = d.delays.percentileMS(0), d.delays.percentileMS(100)
 	figures.DelayP50MS, figures.DelayP95MS, figures.DelayP99MS = d.delays.percentileMS(50), d.delays.percentileMS(95), d.delays.percentileMS(99)
 	return figures
 }
 
 // crowding warns if packets came so fast that keeping their order raised the delay.
+// A mean rate would hide a busy spell between quiet ones.
 func (f *Fold) crowding() []string {
-	const usualRate, enough = 60, 100
+	const usualRate = 60
 	var fastest int64
 	for _, client := range f.listed {
 		for i := range client {
-			if d := &client[i]; f.queues[i] && d.Packets >= enough {
-				fastest = max(fastest, d.Packets*1000/max((d.last-d.first).Milliseconds(), 1))
+			if f.queues[i] {
+				fastest = max(fastest, client[i].busiest)
 			}
 		}
 	}
 	if fastest <= 2*usualRate {
 		return nil
 	}
-	return []string{fmt.Sprintf("the profile keeps packets in order, so at %d a second more of them wait behind a slow one, and the delay is "+
+	return []string{fmt.Sprintf("the profile keeps packets in order, so at up to %d a second more of them wait behind a slow one, and the delay is "+
 		"higher than `profiles show` gives for %d a second: --set keep_order=false lets them overtake", fastest, usualRate)}
 }
 

@@ -56,6 +56,8 @@ const (
 	SendFailed = "send_failed"
 	// Unsent is one still held when the proxy stopped, or when its connection broke.
 	Unsent = "unsent"
+	// Untried is a TCP segment that ended so before it had met the link at all, behind a time-out.
+	Untried = "untried"
 )
 
 // The causes of trouble, which befalls what has no packet record of its own.

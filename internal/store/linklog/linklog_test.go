@@ -27,7 +27,7 @@ func TestBurstsAreEachClientsOwn(t *testing.T) {
 	}
 	f.Add(packet(1, 0, Copy, time.Hour, 0))
 	s := f.Summary()
-	if d := s.From1; d.Packets != 16 || d.Sent != 9 || *d.LossPct != 37.5 || d.Bursts != 3 || *d.MeanBurst != 2 || d.LongestBurst != 3 ||
+	if d := s.From1; d.Packets != 16 || d.Sent != 9 || *d.LossPct != 40 || d.Bursts != 3 || *d.MeanBurst != 2 || d.LongestBurst != 3 ||
 		*d.DelayMinMS != 1 || *d.DelayP50MS != 5 || *d.DelayMaxMS != 8 {
 		t.Error(s.Rows())
 	}
@@ -65,8 +65,19 @@ func TestFastTrafficOnAnOrderedLinkIsAWarning(t *testing.T) {
 		for n := range int64(200) {
 			f.Add(packet(1, n*step, "delivered", 0, 0))
 		}
+		f.Add(packet(1, 60_000, "delivered", 0, 0)) // a quiet minute must not hide it
 		if warnings := f.Summary().Warnings; len(warnings) > 0 != warns {
 			t.Errorf("a packet in %d ms: %q", step, warnings)
+		}
+	}
+}
+
+func TestCorruptionThatReachesAProgramIsAWarning(t *testing.T) {
+	for transport, warns := range map[string]bool{UDP: true, TCP: false} {
+		f := NewFold(Header{Transport: transport})
+		f.Add(packet(1, 0, "corrupted", 0, 0))
+		if warnings := f.Summary().Warnings; strings.Contains(strings.Join(warnings, ""), "checksum") != warns {
+			t.Errorf("%s: %q", transport, warnings)
 		}
 	}
 }

@@ -133,6 +133,8 @@ func (s *Summary) remarks() (remarks []string) {
 	remark(s.Unreachable > 0, "nothing took %d %s at the address of --to: start the server first, and %s", s.Unreachable, unit, other)
 	remark(s.Refused > 0, "%d %s of clients past the limit were refused: raise --max-clients", s.Refused, unit)
 	remark(s.WindowFull > 0, "%d of the streams filled the link's window: the delays leave out how long their data waited to get in", s.WindowFull)
+	remark(s.Transport == UDP && s.From1.Corrupted+s.From2.Corrupted > 0, "%d corrupted packets reached the programs, though on a real network "+
+		"UDP's checksum would drop nearly all of them: use loss in place of corrupt to see that", s.From1.Corrupted+s.From2.Corrupted)
 	remark(100*s.Unsent > s.From1.Packets+s.From2.Packets, "%d packets were still held when the link or their connection ended, and the delays leave them out", s.Unsent)
 	return remarks
 }
