@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -17,6 +18,8 @@ const (
 	improved = "ours+"
 	ggrs     = "GGRS"
 	fortress = "Fortress"
+	// tuned is Fortress with the preset of its guide that recovers soonest.
+	tuned = "Fortress, competitive"
 )
 
 // outageLink stands for the link of the recipe that has none but outages.
@@ -31,25 +34,33 @@ type cell struct{ link, netcode string }
 
 // results holds each cell's matches by seed.
 type results struct {
-	links    []string
-	versions []string
-	matches  map[cell]map[uint64]match
+	// links have rows in the main tables, and delays in one of their own.
+	links, delays []string
+	versions      []string
+	matches       map[cell]map[uint64]match
 }
 
 func (r *results) add(run *store.Run) (err error) {
-	c, m := cell{run.Axes["link"], run.Axes["netcode"]}, match{peers: run.Peers}
+	c, m := cell{outageLink, run.Axes["netcode"]}, match{peers: run.Peers}
+	outage, delay := run.Axes["outage"], run.Axes["delay"]
+	if outage == "" { // a recipe of one link has no such axis
+		c.link = cmp.Or(delay, run.Axes["link"], run.Profile)
+	}
 	if run.Outcome != telemetry.Completed { // means over the others would flatter the netcode
 		return fmt.Errorf("%s on %s, seed %d: %s: %s", c.netcode, c.link, run.Seed, run.Outcome, run.Reason)
 	}
-	if c.link == outageLink {
-		if m.outage, err = time.ParseDuration(run.Axes["outage"]); err != nil {
-			return fmt.Errorf("%s has neither a link nor an outage: %w", run.ID, err)
+	switch {
+	case outage != "":
+		if m.outage, err = time.ParseDuration(outage); err != nil {
+			return fmt.Errorf("%s's outage is not named by its length: %w", run.ID, err)
 		}
-	} else if !slices.Contains(r.links, c.link) {
-		r.links = append(r.links, c.link)
+	case delay != "":
+		r.delays = appendNew(r.delays, c.link)
+	default:
+		r.links = appendNew(r.links, c.link)
 	}
-	if (c.netcode == ggrs || c.netcode == fortress) && !slices.Contains(r.versions, run.Protocol) {
-		r.versions = append(r.versions, run.Protocol)
+	if c.netcode == ggrs || c.netcode == fortress {
+		r.versions = appendNew(r.versions, run.Protocol)
 	}
 	if r.matches == nil {
 		r.matches = map[cell]map[uint64]match{}
@@ -59,6 +70,13 @@ func (r *results) add(run *store.Run) (err error) {
 	}
 	r.matches[c][run.Seed] = m
 	return nil
+}
+
+func appendNew(list []string, item string) []string {
+	if slices.Contains(list, item) {
+		return list
+	}
+	return append(list, item)
 }
 
 // check refuses cells that are not of the same seeds, as in a sweep that has not finished.
@@ -80,6 +98,11 @@ type measure struct {
 // both averages over the two players.
 func both(decimals int, of func(*telemetry.PeerSummary) float64) measure {
 	return measure{decimals, func(m match) float64 { return (of(&m.peers[0]) + of(&m.peers[1])) / 2 }}
+}
+
+// worse takes the player who did worse.
+func worse(decimals int, of func(*telemetry.PeerSummary) float64) measure {
+	return measure{decimals, func(m match) float64 { return max(of(&m.peers[0]), of(&m.peers[1])) }}
 }
 
 // text is a cell's mean and interval. It is bold where it beats ours and in italics

@@ -41,3 +41,21 @@ func TestCellsAreMarkedByTheirDifferencesFromOurs(t *testing.T) {
 		t.Errorf("a time-out gives %v", err)
 	}
 }
+
+func TestADelayHasATableOfItsOwnWithTheWorsePlayer(t *testing.T) {
+	var r results
+	for _, netcode := range netcodes {
+		for seed := range uint64(2) {
+			run := &store.Run{Axes: map[string]string{"delay": "20ms", "netcode": netcode}}
+			run.Seed, run.Outcome, run.Peers = seed, telemetry.Completed, []peer{{}, {ResimulationRatio: 0.5}}
+			if err := r.add(run); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+	var page strings.Builder
+	r.write(&page)
+	if text := page.String(); strings.Count(text, "###") != 1 || strings.Count(text, "| 25.00") != 4 || strings.Count(text, "| 50.00") != 4 {
+		t.Error(text)
+	}
+}

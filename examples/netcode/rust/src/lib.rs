@@ -29,12 +29,16 @@ pub struct Options {
     pub sparse: bool,
     /// `--no-pacing` ignores its advice to slow down, to show what that advice is worth.
     pub no_pacing: bool,
+    /// `--preset NAME` is one of [`Library::PRESETS`].
+    pub preset: Option<&'static str>,
 }
 
 /// One peer's session of a library.
 pub trait Library: Sized {
     const NAME: &'static str;
     const CRATE: &'static str;
+    /// The settings that its documentation gives for kinds of link.
+    const PRESETS: &'static [&'static str] = &[];
 
     fn start(terms: &Terms, options: Options) -> Result<Self>;
     /// Reads the socket and the events. It gives a reason if the match cannot go on.
@@ -81,7 +85,7 @@ impl Queue {
 
 /// Answers the lab until its input ends.
 pub fn serve<L: Library>() -> ExitCode {
-    match options().and_then(protocol::serve::<L>) {
+    match options::<L>().and_then(protocol::serve::<L>) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             println!("error {error}");
@@ -90,14 +94,24 @@ pub fn serve<L: Library>() -> ExitCode {
     }
 }
 
-fn options() -> Result<Options> {
+fn options<L: Library>() -> Result<Options> {
     let mut options = Options::default();
-    for argument in std::env::args().skip(1) {
+    let mut arguments = std::env::args().skip(1);
+    while let Some(argument) = arguments.next() {
         match argument.as_str() {
             "--sparse" => options.sparse = true,
             "--no-pacing" => options.no_pacing = true,
-            _ => return Err(format!("{argument} is neither --sparse nor --no-pacing").into()),
+            "--preset" => options.preset = Some(preset::<L>(arguments.next().as_deref())?),
+            _ => return Err(format!("{argument} is not --sparse, --no-pacing or --preset").into()),
         }
     }
     Ok(options)
+}
+
+fn preset<L: Library>(name: Option<&str>) -> Result<&'static str> {
+    match L::PRESETS.iter().find(|known| Some(**known) == name) {
+        Some(known) => Ok(known),
+        None if L::PRESETS.is_empty() => Err(format!("{} has no presets", L::NAME).into()),
+        None => Err(format!("--preset takes one of {}", L::PRESETS.join(", ")).into()),
+    }
 }

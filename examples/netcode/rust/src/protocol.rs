@@ -112,8 +112,10 @@ fn play<L: Library>(driver: &mut Driver<L>, words: &[&str], out: &mut impl Write
 fn hello<L: Library>(options: Options) -> String {
     let sparse = if options.sparse { ", sparse" } else { "" };
     let pacing = if options.no_pacing { ", unpaced" } else { "" };
+    let preset = options.preset.map(|name| format!(", {name}"));
+    let preset = preset.unwrap_or_default();
     let (name, version) = (L::NAME, locked_version(L::CRATE));
-    format!("hello 1 netcode\nname {name}\nversion {version}{sparse}{pacing}\nready\n")
+    format!("hello 1 netcode\nname {name}\nversion {version}{preset}{sparse}{pacing}\nready\n")
 }
 
 /// The version of a crate in this build, which Cargo tells nobody but that crate.

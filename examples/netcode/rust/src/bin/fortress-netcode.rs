@@ -10,7 +10,7 @@ use fortress_rollback::network::codec;
 use fortress_rollback::{
     Config, DesyncDetection, FortressEvent, FortressRequest, Frame, GameStateCell, Message,
     NonBlockingSocket, P2PSession, PlayerHandle, ProtocolConfig, SaveMode, SessionBuilder,
-    SessionState,
+    SessionState, SyncConfig, TimeSyncConfig,
 };
 use netcode_adapters::{now, Library, Options, Request, Result, Terms, ARRIVED, LEAVING};
 
@@ -40,6 +40,23 @@ impl NonBlockingSocket<u8> for Socket {
     }
 }
 
+/// The scenarios of its user guide, without their input delays, windows and time-outs,
+/// which the terms fix.
+fn scenario(preset: Option<&str>) -> (SyncConfig, ProtocolConfig, TimeSyncConfig) {
+    use {ProtocolConfig as Protocol, SyncConfig as Sync, TimeSyncConfig as Time};
+    match preset {
+        Some("lan") => (Sync::lan(), Protocol::competitive(), Time::lan()),
+        Some("competitive") => (Sync::lan(), Protocol::competitive(), Time::responsive()),
+        Some("lossy") => (Sync::lossy(), Protocol::default(), Time::smooth()),
+        Some("high-latency") => (
+            Sync::high_latency(),
+            Protocol::high_latency(),
+            Time::smooth(),
+        ),
+        _ => Default::default(),
+    }
+}
+
 struct Fortress {
     session: P2PSession<Types>,
     handle: PlayerHandle,
@@ -51,14 +68,18 @@ struct Fortress {
 impl Library for Fortress {
     const NAME: &'static str = "Fortress Rollback";
     const CRATE: &'static str = "fortress-rollback";
+    const PRESETS: &'static [&'static str] = &["lan", "competitive", "lossy", "high-latency"];
 
     fn start(terms: &Terms, options: Options) -> Result<Self> {
         let epoch = Instant::now();
+        let (sync, protocol, time_sync) = scenario(options.preset);
         let session = SessionBuilder::<Types>::new()
+            .with_sync_config(sync)
+            .with_time_sync_config(time_sync)
             .with_protocol_config(ProtocolConfig {
                 clock: Some(Arc::new(move || epoch + now())),
                 protocol_rng_seed: Some(terms.seed.wrapping_add(terms.seat as u64)),
-                ..ProtocolConfig::default()
+                ..protocol
             })
             .with_fps(terms.fps())?
             .with_input_delay(terms.delays[terms.seat])?
