@@ -135,7 +135,7 @@ try-with program: _binary
     *) echo "use jq, duckdb, opensearch, parallel, slurm or chromium" >&2 && exit 2 ;;
     esac
 
-# Builds the adapters for GGRS and Fortress Rollback, and runs their check, or the comparison, which takes six minutes of CPU (needs cargo and jq).
+# Builds the adapters for GGRS and Fortress Rollback, and runs their check, or the comparison, which takes seven minutes of CPU (needs cargo and jq).
 [group('with other programs')]
 netcodes what="check" *recipes: _binary
     tools/netcode-check "$@"
