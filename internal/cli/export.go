@@ -103,6 +103,9 @@ func writeExported(w io.Writer, result export.Result) {
 	if result.Runs > 0 || result.Links == 0 {
 		fmt.Fprintf(w, "runs exported: %d\n", result.Runs)
 	}
+	if len(result.RecipeNeeds) > 0 {
+		fmt.Fprintln(w, "to play its recipe again, one also needs:", strings.Join(result.RecipeNeeds, ", "))
+	}
 	if result.Links > 0 {
 		fmt.Fprintf(w, "links exported: %d\n", result.Links)
 	}

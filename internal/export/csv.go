@@ -7,9 +7,10 @@ import (
 	"regexp"
 
 	"github.com/snesbench/snesbench/internal/store"
+	"github.com/snesbench/snesbench/internal/store/dataset"
 )
 
-const summaryFile = "summary.csv"
+const summaryFile = dataset.SummaryFile
 
 // formulaStart finds what a spreadsheet would evaluate: at the start of a cell,
 // or where a new one would begin if it splits at semicolons or tabs, as many do.

@@ -9,6 +9,7 @@ import (
 	"github.com/snesbench/snesbench/internal/pad"
 	"github.com/snesbench/snesbench/internal/store"
 	"github.com/snesbench/snesbench/internal/store/rundir"
+	"github.com/snesbench/snesbench/pkg/rollback"
 	"github.com/snesbench/snesbench/pkg/telemetry"
 )
 
@@ -47,6 +48,7 @@ func events(name string, of telemetry.Type, own ...field[record]) eventTable {
 func eventTables(widest telemetry.Shape) []eventTable {
 	tables := []eventTable{
 		events("frames", telemetry.TypeFrame, slices.Concat([]field[record]{frameField, depthField, rttField}, inputFields(widest))...),
+		{"confirmed_inputs", telemetry.TypeConfirm, append([]field[record]{frameField}, inputFields(widest)...)},
 		events("rollbacks", telemetry.TypeRollback, frameField, atFrameField, depthField, rttField),
 		events("stalls", telemetry.TypeStall, frameField),
 		events("checksums", telemetry.TypeChecksum, frameField,
@@ -83,6 +85,29 @@ func inputFields(widest telemetry.Shape) (fields []field[record]) {
 		fields = append(fields, newField("input_words", text, "", func(r record) cell { return textCell(input.FormatFrame(r.AppendInputs(nil))) }))
 	}
 	return fields
+}
+
+// confirmations keeps one confirm record of each frame, though every peer has its own.
+// Unlike rundir.Confirmed it takes a log that begins late, or whose peers disagree.
+type confirmations struct {
+	// peer, unless 0, is the only one whose word counts.
+	peer, next int
+}
+
+// newConfirmations follows the host of a session, since what a leaver confirmed last may be void.
+func newConfirmations(run *store.Run, shape telemetry.Shape) confirmations {
+	if shape.IsZero() || len(run.Logs) == 0 {
+		return confirmations{}
+	}
+	return confirmations{peer: max(run.Logs[0].Peer, rollback.Host)}
+}
+
+func (c *confirmations) isNew(r *telemetry.Record) bool {
+	if r.Frame < c.next || c.peer != 0 && r.Peer != c.peer {
+		return false
+	}
+	c.next = r.Frame + 1
+	return true
 }
 
 func timingFields() []field[rundir.Timing] {
@@ -149,7 +174,11 @@ func (l *layout) eachRow(ctx context.Context, run *store.Run, write func(table i
 	if err != nil {
 		return err
 	}
+	confirmed := newConfirmations(run, shape)
 	err = run.EachRecord(ctx, telemetry.SinkFunc(func(r *telemetry.Record) error {
+		if r.Type == telemetry.TypeConfirm && !confirmed.isNew(r) {
+			return nil
+		}
 		for i := range l.events {
 			if e := &l.events[i]; e.of == r.Type {
 				return write(firstEventTable+i, appendCells(row[:1], e.fields, record{r, shape}))

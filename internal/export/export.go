@@ -63,6 +63,8 @@ type Result struct {
 	WithoutLog int          `json:"runs_without_log"`
 	Files      []files.File `json:"files"`
 	Warnings   []string     `json:"warnings,omitempty"`
+	// RecipeNeeds are the files and programs that a dataset's recipes name, and that it does not hold.
+	RecipeNeeds []string `json:"recipe_needs,omitempty"`
 	// WithoutStart counts the runs of a dataset that others cannot replay, since the state or save that they began from is left out.
 	WithoutStart int `json:"runs_without_start,omitempty"`
 }
@@ -78,6 +80,11 @@ type exporter struct {
 
 // Write exports the set. If it fails, it leaves no file behind and changes none.
 func Write(ctx context.Context, set *store.Set, options Options) (Result, error) {
+	if options.Format == Tar {
+		if err := set.UsePortable(); err != nil {
+			return Result{}, err
+		}
+	}
 	widest, err := set.Widest(ctx)
 	if err != nil {
 		return Result{}, err

@@ -125,16 +125,27 @@ func settingFields(axes []sweepdir.Axis, widest telemetry.Shape) []field[subject
 	for _, f := range fields {
 		taken[f.name] = true
 	}
-	for _, axis := range axes {
-		if slices.Contains(own, axis.Name) {
-			continue
-		}
-		name, k := notInColumnName.ReplaceAllString(strings.ToLower(axis.Name), "_"), kindOf(axis.Values)
+	free := func(name string) string {
 		for taken[name] || strings.HasPrefix(name, "_") { // OpenSearch keeps such names for itself
 			name = "axis_" + name
 		}
 		taken[name] = true
+		return name
+	}
+	places := make([]int, len(axes))
+	for i, axis := range axes {
+		if slices.Contains(own, axis.Name) {
+			continue
+		}
+		name, k := free(notInColumnName.ReplaceAllString(strings.ToLower(axis.Name), "_")), kindOf(axis.Values)
 		fields = append(fields, newField(name, k, "an axis: the setting as given", func(s subject) cell { return parseCell(k, s.Axes[axis.Name]) }))
+		places[i] = len(fields)
+	}
+	// These are named last, so that none takes the name of an axis.
+	for i, axis := range slices.Backward(axes) {
+		if unit := unitOf(axis); unit != "" && places[i] != 0 {
+			fields = slices.Insert(fields, places[i], amountField(free(fields[places[i]-1].name+unitSuffixes[unit]), axis.Name, unit))
+		}
 	}
 	return fields
 }

@@ -98,10 +98,7 @@ func (e *exporter) about() sweepdir.About {
 func (p *packer) startPart(source *store.Source) (err error) {
 	part := dataset.Part{Name: source.Name, Sweep: source.Sweep}
 	if source.Sweep != nil {
-		if part.Recipe = sweepdir.RecipeFile; len(p.set.Sources) > 1 {
-			part.Recipe = path.Join("recipes", source.Name+path.Ext(part.Recipe))
-		}
-		err = p.archive.AddFile(part.Recipe, source.Recipe)
+		err = p.addRecipe(source, &part)
 	}
 	p.source = source
 	p.archive.StartPart(part)
@@ -136,6 +133,7 @@ func (p *packer) addRun(run *store.Run) error {
 		p.result.WithoutStart++
 	}
 	listed := dataset.Run{ID: run.ID, Axes: run.Axes, Folders: []string{}, Result: run.Result}
+	listed.Warnings = withoutPaths(run.Warnings)
 	if e := run.Desync; e != nil { // the rest is bytes of the states, and this host's paths
 		listed.Desync = &desync.Explanation{Sides: e.Sides, Summary: e.Summary, Frames: e.Frames, Chips: e.Chips}
 	}

@@ -5,10 +5,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
-	"strings"
 
-	"github.com/snesbench/snesbench/pkg/impair"
+	"github.com/snesbench/snesbench/internal/store/sweepdir"
 )
 
 // numericAxis is an axis of a sweep whose values are all amounts of one thing.
@@ -19,32 +17,13 @@ type numericAxis struct {
 	numbers []float64
 }
 
-// amount reads a setting in the unit that a chart shows it in.
-func amount(value string) (number float64, unit string, ok bool) {
-	const bitsPerKilobit = 1000
-	if digits, percent := strings.CutSuffix(value, "%"); percent {
-		value, unit = strings.TrimSpace(digits), "%"
-	}
-	var duration impair.Duration
-	var rate impair.BitRate
-	switch number, err := strconv.ParseFloat(value, 64); {
-	case err == nil:
-		return number, unit, !math.IsNaN(number) && !math.IsInf(number, 0)
-	case duration.UnmarshalText([]byte(value)) == nil:
-		return milliseconds(duration.Std()), "ms", true
-	case rate.UnmarshalText([]byte(value)) == nil:
-		return float64(rate) / bitsPerKilobit, "kbit/s", true
-	}
-	return 0, "", false
-}
-
 // numeric fails for an axis with a word among its values, such as auto, or with one amount spelled in two ways.
 func numeric(name string, values []string) (a numericAxis, ok bool) {
 	numbers, units := map[string]float64{}, map[string]bool{}
 	a.title = spoken(name)
 	for _, value := range values {
-		number, unit, ok := amount(value)
-		if !ok || strings.HasSuffix(name, "rate") && number == 0 { // a rate of zero means no limit
+		number, unit, ok := sweepdir.Amount(name, value)
+		if !ok {
 			return a, false
 		}
 		if numbers[value] = number; number != 0 { // zero needs no unit

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/snesbench/snesbench/internal/store"
+	"github.com/snesbench/snesbench/internal/store/sweepdir"
 	"github.com/snesbench/snesbench/pkg/telemetry"
 )
 
@@ -26,7 +27,7 @@ func sweepOf(settings map[string][]float64) grid {
 				g.axes = append(g.axes, axis)
 			}
 		}
-		delay, _, _ := amount(axes[delayAxis])
+		delay, _, _ := sweepdir.Amount(delayAxis, axes[delayAxis])
 		for _, stalls := range settings[setting] {
 			run := &store.Run{Axes: axes}
 			run.Outcome = telemetry.Completed

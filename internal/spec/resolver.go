@@ -179,6 +179,27 @@ func (r *Resolver) Files(given Settings) []string {
 	return s.files
 }
 
+// FileNames lists the files in a recipe's value for a key, as they are written there.
+func (r *Resolver) FileNames(key, value string) []string {
+	values := []string{value}
+	if row, _ := Find(key); row.Form == Repeated {
+		values = strings.Split(value, RepeatSeparator)
+	}
+	var given Settings
+	for _, one := range values {
+		if flagName(key) != "profile" {
+			given = append(given, Setting{key, strings.TrimSpace(one)})
+			continue
+		}
+		names, _ := ProfileNames(one, r.Folder) // a bad list names nothing
+		for _, name := range names {
+			given = append(given, Setting{key, name})
+		}
+	}
+	s, _ := readSources(given, r.Folder)
+	return slices.DeleteFunc(s.names, func(name string) bool { return name == "" })
+}
+
 // Again resolves the settings for a game that is open, and that once played so many frames.
 func (r *Resolver) Again(given Settings, game *sim.Game, frames int) (Job, error) {
 	return r.resolve(given, func(_ *sources, job *Job) error {

@@ -17,8 +17,8 @@ type sources struct {
 	given Settings
 	// folder is where relative paths start, or empty for the working folder.
 	folder string
-	// files are the paths of all that is named.
-	files []string
+	// files are the paths of all that is named, and names those of them as they were written, without a command's.
+	files, names []string
 
 	game     sim.Source
 	duration *time.Duration

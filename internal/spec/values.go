@@ -95,7 +95,7 @@ func (s *sources) path(name string, builtIn ...string) string {
 func (s *sources) file(name string, builtIn ...string) string {
 	path := s.path(name, builtIn...)
 	if !slices.Contains(builtIn, strings.ToLower(name)) {
-		s.files = append(s.files, path)
+		s.files, s.names = append(s.files, path), append(s.names, name)
 	}
 	return path
 }

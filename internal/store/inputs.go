@@ -16,6 +16,7 @@ import (
 	"github.com/snesbench/snesbench/internal/files"
 	"github.com/snesbench/snesbench/internal/input"
 	"github.com/snesbench/snesbench/internal/store/rundir"
+	"github.com/snesbench/snesbench/internal/store/sweepdir"
 	"github.com/snesbench/snesbench/pkg/telemetry"
 )
 
@@ -183,7 +184,9 @@ func (v RecordingVisitor) visitFiles(ctx context.Context, folder string) (found 
 		}
 		path := filepath.Join(folder, name)
 		inOurs := name != "." && ours[filepath.Dir(path)]
-		if entry.IsDir() {
+		if entry.IsDir() && entry.Name() == sweepdir.PortableFolder && sweepdir.Is(filepath.Dir(path)) {
+			return fs.SkipDir // its copies are of what the runs played
+		} else if entry.IsDir() {
 			kind, err := KindOf(path)
 			ours[path] = inOurs || err == nil && kind != KindFolder
 			return ctx.Err()

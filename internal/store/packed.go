@@ -42,7 +42,7 @@ func (s *Set) addDataset(ctx context.Context, path string) error {
 func (s *Set) addParts(path string, d *dataset.Dataset) {
 	axes := d.Axes
 	for _, part := range d.Parts {
-		s.add(path, &Source{Name: part.Name, Sweep: part.Sweep, Recipe: d.Path(part.Recipe), About: d.About, packed: &packedPart{part, d, axes}})
+		s.add(path, &Source{Name: part.Name, Sweep: part.Sweep, Recipe: d.Path(part.Recipe), Portable: part.Portable, About: d.About, packed: &packedPart{part, d, axes}})
 		axes = nil
 	}
 }

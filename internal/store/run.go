@@ -127,6 +127,11 @@ func (s *Source) Each(ctx context.Context, visit func(*Run) error) error {
 		return s.packed.each(named)
 	case s.folder != nil:
 		return s.folder.EachRun(func(swept *sweepdir.Run) error {
+			for axis, value := range swept.Axes {
+				if s.Portable != nil {
+					swept.Axes[axis] = s.Portable.Rename(axis, value)
+				}
+			}
 			run := &Run{ID: swept.ID, Axes: swept.Axes, Result: swept.Result}
 			if folder := s.folder.RunFolder(swept); folder != "" && !s.LogsDeleted {
 				run.Logs = []Log{{Path: filepath.Join(folder, rundir.Events), Folder: folder, Digest: swept.Digest}}

@@ -2,6 +2,7 @@ package store
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -29,6 +30,8 @@ type side struct {
 	labels   session.Result
 	frames   int
 	settings map[string]string
+	// foreign is set for a log that was written through the Go API.
+	foreign bool
 }
 
 const fromTheStart = -1
@@ -55,7 +58,7 @@ func readSide(path string) (side, error) {
 		}
 	}
 	s, err := log.Spec()
-	if errors.Is(err, spec.ErrForeign) {
+	if one.foreign = errors.Is(err, spec.ErrForeign); one.foreign {
 		return one, nil
 	} else if err != nil {
 		return one, err
@@ -73,6 +76,11 @@ func readSide(path string) (side, error) {
 	one.frames = s.Frames
 	one.takeSettings(s)
 	return one, err
+}
+
+// isWholeAndForeign reports whether the log has its end, and a writer that makes no summary.
+func (one *side) isWholeAndForeign() bool {
+	return one.foreign && one.eachRecord(context.Background(), telemetry.Sinks{}, false) == nil
 }
 
 // takeSettings leaves out what one side of a real match only assumed of the others.
@@ -189,7 +197,7 @@ func (one *side) disowns(summary session.Result) string {
 // Unfinished lists the peers of a real match that have a side without a summary, as when it was killed.
 func (r *Run) Unfinished() (peers []int) {
 	for _, log := range r.Logs {
-		if log.unstored && log.Peer != 0 {
+		if log.unstored && log.cut && log.Peer != 0 {
 			peers = append(peers, log.Peer)
 		}
 	}

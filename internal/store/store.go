@@ -53,6 +53,8 @@ type Source struct {
 	Sweep *sweepdir.Manifest
 	// Recipe is the path of a sweep's.
 	Recipe string
+	// Portable, if set, lists the files beside Recipe. See UsePortable.
+	Portable *sweepdir.Portable
 	// About credits the sweep, or the dataset that the source came in.
 	About sweepdir.About
 	// LogsDeleted is set for a sweep that kept logs, and has none now.
@@ -191,7 +193,7 @@ func (s *Set) addLog(path string) error {
 	if err != nil {
 		return err
 	}
-	if one.Folder != "" && !exists(filepath.Join(one.Folder, rundir.Summary)) {
+	if one.Folder != "" && !exists(filepath.Join(one.Folder, rundir.Summary)) && !one.isWholeAndForeign() {
 		s.warnf("%s has no %s, so its run may not have ended: its figures are those of the log so far", one.Folder, rundir.Summary)
 	}
 	name := filepath.Base(filepath.Dir(absolute))

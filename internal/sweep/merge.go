@@ -39,6 +39,9 @@ func Merge(ctx context.Context, out string, paths []string) (_ *sweepdir.Folder,
 	}
 	defer func() { err = errors.Join(err, w.Close()) }()
 
+	if err := copyPortable(parts[0], w); err != nil {
+		return nil, err
+	}
 	lost := w.Lost
 	for index := range manifest.Runs {
 		from := index % len(parts)

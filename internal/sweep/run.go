@@ -42,6 +42,9 @@ func (p *Plan) Run(ctx context.Context, o Options) (_ *sweepdir.Folder, err erro
 	defer func() { err = errors.Join(err, w.Close()) }()
 
 	files.RemoveHidden(o.Folder)
+	if err := p.keepPortable(w); err != nil {
+		return nil, err
+	}
 	lost, written := w.Lost, w.Written()
 	left := len(lost) + o.Shard.Size(manifest.Runs) - written
 	progress := func(int, float64) {}

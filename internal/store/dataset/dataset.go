@@ -8,10 +8,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"math"
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/snesbench/snesbench/internal/files"
@@ -31,11 +33,13 @@ const (
 	// RunsFile has a Run a line.
 	RunsFile = "runs.jsonl"
 	// DigestsFile has each log's telemetry.Digest, and SumsFile the SHA-256 of every other file.
-	DigestsFile = "digests.txt"
-	SumsFile    = "SHA256SUMS"
-	RunsFolder  = "runs"
-	LinksFolder = "links"
-	romsFolder  = "roms"
+	DigestsFile   = "digests.txt"
+	SumsFile      = "SHA256SUMS"
+	RunsFolder    = "runs"
+	RecipesFolder = "recipes"
+	SummaryFile   = "summary.csv"
+	LinksFolder   = "links"
+	romsFolder    = "roms"
 )
 
 const (
@@ -69,6 +73,8 @@ type Part struct {
 	// A sweep has its own manifest, and the name of its recipe's file.
 	Sweep  *sweepdir.Manifest `json:"sweep,omitempty"`
 	Recipe string             `json:"recipe,omitempty"`
+	// Portable lists what the recipe names. Those of its files that were packed are beside it.
+	Portable *sweepdir.Portable `json:"portable,omitempty"`
 }
 
 // Run is one match.
@@ -179,6 +185,17 @@ func (d *Dataset) Path(name string) string {
 		return ""
 	}
 	return filepath.Join(d.folder, local)
+}
+
+// IsOwnName reports whether a dataset has its own use for a name at its top.
+func IsOwnName(name string) bool {
+	own := []string{ManifestFile, DictionaryFile, RunsFile, DigestsFile, SumsFile, SummaryFile, sweepdir.RecipeFile, RunsFolder, RecipesFolder, LinksFolder, romsFolder}
+	return slices.ContainsFunc(own, func(one string) bool { return strings.EqualFold(one, name) })
+}
+
+// CanHold is false for a member that would spoil the list of sums, or pass for the manifest.
+func CanHold(name string) bool {
+	return fs.ValidPath(name) && !strings.ContainsAny(name, "\r\n\\") && !strings.HasPrefix(path.Base(name), ".") && path.Base(name) != ManifestFile
 }
 
 // ROMName is where a dataset keeps the ROM with that SHA-256, if asked to.

@@ -55,9 +55,10 @@ func (f *Folder) needsPlaying(run *Run) bool {
 }
 
 // Digest is the SHA-256 of RunsFile. It covers every summary and the digest of every log.
-func (f *Folder) Digest() (string, error) { return digestFile(f.name(RunsFile)) }
+func (f *Folder) Digest() (string, error) { return DigestFile(f.name(RunsFile)) }
 
-func digestFile(path string) (string, error) {
+// DigestFile is the SHA-256 of a file.
+func DigestFile(path string) (string, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return "", err
@@ -117,7 +118,7 @@ func (f *Folder) CheckDigests() error {
 	if !f.has(DigestsFile) {
 		return f.unfinished(f.Shard.Size(f.Runs))
 	}
-	stored, err := digestFile(f.name(DigestsFile))
+	stored, err := DigestFile(f.name(DigestsFile))
 	if err == nil && stored != hex.EncodeToString(hash.Sum(nil)) {
 		err = fmt.Errorf("%s %w: one of them was changed; remove both, and repeat the command that began the sweep", f.name(RunsFile), ErrDigests)
 	}

@@ -28,10 +28,13 @@ const (
 	DigestsFile = "digests.txt"
 	// LogsFolder has a run folder for each run whose log is kept, named by its id.
 	LogsFolder = "runs"
+	// PortableFile describes PortableFolder. They exist if the recipe names files or programs.
+	PortableFile   = "portable.json"
+	PortableFolder = "portable"
 )
 
 // OwnFiles are all of those.
-var OwnFiles = []string{ManifestFile, RecipeFile, RunsFile, DigestsFile, LogsFolder}
+var OwnFiles = []string{ManifestFile, RecipeFile, RunsFile, DigestsFile, LogsFolder, PortableFile}
 
 const maxManifestBytes = 64 * files.MiB
 
