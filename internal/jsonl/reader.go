@@ -72,6 +72,10 @@ func Head(in io.Reader, size int) (head []byte, isJSON bool) {
 func (r *Reader) Next() ([]byte, error) {
 	for blankBytes := 0; r.err == nil; {
 		raw, err := r.readLine()
+		if end := len(raw) - 1; err == nil && raw[0] == '{' && raw[end-1] == '}' { // as nearly every line is
+			r.number, r.begun = r.number+1, true
+			return raw[:end], nil
+		}
 		line := bytes.TrimSpace(raw)
 		r.err = r.explain(err)
 		switch {
@@ -112,7 +116,7 @@ func (r *Reader) explain(err error) error {
 
 func (r *Reader) readLine() ([]byte, error) {
 	piece, err := r.text.ReadSlice('\n')
-	if !errors.Is(err, bufio.ErrBufferFull) {
+	if err == nil || !errors.Is(err, bufio.ErrBufferFull) {
 		return piece, err
 	}
 	line, fits := []byte(nil), func(length int, _ []byte) error { return within(length, maxLineBytes) }

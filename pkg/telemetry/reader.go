@@ -34,6 +34,7 @@ func (e *FormatError) Error() string {
 type Reader struct {
 	lines   *jsonl.Reader
 	header  Header
+	fast    fastDecoder
 	line    recordLine
 	session sessionLine
 	record  Record
@@ -63,7 +64,7 @@ func NewSessionReader(in io.Reader) (*Reader, error) {
 		lines.Close()
 		return nil, err
 	}
-	return &Reader{lines: lines, header: header}, nil
+	return &Reader{lines: lines, header: header, fast: newFastDecoder()}, nil
 }
 
 func readHeader(lines *jsonl.Reader) (Header, []byte, error) {
@@ -105,15 +106,19 @@ func (r *Reader) Next() (*Record, error) {
 	for {
 		text, err := r.lines.Next()
 		switch {
-		case r.ended && err == nil:
+		case err == nil && !r.ended:
+		case err == nil:
 			return nil, fmt.Errorf("line %d comes after the end record", r.lines.Number())
 		case errors.Is(err, io.EOF), errors.Is(err, ErrTruncated):
 			if r.ended {
 				return nil, io.EOF
 			}
 			return nil, ErrTruncated
-		case err != nil:
+		default:
 			return nil, err
+		}
+		if r.fast.decode(text, r.header.Shape, &r.record) {
+			return &r.record, nil
 		}
 		if err := r.decode(text); err != nil {
 			return nil, fmt.Errorf("the log is damaged: line %d: %w", r.lines.Number(), err)
@@ -130,9 +135,10 @@ func (r *Reader) Next() (*Record, error) {
 func (r *Reader) Each(sink Sink) error {
 	for {
 		record, err := r.Next()
-		if errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
+		if err != nil {
+			if errors.Is(err, io.EOF) {
+				return nil
+			}
 			return err
 		}
 		if err := sink.Emit(record); err != nil {

@@ -79,6 +79,30 @@ func (w *TimingsWriter) Close() error {
 	return cmp.Or(w.lines.Close(), w.file.Close())
 }
 
+type timingLine struct {
+	Type   string `json:"type"`
+	Format int    `json:"format"`
+	Timing
+}
+
+// decodeAsWritten is a quick way through a line that is just as Time wrote it. Any other leaves l alone.
+func (l *timingLine) decodeAsWritten(text []byte) bool {
+	c := jsonl.NewCursor(text)
+	t := Timing{
+		Peer:     c.After(`{"type":"timing","peer":`).Int(),
+		Frame:    c.After(`,"frame":`).Int(),
+		Shown:    time.Duration(c.After(`,"shown_ns":`).Int64()),
+		Silent:   time.Duration(c.After(`,"silent_ns":`).Int64()),
+		Save:     time.Duration(c.After(`,"save_ns":`).Int64()),
+		Load:     time.Duration(c.After(`,"load_ns":`).Int64()),
+		Checksum: time.Duration(c.After(`,"checksum_ns":`).Int64()),
+	}
+	if c.Closes() {
+		l.Type, l.Timing = "timing", t
+	}
+	return c.Closes()
+}
+
 // EachTiming visits a run folder's timings, as far as the file goes.
 func EachTiming(folder string, visit func(Timing) error) error {
 	file, err := os.Open(filepath.Join(folder, Timings))
@@ -91,14 +115,11 @@ func EachTiming(folder string, visit func(Timing) error) error {
 		return err
 	}
 	defer lines.Close()
+	var line timingLine
 	for {
-		var line struct {
-			Type   string `json:"type"`
-			Format int    `json:"format"`
-			Timing
-		}
+		line = timingLine{}
 		text, err := lines.Next()
-		if err == nil {
+		if err == nil && !line.decodeAsWritten(text) {
 			err = json.Unmarshal(text, &line)
 		}
 		switch {
