@@ -15,3 +15,13 @@ var symbols string
 
 // Symbols returns the game's labels and constants, as a symbol file of WLA's.
 func Symbols() []byte { return []byte(symbols) }
+
+//go:embed data.json
+var data string
+
+//go:embed scenario.json
+var scenario string
+
+// Integration returns the game's data.json and scenario.json, in stable-retro's
+// format. An episode is one round, and a reward is damage dealt less damage taken.
+func Integration() (dataJSON, scenarioJSON []byte) { return []byte(data), []byte(scenario) }

@@ -41,6 +41,8 @@ type Job struct {
 	Screen Screen
 	// Person, if set, plays for player 1 in Run, which then keeps to the wall clock.
 	Person Person
+	// Direct, if set, may change who plays and who listens in Run, once the peers' games are open.
+	Direct func(peers []sim.Instance, options *match.SessionOptions)
 
 	// pressed is what the Person has played, frame by frame.
 	pressed []uint16

@@ -37,6 +37,9 @@ func (j *Job) playVirtually(ctx context.Context, absences *Absences) (_ *Recorde
 	if j.Person != nil {
 		j.seatPerson(&options)
 	}
+	if j.Direct != nil {
+		j.Direct(s.peers, &options)
+	}
 	config := j.Spec.SessionConfig()
 	if config.DropAfter > 0 {
 		options.Sink = telemetry.Sinks{options.Sink, absences.Follow(config.Players)}

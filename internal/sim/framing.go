@@ -16,18 +16,24 @@ func (g *Game) Framing() (_ *Game, size image.Point, err error) {
 	if game, size := g.Televised(); size != (image.Point{}) {
 		return game, size, nil
 	}
+	size, err = g.PictureSize()
+	return g, size, err
+}
+
+// PictureSize is that of the first picture that the game draws.
+func (g *Game) PictureSize() (size image.Point, err error) {
 	probe, err := g.New(Options{})
 	if err != nil {
-		return nil, size, err
+		return size, err
 	}
 	defer func() { err = errors.Join(err, probe.Close()) }()
 	for range probeFrames {
 		if err := probe.Advance(Inputs{}, true); err != nil {
-			return nil, size, err
+			return size, err
 		}
 		if picture, err := probe.Picture(); err != nil || picture.Width*picture.Height > 0 {
-			return g, image.Pt(picture.Width, picture.Height), err
+			return image.Pt(picture.Width, picture.Height), err
 		}
 	}
-	return g, blankPicture, nil
+	return blankPicture, nil
 }

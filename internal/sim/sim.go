@@ -28,6 +28,8 @@ func InputsOf(words []uint16) (inputs Inputs) {
 type Options struct {
 	// Reference turns every speed trick off, in a game that has such a mode.
 	Reference bool
+	// Mute says that nobody will listen, so a game may make no sound.
+	Mute bool
 }
 
 // A Backend is one kind of game with its content loaded. It is safe for

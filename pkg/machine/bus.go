@@ -15,6 +15,8 @@ import (
 type bus struct {
 	io ioState
 
+	mute bool // Options.Mute
+
 	// Derived from state, by loaded.
 	nextEvent  int32 // the earliest of the beam's events and the two below
 	compareAt  int32

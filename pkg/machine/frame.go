@@ -60,7 +60,7 @@ func (b *bus) runFrame(words [MaxPlayers]uint16, shown bool) {
 		b.reset()
 	}
 	b.ppu.BeginFrame(shown)
-	b.apu.BeginFrame(shown)
+	b.apu.BeginFrame(shown && !b.mute)
 	b.cpu.Yield, b.cpu.Breaks.InFrame = false, 0
 	for !b.cpu.Yield {
 		if b.cpu.Halt = b.io.dma.holdsBus(); b.cpu.Halt {

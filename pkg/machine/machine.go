@@ -43,6 +43,8 @@ const (
 type Options struct {
 	// Region overrides the cartridge header's.
 	Region *clock.Region
+	// Mute leaves the sound out of every frame. It gives the same states, sooner.
+	Mute bool
 	// Reference steps every chip on every cycle and skips nothing. It is many
 	// times slower, and defines the results that the fast mode must give.
 	Reference bool
@@ -90,7 +92,7 @@ func assemble(cartridge *Cartridge, options Options) (*Machine, error) {
 		return nil, fmt.Errorf("a console takes from %d to %d players, not %d", portCount, MaxPlayers, players)
 	}
 	b := &m.bus
-	b.image, b.region, b.reference = cartridge.image, cartridge.Region(), options.Reference
+	b.image, b.region, b.reference, b.mute = cartridge.image, cartridge.Region(), options.Reference, options.Mute
 	if options.Region != nil {
 		b.region = *options.Region
 	}

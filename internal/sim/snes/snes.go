@@ -97,7 +97,7 @@ func (b backend) PowerOn(options sim.Options) (sim.Simulation, error) {
 		return nil, err
 	}
 	m, err := machine.New(b.cartridge, machine.Options{
-		Region: b.region, Reference: options.Reference, SRAM: b.sram, Players: b.players,
+		Region: b.region, Reference: options.Reference, Mute: options.Mute, SRAM: b.sram, Players: b.players,
 		RAMFill: ramFill(b.source.RAMFill), SoundHz: b.source.SoundHz, Date: date,
 	})
 	if err != nil {

@@ -1,0 +1,76 @@
+package env
+
+import (
+	"errors"
+	"fmt"
+	"image"
+	"slices"
+
+	"github.com/snesbench/snesbench/internal/place"
+	"github.com/snesbench/snesbench/internal/scenario"
+	"github.com/snesbench/snesbench/internal/sim"
+)
+
+// What an agent can observe, beside memory.
+const (
+	ObservePicture = "picture"
+	ObserveNothing = "nothing"
+)
+
+// An observer gives the same number of bytes of every frame.
+type observer struct {
+	shape []int
+	// size is that of the usual picture, and crop is empty unless pictures are observed.
+	size   image.Point
+	crop   image.Rectangle
+	memory place.Place
+}
+
+func newObserver(what string, game *sim.Game, probe sim.Instance, rules *scenario.Scenario) (o observer, err error) {
+	switch what {
+	case ObserveNothing:
+		o.shape = []int{0}
+	case ObservePicture:
+		if o.size, err = game.PictureSize(); errors.Is(err, sim.NoPicture) {
+			return o, fmt.Errorf("%w: observe its memory or its variables", err)
+		} else if err != nil {
+			return o, err
+		}
+		o.crop, err = rules.Crop(o.size)
+		o.shape = []int{o.crop.Dy(), o.crop.Dx(), channels}
+	default:
+		if o.memory, err = findMemory(game, probe, what); err == nil {
+			_, err = o.memory.Read(probe, o.memory.Len())
+		}
+		if o.shape = []int{o.memory.Len()}; err != nil {
+			return o, fmt.Errorf("cannot observe %q, which is not %s: %w", what, ObservePicture, err)
+		}
+	}
+	return o, err
+}
+
+// memoryNames are whole memories, even where a symbol has the same name.
+var memoryNames = []string{"wram", "sram", "vram", "cgram", "oam", "aram", "rtc"}
+
+// findMemory takes a place, or the name of a whole memory.
+func findMemory(game *sim.Game, instance sim.Instance, text string) (place.Place, error) {
+	if !slices.Contains(memoryNames, text) {
+		return game.Places.Find(text)
+	}
+	whole, err := instance.Memory(text)
+	return place.Place{Memory: text, Size: len(whole)}, err
+}
+
+func (o *observer) draws() bool { return !o.crop.Empty() }
+
+func (o *observer) append(to []byte, game sim.Instance) ([]byte, error) {
+	switch {
+	case o.draws():
+		picture, err := game.Picture()
+		return appendPixels(to, picture, o.size, o.crop), err
+	case o.memory.Memory != "":
+		bytes, err := o.memory.Read(game, o.memory.Len())
+		return append(to, bytes...), err
+	}
+	return to, nil
+}
