@@ -47,7 +47,7 @@ func (j *Job) playVirtually(ctx context.Context, absences *Absences) (_ *Recorde
 	ending, err := j.play(ctx, config, options)
 	recorder.halt = sim.HaltOf(s.peers[0])
 	if err == nil && ending.Outcome == telemetry.Completed {
-		recorder.doubts, err = external.DoubtAgreement(s.peers, uint64(ending.Checksum))
+		recorder.doubts, err = external.DoubtAgreement(s.peers, ending.Checksum)
 	}
 	return recorder, ending, err
 }

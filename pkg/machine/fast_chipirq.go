@@ -29,7 +29,7 @@ type irqShortcuts struct {
 func (m *Machine) runFrame(words [MaxPlayers]uint16, shown bool) {
 	b, s := &m.bus, &m.bus.slot.irq
 	// A field that is drawn twice would lose the one that it is woven with.
-	s.mayGuess = s.wouldGuess && s.careful == 0 && b.observer == nil && !(shown && b.ppu.DrewInterlaced())
+	s.mayGuess = s.wouldGuess && s.careful == 0 && b.observer == nil && (!shown || !b.ppu.DrewInterlaced())
 	s.wouldGuess, s.wrong, s.careful = false, false, max(s.careful-1, 0)
 	if s.mayGuess && s.frameStart == nil {
 		s.frameStart = m.NewSnapshot()

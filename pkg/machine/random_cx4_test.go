@@ -100,7 +100,7 @@ func cx4Report(code []uint16) []uint16 {
 		code = append(code, cx4Load|register, cx4Store|cx4R0+5+uint16(i))
 	}
 	for flag := uint16(1); flag < 4; flag++ {
-		code = append(code, cx4Load|cx4Immediate|0, cx4Skip|flag<<8, cx4Load|cx4Immediate|1, cx4Store|cx4R0+12+flag)
+		code = append(code, cx4Load|cx4Immediate, cx4Skip|flag<<8, cx4Load|cx4Immediate|1, cx4Store|cx4R0+12+flag)
 	}
 	return append(code, cx4Stop)
 }
@@ -240,7 +240,7 @@ func cx4UnitCases(r *rand.Rand) *probe.Cartridge {
 			})()
 		default:
 			// R15 counts the turns, so the program must leave it alone.
-			code := randomCx4Program(r, []uint16{cx4Load | cx4Immediate | 0, cx4Store | cx4R0 + 15}, 1+r.IntN(10))
+			code := randomCx4Program(r, []uint16{cx4Load | cx4Immediate, cx4Store | cx4R0 + 15}, 1+r.IntN(10))
 			for i, op := range code[2:] {
 				if op>>12 >= 0xe && op&15 == 15 && op != 0xe12f {
 					code[2+i] = 0
