@@ -21,12 +21,14 @@ var formatFlags = []struct {
 }{
 	{export.Tar, []string{"with-states", "with-rom", "title", "author", "licence"}},
 	{export.Elastic, []string{"index"}},
+	{export.Parquet, []string{"observe"}},
 }
 
 func newExportCommand() *cobra.Command {
 	var options export.Options
+	var observed observeFlags
 	cmd := &cobra.Command{
-		Use:   "export DIR...",
+		Use:   "export PATH...",
 		Short: "Write runs and sweeps as CSV, Parquet, a dataset or a bulk file",
 		Long: `Write runs, sweeps, the two folders of a real match, datasets, what link wrote,
 or folders of those as:
@@ -36,13 +38,22 @@ or folders of those as:
   tar      a .tar.zst of the logs, recipe, dictionary and digests, which replay checks
   elastic  bulk.ndjson and mapping.json, for Elasticsearch and OpenSearch
 
+--observe plays each match again, and adds observations.parquet: the picture or memory
+after so many frames, beside the inputs that were pressed next. It also takes movies and
+inputs files, with the flags of their game.
+
 Host timings, saved states and ROMs are left out unless you ask for them.`,
 		Example: `  snesbench export runs --out tables
   snesbench export host guest --format parquet --timings --out tables
+  snesbench export runs --observe picture,wram:0-0x1fff --every 4 --out tables
   snesbench export my-sweep --format tar --out my-sweep.tar.zst`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			if err := settleExport(cmd, &options); err != nil {
+				return err
+			}
+			paths, err := observed.split(cmd, paths)
+			if err != nil {
 				return err
 			}
 			set, err := store.FindWithLinks(cmd.Context(), paths)
@@ -50,12 +61,15 @@ Host timings, saved states and ROMs are left out unless you ask for them.`,
 				return err
 			}
 			defer set.Close()
-			bar := newProgress(cmd, "export", set.Len(), "runs")
-			options.Progress = bar.set
+			if options.Observations, err = observed.observations(set, paths); err != nil {
+				return err
+			}
+			bar := newProgress(cmd, "export", set.Len()+len(observed.recordings), "runs")
+			options.Progress, options.Read = bar.set, observed.read()
 			result, err := export.Write(cmd.Context(), set, options)
 			bar.finish()
 			if err != nil {
-				return err
+				return replayStatus(err)
 			}
 			for _, warning := range result.Warnings {
 				warnf(cmd, "%s", warning)
@@ -66,6 +80,7 @@ Host timings, saved states and ROMs are left out unless you ask for them.`,
 			return printResult(cmd, result, func(w io.Writer) { writeExported(w, result) })
 		},
 	}
+	observed.add(cmd)
 	flags := cmd.Flags()
 	flags.StringVar((*string)(&options.Format), "format", "", "`FORMAT`: "+strings.Join(export.Formats, ", ")+" (default by --out's ending, else csv)")
 	flags.StringVar(&options.Out, "out", "", "write into the folder `PATH`, or to a .csv, .ndjson or .tar.zst of that name (default "+export.DefaultOut+")")
@@ -83,6 +98,9 @@ Host timings, saved states and ROMs are left out unless you ask for them.`,
 
 // settleExport also refuses a flag that the format would ignore.
 func settleExport(cmd *cobra.Command, options *export.Options) error {
+	if cmd.Flags().Changed("observe") && options.Format == "" {
+		options.Format = export.Parquet
+	}
 	if err := options.Settle(); err != nil {
 		return withStatus(statusUsage, err)
 	}
@@ -100,7 +118,10 @@ func writeExported(w io.Writer, result export.Result) {
 		t.add(file.Path, fmt.Sprint(file.Bytes, " bytes"))
 	}
 	t.write(w)
-	if result.Runs > 0 || result.Links == 0 {
+	if result.Observed > 0 {
+		fmt.Fprintf(w, "observations exported: %d\n", result.Observations)
+	}
+	if result.Runs > 0 || result.Links+result.Observed == 0 {
 		fmt.Fprintf(w, "runs exported: %d\n", result.Runs)
 	}
 	if len(result.RecipeNeeds) > 0 {

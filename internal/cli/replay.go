@@ -121,5 +121,8 @@ func replayStatus(err error) error {
 	if _, ok := errors.AsType[*replay.RequestError](err); ok || errors.Is(err, video.ErrFormat) {
 		return withStatus(statusUsage, err)
 	}
+	if errors.Is(err, replay.ErrNotAsRecorded) {
+		return withStatus(statusCheckFailed, err)
+	}
 	return mismatchStatus(err)
 }

@@ -39,6 +39,7 @@ var writers = map[string]writer{
 	"merge":          {command: "sweep merge ../swept", older: "--out older", newer: "--out newer", grows: true},
 	"csv":            {command: "export --force --out tables ../one", newer: "../swept"},
 	"parquet":        {command: "export --force --format parquet --out tables ../one", older: "--timings", newer: "../swept"},
+	"observations":   {command: "export --force --observe picture --out tables ../one", older: "--every 7", newer: "--every 9"},
 	"elastic":        {command: "export --force --format elastic --out tables ../one", newer: "../swept"},
 	"dataset":        {command: "export --force --out a.tar.zst ../one", newer: "../swept"},
 	"report":         {command: "report --out a.html ../one", older: "--title older"},

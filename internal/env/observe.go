@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"slices"
 
 	"github.com/snesbench/snesbench/internal/place"
 	"github.com/snesbench/snesbench/internal/scenario"
@@ -16,6 +15,8 @@ const (
 	ObservePicture = "picture"
 	ObserveNothing = "nothing"
 )
+
+const channels = 3
 
 // An observer gives the same number of bytes of every frame.
 type observer struct {
@@ -39,7 +40,7 @@ func newObserver(what string, game *sim.Game, probe sim.Instance, rules *scenari
 		o.crop, err = rules.Crop(o.size)
 		o.shape = []int{o.crop.Dy(), o.crop.Dx(), channels}
 	default:
-		if o.memory, err = findMemory(game, probe, what); err == nil {
+		if o.memory, err = game.Places.FindBytes(probe, what); err == nil {
 			_, err = o.memory.Read(probe, o.memory.Len())
 		}
 		if o.shape = []int{o.memory.Len()}; err != nil {
@@ -49,25 +50,13 @@ func newObserver(what string, game *sim.Game, probe sim.Instance, rules *scenari
 	return o, err
 }
 
-// memoryNames are whole memories, even where a symbol has the same name.
-var memoryNames = []string{"wram", "sram", "vram", "cgram", "oam", "aram", "rtc"}
-
-// findMemory takes a place, or the name of a whole memory.
-func findMemory(game *sim.Game, instance sim.Instance, text string) (place.Place, error) {
-	if !slices.Contains(memoryNames, text) {
-		return game.Places.Find(text)
-	}
-	whole, err := instance.Memory(text)
-	return place.Place{Memory: text, Size: len(whole)}, err
-}
-
 func (o *observer) draws() bool { return !o.crop.Empty() }
 
 func (o *observer) append(to []byte, game sim.Instance) ([]byte, error) {
 	switch {
 	case o.draws():
 		picture, err := game.Picture()
-		return appendPixels(to, picture, o.size, o.crop), err
+		return picture.AppendRGB(to, o.size, o.crop), err
 	case o.memory.Memory != "":
 		bytes, err := o.memory.Read(game, o.memory.Len())
 		return append(to, bytes...), err

@@ -10,6 +10,7 @@ import (
 	"image"
 	"slices"
 
+	"github.com/snesbench/snesbench/internal/observe"
 	"github.com/snesbench/snesbench/internal/pad"
 	"github.com/snesbench/snesbench/internal/sim"
 )
@@ -86,7 +87,7 @@ func (m *machine) do(ctx context.Context, r *request) ([]byte, error) {
 // lookers change nothing.
 var lookers = map[string]func(*sim.Game, sim.Instance, *request) ([]byte, error){
 	"peek": func(game *sim.Game, instance sim.Instance, r *request) ([]byte, error) {
-		found, err := findMemory(game, instance, r.Place)
+		found, err := game.Places.FindBytes(instance, r.Place)
 		if err != nil {
 			return nil, err
 		} else if r.Size < 0 {
@@ -101,7 +102,7 @@ var lookers = map[string]func(*sim.Game, sim.Instance, *request) ([]byte, error)
 			return nil, cmp.Or(err, errors.New("no frame has been drawn yet"))
 		}
 		header := binary.LittleEndian.AppendUint32(binary.LittleEndian.AppendUint32(nil, uint32(size.X)), uint32(size.Y))
-		return appendPixels(header, picture, size, image.Rectangle{Max: size}), err
+		return picture.AppendRGB(header, size, image.Rectangle{Max: size}), err
 	},
 	"checksum": func(_ *sim.Game, instance sim.Instance, _ *request) ([]byte, error) {
 		sum, err := instance.Checksum(sim.Live)
@@ -109,19 +110,7 @@ var lookers = map[string]func(*sim.Game, sim.Instance, *request) ([]byte, error)
 	},
 	"export": func(_ *sim.Game, instance sim.Instance, _ *request) ([]byte, error) { return instance.Export(sim.Live) },
 	"fields": func(_ *sim.Game, instance sim.Instance, _ *request) ([]byte, error) {
-		reader, ok := sim.Optional[sim.FieldReader](instance)
-		if !ok {
-			return nil, errors.New("this game names no fields: peek at its memory")
-		}
-		fields, err := reader.Fields()
-		if err != nil {
-			return nil, err
-		}
-		named := map[string]int64{}
-		for _, field := range fields {
-			named[field.Name] = field.Value
-		}
-		return json.Marshal(named)
+		return observe.FieldsJSON(instance)
 	},
 }
 

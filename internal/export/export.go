@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/snesbench/snesbench/internal/files"
@@ -40,6 +41,10 @@ type Options struct {
 	Force bool
 	// Timings adds what the hosts measured.
 	Timings bool
+	// Observations are for Parquet, and may be nil.
+	Observations *Observations
+	// Read are more files that no output may replace.
+	Read []string
 	// Index is for Elastic, and must pass CheckIndex.
 	Index string
 
@@ -59,6 +64,9 @@ type Result struct {
 	Runs   int    `json:"runs"`
 	// Links counts the records of `snesbench link`.
 	Links int `json:"links,omitempty"`
+	// Observations counts the rows that Observed runs and recordings gave.
+	Observations int `json:"observations,omitempty"`
+	Observed     int `json:"observed,omitempty"`
 	// WithoutLog counts the runs of which a sweep kept only the summary.
 	WithoutLog int          `json:"runs_without_log"`
 	Files      []files.File `json:"files"`
@@ -130,7 +138,7 @@ func (e *exporter) eachRun(write func(*store.Run) error) error {
 
 // create starts a file, unless it would replace one that the export reads.
 func (e *exporter) create(path string) (*files.Output, error) {
-	if err := cmp.Or(e.set.Spare(path), files.CheckDistinct(path, e.ROMs...)); err != nil {
+	if err := cmp.Or(e.set.Spare(path), files.CheckDistinct(path, slices.Concat(e.ROMs, e.Read)...)); err != nil {
 		return nil, err
 	}
 	return e.files.Create(path)

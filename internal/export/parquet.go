@@ -2,6 +2,7 @@ package export
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"os"
 	"path/filepath"
@@ -13,6 +14,20 @@ import (
 const parquetSuffix = ".parquet"
 
 func (e *exporter) writeParquet() error {
+	if e.Observations == nil { // an earlier export's would join the wrong runs
+		return cmp.Or(e.writeTables(), e.removeTables([]table{{name: observationsTableName}}))
+	}
+	if err := e.writeObservations(); err != nil {
+		return err
+	}
+	e.Progress = nil
+	if e.set.Len()+len(e.set.Links) == 0 { // recordings have no other tables
+		return e.removeTables(newLayout(newSummaries(nil, telemetry.Shape{InputWords: 1}, true)).tables)
+	}
+	return e.writeTables()
+}
+
+func (e *exporter) writeTables() error {
 	l := newLayout(e.summaries)
 	writers := make([]*parquetWriter, len(l.tables))
 	for i, t := range l.tables {

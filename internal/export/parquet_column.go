@@ -1,6 +1,7 @@
 package export
 
 import (
+	"bytes"
 	"encoding/binary"
 	"hash/crc32"
 	"math"
@@ -17,11 +18,15 @@ import (
 	"github.com/parquet-go/parquet-go/format"
 )
 
-// rowsPerPage makes a page of numbers 64 KiB.
-const rowsPerPage = 8 << 10
+const (
+	// rowsPerPage makes a page of numbers 64 KiB.
+	rowsPerPage = 8 << 10
+	// pageWindow reaches back to the row before, in the largest of a console's memories.
+	pageWindow = 1 << 20
+)
 
 var pageCompressor = sync.OnceValues(func() (*zstd.Encoder, error) {
-	return zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1), zstd.WithEncoderCRC(false))
+	return zstd.NewWriter(nil, zstd.WithWindowSize(pageWindow), zstd.WithEncoderCRC(false))
 })
 
 // parquetColumn gathers one column's share of a row group, which Parquet calls a chunk.
@@ -29,10 +34,11 @@ type parquetColumn struct {
 	column
 	chunk
 
-	// The open page has a level for each row: 0 for null, and 1 for one of values.
+	// The open page has a level for each row: 0 for null, and its depth for one of values or blobs.
 	// A text's value is its place in the dictionary.
 	levels []uint8
 	values []int64
+	blobs  []byte
 }
 
 type chunk struct {
@@ -45,7 +51,7 @@ type chunk struct {
 }
 
 func (c *parquetColumn) physicalType() format.Type {
-	return [...]format.Type{text: format.ByteArray, integer: format.Int64, unsigned: format.Int64, decimal: format.Double, boolean: format.Boolean}[c.kind]
+	return [...]format.Type{text: format.ByteArray, integer: format.Int64, unsigned: format.Int64, decimal: format.Double, boolean: format.Boolean, blob: format.ByteArray}[c.kind]
 }
 
 func (c *parquetColumn) schema() format.SchemaElement {
@@ -61,17 +67,35 @@ func (c *parquetColumn) schema() format.SchemaElement {
 	return e
 }
 
+func (c *parquetColumn) path() []string {
+	if c.group != "" {
+		return []string{c.group, c.name}
+	}
+	return []string{c.name}
+}
+
+// depth is the level of a value, and also the bits that a level needs.
+func (c *parquetColumn) depth() uint8 {
+	if c.group != "" {
+		return 2
+	}
+	return 1
+}
+
 func (c *parquetColumn) add(value cell) error {
-	if value.kind == null {
+	switch value.kind {
+	case null:
 		c.levels = append(c.levels, 0)
 		c.about.Statistics.NullCount++
-	} else {
+	case blob:
+		c.levels, c.blobs = append(c.levels, c.depth()), plain.AppendByteArrayString(c.blobs, value.text)
+	default:
 		word := int64(value.bits)
 		if c.kind == text {
 			value.text = strings.ToValidUTF8(value.text, "\uFFFD")
 			word = c.place(value.text)
 		}
-		c.levels, c.values = append(c.levels, 1), append(c.values, word)
+		c.levels, c.values = append(c.levels, c.depth()), append(c.values, word)
 		if c.least.kind == null || c.less(value, c.least) {
 			c.least = value
 		}
@@ -125,6 +149,7 @@ func (c *parquetColumn) bound(value cell) []byte {
 func (c *parquetColumn) encodeValues() (encoding format.Encoding, data []byte, err error) {
 	switch {
 	case len(c.values) == 0:
+		data = c.blobs
 	case c.kind == text:
 		places := make([]int32, len(c.values))
 		for i, place := range c.values {
@@ -149,7 +174,7 @@ func (c *parquetColumn) endPage() error {
 	if len(c.levels) == 0 {
 		return nil
 	}
-	levels, err := (&rle.Encoding{BitWidth: 1}).EncodeLevels(nil, c.levels)
+	levels, err := (&rle.Encoding{BitWidth: int(c.depth())}).EncodeLevels(nil, c.levels)
 	if err != nil {
 		return err
 	}
@@ -159,12 +184,12 @@ func (c *parquetColumn) endPage() error {
 	}
 	header := format.PageHeader{Type: format.DataPage, DataPageHeader: thrift.New(format.DataPageHeader{
 		NumValues: int32(len(c.levels)), Encoding: encoding, DefinitionLevelEncoding: format.RLE, RepetitionLevelEncoding: format.RLE,
-		Statistics: format.Statistics{NullCount: int64(len(c.levels) - len(c.values))},
+		Statistics: format.Statistics{NullCount: int64(bytes.Count(c.levels, []byte{0}))},
 	})}
 	c.about.NumValues += int64(len(c.levels))
 	c.uses(format.RLE, encoding)
 	page, err := c.pack(header, slices.Concat(binary.LittleEndian.AppendUint32(nil, uint32(len(levels))), levels, values))
-	c.pages, c.levels, c.values = append(c.pages, page...), c.levels[:0], c.values[:0]
+	c.pages, c.levels, c.values, c.blobs = append(c.pages, page...), c.levels[:0], c.values[:0], nil
 	return err
 }
 
@@ -202,7 +227,7 @@ func (c *parquetColumn) endChunk(offset int64) ([]byte, format.ColumnMetaData, e
 		})}, c.dictionary)
 	}
 	data, about := append(dictionary, c.pages...), c.about
-	about.Type, about.PathInSchema, about.Codec = c.physicalType(), []string{c.name}, format.Zstd
+	about.Type, about.PathInSchema, about.Codec = c.physicalType(), c.path(), format.Zstd
 	about.DataPageOffset = offset + int64(len(dictionary))
 	about.Statistics.MinValue, about.Statistics.MaxValue = c.bound(c.least), c.bound(c.most)
 	c.chunk = chunk{}

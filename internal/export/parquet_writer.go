@@ -1,6 +1,7 @@
 package export
 
 import (
+	"cmp"
 	"encoding/binary"
 	"io"
 	"slices"
@@ -19,44 +20,85 @@ const (
 	parquetVersion   = 2
 )
 
-// parquetWriter lays one flat table out as a Parquet file. The encodings and the
+// parquetWriter lays one table out as a Parquet file. The encodings and the
 // metadata come from parquet-go's small packages. Its own writer is left to the
 // tests, because it brings protobuf, geometry and five codecs into every first build.
 type parquetWriter struct {
-	out     io.Writer
-	offset  int64
-	columns []*parquetColumn
-	// rows counts those of the open row group.
-	rows   int
+	out    io.Writer
+	offset int64
+	open   *rowGroup
 	footer format.FileMetaData
 }
 
-func newParquetWriter(out io.Writer, t table) *parquetWriter {
-	w := &parquetWriter{out: out, footer: format.FileMetaData{
+type rowGroup struct {
+	columns []*parquetColumn
+	rows    int
+}
+
+func newRowGroup(t table) *rowGroup {
+	g := new(rowGroup)
+	for _, c := range t.columns {
+		g.columns = append(g.columns, &parquetColumn{column: c})
+	}
+	return g
+}
+
+func (g *rowGroup) add(cells []cell) error {
+	g.rows++
+	for i, c := range cells {
+		if err := g.columns[i].add(c); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// endPages compresses what is still open.
+func (g *rowGroup) endPages() (err error) {
+	for _, column := range g.columns {
+		err = cmp.Or(err, column.endPage())
+	}
+	return err
+}
+
+func newParquetWriter(out io.Writer, t table, about ...format.KeyValue) *parquetWriter {
+	w := &parquetWriter{out: out, open: newRowGroup(t), footer: format.FileMetaData{
 		Version:          parquetVersion,
-		Schema:           []format.SchemaElement{{Name: t.name, NumChildren: thrift.New(int32(len(t.columns)))}},
-		KeyValueMetadata: []format.KeyValue{{Key: formatKey, Value: strconv.Itoa(tablesFormat)}},
+		Schema:           schemaOf(t),
+		KeyValueMetadata: append(about, format.KeyValue{Key: formatKey, Value: strconv.Itoa(tablesFormat)}),
 		CreatedBy:        "snesbench version " + telemetry.ThisBuild().Version,
 	}}
-	for _, c := range t.columns {
-		column := &parquetColumn{column: c}
-		w.columns = append(w.columns, column)
-		w.footer.Schema = append(w.footer.Schema, column.schema())
+	for range t.columns {
 		w.footer.ColumnOrders = append(w.footer.ColumnOrders, format.ColumnOrder{Value: &format.TypeDefinedOrder{}})
 	}
 	return w
 }
 
-func (w *parquetWriter) write(cells []cell) error {
-	for i, c := range cells {
-		if err := w.columns[i].add(c); err != nil {
-			return err
+// schemaOf lists the tree of columns, each parent before its children.
+func schemaOf(t table) []format.SchemaElement {
+	schema := []format.SchemaElement{{Name: t.name}}
+	adopt := func(parent int, child format.SchemaElement) {
+		schema[parent].NumChildren = thrift.New(schema[parent].NumChildren.V + 1)
+		schema = append(schema, child)
+	}
+	var parent int
+	for _, c := range newRowGroup(t).columns {
+		if c.group == "" {
+			parent = 0
+		} else if parent == 0 || schema[parent].Name != c.group {
+			parent = len(schema)
+			adopt(0, format.SchemaElement{Name: c.group, RepetitionType: thrift.New(format.Optional)})
 		}
+		adopt(parent, c.schema())
 	}
-	if w.rows++; w.rows < cellsPerRowGroup/len(w.columns) {
-		return nil
+	return schema
+}
+
+func (w *parquetWriter) write(cells []cell) error {
+	if err := w.open.add(cells); err != nil || w.open.rows < cellsPerRowGroup/len(cells) {
+		return err
 	}
-	return w.endRowGroup()
+	return w.writeGroup(w.open)
 }
 
 func (w *parquetWriter) emit(data []byte) error {
@@ -65,17 +107,18 @@ func (w *parquetWriter) emit(data []byte) error {
 	return err
 }
 
-func (w *parquetWriter) endRowGroup() error {
+// writeGroup leaves the group empty.
+func (w *parquetWriter) writeGroup(g *rowGroup) error {
 	if w.offset == 0 {
 		if err := w.emit([]byte(parquetMagic)); err != nil {
 			return err
 		}
 	}
-	if w.rows == 0 {
+	if g.rows == 0 {
 		return nil
 	}
-	group := format.RowGroup{NumRows: int64(w.rows), FileOffset: w.offset}
-	for _, column := range w.columns {
+	group := format.RowGroup{NumRows: int64(g.rows), FileOffset: w.offset}
+	for _, column := range g.columns {
 		data, about, err := column.endChunk(w.offset)
 		if err == nil {
 			err = w.emit(data)
@@ -89,12 +132,12 @@ func (w *parquetWriter) endRowGroup() error {
 	}
 	w.footer.RowGroups = append(w.footer.RowGroups, group)
 	w.footer.NumRows += group.NumRows
-	w.rows = 0
+	g.rows = 0
 	return nil
 }
 
 func (w *parquetWriter) close() error {
-	if err := w.endRowGroup(); err != nil {
+	if err := w.writeGroup(w.open); err != nil {
 		return err
 	}
 	footer, err := thrift.Marshal(new(thrift.CompactProtocol), &w.footer)

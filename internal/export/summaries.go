@@ -20,7 +20,7 @@ type field[T any] struct {
 }
 
 func newField[T any](name string, k kind, meaning string, of func(T) cell) field[T] {
-	return field[T]{column{name, k, meaning}, of}
+	return field[T]{column{name: name, kind: k, meaning: meaning}, of}
 }
 
 func columnsOf[T any](fields []field[T]) []column {
@@ -58,8 +58,8 @@ type summaries struct {
 const finalPrefix = "final_"
 
 var (
-	runIDColumn = column{"run_id", text, "joins the tables"}
-	peerColumn  = column{"peer", integer, "numbered from 1: the players, then any spectators"}
+	runIDColumn = column{name: "run_id", kind: text, meaning: "joins the tables"}
+	peerColumn  = column{name: "peer", kind: integer, meaning: "numbered from 1: the players, then any spectators"}
 )
 
 func newSummaries(axes []sweepdir.Axis, widest telemetry.Shape, timings bool) *summaries {

@@ -15,16 +15,19 @@ const (
 	unsigned
 	decimal
 	boolean
+	blob // only Parquet has these
 )
 
 func (k kind) String() string {
-	return [...]string{"null", "text", "integer", "unsigned integer", "decimal", "boolean"}[k]
+	return [...]string{"null", "text", "integer", "unsigned integer", "decimal", "boolean", "bytes"}[k]
 }
 
 type column struct {
 	name    string
 	kind    kind
 	meaning string
+	// group, in Parquet, names the struct of which it and its neighbours are the fields.
+	group string
 }
 
 // table is the shape of the rows that every format but tar writes.
@@ -50,6 +53,8 @@ func textCell[S ~string](s S) cell {
 }
 
 func integerCell[N ~int | ~int64 | ~uint16](n N) cell { return cell{kind: integer, bits: uint64(n)} }
+
+func blobCell(b []byte) cell { return cell{kind: blob, text: string(b)} }
 
 func unsignedCell(n uint64) cell { return cell{kind: unsigned, bits: n} }
 

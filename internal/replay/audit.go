@@ -209,18 +209,26 @@ func checkFigures(ctx context.Context, run *store.Run) (result Result, err error
 }
 
 func checkRun(ctx context.Context, run *store.Run, game *sim.Game) (Result, error) {
-	m := Match{Game: game, run: run}
+	m, err := openRun(run, game)
+	if err != nil {
+		return Result{}, err
+	}
+	return m.Check(ctx, nil)
+}
+
+func openRun(run *store.Run, game *sim.Game) (*Match, error) {
+	m := &Match{Game: game, run: run}
 	for _, path := range pathsOf(run) {
 		log, err := OpenLog(path)
 		if err == nil {
 			err = log.playedOn(game)
 		}
 		if err != nil {
-			return Result{}, err
+			return nil, err
 		}
 		m.Logs = append(m.Logs, log)
 	}
-	return m.Check(ctx, nil)
+	return m, nil
 }
 
 func (a *Audit) add(f finding) {
@@ -264,7 +272,7 @@ func (a *Audit) count(r Result, toTheEnd bool) *Mismatch {
 	a.Checksums += int64(r.Checksums)
 	switch m := r.Mismatch; {
 	case !toTheEnd:
-	case m != nil && r.Outcome == telemetry.Desync && m.Right != 0 && m.Input == nil:
+	case r.recordsDesync():
 		a.Desyncs++
 	case m != nil:
 		return m

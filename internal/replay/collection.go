@@ -31,8 +31,17 @@ func Find(ctx context.Context, paths []string, source sim.Source) (*Collection, 
 			return nil, errors.Join(fmt.Errorf("%w: the logs of %s are missing: the command that began it plays them again", store.ErrChanged, source.Name), set.Close())
 		}
 	}
-	kind, _ := store.KindOf(paths[0]) // Find has looked at it
-	return &Collection{Set: set, Source: source, lone: len(paths) == 1 && kind.IsMatch()}, nil
+	return Over(set, paths, source), nil
+}
+
+// Over is the collection of a set that was found under these paths.
+func Over(set *store.Set, paths []string, source sim.Source) *Collection {
+	c := &Collection{Set: set, Source: source}
+	if len(paths) == 1 {
+		kind, _ := store.KindOf(paths[0]) // finding the set has looked at it
+		c.lone = kind.IsMatch()
+	}
+	return c
 }
 
 // WantsAudit reports whether checking the collection is a job for Audit, and not for Pick.

@@ -69,6 +69,12 @@ func (r Result) blamesRevision() bool {
 	return r.Revision != nil && r.Mismatch != nil && r.Mismatch.Input == nil && r.Mismatch.Right == 0
 }
 
+// recordsDesync reports whether the mismatch is the one with which the log says that the match ended.
+func (r Result) recordsDesync() bool {
+	m := r.Mismatch
+	return m != nil && r.Outcome == telemetry.Desync && m.Right != 0 && m.Input == nil
+}
+
 // Err says why the result is not verified, or is nil.
 func (r Result) Err() error {
 	var problems []error

@@ -31,12 +31,12 @@ type screen struct {
 	instance sim.Instance
 	records  *cursor
 	book     *book
-	// drawFrom is the first frame that is drawn. Up to there only confirmed
-	// frames are run, which spares all rollbacks.
-	drawFrom int
-	slots    int
-	ahead    int // how much later than its frame each picture is
-	frame    int // the next one that the instance runs
+	// draws says which frames are drawn, and needs which others are looked at. For
+	// the rest only confirmed frames are run, which spares all rollbacks.
+	draws, needs func(frame int) bool
+	slots        int
+	ahead        int // how much later than its frame each picture is
+	frame        int // the next one that the instance runs
 	// ran holds the inputs that the instance ran each unconfirmed frame with.
 	ran [window]sim.Frame
 	// settled is the frame below which those are final.
@@ -72,9 +72,10 @@ func (m *Match) newScreen(game *sim.Game, peer, from int) (*screen, error) {
 	if err != nil {
 		return nil, errors.Join(err, records.Close())
 	}
+	draws := func(frame int) bool { return frame >= from-leadIn }
 	return &screen{
 		instance: instance, records: records, book: newBook(log, peer), hosted: m.hostLog() != nil,
-		drawFrom: from - leadIn, slots: log.Spec.PredictionLimit + 2, ahead: log.Spec.RunAhead(peer),
+		draws: draws, needs: draws, slots: log.Spec.PredictionLimit + 2, ahead: log.Spec.RunAhead(peer),
 		newSource: func() (*timeline, error) { return m.newTimeline(game, peer, logs...) },
 	}, nil
 }
@@ -120,7 +121,8 @@ func (s *screen) play(ctx context.Context, t tick) error {
 		return err
 	}
 	confirmed, end := s.book.confirmed.Frames, t.frame+1
-	if t.frame < s.drawFrom {
+	drawn := s.draws(t.frame)
+	if !drawn && !s.needs(t.frame) {
 		end = confirmed
 	}
 	for ; s.frame < end; s.frame++ {
@@ -130,7 +132,7 @@ func (s *screen) play(ctx context.Context, t tick) error {
 			}
 		}
 		s.ran[s.frame%window] = s.book.at(s.frame).last
-		if err := sim.Play(s.instance, s.ran[s.frame%window], s.frame == t.frame); err != nil {
+		if err := sim.Play(s.instance, s.ran[s.frame%window], drawn && s.frame == t.frame); err != nil {
 			return fmt.Errorf("frame %d: %w", s.frame, err)
 		}
 	}

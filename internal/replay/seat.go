@@ -76,7 +76,7 @@ func (s *seat) take(ctx context.Context) error {
 		return s.readAhead(ctx)
 	}
 	p.Shown, p.Depth, p.RTT = t.frame+1, t.depth, t.rtt
-	if t.frame >= s.drawFrom {
+	if s.draws(t.frame) {
 		sound, err := s.instance.Sound()
 		if err != nil {
 			return err

@@ -93,10 +93,10 @@ func (s *Set) find(ctx context.Context, paths []string) (*Set, error) {
 func (s *Set) nameSources() {
 	s.names = map[string]bool{}
 	for _, source := range s.Sources {
-		source.Name = s.unique(source.Name)
+		source.Name = s.Unique(source.Name)
 	}
 	for _, link := range s.Links {
-		link.Name = s.unique(link.Name)
+		link.Name = s.Unique(link.Name)
 	}
 }
 
@@ -204,8 +204,8 @@ func (s *Set) addLog(path string) error {
 	return nil
 }
 
-// unique ignores letter case, as some file systems do.
-func (s *Set) unique(label string) string {
+// Unique takes a name that nothing in the set has. It ignores letter case, as some file systems do.
+func (s *Set) Unique(label string) string {
 	stem := rundir.SafeName(label)
 	name := stem
 	for n := 2; s.names[strings.ToLower(name)]; n++ {

@@ -1,4 +1,4 @@
-package env
+package sim
 
 import (
 	"encoding/binary"
@@ -6,8 +6,6 @@ import (
 	"math/bits"
 	"slices"
 	"sync"
-
-	"github.com/snesbench/snesbench/internal/sim"
 )
 
 const (
@@ -15,9 +13,9 @@ const (
 	colours  = 1 << 15
 )
 
-// appendPixels appends red, green and blue for a part of a picture, stretched first
+// AppendRGB appends red, green and blue for a part of a picture, stretched first
 // to a size by taking the nearest pixels. Before a game has drawn, they are black.
-func appendPixels(to []byte, p sim.Picture, size image.Point, part image.Rectangle) []byte {
+func (p Picture) AppendRGB(to []byte, size image.Point, part image.Rectangle) []byte {
 	start, stride := len(to), channels*part.Dx()
 	to = slices.Grow(to, stride*part.Dy())[:start+stride*part.Dy()]
 	for y := part.Min.Y; y < part.Max.Y; y++ {
@@ -46,7 +44,7 @@ func appendPixels(to []byte, p sim.Picture, size image.Point, part image.Rectang
 var wideColours = sync.OnceValue(func() *[colours]uint32 {
 	table := new([colours]uint32)
 	for colour := range table {
-		table[colour] = bits.ReverseBytes32(sim.Picture{BGR555: []uint16{uint16(colour)}}.RGB(0)) >> 8
+		table[colour] = bits.ReverseBytes32(Picture{BGR555: []uint16{uint16(colour)}}.RGB(0)) >> 8
 	}
 	return table
 })

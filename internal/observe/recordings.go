@@ -1,0 +1,38 @@
+package observe
+
+import (
+	"context"
+	"path/filepath"
+
+	"github.com/snesbench/snesbench/internal/spec"
+)
+
+// Recordings are movies and inputs files, to be played on one game.
+type Recordings struct {
+	Paths []string
+	// Resolve gives the play of one. Only those that are under way are held in memory.
+	Resolve func(path string) (spec.Whole, error)
+	// Unique turns a file's name into an id that no run has.
+	Unique func(name string) string
+}
+
+// Each visits them in order.
+func (r Recordings) Each(plan *Plan, visit func(Source) error) error {
+	for _, path := range r.Paths {
+		job, err := r.Resolve(path)
+		if err != nil {
+			return err
+		}
+		err = visit(Source{r.Unique(filepath.Base(path)), func(ctx context.Context, emit func(Row) error) ([]string, error) {
+			if job.Unmet != nil {
+				return nil, job.Unmet
+			}
+			err := plan.Play(ctx, job.Game, job.ThenFeed(job.Feed()), job.Frames, emit)
+			return append(job.Warnings, job.Game.Warnings()...), err
+		}})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
