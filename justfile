@@ -151,6 +151,11 @@ compare core *args: _binary
     cc -O2 -o build/refrun tools/refrun.c -ldl -lz
     go run ./tools/compare --refrun build/refrun --snesbench build/snesbench "$@"
 
+# Times the Python package against stable-retro (needs pip install -e 'sdk/python[dev]').
+[group('with other programs')]
+compare-retro *args: _binary
+    SNESBENCH=build/snesbench python3 tools/env-speed.py "$@"
+
 # Runs random cases for each cartridge chip here and on bsnes's libretro core, and compares them (needs cc and zlib).
 [group('with other programs')]
 differences core suite="":

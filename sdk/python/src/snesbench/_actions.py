@@ -45,9 +45,8 @@ class Actions:
         """Turn one action, or a batch of them, into pads."""
         given = np.asarray(actions)
         if given.shape != batch + self._shape or given.dtype.kind not in "biuf":
-            raise ValueError(
-                f"{self._kind} actions are numbers of the shape {batch + self._shape}, not {given.shape} of {given.dtype}"
-            )
+            shape = batch + self._shape
+            raise ValueError(f"{self._kind} actions are numbers of shape {shape}, not {given.shape} of {given.dtype}")
         if self._kind in ("all", "filtered"):
             pressed = given == 1
             if np.count_nonzero(pressed) != np.count_nonzero(given):

@@ -62,7 +62,13 @@ class Env(gymnasium.Env[Observation, ArrayLike]):
         machines = self._machines
         machines.pads[0, 0] = machines.actions.pads(action)
         observation, ending = self._obey(STEP), int(machines.endings[0])
-        return observation, float(machines.rewards[0, 0]), ending == TERMINATED, ending == TRUNCATED, machines.info(0, 0)
+        return (
+            observation,
+            float(machines.rewards[0, 0]),
+            ending == TERMINATED,
+            ending == TRUNCATED,
+            machines.info(0, 0),
+        )
 
     def _obey(self, order: int) -> Observation:
         self._machines.kinds[0] = order

@@ -54,7 +54,11 @@ class VectorEnv(vector.VectorEnv[Observation, ArrayLike, NDArray[Any]]):
         self.single_observation_space, self.single_action_space = machines.observation_space(), machines.actions.space()
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
-        self.metadata = {**self.metadata, "autoreset_mode": self.autoreset_mode, "render_fps": machines.fps / frame_skip}
+        self.metadata = {
+            **self.metadata,
+            "autoreset_mode": self.autoreset_mode,
+            "render_fps": machines.fps / frame_skip,
+        }
 
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
