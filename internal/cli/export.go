@@ -77,7 +77,7 @@ Host timings, saved states and ROMs are left out unless you ask for them.`,
 			if result.WithoutStart > 0 {
 				warnf(cmd, "%d of the runs began from a saved state or save file, which is left out: add --with-states if others may have it, or they cannot replay those runs", result.WithoutStart)
 			}
-			return printResult(cmd, result, func(w io.Writer) { writeExported(w, result) })
+			return printResult(cmd, result, func(w io.Writer) { writeExported(w, result, options.Observations != nil) })
 		},
 	}
 	observed.add(cmd)
@@ -112,13 +112,13 @@ func settleExport(cmd *cobra.Command, options *export.Options) error {
 	return nil
 }
 
-func writeExported(w io.Writer, result export.Result) {
+func writeExported(w io.Writer, result export.Result, observed bool) {
 	t := table{textColumns: 1}
 	for _, file := range result.Files {
 		t.add(file.Path, fmt.Sprint(file.Bytes, " bytes"))
 	}
 	t.write(w)
-	if result.Observed > 0 {
+	if observed {
 		fmt.Fprintf(w, "observations exported: %d\n", result.Observations)
 	}
 	if result.Runs > 0 || result.Links+result.Observed == 0 {

@@ -69,8 +69,8 @@ func (f *observeFlags) observations(set *store.Set, paths []string) (*export.Obs
 		return nil, nil
 	}
 	matches := replay.Over(set, paths, f.game.source())
-	recordings := observe.Recordings{Paths: f.recordings, Unique: set.Unique, Resolve: func(path string) (spec.Whole, error) {
-		job, err := f.game.resolver().Whole(f.game.given.With("inputs", path), true)
+	recordings := observe.Recordings{Paths: f.recordings, Unique: set.Unique, Resolve: func(path string) (spec.Job, error) {
+		job, err := f.game.resolver().Solo(f.game.given.With("inputs", path))
 		return job, settingError(err)
 	}}
 	o := &export.Observations{Plan: &f.plan, Each: func(ctx context.Context, visit func(observe.Source) error) error {

@@ -65,7 +65,7 @@ func (m *machine) do(ctx context.Context, r *request) ([]byte, error) {
 	case !looks && r.Do != "start" && drivers[r.Do] == nil:
 		return nil, fmt.Errorf("%q is not a request", r.Do)
 	case !looks && (m.Linked || m.Folder != ""):
-		return nil, fmt.Errorf("%s would upset the match or its log: it is for a machine with neither", r.Do)
+		return nil, fmt.Errorf("a machine that is driven by hand has no link, netcode or log, so %s is refused: leave those settings out, or use an Env", r.Do)
 	case r.Do == "start":
 		err := m.start(ctx, r.Seed)
 		m.ended = true // such a machine is driven by advance, and has no score
@@ -153,7 +153,7 @@ func (o *offline) advance(r *request) error {
 		for seat, in := range inputs {
 			in.fill(row[seat*words:][:words], o.hands[seat])
 		}
-		if err := cmp.Or(o.ctx.Err(), o.play(row, r.Draw && left == 1)); err != nil {
+		if err := cmp.Or(o.ctx.Err(), o.play(row, r.Draw && (left == 1 || left == 2 && o.job.Game.MayInterlace()))); err != nil {
 			return err
 		}
 	}

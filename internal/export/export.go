@@ -110,7 +110,7 @@ func Write(ctx context.Context, set *store.Set, options Options) (Result, error)
 		e.result.Files, err = e.files.Commit()
 	}
 	if e.Format != CSV && e.result.WithoutLog > 0 {
-		e.warnf("%d of the %d runs have a summary but no log, so none of their events are exported", e.result.WithoutLog, e.result.Runs)
+		e.warnf("%d of the %d runs have a summary but no log, so none of their events are exported, and they cannot be played again", e.result.WithoutLog, e.result.Runs)
 	}
 	return e.result, err
 }

@@ -87,9 +87,8 @@ func (p *Plan) hasPicture() bool {
 // KeepsAfter reports whether the game is observed once it has run a frame.
 func (p *Plan) KeepsAfter(frame int) bool { return (frame+1)%p.Every == 0 }
 
-// Draws says which of a game's frames are in a picture that is kept. A console's
-// may be interlaced, and so hold a field of the frame before.
+// Draws says which of a game's frames are in a picture that is kept.
 func (p *Plan) Draws(game *sim.Game) func(frame int) bool {
-	pictured, interlaces := p.hasPicture(), game.Description.HasROM() || game.Description.Core != nil
+	pictured, interlaces := p.hasPicture(), game.MayInterlace()
 	return func(frame int) bool { return pictured && (p.KeepsAfter(frame) || interlaces && p.KeepsAfter(frame+1)) }
 }

@@ -2,6 +2,7 @@ package observe
 
 import (
 	"context"
+	"fmt"
 	"path/filepath"
 
 	"github.com/snesbench/snesbench/internal/spec"
@@ -11,7 +12,7 @@ import (
 type Recordings struct {
 	Paths []string
 	// Resolve gives the play of one. Only those that are under way are held in memory.
-	Resolve func(path string) (spec.Whole, error)
+	Resolve func(path string) (spec.Job, error)
 	// Unique turns a file's name into an id that no run has.
 	Unique func(name string) string
 }
@@ -23,11 +24,12 @@ func (r Recordings) Each(plan *Plan, visit func(Source) error) error {
 		if err != nil {
 			return err
 		}
-		err = visit(Source{r.Unique(filepath.Base(path)), func(ctx context.Context, emit func(Row) error) ([]string, error) {
-			if job.Unmet != nil {
-				return nil, job.Unmet
-			}
-			err := plan.Play(ctx, job.Game, job.ThenFeed(job.Feed()), job.Frames, emit)
+		id := r.Unique(filepath.Base(path))
+		if id != filepath.Base(path) {
+			job.Warnings = append(job.Warnings, fmt.Sprintf("%s has the run_id %s", path, id))
+		}
+		err = visit(Source{id, func(ctx context.Context, emit func(Row) error) ([]string, error) {
+			err := plan.Play(ctx, job.Game, job.Feed(), job.Spec.Frames, emit)
 			return append(job.Warnings, job.Game.Warnings()...), err
 		}})
 		if err != nil {

@@ -24,7 +24,9 @@ func (c *Collection) Observed(ctx context.Context, plan *observe.Plan, visit fun
 			return nil
 		}
 		o := c.gameOf(run, games)
-		if o.err != nil {
+		if errors.Is(o.err, errNoStart) {
+			return errors.New(skipReason(run, o.err))
+		} else if o.err != nil {
 			return o.err
 		}
 		m, err := openRun(run, o.game)
@@ -56,6 +58,8 @@ func (m *Match) observeChecked(ctx context.Context, id string, plan *observe.Pla
 	warnings := append(checked.Warnings, m.Game.Warnings()...)
 	switch {
 	case err != nil:
+	case len(checked.Mended) > 0:
+		warnings = append(warnings, id+" had a desync, and went on: its truth is the host's state, which the others took")
 	case checked.Mismatch != nil:
 		warnings = append(warnings, id+" ended in a desync: its truth is one machine's play of the confirmed inputs")
 	case observed.Frames == checked.Frames && observed.FinalChecksum != checked.FinalChecksum: // the check draws nothing

@@ -66,16 +66,20 @@ func (f *file) read(path string) (err error) {
 	return err
 }
 
+func (f file) lineAt(offset int64) int {
+	return 1 + bytes.Count(f.text[:min(int(offset), len(f.text))], []byte("\n"))
+}
+
 // decode refuses an unknown key, since a misspelt one would change the rewards in silence.
 func (f file) decode(into any) error {
 	decoder := json.NewDecoder(bytes.NewReader(f.text))
 	decoder.DisallowUnknownFields()
 	err := decoder.Decode(into)
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return fmt.Errorf("line %d is not JSON: %w", 1+bytes.Count(f.text[:min(int(syntax.Offset), len(f.text))], []byte("\n")), err)
+		return fmt.Errorf("line %d is not JSON: %w", f.lineAt(syntax.Offset), err)
 	}
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return fmt.Errorf("%s cannot be a JSON %s", cmp.Or(wrong.Field, "the whole"), wrong.Value)
+		return fmt.Errorf("line %d: %s cannot be a JSON %s", f.lineAt(wrong.Offset), strings.ToLower(cmp.Or(wrong.Field, "the whole")), wrong.Value)
 	}
 	switch {
 	case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
@@ -119,7 +123,9 @@ func (j variableJSON) resolve(places *place.Finder) (v variable, err error) {
 	} else if j.Field != "" {
 		return v, nil
 	}
-	if text, isText := j.Address.(string); isText {
+	if text, isText := j.Address.(string); isText && strings.Trim(text, "0123456789") == "" {
+		err = fmt.Errorf("the address %q is in quotes: leave them out for a decimal number", text)
+	} else if isText {
 		v.place, err = places.Find(text)
 	} else if address, isNumber := j.Address.(float64); isNumber && address >= 0 && address <= maxAddress && address == float64(int(address)) {
 		v.place = places.At(uint32(address))
@@ -239,6 +245,8 @@ func (s *Scenario) term(name string, j termJSON, usualMeasurement string) (term,
 		return t, fmt.Errorf("the data has no variable %q", name)
 	case !t.delta && measurement != "absolute":
 		return t, fmt.Errorf("%s: %q is not a measurement: use absolute or delta", name, measurement)
+	case j.Op == "" && j.Reference != 0:
+		return t, fmt.Errorf("%s has a reference and no op to compare with it: add one, such as equal", name)
 	case j.Op == "":
 		t.op = unchanged
 	case t.op == nil:

@@ -20,6 +20,9 @@ func (g *Game) Framing() (_ *Game, size image.Point, err error) {
 	return g, size, err
 }
 
+// MayInterlace reports whether a picture may hold a field of the frame before, as a console's can.
+func (g *Game) MayInterlace() bool { return g.Description.HasROM() || g.Description.Core != nil }
+
 // PictureSize is that of the first picture that the game draws.
 func (g *Game) PictureSize() (size image.Point, err error) {
 	probe, err := g.New(Options{})

@@ -168,34 +168,36 @@ func EachRecording(ctx context.Context, path string, v RecordingVisitor) error {
 }
 
 // SplitRecordings tells movies and inputs files from the paths that Find takes.
-// A folder that holds no match stands for the recordings in it.
+// A folder stands for both its matches and its recordings.
 func SplitRecordings(ctx context.Context, paths []string) (recordings, others []string, _ error) {
+	collect := RecordingVisitor{Visit: func(_, path string) error {
+		recordings = append(recordings, path)
+		return nil
+	}}
 	for _, path := range paths {
 		kind, err := KindOf(path)
-		before := len(recordings)
-		if kind == KindMovie || kind == KindOther && err == nil {
-			recordings = append(recordings, path)
-		} else if kind == KindFolder && holdsNoMatch(ctx, path) {
-			_, err = RecordingVisitor{Visit: func(_, path string) error {
-				recordings = append(recordings, path)
-				return nil
-			}}.visitFiles(ctx, path)
+		var found int
+		if kind == KindFolder {
+			found, err = collect.visitFiles(ctx, path)
 		}
-		if err != nil {
+		switch {
+		case err != nil:
 			return nil, nil, err
-		} else if len(recordings) == before {
+		case kind == KindMovie || kind == KindOther:
+			recordings = append(recordings, path)
+		case found == 0 || holdsMatch(ctx, path):
 			others = append(others, path)
 		}
 	}
 	return recordings, others, nil
 }
 
-func holdsNoMatch(ctx context.Context, folder string) bool {
+func holdsMatch(ctx context.Context, folder string) bool {
 	set, err := FindWithLinks(ctx, []string{folder})
 	if err == nil {
 		_ = set.Close() // nothing was written
 	}
-	return errors.Is(err, ErrNone)
+	return !errors.Is(err, ErrNone)
 }
 
 // inputsEndings are those of the inputs files that are looked for in a folder.

@@ -102,6 +102,15 @@ def test_a_press_waits_for_the_input_delay(delay):
     assert steps_until_it_moves(link="lan", input_delay=delay) == steps_until_it_moves() + delay
 
 
+def test_a_setting_is_never_dropped():
+    with snesbench.Env(profile="transcontinental", sim="arena", frames=40) as env:
+        info = episode(env, 1)[30][-1]
+    assert info["shown_frames"] > info["episode_frames"]
+    for settings in ({"link": "lan", "profile": "wifi"}, {"agents": [2]}):
+        with pytest.raises(TypeError):
+            snesbench.Env(**settings)
+
+
 def test_bad_actions_are_refused():
     with snesbench.Env(sim="arena", frames=2) as env:
         with pytest.raises(snesbench.SnesbenchError, match="reset first"):

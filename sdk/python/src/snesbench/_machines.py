@@ -17,6 +17,7 @@ Info: TypeAlias = dict[str, Any]
 NOTHING, STEP, RESET = range(3)
 TERMINATED, TRUNCATED = 1, 2
 ORDER: Final = np.dtype([("kind", "<u8"), ("seed", "<u8"), ("pads", "<u2", 8)])
+RENAMED: Final = {"link": "profile", "log": "out"}
 OWN_INFO: Final = ("episode_frames", "shown_frames", "log")
 
 
@@ -46,8 +47,14 @@ class Machines:
             raise ValueError('the only render_mode is "rgb_array", and it needs observe="picture"')
         if "seed" in settings:
             raise TypeError("give the seed to reset")
-        renamed = {"link": "profile", "log": "out"}
-        flags = {renamed.get(name, name): value for name, value in settings.items()}
+        if own := {"agents", "machines"} & settings.keys():
+            raise TypeError(f"this takes no {min(own)}: `player` is an Env's seat, and a ParallelEnv has `agents`")
+        flags = {name: value for name, value in settings.items() if value is not None}
+        for name, flag in RENAMED.items():
+            if name in flags and flag in flags:
+                raise TypeError(f"{name} and {flag} are one setting: give one")
+            if name in flags:
+                flags[flag] = flags.pop(name)
         self._observes_variables = observe == "variables"
         sent = "nothing" if self._observes_variables else observe
         self.server = Server(binary, {**flags, "machines": operator.index(count), "agents": agents, "observe": sent})
