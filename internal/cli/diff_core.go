@@ -80,10 +80,12 @@ func (f *coreDiffFlags) run(cmd *cobra.Command, limit int) error {
 	if err := cmp.Or(err, s.Unmet); err != nil {
 		return settingError(err)
 	}
+	builtIn := f.source()
+	builtIn.RAMFill = builtIn.RAMFill.Seeded(s.Spec.Seed)
 	bar := newProgress(cmd, "diff", s.Frames, "frames")
 	result, err := verify.DiffCore(cmd.Context(), verify.CoreDiffJob{
 		Core: s.Game, Other: other, Builds: f.builds(), Inputs: s.ThenFeed(s.Feed()), From: f.from, Frames: s.Frames,
-		Parts: f.parts, Limit: limit, Folder: f.out, Progress: bar.set,
+		Firmware: builtIn.Firmware, Console: builtIn.Console, Parts: f.parts, Limit: limit, Folder: f.out, Progress: bar.set,
 	})
 	bar.finish()
 	if err == nil {

@@ -89,6 +89,9 @@ func writeLag(w io.Writer, r lag.Result, frameSeconds float64) {
 		}
 	}
 	fmt.Fprintf(w, "The game's own lag is %d (%.1f ms). From moment to moment it was %s.\n", *r.Frames, 1000*frameSeconds*float64(*r.Frames), strings.Join(spread, ", "))
+	if 2*r.Moments.Below(*r.Frames) > r.Moments.Total() {
+		fmt.Fprintln(w, "The first is the quickest button's median. Most moments had some other press that showed sooner.")
+	}
 	switch {
 	case r.RunAhead > 0:
 		fmt.Fprintf(w, "--run-ahead %d is safe.\n", r.RunAhead)

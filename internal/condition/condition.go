@@ -92,6 +92,9 @@ func (s scope) bind(c comparison) (b boundComparison, err error) {
 		if b.mask, err = s.number(c.mask); err != nil {
 			return b, err
 		}
+		if bits := 8 * b.left.bytes; bits > 0 && b.mask >= 1<<bits {
+			return b, fmt.Errorf("the mask %s does not fit in the %d bits of %s: a range, as in wram[0x40..0x41], reads a wider number", c.mask, bits, c.left)
+		}
 	}
 	if b.right.read != nil {
 		return b, nil

@@ -44,7 +44,7 @@ func TestWhatCanNeverBeTestedIsRefused(t *testing.T) {
 	for text, want := range map[string]string{
 		"": "not a comparison", "wram[0]": "not a comparison", "wram[0]=>3": "not a comparison", "wram[0]==1 and": "neither a number",
 		"wram[0]==256": "does not fit", "wram[0]==-129": "does not fit", "wram[0]==ff": "neither a number", "wram[0]&1==2": "never equal",
-		"wram[0..4]==0": "has 5 bytes", "wram[8]==0": "past the end",
+		"wram[0]&0x100==0": "does not fit", "wram[0..4]==0": "has 5 bytes", "wram[8]==0": "past the end",
 	} {
 		if _, err := bind(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: %v; want %s", text, err, want)

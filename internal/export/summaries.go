@@ -194,6 +194,10 @@ func outcomeFields() []field[subject] {
 		newField("machine_revision", integer, "rises whenever the game's results change", func(s subject) cell { return integerCell(s.Game.Revision) }),
 		newField("figure_rules", integer, "the version of the rules by which the figures were worked out", func(s subject) cell { return integerCell(s.Rules()) }),
 		newField("rom_sha256", text, "of the ROM, if there is one", func(s subject) cell { return textCell(s.Game.ROMSHA256) }),
+		newField("firmware_sha256", text, "of the firmware of the cartridge's chip, if it has one", func(s subject) cell { return textCell(s.Game.FirmwareSHA256) }),
+		newField("console", text, "the RAM fill, sound clock and date, where they are not the usual ones", func(s subject) cell {
+			return textCell(strings.ReplaceAll(strings.Join(s.Game.Args(), " "), "--", ""))
+		}),
 	}
 }
 

@@ -62,7 +62,9 @@ func (c *Collection) sourceOf(run *store.Run) (source sim.Source) {
 		source.ROM = cmp.Or(run.Source.ROM(run.Game.ROMSHA256), c.Source.ROM)
 	}
 	if run.Game.FirmwareSHA256 != "" {
-		source.Firmware = c.Source.Firmware
+		if source.Firmware = c.Source.Firmware; source.Firmware == "" { // a dataset's ROM has none with it
+			source.ROM = cmp.Or(c.Source.ROM, source.ROM)
+		}
 	}
 	return source
 }

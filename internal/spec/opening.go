@@ -82,7 +82,7 @@ func (r *Resolver) Whole(given Settings, followed bool) (w Whole, err error) {
 		w.Frames = len(w.Lead)
 	}
 	if w.Frames < len(w.Lead) {
-		w.warn(w.Game.Source.Script, fmt.Sprintf("the play ends after %d of the script's %d frames", w.Frames, len(w.Lead)))
+		w.warn(w.Game.Source.Script, fmt.Sprintf("the play ends after %d of the script's %d frames, so its later conditions do not count", w.Frames, len(w.Lead)))
 	} else if w.Unmet = err; err != nil {
 		w.Frames = len(w.Lead)
 	}

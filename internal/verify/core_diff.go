@@ -27,6 +27,9 @@ type CoreDiffJob struct {
 	Core *sim.Game
 	// Other is a second core, or nil for the built-in machine.
 	Other *sim.Game
+	// Firmware and Console are the built-in machine's.
+	Firmware string
+	Console  sim.Console
 	// Builds says that the two are the old and the new build, on any one emulator.
 	Builds bool
 	Inputs playback.Feed
@@ -105,7 +108,10 @@ func (j CoreDiffJob) opponent() (*sim.Game, error) {
 	if j.Core.Cartridge == nil {
 		return nil, fmt.Errorf("%s is not a SNES game on a SNES core, so the built-in machine has nothing to compare", j.Core.Description)
 	}
-	builtIn, err := games.Open(sim.Source{ROM: j.Core.Source.ROM, SRAM: j.Core.Source.SRAM, Region: j.Core.Description.Region, Symbols: j.Core.Source.Symbols})
+	builtIn, err := games.Open(sim.Source{
+		ROM: j.Core.Source.ROM, SRAM: j.Core.Source.SRAM, Region: j.Core.Description.Region, Symbols: j.Core.Source.Symbols,
+		Firmware: j.Firmware, Console: j.Console,
+	})
 	if err != nil {
 		return nil, fmt.Errorf("the built-in machine: %w", err)
 	}

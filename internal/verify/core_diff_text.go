@@ -38,7 +38,9 @@ func (d CoreDiff) Write(w io.Writer) {
 			part.First.Write(w)
 		}
 	}
-	if d.job.Builds && d.RAM != nil && d.RAM.First != nil && d.job.Parts == nil {
+	if d.job.Builds && d.Game.FirmwareSHA256 != d.Other.FirmwareSHA256 {
+		fmt.Fprintln(w, "The two have different firmware: --firmware gives both the same.")
+	} else if d.job.Builds && d.RAM != nil && d.RAM.First != nil && d.job.Parts == nil {
 		fmt.Fprintln(w, "Code that has moved leaves other addresses in work RAM: --compare picture,sound checks only what players notice.")
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"crypto/sha1"
 	"crypto/sha256"
 	"slices"
+	"strings"
 
 	"github.com/snesbench/snesbench/pkg/clock"
 	"github.com/snesbench/snesbench/pkg/machine/internal/cart"
@@ -88,8 +89,15 @@ func (c *Cartridge) Board() string {
 	return board.String()
 }
 
-// Note says what had to be assumed about a doubtful header, and is empty for a sound one.
-func (c *Cartridge) Note() string { return c.image.Note }
+// Note says what had to be assumed about a doubtful header or firmware file, and is empty for sound ones.
+func (c *Cartridge) Note() string {
+	firmware := c.image.Firmware
+	if firmware == nil || firmware.Name != "" || len(firmware.Files) == 0 {
+		return c.image.Note
+	}
+	doubt := firmware.Files[0] + " is no firmware that a chip was sold with: it runs as it is, so unless it is your own, it is damaged"
+	return strings.TrimPrefix(c.image.Note+"; "+doubt, "; ")
+}
 
 // RAMSize is the number of bytes of RAM on the cartridge.
 func (c *Cartridge) RAMSize() int { return c.image.RAMSize }

@@ -82,6 +82,9 @@ func (b backend) Warnings() (warnings []string) {
 	if _, needed := b.cartridge.FirmwareSHA256(); !needed && b.source.Firmware != "" {
 		warnings = append(warnings, fmt.Sprintf("the cartridge (%s) needs no firmware, so %s is not used", b.cartridge.Board(), b.source.Firmware))
 	}
+	if size := b.cartridge.RAMSize(); b.source.SRAM != "" && len(b.sram) < size {
+		warnings = append(warnings, fmt.Sprintf("%s has only %d of the %d bytes of the cartridge's RAM: it may be cut short, or another game's", b.source.SRAM, len(b.sram), size))
+	}
 	switch fromState := b.source.LoadState != ""; {
 	case fromState && b.source.Date != "":
 		warnings = append(warnings, "the state has its own time on the cartridge's clock, so --date is not used")

@@ -130,6 +130,8 @@ func (h *header) customChip() string {
 		return "ST010 or ST011"
 	case subtype == 0x02:
 		return "ST018"
+	case subtype != 0:
+		return fmt.Sprintf("unknown type $%02X of", subtype)
 	}
 	return "SPC7110"
 }
