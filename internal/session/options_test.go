@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/snesbench/snesbench/internal/fixtures"
+	"github.com/snesbench/snesbench/internal/sim"
 	"github.com/snesbench/snesbench/internal/spec"
 	"github.com/snesbench/snesbench/profiles"
 )
@@ -18,6 +19,19 @@ func playOnArena(t *testing.T, settings string) Result {
 		given = append(given, spec.Setting{Name: name, Value: value})
 	}
 	return fixtures.Must(Run(t.Context(), Job{Job: fixtures.Must(new(spec.Resolver).Match(given))}))
+}
+
+func TestAFrameIsDrawnOnlyIfSomethingLooks(t *testing.T) {
+	for _, timed := range []bool{false, true} {
+		var s stage
+		if err := s.startGames(&Job{Job: fixtures.Must(new(spec.Resolver).Match(nil)), Timings: timed}); err != nil {
+			t.Fatal(err)
+		}
+		err := s.peers[0].Advance(sim.Inputs{}, true)
+		if drawn := fixtures.Must(s.peers[0].Picture()).Width > 0; drawn != timed || err != nil {
+			t.Errorf("with timings %v, drawn is %v: %v", timed, drawn, err)
+		}
+	}
 }
 
 func TestStaggeredTicksSpareEachPlayerInTurn(t *testing.T) {

@@ -73,6 +73,9 @@ func (s *stage) startGames(j *Job) error {
 		if err != nil {
 			return err
 		}
+		if !j.needsDrawing() {
+			peer = sim.Undrawn(peer)
+		}
 		s.peers, s.opened = append(s.peers, peer), append(s.opened, peer)
 		if j.Spec.Visual {
 			truth, err := j.Game.New(sim.Options{})
@@ -83,6 +86,12 @@ func (s *stage) startGames(j *Job) error {
 		}
 	}
 	return nil
+}
+
+// needsDrawing is true of a core and of another program even if nobody looks, because
+// drawing may change their state, and a match should meet that desync.
+func (j *Job) needsDrawing() bool {
+	return !j.Game.HasReference || j.Spec.Visual || j.Timings || j.Screen != nil || j.Person != nil || j.Direct != nil
 }
 
 // options are what any playing of the job needs.
