@@ -89,7 +89,18 @@ func (f file) decode(into any) error {
 	case len(bytes.TrimSpace(f.text[decoder.InputOffset():])) > 0:
 		return errors.New("something follows the JSON's closing brace")
 	}
-	return nil
+	return f.refuseNull()
+}
+
+// refuseNull finds what decoding would take for zero.
+func (f file) refuseNull() error {
+	for decoder := json.NewDecoder(bytes.NewReader(f.text)); ; {
+		if token, err := decoder.Token(); err != nil {
+			return nil //nolint:nilerr // the text has been decoded once, so this is its end
+		} else if token == nil {
+			return fmt.Errorf("line %d has a null: give a value, or leave the key out", f.lineAt(decoder.InputOffset()))
+		}
+	}
 }
 
 type variableJSON struct {
@@ -213,10 +224,10 @@ func (s *Scenario) reward(j rewardJSON) (reward, error) {
 }
 
 func (s *Scenario) condition(j conditionJSON) (condition, error) {
-	c := condition{all: j.Condition == "all"}
+	c := condition{all: strings.EqualFold(j.Condition, "all")}
 	if j.Script != "" {
 		return c, errLua
-	} else if !c.all && cmp.Or(j.Condition, "any") != "any" {
+	} else if !c.all && !strings.EqualFold(cmp.Or(j.Condition, "any"), "any") {
 		return c, fmt.Errorf("%q is not a condition: use any or all", j.Condition)
 	}
 	for _, name := range slices.Sorted(maps.Keys(j.Variables)) {
@@ -238,8 +249,8 @@ func (s *Scenario) condition(j conditionJSON) (condition, error) {
 
 func (s *Scenario) term(name string, j termJSON, usualMeasurement string) (term, error) {
 	index, known := slices.BinarySearch(s.Names, name)
-	measurement := cmp.Or(j.Measurement, usualMeasurement)
-	t := term{variable: index, delta: measurement == "delta", op: operations[j.Op], reference: j.Reference}
+	measurement := strings.ToLower(cmp.Or(j.Measurement, usualMeasurement))
+	t := term{variable: index, delta: measurement == "delta", op: operations[strings.ToLower(j.Op)], reference: j.Reference}
 	switch {
 	case !known:
 		return t, fmt.Errorf("the data has no variable %q", name)

@@ -38,7 +38,7 @@ func TestNumbersAreDecodedByTheirType(t *testing.T) {
 func TestRewardsFollowChangesAndEndingsValues(t *testing.T) {
 	s, err := open(t, "\ufeff"+twoVariables+"\r\n", `{
 		"reward": {"variables": {"a": {"reward": 2, "penalty": 0.5}}, "time": {"penalty": 1}},
-		"done": {"condition": "all", "variables": {"a": {"op": "zero"}},
+		"done": {"condition": "all", "variables": {"a": {"op": "Zero"}},
 			"nodes": {"low": {"variables": {"b": {"op": "less-than", "reference": 3}}}}}}`)
 	if err != nil {
 		t.Fatal(err)
@@ -56,6 +56,7 @@ func TestRewardsFollowChangesAndEndingsValues(t *testing.T) {
 
 func TestWhatWouldChangeARewardInSilenceIsRefused(t *testing.T) {
 	for rules, want := range map[string]string{
+		`{"reward": {"variables": {"a": {"penalty": null}}}}`: "has a null",
 		`{"rewrad": {}}`:                                     "unknown key",
 		`{"reward": {"variables": {"c": {}}}}`:               `no variable "c"`,
 		`{"reward": {"script": "lua:f"}}`:                    "Lua",
