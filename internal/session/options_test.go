@@ -3,6 +3,7 @@ package session
 import (
 	"math"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -27,9 +28,13 @@ func TestAFrameIsDrawnOnlyIfSomethingLooks(t *testing.T) {
 		if err := s.startGames(&Job{Job: fixtures.Must(new(spec.Resolver).Match(nil)), Timings: timed}); err != nil {
 			t.Fatal(err)
 		}
-		err := s.peers[0].Advance(sim.Inputs{}, true)
-		if drawn := fixtures.Must(s.peers[0].Picture()).Width > 0; drawn != timed || err != nil {
-			t.Errorf("with timings %v, drawn is %v: %v", timed, drawn, err)
+		for range 30 {
+			if err := s.peers[0].Advance(sim.Inputs{}, true); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if drawn := slices.Max(fixtures.Must(s.peers[0].Picture()).BGR555) > 0; drawn != timed {
+			t.Errorf("with timings %v, drawn is %v", timed, drawn)
 		}
 	}
 }
