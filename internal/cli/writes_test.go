@@ -150,9 +150,13 @@ func mustSucceed(t *testing.T, args ...string) {
 }
 
 func TestEachWriteMayFail(t *testing.T) {
+	stride := 3
+	if fixtures.Long() {
+		stride = 1
+	}
 	eachWriter(t, func(t *testing.T, w writer) {
 		older := folderContents()
-		for step := 1; ; step++ {
+		for step := 1; ; step += stride {
 			t.Setenv(failingStep, strconv.Itoa(step))
 			got, stdout, said := finish(exec.CommandContext(t.Context(), "snesbench", w.args(w.newer)...))
 			t.Setenv(failingStep, "")
