@@ -39,6 +39,7 @@ type door struct {
 
 // listen serves on a port of loopback, or on any free one for 0, and returns the address to open.
 func listen(port uint16, socket http.HandlerFunc) (*http.Server, string, error) {
+	setTypes()
 	loopback := netip.AddrFrom4([4]byte{127, 0, 0, 1})
 	listener, err := net.ListenTCP("tcp4", net.TCPAddrFromAddrPort(netip.AddrPortFrom(loopback, port)))
 	if err != nil {
@@ -72,8 +73,9 @@ func (d *door) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-func init() {
-	// Windows takes these from its registry, where scripts are often plain text.
+// setTypes overrides Windows, in whose registry scripts are often plain text. It reads
+// the system's tables, which no other command should wait for.
+func setTypes() {
 	for ending, kind := range map[string]string{".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"} {
 		_ = mime.AddExtensionType(ending, kind) // it fails only on a malformed one
 	}
