@@ -75,6 +75,7 @@ func TestTheEngineHasTheSameFiguresOutsideOnEveryProfile(t *testing.T) {
 }
 
 func TestTheEngineHasTheSameFiguresOutsideUnderAnySettings(t *testing.T) {
+	fixtures.SkipUnlessLong(t)
 	choices := [][]string{
 		{"frames=1", "frames=61", "frames=130"},
 		{"delay=0ms", "delay=25ms", "delay=150ms"},
