@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -12,6 +11,8 @@ import (
 	"strings"
 
 	"al.essio.dev/pkg/shellescape"
+
+	"github.com/snesbench/snesbench/internal/files"
 )
 
 // paths has an entry for each word of the command: the regular file that it names, or nothing.
@@ -66,10 +67,9 @@ func (c Config) Digest() string {
 	words, paths := c.paths()
 	for i, word := range words {
 		if file, err := os.Open(paths[i]); err == nil {
-			contents := sha256.New()
-			_, _ = io.Copy(contents, file) // what cannot be read does not count
+			contents, _ := files.SHA256(file) // what cannot be read does not count
 			_ = file.Close()
-			word = flagOf(word) + hex.EncodeToString(contents.Sum(nil))
+			word = flagOf(word) + contents
 		}
 		fmt.Fprintf(whole, "%q", word)
 	}

@@ -4,7 +4,6 @@ import (
 	"archive/zip"
 	"crypto/sha1"
 	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"hash/crc32"
 	"io"
@@ -143,9 +142,7 @@ func digestFile(name string) (string, error) {
 	if info, err := file.Stat(); err == nil && !info.Mode().IsRegular() {
 		return "", fmt.Errorf("%s is not a plain file", name)
 	}
-	hash := sha256.New()
-	_, err = io.Copy(hash, file)
-	return hex.EncodeToString(hash.Sum(nil)), err
+	return files.SHA256(file)
 }
 
 // systemFolder is where the core looks for a BIOS, or empty for nowhere.

@@ -2,8 +2,6 @@ package dataset
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
@@ -11,17 +9,12 @@ import (
 	"os"
 	"strings"
 
+	"github.com/snesbench/snesbench/internal/files"
 	"github.com/snesbench/snesbench/pkg/telemetry"
 )
 
 // sumSeparator stands between a digest and its name, as sha256sum has it.
 const sumSeparator = "  "
-
-func sha256Of(in io.Reader) (string, error) {
-	hash := sha256.New()
-	_, err := io.Copy(hash, in)
-	return hex.EncodeToString(hash.Sum(nil)), err
-}
 
 // read opens a member, and nothing outside the dataset.
 func (d *Dataset) read(name string, use func(*os.File) error) error {
@@ -37,7 +30,7 @@ func (d *Dataset) read(name string, use func(*os.File) error) error {
 
 func (d *Dataset) check(ctx context.Context) error {
 	// The sums cover the list of digests, so they go first.
-	if err := d.checkList(ctx, SumsFile, sha256Of); err != nil {
+	if err := d.checkList(ctx, SumsFile, files.SHA256); err != nil {
 		return err
 	}
 	if err := d.checkList(ctx, DigestsFile, telemetry.Digest); err != nil {

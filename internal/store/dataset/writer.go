@@ -71,13 +71,13 @@ func (w *Writer) Create(name string) (io.Writer, error) { return w.spool(name) }
 
 // Add stores a small file.
 func (w *Writer) Add(name string, data []byte) error {
-	_, err := w.add(name, bytes.NewReader(data), w.sums, sha256Of)
+	_, err := w.add(name, bytes.NewReader(data), w.sums, files.SHA256)
 	return err
 }
 
 // AddFile stores a copy of a file of this host.
 func (w *Writer) AddFile(name, source string) error {
-	_, err := w.addFile(name, source, w.sums, sha256Of)
+	_, err := w.addFile(name, source, w.sums, files.SHA256)
 	return err
 }
 
@@ -161,7 +161,7 @@ func (w *Writer) addSpool(s, list *spool) error {
 	if err := s.Flush(); err != nil {
 		return err
 	}
-	_, err := w.add(s.name, s.file.Contents(), list, sha256Of)
+	_, err := w.add(s.name, s.file.Contents(), list, files.SHA256)
 	return err
 }
 
