@@ -9,6 +9,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/snesbench/snesbench/internal/place"
 	"github.com/snesbench/snesbench/internal/playback"
 	"github.com/snesbench/snesbench/internal/sim"
 )
@@ -63,6 +64,7 @@ func (p *Plan) Follow(ctx context.Context, game *sim.Game, truth Timeline, scree
 		}
 	}
 	var row Row
+	r := reader{parts: p.Parts, game: game, places: make([]place.Place, len(p.Parts))}
 	flush := func() error {
 		if len(row.Inputs) == 0 {
 			return nil
@@ -85,49 +87,57 @@ func (p *Plan) Follow(ctx context.Context, game *sim.Game, truth Timeline, scree
 		if err := flush(); err != nil {
 			return err
 		}
-		if row, err = p.rowAfter(ctx, frame, game, truth.Instance, screen); err != nil {
+		if row, err = r.rowAfter(ctx, frame, truth.Instance, screen); err != nil {
 			return err
 		}
 	}
 }
 
-func (p *Plan) rowAfter(ctx context.Context, frame int, game *sim.Game, truth sim.Instance, screen *Screen) (row Row, err error) {
-	row = Row{Game: game, Frame: frame + 1}
-	if row.Truth, err = p.look(game, truth); err != nil || screen == nil {
+// reader takes the parts of one game.
+type reader struct {
+	parts []Part
+	game  *sim.Game
+	// places are found at the first row, since some cores show their memory only once they have run.
+	places []place.Place
+}
+
+func (r reader) rowAfter(ctx context.Context, frame int, truth sim.Instance, screen *Screen) (row Row, err error) {
+	row = Row{Game: r.game, Frame: frame + 1}
+	if row.Truth, err = r.look(truth); err != nil || screen == nil {
 		return row, err
 	}
 	var shown bool
 	if row.Depth, shown, err = screen.Reach(ctx, frame); shown {
-		row.Seen, err = p.look(game, screen.Instance)
+		row.Seen, err = r.look(screen.Instance)
 	}
 	return row, err
 }
 
-func (p *Plan) look(game *sim.Game, instance sim.Instance) ([]Value, error) {
-	values := make([]Value, len(p.Parts))
-	for i, part := range p.Parts {
+func (r reader) look(instance sim.Instance) ([]Value, error) {
+	values := make([]Value, len(r.parts))
+	for i, part := range r.parts {
 		var err error
-		if values[i], err = part.read(game, instance); err != nil {
-			return nil, fmt.Errorf("cannot observe %s in %s: %w", part.Text, game.Description, err)
+		if values[i], err = r.read(part, &r.places[i], instance); err != nil {
+			return nil, fmt.Errorf("cannot observe %s in %s: %w", part.Text, r.game.Description, err)
 		}
 	}
 	return values, nil
 }
 
-func (p Part) read(game *sim.Game, instance sim.Instance) (Value, error) {
-	switch p.Kind {
-	case Picture:
+func (r reader) read(part Part, at *place.Place, instance sim.Instance) (_ Value, err error) {
+	switch {
+	case part.Kind == Picture:
 		picture, err := instance.Picture()
 		return Value{Picture: picture.Clone()}, err
-	case Fields:
+	case part.Kind == Fields:
 		text, err := FieldsJSON(instance)
 		return Value{Bytes: text}, err
+	case at.Memory == "":
+		if *at, err = r.game.Places.FindBytes(instance, part.Text); err != nil {
+			return Value{}, err
+		}
 	}
-	found, err := game.Places.FindBytes(instance, p.Text)
-	if err != nil {
-		return Value{}, err
-	}
-	bytes, err := found.Read(instance, found.Len())
+	bytes, err := at.Read(instance, at.Len())
 	return Value{Bytes: slices.Clone(bytes)}, err
 }
 
