@@ -143,6 +143,7 @@ func (l *linked) close() error {
 }
 
 // unseen spares a peer that nobody looks at from drawing. Its computer is still charged for it.
+// Unlike sim.Undrawn, it leaves the batches of a game in another process whole.
 type unseen struct {
 	game  rollback.SessionGame
 	batch rollback.Batch

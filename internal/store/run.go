@@ -127,8 +127,8 @@ func (s *Source) Each(ctx context.Context, visit func(*Run) error) error {
 		return s.packed.each(named)
 	case s.folder != nil:
 		return s.folder.EachRun(func(swept *sweepdir.Run) error {
-			for axis, value := range swept.Axes {
-				if s.Portable != nil {
+			if s.Portable != nil {
+				for axis, value := range swept.Axes {
 					swept.Axes[axis] = s.Portable.Rename(axis, value)
 				}
 			}
