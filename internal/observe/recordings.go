@@ -28,6 +28,9 @@ func (r Recordings) Each(plan *Plan, visit func(Source) error) error {
 		if id != filepath.Base(path) {
 			job.Warnings = append(job.Warnings, fmt.Sprintf("%s has the run_id %s", path, id))
 		}
+		if recorded := job.Spec.Inputs.Frames; recorded < job.Spec.Frames {
+			job.Warnings = append(job.Warnings, fmt.Sprintf("%s has %d of the %d frames, and the pads are released for the rest: leave out the length", path, recorded, job.Spec.Frames))
+		}
 		err = visit(Source{id, func(ctx context.Context, emit func(Row) error) ([]string, error) {
 			err := plan.Play(ctx, job.Game, job.Feed(), job.Spec.Frames, emit)
 			return append(job.Warnings, job.Game.Warnings()...), err
