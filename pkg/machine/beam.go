@@ -17,7 +17,8 @@ const (
 	hblankEnd      = 2    // the last clock of the previous line's horizontal blank
 	hblankStart    = 1096
 
-	refreshCycles = 5 // of 8 clocks, during which the multiplier goes on
+	refreshCycles = 5 // during which the multiplier goes on
+	refreshClocks = refreshCycles * clock.Slow
 
 	interlaceLatchLine = 1   // no reference gives it: see docs/internals/picture.md
 	shortLine          = 240 // NTSC, not interlaced, odd field: 1360 clocks
@@ -44,17 +45,15 @@ func (b *bus) vblankLine() int32 { return int32(b.ppu.VBlankLine()) }
 // dmaPhase is the time since the last edge of the DMA clock, which ticks every 8 master clocks.
 func (b *bus) dmaPhase(h int32) int32 { return (int32(b.io.beam.lineStart) + h) & (dmaCycle - 1) }
 
-// nextEventInLine is the time of the next event other than refresh and the end of the line.
-func (b *bus) nextEventInLine() int32 { return min(b.nextConsoleEvent(), b.chipsAt) }
-
+// nextConsoleEvent leaves out refresh and the end of the line.
 func (b *bus) nextConsoleEvent() int32 {
 	return min(b.io.beam.hdmaSetupAt, b.io.beam.hdmaAt, b.io.joypad.stepAt, b.compareAt)
 }
 
 func (b *bus) schedule() {
-	b.nextEvent = min(b.io.beam.lineClocks, b.io.beam.refreshAt, b.nextEventInLine())
-	if b.reference {
-		b.nextEvent = 0
+	if !b.reference {
+		b.nextEvent = min(b.io.beam.lineClocks, b.io.beam.refreshAt, b.nextConsoleEvent(), b.chipsAt)
+		b.horizon = b.findHorizon()
 	}
 }
 
@@ -71,12 +70,16 @@ func (b *bus) runEvents() {
 		for b.io.joypad.stepAt <= now {
 			b.stepAutoRead()
 		}
-		if b.cpu.Now >= beam.lineClocks {
-			b.nextLine()
-		} else if b.cpu.Now >= beam.refreshAt {
-			b.refresh()
-		} else {
+		if b.cpu.Now >= beam.refreshAt {
+			beam.refreshAt = never
+			b.stallForRefresh(1)
+			continue
+		}
+		if b.cpu.Now < beam.lineClocks {
 			break
+		}
+		if b.nextLine(); b.cpu.Now >= 2*quietLineClocks && !b.reference {
+			b.passQuietLines()
 		}
 	}
 	if b.cpu.Now >= beam.hdmaSetupAt {
@@ -93,19 +96,14 @@ func (b *bus) runEvents() {
 	b.schedule()
 }
 
-// refresh stops the processor while work RAM is refreshed.
-func (b *bus) refresh() {
-	b.io.beam.refreshAt = never
-	b.cpu.Now += refreshCycles * clock.Slow
-	b.cpu.NoteStall()
-	for i := 0; i < refreshCycles && b.io.math.busy(); i++ {
-		b.io.math.step()
-	}
+// stallForRefresh stops the processor while work RAM is refreshed, on so many lines.
+func (b *bus) stallForRefresh(lines int32) {
+	b.cpu.Stall(lines * refreshClocks)
+	b.mathClock -= uint32(lines) * refreshCycles
 }
 
-func (b *bus) nextLine() {
-	beam := &b.io.beam
-	clocks := beam.lineClocks
+// rebase moves the origin of time forward.
+func (b *bus) rebase(clocks int32) {
 	b.cpu.Rebase(clocks)
 	b.soundClock -= clocks
 	b.chipClock -= clocks
@@ -115,7 +113,13 @@ func (b *bus) nextLine() {
 	if b.io.joypad.stepAt != never {
 		b.io.joypad.stepAt -= clocks
 	}
-	beam.lineStart += uint64(clocks)
+	b.io.beam.lineStart += uint64(clocks)
+}
+
+func (b *bus) nextLine() {
+	beam := &b.io.beam
+	clocks := beam.lineClocks
+	b.rebase(clocks)
 	beam.previousLine, beam.previousClocks = beam.line, clocks
 
 	beam.line++

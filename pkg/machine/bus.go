@@ -18,12 +18,14 @@ type bus struct {
 	mute bool // Options.Mute
 
 	// Derived from state, by loaded.
-	nextEvent  int32 // the earliest of the beam's events and the two below
+	nextEvent  int32 // the earliest of the beam's events and the two below; 0 in reference mode
 	compareAt  int32
-	chipsAt    int32 // when the cartridge's chips must next be run
-	soundClock int32 // the time that the sound chips have reached
-	chipClock  int32 // and the cartridge's
-	mappedFast bool  // the MEMSEL that the page tables were built for
+	chipsAt    int32  // when the cartridge's chips must next be run
+	horizon    int32  // the first of them that the processor could notice
+	mathClock  uint32 // the count of its cycles that the multiplier has reached
+	soundClock int32  // the time that the sound chips have reached
+	chipClock  int32  // and the cartridge's
+	mappedFast bool   // the MEMSEL that the page tables were built for
 
 	pads  [MaxPlayers]uint16 // this frame's buttons
 	ports [portCount]device
@@ -73,7 +75,7 @@ func (b *bus) Read(address uint32) uint8 {
 	b.step(cost - dataHold)
 	value := b.load(address)
 	b.step(dataHold)
-	b.io.math.step()
+	b.cpu.Cycles++
 	if !insideCPU(address) {
 		b.cpu.MDR = value
 	}
@@ -83,9 +85,9 @@ func (b *bus) Read(address uint32) uint8 {
 
 // Write is a write cycle that the processor could not run by itself.
 func (b *bus) Write(address uint32, value uint8) {
-	b.io.math.step()
 	cost := int32(clock.Access(address, b.io.fastROM))
 	b.beginCycle(cost)
+	b.cpu.Cycles++
 	b.step(cost)
 	if b.observer == nil {
 		b.store(address, value)
@@ -96,10 +98,12 @@ func (b *bus) Write(address uint32, value uint8) {
 }
 
 // Idle is an internal cycle at the horizon.
-func (b *bus) Idle() {
-	b.beginCycle(clock.Fast)
-	b.step(clock.Fast)
-	b.io.math.step()
+func (b *bus) Idle() { b.passCycle(clock.Fast) }
+
+func (b *bus) passCycle(cost int32) {
+	b.beginCycle(cost)
+	b.step(cost)
+	b.cpu.Cycles++
 	b.endCycle()
 }
 
@@ -124,6 +128,7 @@ func (b *bus) catchUpSound() {
 // chip is up to date.
 func (b *bus) loaded() {
 	b.soundClock, b.chipClock, b.chipsAt = b.cpu.Now, b.cpu.Now, never
+	b.mathClock = b.cpu.Cycles
 	if b.mappedFast != b.io.fastROM {
 		b.mapMemory(upperBanks)
 	}

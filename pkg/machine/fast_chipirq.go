@@ -74,6 +74,7 @@ func (b *bus) checkGuess() {
 // heedIRQ brings the line up to date for a CPU that has cleared its mask, or begun to wait.
 func (b *bus) heedIRQ() {
 	if s := &b.slot.irq; s.masked || s.guessed {
+		b.runQuietEvents()
 		s.masked = false
 		b.cpu.InvalidateIdleLoop()
 		b.runChips()

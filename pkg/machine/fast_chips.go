@@ -1,7 +1,6 @@
 package machine
 
 import (
-	"github.com/snesbench/snesbench/pkg/clock"
 	"github.com/snesbench/snesbench/pkg/machine/internal/cart"
 	"github.com/snesbench/snesbench/pkg/machine/internal/w65816"
 )
@@ -35,7 +34,7 @@ func (b *bus) connectSpeedHooks() {
 	if len(s.sockets) == 1 {
 		s.aheadRunner, _ = s.sockets[0].Chip.(cart.AheadRunner)
 		if target, ok := s.sockets[0].Chip.(cart.PollTarget); ok {
-			s.polls = &pollSkipper{target: target, loops: w65816.NewPollLoops(clock.Fast)}
+			s.polls = &pollSkipper{target: target, loops: w65816.NewPollLoops()}
 		}
 	}
 }

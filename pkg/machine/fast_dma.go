@@ -3,7 +3,7 @@ package machine
 // moveBlock moves many bytes of a general DMA at once, and returns how many.
 //
 // It is exact because it takes only bytes from plain memory, whose cycles end
-// before the next event, to a port at which the moment of a write cannot
+// before the horizon, to a port at which the moment of a write cannot
 // matter. Nothing else runs in that time to see them arrive early.
 func (b *bus) moveBlock(c *dmaChannel) uint16 {
 	address := long(c.bank, c.address)
@@ -16,7 +16,7 @@ func (b *bus) moveBlock(c *dmaChannel) uint16 {
 	} else if chip := b.slot.claimant(address); chip != nil && chip.blockReader != nil {
 		source = chip.blockReader.ReadBlock(address)
 	}
-	size := min((b.nextEvent-1-b.cpu.Now)/dmaCycle, int32(c.count-1)+1, int32(len(source))) &^ 1
+	size := min((b.horizon-1-b.cpu.Now)/dmaCycle, int32(c.count-1)+1, int32(len(source))) &^ 1
 	if size <= 0 {
 		return 0
 	}

@@ -24,6 +24,9 @@ func (b *bus) nextTimerChange(next int32) int32 {
 	if s.nmitimen&enableIRQ != 0 && s.irqFlag && !s.timerLine {
 		return next
 	}
+	if vtime := int32(s.vtime); s.nmitimen&enableVIRQ != 0 && !s.matching && vtime != b.io.beam.line && vtime != b.io.beam.previousLine {
+		return never
+	}
 	first, due := int32(never), s.htimeClock()+irqDelay
 	for _, h := range [...]int32{next, fieldEdgeDelay, irqDelay, due - b.io.beam.previousClocks, due, due + dot} {
 		if h >= next && h < first && b.timerMatches(h) != s.matching {

@@ -57,7 +57,7 @@ func (b *bus) sinceLastPoll(address uint32) int32 {
 	last := &b.slot.polls.last
 	since := b.sincePowerOn() - last.at
 	if since >= uint64(last.untilRefresh) {
-		since -= refreshCycles * clock.Slow
+		since -= refreshClocks
 	}
 	if last.pc != b.cpu.PC || last.address != address || since > longestPoll {
 		return 0
@@ -119,6 +119,7 @@ func (b *bus) sincePowerOn() uint64 { return b.io.beam.lineStart + uint64(b.cpu.
 // take, with the chip at the same time as the CPU.
 func (b *bus) leftAlone() bool {
 	cpu := &b.cpu
+	b.catchUpMath()
 	return !cpu.HorizonDropped() && !cpu.Yield && !cpu.NMI && (!cpu.IRQ || cpu.NoIRQ) &&
 		!b.io.dma.busy() && !b.io.math.busy() && b.chipClock == cpu.Now
 }

@@ -92,6 +92,7 @@ func (b *bus) resumeDMA() {
 
 // catchUp brings the other clock domains up to date, so that their state can be saved.
 func (b *bus) catchUp() {
+	b.catchUpMath()
 	b.catchUpSound()
 	b.apu.EndFrame()
 	if b.slot.hasChips() {

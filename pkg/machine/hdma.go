@@ -27,8 +27,8 @@ func (b *bus) writeHDMAEN(value uint8) {
 	b.io.dma.hdmaEnabled = value
 	if b.io.beam.line < b.vblankLine() && b.cpu.Now < hdmaClock {
 		b.planHDMA()
-		b.schedule()
 	}
+	b.schedule()
 }
 
 func (b *bus) serviceHDMA() {
@@ -41,6 +41,7 @@ func (b *bus) serviceHDMA() {
 	b.dmaWait(dmaCycle)
 	if setup {
 		b.setUpHDMA()
+		b.schedule()
 	} else {
 		b.runHDMALine()
 	}
@@ -67,6 +68,10 @@ func (b *bus) runHDMALine() {
 		bank, address := c.bank, &c.tableAddress
 		if c.control&dmaIndirect != 0 {
 			bank, address = c.indirectBank, &c.count
+		}
+		if b.moveUnit(c, long(bank, *address)) {
+			*address += uint16(patternBytes[c.control&dmaPattern])
+			continue
 		}
 		for unit := range patternBytes[c.control&dmaPattern] {
 			b.transfer(c, long(bank, *address), unit)

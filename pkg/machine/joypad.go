@@ -43,7 +43,16 @@ func (b *bus) writeWRIO(value uint8) {
 
 func (b *bus) planAutoRead() {
 	j := &b.io.joypad
+	b.cpu.InvalidateIdleLoop()
 	j.step, j.stepAt = 0, autoReadEarliest+(-int32(b.io.beam.lineStart)-autoReadEarliest)&(autoReadGrid-1)
+}
+
+// readingChangesAt is when HVBJOY's bit for the automatic read can next change by itself.
+func (j *joypadState) readingChangesAt() int32 {
+	if j.reading && j.stepAt != never {
+		return j.stepAt + (autoReadSteps-int32(j.step))*autoReadStep
+	}
+	return j.stepAt
 }
 
 func (b *bus) autoReadEnabled() bool { return b.io.interrupts.nmitimen&enableAutoRead != 0 }
@@ -52,7 +61,6 @@ func (b *bus) autoReadEnabled() bool { return b.io.interrupts.nmitimen&enableAut
 // one clocks the pads, and the next shifts what they gave into JOY1-JOY4.
 func (b *bus) stepAutoRead() {
 	j := &b.io.joypad
-	b.cpu.InvalidateIdleLoop()
 	j.reading = j.step < autoReadSteps && (b.autoReadEnabled() || j.step == stepUnlatch)
 	if starting := j.reading && j.step == stepLatch; starting || j.latched() {
 		b.driveLatch(j.strobe, starting)

@@ -17,6 +17,7 @@ import (
 	"github.com/snesbench/snesbench/pkg/machine/internal/ppu"
 	"github.com/snesbench/snesbench/pkg/machine/internal/rtc"
 	"github.com/snesbench/snesbench/pkg/machine/internal/state"
+	"github.com/snesbench/snesbench/pkg/machine/internal/w65816"
 )
 
 // Revision rises whenever the results of emulation change. Checksums compare
@@ -106,8 +107,8 @@ func assemble(cartridge *Cartridge, options Options) (*Machine, error) {
 	}
 	b.ppu = ppu.New(b.region, b.reference)
 	b.apu = apu.New(clock.Domain{MasterHz: b.region.MasterHz(), Hz: m.soundHz}, b.reference)
-	b.cpu.Init(b, clock.Fast)
-	b.cpu.SkipIdleLines = b.skipIdleLines
+	b.cpu.Init(b.forProcessor(), w65816.Console)
+	b.cpu.PassIdleTime = b.passIdleTime
 	for _, chip := range b.newChips() {
 		b.slot.insert(chip)
 	}

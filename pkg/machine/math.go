@@ -12,30 +12,26 @@ type mathState struct {
 	isMultiplying bool   `state:"multiplying"`
 }
 
+const multiplySteps, divideSteps = 8, 16
+
 func (m *mathState) busy() bool { return m.stepsLeft != 0 }
 
 func (m *mathState) startMultiply(factor uint8) {
 	m.rdmpy = 0
 	if !m.busy() {
 		m.rddiv = uint16(factor)<<8 | uint16(m.wrmpya)
-		m.shifter, m.stepsLeft, m.isMultiplying = uint32(factor), 8, true
+		m.shifter, m.stepsLeft, m.isMultiplying = uint32(factor), multiplySteps, true
 	}
 }
 
 func (m *mathState) startDivide(divisor uint8) {
 	m.rdmpy = m.wrdiv
 	if !m.busy() {
-		m.shifter, m.stepsLeft, m.isMultiplying = uint32(divisor)<<16, 16, false
+		m.shifter, m.stepsLeft, m.isMultiplying = uint32(divisor)<<divideSteps, divideSteps, false
 	}
 }
 
 func (m *mathState) step() {
-	if m.busy() {
-		m.shift()
-	}
-}
-
-func (m *mathState) shift() {
 	m.stepsLeft--
 	if m.isMultiplying {
 		m.rdmpy += uint16(m.shifter) * (m.rddiv & 1)

@@ -60,7 +60,7 @@ func (m *Machine) Observe(report func(*Step)) {
 	b := &m.bus
 	if b.observer != nil {
 		b.slot.boardHooks = b.observer.boardHooks
-		b.cpu.Connect(b, nil)
+		b.cpu.Connect(b.forProcessor(), nil)
 		b.observer = nil
 	}
 	if report != nil {

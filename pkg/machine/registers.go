@@ -35,7 +35,7 @@ const (
 )
 
 // readRegister lets an idle loop poll the first few registers: the events that
-// change them call InvalidateIdleLoop.
+// change them call InvalidateIdleLoop, or come at a known time.
 func (b *bus) readRegister(address uint16) uint8 {
 	open := b.cpu.MDR
 	switch {
@@ -47,6 +47,9 @@ func (b *bus) readRegister(address uint16) uint8 {
 	case address == regHVBJOY:
 		return b.readHVBJOY() | open&0x3e
 	case address >= regJOY1L && address <= regJOY4H:
+		if step := b.io.joypad.stepAt; step != never {
+			b.cpu.ValueHoldsUntil(b.beforeRefresh(min(step, b.io.beam.lineClocks)))
+		}
 		return byteOf(b.io.joypad.results[(address-regJOY1L)/2], address&1 != 0)
 	}
 	b.cpu.InvalidateIdleLoop()
@@ -59,8 +62,10 @@ func (b *bus) readRegister(address uint16) uint8 {
 	case regRDIO:
 		return b.io.joypad.wrio
 	case regRDDIVL, regRDDIVH:
+		b.catchUpMath()
 		return byteOf(b.io.math.rddiv, address == regRDDIVH)
 	case regRDMPYL, regRDMPYH:
+		b.catchUpMath()
 		return byteOf(b.io.math.rdmpy, address == regRDMPYH)
 	}
 	if address >= regDMAFirst && address <= regDMALast {
@@ -81,7 +86,7 @@ func (b *bus) readHVBJOY() uint8 {
 	default:
 		steady = hblankStart
 	}
-	b.cpu.ValueHoldsUntil(steady)
+	b.cpu.ValueHoldsUntil(b.beforeRefresh(min(steady, b.io.joypad.readingChangesAt())))
 	if b.io.beam.line >= b.vblankLine() {
 		flags |= inVBlank
 	}
@@ -102,10 +107,12 @@ func (b *bus) writeRegister(address uint16, value uint8) {
 	case regWRMPYA:
 		b.io.math.wrmpya = value
 	case regWRMPYB:
+		b.catchUpMath()
 		b.io.math.startMultiply(value)
 	case regWRDIVL, regWRDIVH:
 		setByte(&b.io.math.wrdiv, address == regWRDIVH, value)
 	case regWRDIVB:
+		b.catchUpMath()
 		b.io.math.startDivide(value)
 	case regHTIMEL, regHTIMEH:
 		b.writeTimer(&b.io.interrupts.htime, address == regHTIMEH, value)

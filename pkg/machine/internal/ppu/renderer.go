@@ -64,16 +64,24 @@ func (r *renderer) advance(h int) {
 	if h <= r.clock {
 		return
 	}
-	if line := int(r.s.line); r.x < width && line >= 1 && line <= tallHeight {
-		r.advancePixels(h)
-	}
+	r.drawPixels(h)
 	if h > spriteFetch {
 		r.fetchSprites(h)
 	}
 	r.clock = h
 }
 
+// drawPixels is advance without the sprites of the next line.
+func (r *renderer) drawPixels(h int) {
+	if r.x < width {
+		r.advancePixels(h)
+	}
+}
+
 func (r *renderer) advancePixels(h int) {
+	if line := r.s.line; line < 1 || line > tallHeight || h <= 0 {
+		return
+	}
 	x := eventsBefore(h, firstPixel, dotClocks, width)
 	r.needed = r.s.neededLayers()
 	if r.x == 0 { // the first pixel fixes the fine scroll for the line

@@ -18,6 +18,7 @@ const (
 
 	// Pixels are composed one a dot.
 	firstPixel = 58
+	lastPixel  = firstPixel + (width-1)*dotClocks
 
 	// The sprites of the next line are found by a scan of OAM, one entry a
 	// slot; then their tiles are fetched, one a slot.

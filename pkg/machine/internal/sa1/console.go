@@ -96,6 +96,7 @@ func (s *SA1) request(flag uint8) {
 func (s *SA1) ObserveBus(address uint32) {
 	if in, _ := s.decodeConsole(address); in != s.contended {
 		s.contended = in
+		s.CPU.SetJumpWait(s.cost(inROM))
 		s.ownPages.Recall(&s.CPU)
 		s.CPU.InvalidateIdleLoop()
 	}

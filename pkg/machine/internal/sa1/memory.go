@@ -182,11 +182,7 @@ func (s *SA1) cost(in area) int32 {
 
 // waitAfterJump is the wait after a jump into ROM, which keeps up with the processor
 // only by reading a word ahead (SNES Speed Test).
-func (s *SA1) waitAfterJump() {
-	if cpu := &s.CPU; cpu.PB >= 0xC0 || cpu.PB&0x40 == 0 && cpu.PC >= 0x8000 {
-		s.elapse(s.cost(inROM))
-	}
-}
+func (s *SA1) waitAfterJump() { s.elapse(s.cost(inROM)) }
 
 // access begins a cycle of the chip's processor, and maps its page for the next ones if it can.
 func (s *SA1) access(address uint32) (area, int) {

@@ -61,8 +61,8 @@ type SA1 struct {
 // of at least a page, but bwram may be empty. In reference mode no cycle is skipped.
 func New(rom, bwram []byte, region clock.Region, reference bool) *SA1 {
 	s := &SA1{rom: rom, bwram: bwram, lines: int32(region.Lines()), reference: reference}
-	s.CPU.Init((*cpuBus)(s), cycle)
-	s.CPU.BusInvalidatesIdleLoop, s.CPU.Jumped = true, s.waitAfterJump
+	s.CPU.Init((*cpuBus)(s), w65816.SA1)
+	s.CPU.BusInvalidatesIdleLoop, s.CPU.JumpedToROM = true, s.waitAfterJump
 	s.Reset(true)
 	return s
 }
@@ -96,6 +96,7 @@ func (s *SA1) Loaded() {
 	s.ownPages.Recall(&s.CPU)
 	s.invalidateIdle()
 	s.CPU.Loaded()
+	s.CPU.SetJumpWait(s.cost(inROM))
 	s.planTimer()
 	s.romPages.Recall()
 	s.ramPages.Recall()

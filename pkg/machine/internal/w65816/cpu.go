@@ -79,38 +79,56 @@ type CPU struct {
 	Yield bool
 	// BusInvalidatesIdleLoop leaves it to the Bus to say whether a write to an unmapped page changed something.
 	BusInvalidatesIdleLoop bool
-	// Jumped, if set, is called after a jump, a call, a return or a branch to an odd address. It may add to Now.
-	Jumped func()
+	// Cycles counts the cycles that have not gone to the Bus, on the console. The owner may add its own.
+	Cycles uint32
+	// JumpedToROM, if set, is called when a jump, a call, a return or a branch to an odd address
+	// reaches the SA-1's ROM. It adds to Now what was given to SetJumpWait.
+	JumpedToROM func()
 	// Unmasked, if set, is called when HeedsIRQ may have become true, so that the owner can bring IRQ up to date.
 	Unmasked func()
-	// SkipIdleLines, if set, is called while the processor only passes time, in turns of
-	// period clocks. It may add whole turns to Now and move the horizon on, past
-	// events that the processor cannot notice. The turns up to that horizon are then skipped.
-	SkipIdleLines func(period int32)
+	// PassIdleTime, if set, is called while the processor only passes time, in turns of period
+	// clocks. It may run whole turns for it, past events that it cannot notice, and move the horizon on.
+	PassIdleTime func(period int32)
 
 	horizon      int32 // nextEvent, or droppedHorizon while the Bus must see every cycle
 	fetchHorizon int32 // the same for opcode fetches, but no later than sliceEnd
 	sliceEnd     int32
 	nextEvent    int32
 	idleCost     int32
+	owner        Owner
 	m, x         width
 	target       uint32 // the operand of a read-modify-write instruction
 	loop         idleLoop
 	bus          Bus
 	begins       func()
 
-	reads, writes [pageCount]page
-
 	Breaks Breaks
+
+	fastPathState
+	recorder      turnRecorder
+	reads, writes pageTable
 }
 
-// Init connects the processor to its bus, with nothing mapped. An internal
-// cycle lasts idleCost clocks.
-func (c *CPU) Init(bus Bus, idleCost int32) {
-	c.bus, c.idleCost, c.sliceEnd = bus, idleCost, forever
-	for i := range c.reads {
-		c.reads[i].cost, c.writes[i].cost = unmapped, unmapped
+// Owner is the chip that a processor is part of.
+type Owner uint8
+
+// The owners, and the master clocks that an internal cycle lasts in each.
+const (
+	Console Owner = iota
+	SA1
+
+	consoleIdleClocks = 6
+	sa1IdleClocks     = 2
+)
+
+// Init connects the processor to its bus, with nothing mapped.
+func (c *CPU) Init(bus Bus, owner Owner) {
+	c.bus, c.owner, c.sliceEnd = bus, owner, forever
+	c.idleCost = [...]int32{Console: consoleIdleClocks, SA1: sa1IdleClocks}[owner]
+	for page := range c.reads.cost {
+		c.reads.cost[page], c.writes.cost[page] = unmappedTicks, unmappedTicks
 	}
+	c.forgetDirectPage()
 }
 
 // Power puts the processor in its power-on state, about to reset.

@@ -65,7 +65,7 @@ func (c *CPU) busRead(address uint32) uint8 {
 //go:noinline
 func (c *CPU) busWrite(address uint32, value uint8) {
 	c.Sample()
-	if p := c.writes[pageOf(address)].data; p == nil && !c.BusInvalidatesIdleLoop || p != nil && p[address&pageMask] != value {
+	if p := c.Writable(address); p == nil && !c.BusInvalidatesIdleLoop || p != nil && p[address&pageMask] != value {
 		c.InvalidateIdleLoop()
 	}
 	c.bus.Write(address&addressMask, value)

@@ -6,6 +6,7 @@ package w65816
 func (c *CPU) idle() {
 	if end := c.Now + c.idleCost; end < c.horizon {
 		c.Now = end
+		c.Cycles++
 		return
 	}
 	c.busIdle()
@@ -16,27 +17,30 @@ func (c *CPU) idle() {
 func (c *CPU) finalIdle() {
 	if end := c.Now + c.idleCost; end < c.horizon {
 		c.Now = end
+		c.Cycles++
 		return
 	}
 	c.busFinalIdle()
 }
 
 func (c *CPU) read(address uint32) uint8 {
-	p := &c.reads[pageOf(address)]
-	if end := c.Now + p.cost; end < c.horizon {
-		value := p.data[address&pageMask]
+	data, cost := c.ReadPage(address)
+	if end := c.Now + cost; end < c.horizon {
+		value := data[address&pageMask]
 		c.Now, c.MDR = end, value
+		c.Cycles++
 		return value
 	}
 	return c.busRead(address)
 }
 
 func (c *CPU) write(address uint32, value uint8) {
-	p := &c.writes[pageOf(address)]
-	if end := c.Now + p.cost; end < c.horizon {
-		cell := &p.data[address&pageMask]
-		c.loop.changed |= *cell ^ value
+	data, cost := c.WritePage(address)
+	if end := c.Now + cost; end < c.horizon {
+		cell := &data[address&pageMask]
+		c.loop.changed |= uint32(*cell ^ value)
 		*cell, c.Now, c.MDR = value, end, value
+		c.Cycles++
 		return
 	}
 	c.busWrite(address, value)
@@ -44,22 +48,24 @@ func (c *CPU) write(address uint32, value uint8) {
 
 // readWord is two read cycles, in one step when both fall in a page and before the horizon.
 func (c *CPU) readWord(address uint32) uint16 {
-	p, i := &c.reads[pageOf(address)], address&pageMask
-	if end := c.Now + 2*p.cost; end < c.horizon && i < pageMask {
-		low, high := p.data[i], p.data[i+1]
+	data, cost := c.ReadPage(address)
+	if i, end := address&pageMask, c.Now+2*cost; end < c.horizon && i < pageMask {
+		low, high := data[i], data[i+1]
 		c.Now, c.MDR = end, high
+		c.Cycles += 2
 		return word(low, high)
 	}
 	return c.readPair(address, following(address))
 }
 
 func (c *CPU) writeWord(address uint32, value uint16) {
-	p, i := &c.writes[pageOf(address)], address&pageMask
-	if end := c.Now + 2*p.cost; end < c.horizon && i < pageMask {
+	data, cost := c.WritePage(address)
+	if i, end := address&pageMask, c.Now+2*cost; end < c.horizon && i < pageMask {
 		low, high := uint8(value), uint8(value>>8)
-		c.loop.changed |= (p.data[i] ^ low) | (p.data[i+1] ^ high)
-		p.data[i], p.data[i+1] = low, high
+		c.loop.changed |= uint32(word(data[i], data[i+1]) ^ value)
+		data[i], data[i+1] = low, high
 		c.Now, c.MDR = end, high
+		c.Cycles += 2
 		return
 	}
 	c.writePair(address, value)
@@ -68,10 +74,11 @@ func (c *CPU) writeWord(address uint32, value uint16) {
 func (c *CPU) fetchWord() uint16 {
 	address := c.programCounter()
 	c.PC += 2
-	p, i := &c.reads[pageOf(address)], address&pageMask
-	if end := c.Now + 2*p.cost; end < c.horizon && i < pageMask {
-		low, high := p.data[i], p.data[i+1]
+	data, cost := c.ReadPage(address)
+	if i, end := address&pageMask, c.Now+2*cost; end < c.horizon && i < pageMask {
+		low, high := data[i], data[i+1]
 		c.Now, c.MDR = end, high
+		c.Cycles += 2
 		return word(low, high)
 	}
 	return c.readPair(address, long(c.PB, c.PC-1))

@@ -14,6 +14,8 @@ const (
 	pageBits  = 11
 	pageMask  = PageSize - 1
 	pageCount = 1 << (24 - pageBits)
+	// spillPages is how far an index can carry an address past the last bank. They are never mapped.
+	spillPages = 1 << (16 - pageBits)
 
 	// unmapped is the cost of a page that only the Bus can serve.
 	unmapped = 1 << 28
@@ -21,43 +23,56 @@ const (
 	droppedHorizon = -1 << 30
 )
 
-type page struct {
-	data *[PageSize]byte
-	cost int32
+// ticks is a time in clocks above a count of cycles, so that one addition advances both.
+type ticks int64
+
+const (
+	clockShift    = 20 // a frame has fewer cycles than that many bits can count
+	cycleMask     = 1<<clockShift - 1
+	unmappedTicks = unmapped << clockShift
+)
+
+func cycleOf(clocks int32) ticks { return ticks(clocks)<<clockShift | 1 }
+
+func (t ticks) clocks() int32 { return int32(t >> clockShift) }
+
+// pageTable is the plain memory behind each page for one direction, or nil, and what an access costs.
+type pageTable struct {
+	data [pageCount + spillPages]*[PageSize]byte
+	cost [pageCount + spillPages]ticks
+}
+
+func (t *pageTable) set(page uint32, data *[PageSize]byte, cost int32) {
+	if t.data[page], t.cost[page] = data, cycleOf(cost); data == nil {
+		t.cost[page] = unmappedTicks
+	}
 }
 
 // Map serves the page that holds address from plain memory at cost clocks an
 // access. A nil read or write leaves that direction to the Bus.
 func (c *CPU) Map(address uint32, read, write *[PageSize]byte, cost int32) {
-	c.reads[pageOf(address)], c.writes[pageOf(address)] = newPage(read, cost), newPage(write, cost)
+	c.reads.set(pageOf(address), read, cost)
+	c.writes.set(pageOf(address), write, cost)
+	c.forgetDirectPage()
 	c.InvalidateIdleLoop()
 }
 
-func newPage(data *[PageSize]byte, cost int32) page {
-	if data == nil {
-		cost = unmapped
-	}
-	return page{data, cost}
-}
-
 // Readable is the plain memory behind a read of address, or nil.
-func (c *CPU) Readable(address uint32) *[PageSize]byte { return c.reads[pageOf(address)].data }
+func (c *CPU) Readable(address uint32) *[PageSize]byte { return c.reads.data[pageOf(address)] }
 
 // Writable is the plain memory behind a write to address, or nil.
-func (c *CPU) Writable(address uint32) *[PageSize]byte { return c.writes[pageOf(address)].data }
+func (c *CPU) Writable(address uint32) *[PageSize]byte { return c.writes.data[pageOf(address)] }
 
 func pageOf(address uint32) uint32 { return address >> pageBits % pageCount }
 
 // ReadPage is the plain memory behind a read of address, or nil, and the length of the access.
 func (c *CPU) ReadPage(address uint32) (*[PageSize]byte, int32) {
-	p := &c.reads[pageOf(address)]
-	return p.data, p.cost
+	return c.reads.data[pageOf(address)], c.reads.cost[pageOf(address)].clocks()
 }
 
 // WritePage is ReadPage for a write.
 func (c *CPU) WritePage(address uint32) (*[PageSize]byte, int32) {
-	p := &c.writes[pageOf(address)]
-	return p.data, p.cost
+	return c.writes.data[pageOf(address)], c.writes.cost[pageOf(address)].clocks()
 }
 
 // SetHorizon promises that nothing outside the processor happens before the

@@ -11,15 +11,18 @@ import "math"
 // and running them would change nothing but Now. The Bus says when that premise
 // fails: InvalidateIdleLoop, NoteStall and ValueHoldsUntil.
 type idleLoop struct {
-	changed  uint8 // not zero if memory, or anything else readable, has changed
-	recorded bool  // registers holds the last turn's
-	stalled  bool  // this turn is longer than its own cycles
+	changed  uint32 // not zero if memory, or anything else readable, has changed
+	recorded bool   // registers holds the last turn's
+	traced   bool   // CPU.recorder holds this loop's turn
+	stalled  bool   // this turn is longer than its own cycles
 
 	quickKey  uint64 // the registers most likely to differ, to turn busy loops away cheaply
 	registers Registers
 	start     int32
 	period    int32 // 0 until one unstalled turn has been timed
 	expires   int32
+	// The count of Cycles at the start of the turn, and in a whole one.
+	startCycles, turnCycles uint32
 }
 
 const forever = math.MaxInt32
@@ -31,8 +34,16 @@ func (c *CPU) InvalidateIdleLoop() { c.loop.changed = 1 }
 // NoteStall says that time passed which was no cycle of the processor's.
 func (c *CPU) NoteStall() { c.loop.stalled = true }
 
+// Stall stops the processor for a time that is the same whichever cycle it follows.
+func (c *CPU) Stall(clocks int32) {
+	c.Now += clocks
+	if c.loop.start += clocks; c.loop.expires != forever {
+		c.loop.expires += clocks
+	}
+}
+
 // ValueHoldsUntil says that the register just read gives the same value, with no
-// side effect, at any time before the given one.
+// side effect, at any time before the given one, not counting any Stall to come.
 func (c *CPU) ValueHoldsUntil(time int32) { c.loop.expires = min(c.loop.expires, time) }
 
 func (l *idleLoop) rebase(clocks int32) {
@@ -58,24 +69,26 @@ func (c *CPU) jumpedBack() {
 func (c *CPU) skipIdleTurns() {
 	l := &c.loop
 	if !l.recorded || l.changed != 0 || c.Now >= l.expires || l.registers != c.Registers {
-		*l = idleLoop{recorded: true, quickKey: l.quickKey, registers: c.Registers, start: c.Now, expires: forever}
+		*l = idleLoop{recorded: true, quickKey: l.quickKey, registers: c.Registers, start: c.Now, startCycles: c.Cycles, expires: forever}
 		return
 	}
 	if l.period == 0 && !l.stalled {
-		l.period = c.Now - l.start
+		l.period, l.turnCycles = c.Now-l.start, c.Cycles-l.startCycles
 	}
 	if l.period > 0 && c.fetchHorizon > c.Now {
-		c.skip(l.period, l.expires)
+		c.skip(l.period, l.turnCycles, l.expires)
 	}
-	l.start, l.stalled = c.Now, false
+	l.start, l.startCycles, l.stalled = c.Now, c.Cycles, false
 }
 
 // skip passes over the whole turns that end before both the next event and limit.
-func (c *CPU) skip(period, limit int32) {
-	if c.SkipIdleLines != nil && limit == forever {
-		c.SkipIdleLines(period)
+func (c *CPU) skip(period int32, cycles uint32, limit int32) {
+	if c.PassIdleTime != nil && limit == forever {
+		c.PassIdleTime(period)
 	}
-	c.Now += (min(c.nextEvent, limit) - 1 - c.Now) / period * period
+	turns := max(min(c.nextEvent, limit)-1-c.Now, 0) / period
+	c.Now += turns * period
+	c.Cycles += uint32(turns) * cycles
 }
 
 // Idle reports whether the processor is sure to change nothing outside itself

@@ -70,10 +70,10 @@ type PollLoop struct {
 	outcomes [1 << outcomeBits]uint32
 }
 
-// NewPollLoops is for a processor whose internal cycles last idleCost clocks.
-func NewPollLoops(idleCost int32) *PollLoops {
+// NewPollLoops is for the console's processor.
+func NewPollLoops() *PollLoops {
 	p := new(PollLoops)
-	p.trial.cpu.Init(&p.trial, idleCost)
+	p.trial.cpu.Init(&p.trial, Console)
 	for i := range p.loops {
 		p.loops[i].trial, p.loops[i].credit = &p.trial, startCredit
 	}

@@ -15,7 +15,7 @@ func enterLoop(loops *PollLoops, registers Registers, period int32, branch byte,
 	var memory [PageSize]byte
 	copy(memory[:], append(body, branch, byte(-len(body)-2)))
 	c := new(CPU)
-	c.Init(nil, 6)
+	c.Init(nil, Console)
 	c.Map(loopStart, &memory, nil, fetchCost)
 	c.Registers, c.PC = registers, loopStart
 	c.jumpedBack()
@@ -27,7 +27,7 @@ const lda, bne, bpl = 0xad, 0xd0, 0x10
 
 func TestAPollLoopFollowsTheValuesRead(t *testing.T) {
 	const bitImmediate = 0x89
-	c, loop := enterLoop(NewPollLoops(6), Registers{A: 0x1200, ShortM: true}, loadAndBranch+2*fetchCost, bne, lda, 0x00, 0x30, bitImmediate, 0x20)
+	c, loop := enterLoop(NewPollLoops(), Registers{A: 0x1200, ShortM: true}, loadAndBranch+2*fetchCost, bne, lda, 0x00, 0x30, bitImmediate, 0x20)
 	if loop == nil || loop.Wide() {
 		t.Fatalf("got %v", loop)
 	}
@@ -45,7 +45,7 @@ func TestAPollLoopFollowsTheValuesRead(t *testing.T) {
 }
 
 func TestAPollLoopIsForgottenWhenItsCodeChanges(t *testing.T) {
-	loops := NewPollLoops(6)
+	loops := NewPollLoops()
 	for _, branch := range []byte{bne, bpl} {
 		_, loop := enterLoop(loops, Registers{}, loadAndBranch+readCost, branch, lda, 0x00, 0x30)
 		if !loop.Wide() || !loop.Repeats(1) || loop.Repeats(0x8000) != (branch == bne) {
@@ -70,7 +70,7 @@ func TestLoopsWithEffectsAreNotSkipped(t *testing.T) {
 		"CLI, then SEI":     {2 * implied, []byte{lda, 0x00, 0x30, 0x58, 0x78}, false},
 		"an index it moves": {implied, []byte{0xbd, 0x00, 0x30, 0xaa}, false},
 	} {
-		_, loop := enterLoop(NewPollLoops(6), Registers{ShortM: true, ShortX: true, NoIRQ: true}, loadAndBranch+c.extra, bne, c.body...)
+		_, loop := enterLoop(NewPollLoops(), Registers{ShortM: true, ShortX: true, NoIRQ: true}, loadAndBranch+c.extra, bne, c.body...)
 		if got := loop != nil && loop.Repeats(1); got != c.skips {
 			t.Errorf("a loop with %s: skipped is %v", name, got)
 		}
@@ -79,7 +79,7 @@ func TestLoopsWithEffectsAreNotSkipped(t *testing.T) {
 
 func TestALoopThatSavesNothingIsPaused(t *testing.T) {
 	for turns, wantPause := range map[int32]bool{0: true, 10: false} {
-		loops := NewPollLoops(6)
+		loops := NewPollLoops()
 		c, _ := enterLoop(loops, Registers{ShortM: true}, loadAndBranch, bne, lda, 0x00, 0x30)
 		for range 2 * startCredit {
 			if loop := loops.Enter(c, polledAddress, readCost, loadAndBranch); loop != nil {

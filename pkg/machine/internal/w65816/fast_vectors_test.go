@@ -9,9 +9,9 @@ import (
 )
 
 // Reads, writes and internal cycles last different times, so the total tells how many there were of each.
-const vectorRead, vectorWrite, vectorIdle = 1, 1 << 7, 1 << 14
+const vectorRead, vectorWrite = 1 << 7, 1 << 12
 
-// fastVectors runs vectors on the fast path alone. Its processor has no Bus.
+// fastVectors runs vectors on one owner's fast path alone.
 type fastVectors struct {
 	cpu    CPU
 	memory [addressMask + 1]byte
@@ -19,15 +19,21 @@ type fastVectors struct {
 	taken map[uint32]int
 }
 
-func newFastVectors() *fastVectors {
+func newFastVectors(owner Owner) *fastVectors {
 	f := &fastVectors{taken: map[uint32]int{}}
-	f.cpu.Init(nil, vectorIdle)
-	for i := range pageCount {
+	f.cpu.Init(f, owner)
+	for i := range uint32(pageCount) {
 		memory := (*[PageSize]byte)(f.memory[i*PageSize:])
-		f.cpu.reads[i], f.cpu.writes[i] = page{memory, vectorRead}, page{memory, vectorWrite}
+		f.cpu.reads.set(i, memory, vectorRead)
+		f.cpu.writes.set(i, memory, vectorWrite)
 	}
 	return f
 }
+
+// An operand that crosses a page is the interpreter's. It finds it in the tables, short of the Bus.
+func (f *fastVectors) Read(uint32) uint8   { panic("a read reached the bus") }
+func (f *fastVectors) Write(uint32, uint8) { panic("a write reached the bus") }
+func (f *fastVectors) Idle()               { panic("an internal cycle reached the bus") }
 
 // check is nil for a vector that the fast path leaves to the interpreter.
 func (f *fastVectors) check(v *vector) error {
@@ -41,7 +47,7 @@ func (f *fastVectors) check(v *vector) error {
 	var end int32
 	var lastOnBus *uint32
 	for _, each := range cycles {
-		end += map[string]int32{"read": vectorRead, "write": vectorWrite, "idle": vectorIdle}[each.kind]
+		end += map[string]int32{"read": vectorRead, "write": vectorWrite, "idle": f.cpu.idleCost}[each.kind]
 		if each.kind != "idle" {
 			lastOnBus = each.value
 		}
@@ -51,9 +57,13 @@ func (f *fastVectors) check(v *vector) error {
 	}
 	c := &f.cpu
 	c.set(v.Initial)
-	start, key := c.Registers, c.widthKey()|uint32(f.memory[c.programCounter()])
-	// No second instruction may start, and a first that takes too long must not pass as declined.
-	c.SetSlice(end+vectorRead, end+unmapped/2)
+	start, key := c.Registers, uint32(c.m.key<<1|c.x.key)|uint32(f.memory[c.programCounter()])
+	// No second instruction may start. On the SA-1, a first that takes too long cannot pass as declined.
+	if c.Cycles = 0; c.owner == SA1 {
+		c.SetSlice(end+int32(bitOf(v.movesBlock())), end+unmapped/2)
+	} else {
+		c.SetHorizon(end + 1)
+	}
 	c.fastPath()
 	switch {
 	case c.Now == 0 && c.Registers == start:
@@ -62,7 +72,9 @@ func (f *fastVectors) check(v *vector) error {
 		return nil // it declined a later byte
 	case c.Now != end:
 		return fmt.Errorf("the fast path took %#x clocks, want %#x", c.Now, end)
-	case lastOnBus != nil && uint32(c.MDR) != *lastOnBus:
+	case c.owner == Console && int(c.Cycles) != len(cycles):
+		return fmt.Errorf("the fast path counted %d cycles, want %d", c.Cycles, len(cycles))
+	case c.owner == SA1 && lastOnBus != nil && uint32(c.MDR) != *lastOnBus:
 		return fmt.Errorf("the fast path left %02x on the bus, want %02x", c.MDR, *lastOnBus)
 	}
 	f.taken[key]++
@@ -74,7 +86,7 @@ func (f *fastVectors) check(v *vector) error {
 
 // requireCoverage fails unless every case of the generated switch has run a vector.
 func (f *fastVectors) requireCoverage(t *testing.T) {
-	source, err := os.ReadFile("fast_path_generated.go")
+	source, err := os.ReadFile([...]string{Console: "fast_console_generated.go", SA1: "fast_sa1_generated.go"}[f.cpu.owner])
 	if err != nil {
 		t.Fatal(err)
 	}

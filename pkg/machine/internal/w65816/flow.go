@@ -26,8 +26,8 @@ func (c *CPU) brl() {
 }
 
 func (c *CPU) branchTo(target uint16) {
-	if c.PC = target; c.Jumped != nil && target&1 != 0 {
-		c.Jumped()
+	if c.PC = target; target&1 != 0 {
+		c.waitForROM()
 	}
 }
 
@@ -41,10 +41,17 @@ func (c *CPU) jump(target uint16) {
 
 // land is the end of a jump, call or return.
 func (c *CPU) land(target uint16) {
-	if c.PC = target; c.Jumped != nil {
-		c.Jumped()
+	c.PC = target
+	c.waitForROM()
+}
+
+func (c *CPU) waitForROM() {
+	if c.JumpedToROM != nil && inSA1ROM(c.programCounter()) {
+		c.JumpedToROM()
 	}
 }
+
+func inSA1ROM(address uint32) bool { return address >= 0xc00000 || address&0x408000 == 0x8000 }
 
 func (c *CPU) jumpLong(target uint32) {
 	c.PB = uint8(target >> 16)

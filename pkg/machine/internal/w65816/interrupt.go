@@ -81,7 +81,7 @@ func (c *CPU) suspend(until activity) {
 func (c *CPU) sleep() {
 	awake := c.activity == waiting && (c.NMI || c.IRQ) && !c.SkipSample
 	if !awake && !c.SkipSample && !c.Yield && c.nextEvent > c.Now {
-		c.skip(c.idleCost, forever)
+		c.skip(c.idleCost, 1, forever)
 	}
 	c.busIdle()
 	if awake {

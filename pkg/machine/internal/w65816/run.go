@@ -11,10 +11,11 @@ func (c *CPU) Run() {
 		}
 		var op uint16
 		address := c.programCounter()
-		p := &c.reads[pageOf(address)]
-		if end := c.Now + p.cost; end < c.fetchHorizon {
-			value := p.data[address&pageMask]
+		data, cost := c.ReadPage(address)
+		if end := c.Now + cost; end < c.fetchHorizon {
+			value := data[address&pageMask]
 			c.PC++
+			c.Cycles++
 			c.Now, c.MDR, op = end, value, uint16(value)
 		} else {
 			op = c.begin()

@@ -143,8 +143,8 @@ const pointerWraps = "on a console the second byte of a (dp,X) pointer stays in 
 func TestVectors(t *testing.T) {
 	lines := fixtures.Vectors(t, "65816")
 	bus := &flatBus{cpu: new(CPU), ram: map[uint32]uint8{}}
-	bus.cpu.Init(bus, 1)
-	fast := newFastVectors()
+	bus.cpu.Init(bus, Console)
+	console, sa1 := newFastVectors(Console), newFastVectors(SA1)
 	count, failed := 0, map[string]bool{}
 	for ; ; count++ {
 		var v vector
@@ -154,7 +154,7 @@ func TestVectors(t *testing.T) {
 			t.Fatal(err)
 		}
 		group := strings.Join(strings.Fields(v.Name)[:2], " ")
-		err := errors.Join(bus.check(&v), fast.check(&v))
+		err := errors.Join(bus.check(&v), console.check(&v), sa1.check(&v))
 		switch reason := consoleDiffers[v.Name]; {
 		case reason != "" && err == nil:
 			t.Errorf("%s passes, but %s", v.Name, reason)
@@ -166,5 +166,6 @@ func TestVectors(t *testing.T) {
 	if count < 512*100 {
 		t.Errorf("only %d vectors ran", count)
 	}
-	fast.requireCoverage(t)
+	console.requireCoverage(t)
+	sa1.requireCoverage(t)
 }

@@ -9,7 +9,10 @@ import (
 // the operands, adds up the time and may give up. The second, after commit,
 // changes the processor and cannot fail.
 type emitter struct {
+	processor
 	m, x int // the sizes in bytes of the accumulator and the index registers
+	// reachesBus lets the interpreter finish the instruction if its operand, at address, is not plain memory.
+	reachesBus bool
 
 	text      strings.Builder
 	length    int // of the instruction so far
@@ -27,46 +30,62 @@ func (e *emitter) Write(line []byte) (int, error) { return fmt.Fprintf(&e.text, 
 // operand takes the instruction's next size bytes, as a uint32.
 func (e *emitter) operand(size int) string {
 	e.length += size
-	return fmt.Sprintf("(bytes>>%d&%s)", 8*(e.length-size), mask(size))
+	return join("in", e.length-size, size)
 }
 
-// join is the little-endian number made of size bytes.
-func join(typeName string, size int, byteAt func(int) string) string {
-	terms := []string{fmt.Sprintf("%s(%s)", typeName, byteAt(0))}
-	for i := 1; i < size; i++ {
-		terms = append(terms, fmt.Sprintf("%s(%s)<<%d", typeName, byteAt(i), 8*i))
+// join is the uint32 made of size bytes of an array, in a form that compiles to the fewest loads.
+func join(array string, from, size int) string {
+	low := fmt.Sprintf("uint32(%s[%d])", array, from)
+	if size > 1 {
+		low = fmt.Sprintf("uint32(uint16(%s[%d])|uint16(%[1]s[%[3]d])<<8)", array, from, from+1)
 	}
-	if size == 1 {
-		return terms[0]
+	if size > 2 {
+		return fmt.Sprintf("(%s|uint32(%s[%d])<<16)", low, array, from+2)
 	}
-	return "(" + strings.Join(terms, "|") + ")"
+	return low
 }
 
 // idleIf spends an internal cycle on a condition.
 func (e *emitter) idleIf(condition string) {
-	name := fmt.Sprintf("penalty%d", len(e.costs))
-	fmt.Fprintf(e, "var %s int32\nif %s {\n%[1]s = c.idleCost\n}", name, condition)
-	e.costs = append(e.costs, name)
+	fmt.Fprintf(e, "var penalty ticks\nif %s {\npenalty = %sIdle\n}", condition, e.name)
+	e.costs = append(e.costs, "penalty")
 }
 
-// place is some bytes in one page of plain memory.
+// place is some bytes in one page of plain memory. The pointer to them is valid once its cost is known to be small.
 type place struct {
-	name string
-	size int
-}
-
-func (p place) byteAt(i int) string {
-	return strings.Replace(fmt.Sprintf("%s.data[%[1]sAt+%d]", p.name, i), "+0]", "]", 1)
+	name, page, offset string
+	size               int
 }
 
 // locate plans size accesses from address, in the table "reads" or "writes".
 func (e *emitter) locate(name, table, address string, size int) place {
-	fmt.Fprintf(e, "%s, %[1]sAt := &c.%s[pageOf(%s)], uint((%[3]s)&pageMask)", name, table, address)
-	e.costs = append(e.costs, times(size, name+".cost"))
+	fmt.Fprintf(e, "%sPage, %[1]sAt := (%s)>>pageBits, (%[2]s)&pageMask", name, address)
+	e.costs = append(e.costs, times(size, fmt.Sprintf("c.%s.cost[%sPage]", table, name)))
 	if size > 1 {
 		e.guards = append(e.guards, fmt.Sprintf("%sAt > PageSize-%d", name, size))
 	}
-	return place{name, size}
+	return place{name, fmt.Sprintf("unsafe.Pointer(c.%s.data[%sPage])", table, name), name + "At", size}
+}
+
+// locateDirect is locate in the direct page, with the cycle that an unaligned D costs.
+func (e *emitter) locateDirect(name, table, offset string, size int) place {
+	e.costs = append(e.costs, fmt.Sprintf("c.directCache.%s[%d]", table, size))
+	return place{name, "c.directCache.data", offset, size}
+}
+
+// watched gives up short of a store that may reach the bytes which the SA-1's owner watches.
+func (e *emitter) watched(p place) place {
+	if e.sliced {
+		guards := e.guards
+		e.guards = []string{fmt.Sprintf("uintptr(%s)+uintptr(%s)-c.watched < watchedSpan", p.page, p.offset)}
+		e.giveUpIfGuarded("goto leave")
+		e.guards = guards
+	}
+	return p
+}
+
+func (e *emitter) declare(p place) {
+	fmt.Fprintf(e, "%s := (*[%d]byte)(unsafe.Add(%s, %s))", p.name, p.size, p.page, p.offset)
 }
 
 func times(n int, cost string) string {
@@ -76,17 +95,27 @@ func times(n int, cost string) string {
 	return fmt.Sprintf("%d*%s", n, cost)
 }
 
-// pointer reads an address out of bank 0 while the instruction can still give up.
-func (e *emitter) pointer(address string, size int) string {
-	p := e.locate("pointer", "reads", address, size)
-	e.guards = append(e.guards, "pointer.data == nil")
-	e.checkGuards()
-	return join("uint32", size, p.byteAt)
+// pointer reads an address out of p, the last place located, while the instruction can still give up.
+func (e *emitter) pointer(p place) string {
+	e.guards = append(e.guards, e.costs[len(e.costs)-1]+" >= unmappedTicks")
+	e.giveUpIfGuarded("goto leave")
+	e.declare(p)
+	return join(p.name, 0, p.size)
 }
 
-func (e *emitter) checkGuards() {
-	fmt.Fprintf(e, "if %s {\nbreak run\n}", strings.Join(e.guards, " || "))
+func (e *emitter) giveUpIfGuarded(how string) {
+	if len(e.guards) > 0 {
+		fmt.Fprintf(e, "if %s {\n%s\n}", strings.Join(e.guards, " || "), how)
+	}
 	e.guards = nil
+}
+
+func (e *emitter) time(costs []string) string {
+	terms := []string{"now", times(e.length, "cost")}
+	if e.idles > 0 {
+		terms = append(terms, times(e.idles, e.name+"Idle"))
+	}
+	return strings.Join(append(terms, costs...), "+")
 }
 
 // commit gives up unless the whole instruction ends before the horizon. A page
@@ -96,20 +125,23 @@ func (e *emitter) commit() {
 		return
 	}
 	e.committed = true
-	terms := []string{"now", times(e.length, "code.cost")}
-	if e.idles > 0 {
-		terms = append(terms, times(e.idles, "c.idleCost"))
+	how := "goto leave"
+	if e.reachesBus {
+		fmt.Fprintf(e, "before := %s\nend := before + %s", e.time(e.costs[:len(e.costs)-1]), e.costs[len(e.costs)-1])
+		how = fmt.Sprintf("operand, fetched, next = address, before, at+%d\ngoto viaBus", e.length)
+	} else {
+		fmt.Fprintf(e, "end := %s", e.time(e.costs))
 	}
-	fmt.Fprintf(e, "end := %s", strings.Join(append(terms, e.costs...), "+"))
-	e.guards = append(e.guards, "end >= c.horizon")
-	e.checkGuards()
+	e.guards = append(e.guards, "end >= c.limit")
+	e.giveUpIfGuarded(how)
 	fmt.Fprintf(e, "now = end")
 }
 
 // load commits, and is the contents of p as a uint16.
 func (e *emitter) load(p place) string {
 	e.commit()
-	fmt.Fprintf(e, "loaded := %s", join("uint32", p.size, p.byteAt))
+	e.declare(p)
+	fmt.Fprintf(e, "loaded := %s", join(p.name, 0, p.size))
 	e.mdr = fmt.Sprintf("uint8(loaded>>%d)", 8*(p.size-1))
 	return "uint16(loaded)"
 }
@@ -117,16 +149,20 @@ func (e *emitter) load(p place) string {
 // store commits and writes value; last is the byte of it that the processor writes last.
 func (e *emitter) store(p place, value string, last int) {
 	e.commit()
-	fmt.Fprintf(e, "stored := %s", value)
+	e.declare(p)
+	fmt.Fprintf(e, "stored := uint32(%s)", value)
 	part := func(i int) string {
 		return strings.Replace(fmt.Sprintf("uint8(stored>>%d)", 8*i), ">>0)", ")", 1)
 	}
-	var changes, cells, parts []string
+	var cells, parts []string
 	for i := range p.size {
-		cells, parts = append(cells, fmt.Sprintf("memory[%sAt+%d]", p.name, i)), append(parts, part(i))
-		changes = append(changes, fmt.Sprintf("(%s^%s)", cells[i], parts[i]))
+		cells, parts = append(cells, fmt.Sprintf("%s[%d]", p.name, i)), append(parts, part(i))
 	}
-	fmt.Fprintf(e, "memory := %s.data\nc.loop.changed |= %s", p.name, strings.Join(changes, "|"))
+	stored := "stored"
+	if p.size != 2 {
+		stored += "&" + mask(p.size)
+	}
+	fmt.Fprintf(e, "c.loop.changed |= %s ^ %s", join(p.name, 0, p.size), stored)
 	fmt.Fprintf(e, "%s = %s", strings.Join(cells, ", "), strings.Join(parts, ", "))
 	e.mdr = part(last)
 }
@@ -135,37 +171,28 @@ func (e *emitter) store(p place, value string, last int) {
 func (e *emitter) setMDR() {
 	e.commit()
 	if e.mdr == "" {
-		e.mdr = fmt.Sprintf("uint8(bytes>>%d)", 8*(e.length-1))
+		e.mdr = fmt.Sprintf("in[%d]", e.length-1)
 	}
 	fmt.Fprintf(e, "c.MDR = %s", e.mdr)
 }
 
-// jump ends an instruction at offset in the program bank. If hooked holds, it
-// is one for CPU.Jumped; if back does, it may have closed an idle loop.
-func (e *emitter) jump(offset, hooked, back string) {
-	e.setMDR()
+// call ends the instruction with code that needs the processor whole. It keeps
+// no variable alive across the call, or Go would spill it in every instruction.
+func (e *emitter) call(pc, call string) {
 	e.jumps = true
-	fmt.Fprintf(e, "pc = uint32(c.PB)<<16 | uint32(%s)", offset)
-	fmt.Fprintf(e, "if %s {", hooked)
-	e.call("c.callJumped(" + back + ")")
-	if back != "false" {
-		fmt.Fprintf(e, "} else if %s {", back)
-		fmt.Fprintf(e, "quickKey := uint64(c.A) | uint64(c.X)<<16 | uint64(c.Y)<<32 | uint64(pc)<<48")
-		fmt.Fprintf(e, "if quickKey != c.loop.quickKey {\nc.loop.quickKey, c.loop.recorded = quickKey, false\ncontinue\n}")
-		e.call("c.skipIdleTurns()")
-	}
-	fmt.Fprintf(e, "}")
+	fmt.Fprintf(e, "%s\n%s\ngoto enter", e.processor.store("now", pc), call)
 }
 
-// call keeps no variable alive across the call, or Go would spill it in every instruction.
-func (e *emitter) call(call string) {
-	fmt.Fprintf(e, "c.Now, c.PC = now, uint16(pc)\n%s\nnow, pc, widths = c.Now, c.programCounter(), c.widthKey()", call)
-}
+func (e *emitter) nextPC() string { return fmt.Sprintf("c.codePage+uint16(at)+%d", e.length) }
 
+// finish goes on to the next instruction. Its opcode is in the same page, so on
+// the console nothing can look at MDR before that fetch replaces it.
 func (e *emitter) finish() string {
 	if !e.jumps {
-		e.setMDR()
-		fmt.Fprintf(e, "pc += %d", e.length)
+		if e.commit(); e.sliced {
+			e.setMDR()
+		}
+		fmt.Fprintf(e, "at += %d", e.length)
 	}
 	return e.text.String()
 }

@@ -1,0 +1,3 @@
+package w65816
+
+const watchedSpan = 4
