@@ -161,7 +161,7 @@ jump:
 			target[0] = uint8(stored)
 			at += 2
 		case 0x007, 0x107: // ORA [dp]
-			if c.directCache.reads[3] >= unmappedTicks {
+			if c.directCache.reads[3].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[3]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -180,7 +180,7 @@ jump:
 			c.A = uint16(result)
 			at += 2
 		case 0x207, 0x307: // ORA [dp]
-			if c.directCache.reads[3] >= unmappedTicks {
+			if c.directCache.reads[3].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[3]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -447,7 +447,7 @@ jump:
 				c.loop.quickKey, c.loop.recorded = quickKey, false
 			}
 		case 0x011: // ORA (dp),Y
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -467,7 +467,7 @@ jump:
 			c.A = uint16(result)
 			at += 2
 		case 0x111: // ORA (dp),Y
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -491,7 +491,7 @@ jump:
 			c.A = uint16(result)
 			at += 2
 		case 0x211: // ORA (dp),Y
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -511,7 +511,7 @@ jump:
 			c.A = c.A&0xff00 | uint16(result)
 			at += 2
 		case 0x311: // ORA (dp),Y
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -535,7 +535,7 @@ jump:
 			c.A = c.A&0xff00 | uint16(result)
 			at += 2
 		case 0x012, 0x112: // ORA (dp)
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -554,7 +554,7 @@ jump:
 			c.A = uint16(result)
 			at += 2
 		case 0x212, 0x312: // ORA (dp)
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -574,7 +574,7 @@ jump:
 			at += 2
 		case 0x013, 0x113: // ORA (d,S),Y
 			pointerPage, pointerAt := (uint32(c.S+uint16(uint32(in[1]))))>>pageBits, (uint32(c.S+uint16(uint32(in[1]))))&pageMask
-			if pointerAt > PageSize-2 || 2*c.reads.cost[pointerPage] >= unmappedTicks {
+			if pointerAt > PageSize-2 || 2*c.reads.cost[pointerPage].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(unsafe.Pointer(c.reads.data[pointerPage]), pointerAt))
@@ -594,7 +594,7 @@ jump:
 			at += 2
 		case 0x213, 0x313: // ORA (d,S),Y
 			pointerPage, pointerAt := (uint32(c.S+uint16(uint32(in[1]))))>>pageBits, (uint32(c.S+uint16(uint32(in[1]))))&pageMask
-			if pointerAt > PageSize-2 || 2*c.reads.cost[pointerPage] >= unmappedTicks {
+			if pointerAt > PageSize-2 || 2*c.reads.cost[pointerPage].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(unsafe.Pointer(c.reads.data[pointerPage]), pointerAt))
@@ -715,7 +715,7 @@ jump:
 			target[0] = uint8(stored)
 			at += 2
 		case 0x017, 0x117: // ORA [dp],Y
-			if c.directCache.reads[3] >= unmappedTicks {
+			if c.directCache.reads[3].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[3]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -734,7 +734,7 @@ jump:
 			c.A = uint16(result)
 			at += 2
 		case 0x217, 0x317: // ORA [dp],Y
-			if c.directCache.reads[3] >= unmappedTicks {
+			if c.directCache.reads[3].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[3]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -1212,7 +1212,7 @@ jump:
 			target[0] = uint8(stored)
 			at += 2
 		case 0x027, 0x127: // AND [dp]
-			if c.directCache.reads[3] >= unmappedTicks {
+			if c.directCache.reads[3].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[3]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -1231,7 +1231,7 @@ jump:
 			c.A = uint16(result)
 			at += 2
 		case 0x227, 0x327: // AND [dp]
-			if c.directCache.reads[3] >= unmappedTicks {
+			if c.directCache.reads[3].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[3]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -1499,7 +1499,7 @@ jump:
 				c.loop.quickKey, c.loop.recorded = quickKey, false
 			}
 		case 0x031: // AND (dp),Y
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -1519,7 +1519,7 @@ jump:
 			c.A = uint16(result)
 			at += 2
 		case 0x131: // AND (dp),Y
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -1543,7 +1543,7 @@ jump:
 			c.A = uint16(result)
 			at += 2
 		case 0x231: // AND (dp),Y
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -1563,7 +1563,7 @@ jump:
 			c.A = c.A&0xff00 | uint16(result)
 			at += 2
 		case 0x331: // AND (dp),Y
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -1587,7 +1587,7 @@ jump:
 			c.A = c.A&0xff00 | uint16(result)
 			at += 2
 		case 0x032, 0x132: // AND (dp)
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -1606,7 +1606,7 @@ jump:
 			c.A = uint16(result)
 			at += 2
 		case 0x232, 0x332: // AND (dp)
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -1626,7 +1626,7 @@ jump:
 			at += 2
 		case 0x033, 0x133: // AND (d,S),Y
 			pointerPage, pointerAt := (uint32(c.S+uint16(uint32(in[1]))))>>pageBits, (uint32(c.S+uint16(uint32(in[1]))))&pageMask
-			if pointerAt > PageSize-2 || 2*c.reads.cost[pointerPage] >= unmappedTicks {
+			if pointerAt > PageSize-2 || 2*c.reads.cost[pointerPage].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(unsafe.Pointer(c.reads.data[pointerPage]), pointerAt))
@@ -1646,7 +1646,7 @@ jump:
 			at += 2
 		case 0x233, 0x333: // AND (d,S),Y
 			pointerPage, pointerAt := (uint32(c.S+uint16(uint32(in[1]))))>>pageBits, (uint32(c.S+uint16(uint32(in[1]))))&pageMask
-			if pointerAt > PageSize-2 || 2*c.reads.cost[pointerPage] >= unmappedTicks {
+			if pointerAt > PageSize-2 || 2*c.reads.cost[pointerPage].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(unsafe.Pointer(c.reads.data[pointerPage]), pointerAt))
@@ -1763,7 +1763,7 @@ jump:
 			target[0] = uint8(stored)
 			at += 2
 		case 0x037, 0x137: // AND [dp],Y
-			if c.directCache.reads[3] >= unmappedTicks {
+			if c.directCache.reads[3].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[3]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -1782,7 +1782,7 @@ jump:
 			c.A = uint16(result)
 			at += 2
 		case 0x237, 0x337: // AND [dp],Y
-			if c.directCache.reads[3] >= unmappedTicks {
+			if c.directCache.reads[3].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[3]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -2250,7 +2250,7 @@ jump:
 			target[0] = uint8(stored)
 			at += 2
 		case 0x047, 0x147: // EOR [dp]
-			if c.directCache.reads[3] >= unmappedTicks {
+			if c.directCache.reads[3].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[3]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -2269,7 +2269,7 @@ jump:
 			c.A = uint16(result)
 			at += 2
 		case 0x247, 0x347: // EOR [dp]
-			if c.directCache.reads[3] >= unmappedTicks {
+			if c.directCache.reads[3].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[3]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -2533,7 +2533,7 @@ jump:
 				c.loop.quickKey, c.loop.recorded = quickKey, false
 			}
 		case 0x051: // EOR (dp),Y
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -2553,7 +2553,7 @@ jump:
 			c.A = uint16(result)
 			at += 2
 		case 0x151: // EOR (dp),Y
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -2577,7 +2577,7 @@ jump:
 			c.A = uint16(result)
 			at += 2
 		case 0x251: // EOR (dp),Y
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -2597,7 +2597,7 @@ jump:
 			c.A = c.A&0xff00 | uint16(result)
 			at += 2
 		case 0x351: // EOR (dp),Y
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -2621,7 +2621,7 @@ jump:
 			c.A = c.A&0xff00 | uint16(result)
 			at += 2
 		case 0x052, 0x152: // EOR (dp)
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -2640,7 +2640,7 @@ jump:
 			c.A = uint16(result)
 			at += 2
 		case 0x252, 0x352: // EOR (dp)
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -2660,7 +2660,7 @@ jump:
 			at += 2
 		case 0x053, 0x153: // EOR (d,S),Y
 			pointerPage, pointerAt := (uint32(c.S+uint16(uint32(in[1]))))>>pageBits, (uint32(c.S+uint16(uint32(in[1]))))&pageMask
-			if pointerAt > PageSize-2 || 2*c.reads.cost[pointerPage] >= unmappedTicks {
+			if pointerAt > PageSize-2 || 2*c.reads.cost[pointerPage].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(unsafe.Pointer(c.reads.data[pointerPage]), pointerAt))
@@ -2680,7 +2680,7 @@ jump:
 			at += 2
 		case 0x253, 0x353: // EOR (d,S),Y
 			pointerPage, pointerAt := (uint32(c.S+uint16(uint32(in[1]))))>>pageBits, (uint32(c.S+uint16(uint32(in[1]))))&pageMask
-			if pointerAt > PageSize-2 || 2*c.reads.cost[pointerPage] >= unmappedTicks {
+			if pointerAt > PageSize-2 || 2*c.reads.cost[pointerPage].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(unsafe.Pointer(c.reads.data[pointerPage]), pointerAt))
@@ -2778,7 +2778,7 @@ jump:
 			target[0] = uint8(stored)
 			at += 2
 		case 0x057, 0x157: // EOR [dp],Y
-			if c.directCache.reads[3] >= unmappedTicks {
+			if c.directCache.reads[3].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[3]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -2797,7 +2797,7 @@ jump:
 			c.A = uint16(result)
 			at += 2
 		case 0x257, 0x357: // EOR [dp],Y
-			if c.directCache.reads[3] >= unmappedTicks {
+			if c.directCache.reads[3].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[3]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -3265,7 +3265,7 @@ jump:
 			if c.Decimal {
 				goto leave
 			}
-			if c.directCache.reads[3] >= unmappedTicks {
+			if c.directCache.reads[3].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[3]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -3289,7 +3289,7 @@ jump:
 			if c.Decimal {
 				goto leave
 			}
-			if c.directCache.reads[3] >= unmappedTicks {
+			if c.directCache.reads[3].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[3]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -3583,7 +3583,7 @@ jump:
 			if c.Decimal {
 				goto leave
 			}
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -3608,7 +3608,7 @@ jump:
 			if c.Decimal {
 				goto leave
 			}
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -3637,7 +3637,7 @@ jump:
 			if c.Decimal {
 				goto leave
 			}
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -3662,7 +3662,7 @@ jump:
 			if c.Decimal {
 				goto leave
 			}
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -3691,7 +3691,7 @@ jump:
 			if c.Decimal {
 				goto leave
 			}
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -3715,7 +3715,7 @@ jump:
 			if c.Decimal {
 				goto leave
 			}
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -3740,7 +3740,7 @@ jump:
 				goto leave
 			}
 			pointerPage, pointerAt := (uint32(c.S+uint16(uint32(in[1]))))>>pageBits, (uint32(c.S+uint16(uint32(in[1]))))&pageMask
-			if pointerAt > PageSize-2 || 2*c.reads.cost[pointerPage] >= unmappedTicks {
+			if pointerAt > PageSize-2 || 2*c.reads.cost[pointerPage].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(unsafe.Pointer(c.reads.data[pointerPage]), pointerAt))
@@ -3765,7 +3765,7 @@ jump:
 				goto leave
 			}
 			pointerPage, pointerAt := (uint32(c.S+uint16(uint32(in[1]))))>>pageBits, (uint32(c.S+uint16(uint32(in[1]))))&pageMask
-			if pointerAt > PageSize-2 || 2*c.reads.cost[pointerPage] >= unmappedTicks {
+			if pointerAt > PageSize-2 || 2*c.reads.cost[pointerPage].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(unsafe.Pointer(c.reads.data[pointerPage]), pointerAt))
@@ -3897,7 +3897,7 @@ jump:
 			if c.Decimal {
 				goto leave
 			}
-			if c.directCache.reads[3] >= unmappedTicks {
+			if c.directCache.reads[3].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[3]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -3921,7 +3921,7 @@ jump:
 			if c.Decimal {
 				goto leave
 			}
-			if c.directCache.reads[3] >= unmappedTicks {
+			if c.directCache.reads[3].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[3]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -4410,7 +4410,7 @@ jump:
 			target[0] = uint8(stored)
 			at += 2
 		case 0x087, 0x187: // STA [dp]
-			if c.directCache.reads[3] >= unmappedTicks {
+			if c.directCache.reads[3].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[3]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -4427,7 +4427,7 @@ jump:
 			target[0], target[1] = uint8(stored), uint8(stored>>8)
 			at += 2
 		case 0x287, 0x387: // STA [dp]
-			if c.directCache.reads[3] >= unmappedTicks {
+			if c.directCache.reads[3].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[3]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -4663,7 +4663,7 @@ jump:
 				c.loop.quickKey, c.loop.recorded = quickKey, false
 			}
 		case 0x091, 0x191: // STA (dp),Y
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -4681,7 +4681,7 @@ jump:
 			target[0], target[1] = uint8(stored), uint8(stored>>8)
 			at += 2
 		case 0x291, 0x391: // STA (dp),Y
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -4699,7 +4699,7 @@ jump:
 			target[0] = uint8(stored)
 			at += 2
 		case 0x092, 0x192: // STA (dp)
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -4716,7 +4716,7 @@ jump:
 			target[0], target[1] = uint8(stored), uint8(stored>>8)
 			at += 2
 		case 0x292, 0x392: // STA (dp)
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -4734,7 +4734,7 @@ jump:
 			at += 2
 		case 0x093, 0x193: // STA (d,S),Y
 			pointerPage, pointerAt := (uint32(c.S+uint16(uint32(in[1]))))>>pageBits, (uint32(c.S+uint16(uint32(in[1]))))&pageMask
-			if pointerAt > PageSize-2 || 2*c.reads.cost[pointerPage] >= unmappedTicks {
+			if pointerAt > PageSize-2 || 2*c.reads.cost[pointerPage].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(unsafe.Pointer(c.reads.data[pointerPage]), pointerAt))
@@ -4752,7 +4752,7 @@ jump:
 			at += 2
 		case 0x293, 0x393: // STA (d,S),Y
 			pointerPage, pointerAt := (uint32(c.S+uint16(uint32(in[1]))))>>pageBits, (uint32(c.S+uint16(uint32(in[1]))))&pageMask
-			if pointerAt > PageSize-2 || 2*c.reads.cost[pointerPage] >= unmappedTicks {
+			if pointerAt > PageSize-2 || 2*c.reads.cost[pointerPage].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(unsafe.Pointer(c.reads.data[pointerPage]), pointerAt))
@@ -4847,7 +4847,7 @@ jump:
 			target[0] = uint8(stored)
 			at += 2
 		case 0x097, 0x197: // STA [dp],Y
-			if c.directCache.reads[3] >= unmappedTicks {
+			if c.directCache.reads[3].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[3]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -4864,7 +4864,7 @@ jump:
 			target[0], target[1] = uint8(stored), uint8(stored>>8)
 			at += 2
 		case 0x297, 0x397: // STA [dp],Y
-			if c.directCache.reads[3] >= unmappedTicks {
+			if c.directCache.reads[3].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[3]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -5237,7 +5237,7 @@ jump:
 			c.X = uint16(result)
 			at += 2
 		case 0x0a7, 0x1a7: // LDA [dp]
-			if c.directCache.reads[3] >= unmappedTicks {
+			if c.directCache.reads[3].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[3]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -5256,7 +5256,7 @@ jump:
 			c.A = uint16(result)
 			at += 2
 		case 0x2a7, 0x3a7: // LDA [dp]
-			if c.directCache.reads[3] >= unmappedTicks {
+			if c.directCache.reads[3].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[3]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -5515,7 +5515,7 @@ jump:
 				c.loop.quickKey, c.loop.recorded = quickKey, false
 			}
 		case 0x0b1: // LDA (dp),Y
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -5535,7 +5535,7 @@ jump:
 			c.A = uint16(result)
 			at += 2
 		case 0x1b1: // LDA (dp),Y
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -5559,7 +5559,7 @@ jump:
 			c.A = uint16(result)
 			at += 2
 		case 0x2b1: // LDA (dp),Y
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -5579,7 +5579,7 @@ jump:
 			c.A = c.A&0xff00 | uint16(result)
 			at += 2
 		case 0x3b1: // LDA (dp),Y
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -5603,7 +5603,7 @@ jump:
 			c.A = c.A&0xff00 | uint16(result)
 			at += 2
 		case 0x0b2, 0x1b2: // LDA (dp)
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -5622,7 +5622,7 @@ jump:
 			c.A = uint16(result)
 			at += 2
 		case 0x2b2, 0x3b2: // LDA (dp)
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -5642,7 +5642,7 @@ jump:
 			at += 2
 		case 0x0b3, 0x1b3: // LDA (d,S),Y
 			pointerPage, pointerAt := (uint32(c.S+uint16(uint32(in[1]))))>>pageBits, (uint32(c.S+uint16(uint32(in[1]))))&pageMask
-			if pointerAt > PageSize-2 || 2*c.reads.cost[pointerPage] >= unmappedTicks {
+			if pointerAt > PageSize-2 || 2*c.reads.cost[pointerPage].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(unsafe.Pointer(c.reads.data[pointerPage]), pointerAt))
@@ -5662,7 +5662,7 @@ jump:
 			at += 2
 		case 0x2b3, 0x3b3: // LDA (d,S),Y
 			pointerPage, pointerAt := (uint32(c.S+uint16(uint32(in[1]))))>>pageBits, (uint32(c.S+uint16(uint32(in[1]))))&pageMask
-			if pointerAt > PageSize-2 || 2*c.reads.cost[pointerPage] >= unmappedTicks {
+			if pointerAt > PageSize-2 || 2*c.reads.cost[pointerPage].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(unsafe.Pointer(c.reads.data[pointerPage]), pointerAt))
@@ -5771,7 +5771,7 @@ jump:
 			c.X = uint16(result)
 			at += 2
 		case 0x0b7, 0x1b7: // LDA [dp],Y
-			if c.directCache.reads[3] >= unmappedTicks {
+			if c.directCache.reads[3].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[3]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -5790,7 +5790,7 @@ jump:
 			c.A = uint16(result)
 			at += 2
 		case 0x2b7, 0x3b7: // LDA [dp],Y
-			if c.directCache.reads[3] >= unmappedTicks {
+			if c.directCache.reads[3].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[3]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -6286,7 +6286,7 @@ jump:
 			target[0] = uint8(stored)
 			at += 2
 		case 0x0c7, 0x1c7: // CMP [dp]
-			if c.directCache.reads[3] >= unmappedTicks {
+			if c.directCache.reads[3].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[3]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -6305,7 +6305,7 @@ jump:
 			c.Zero, c.Negative = result == 0, int16(result) < 0
 			at += 2
 		case 0x2c7, 0x3c7: // CMP [dp]
-			if c.directCache.reads[3] >= unmappedTicks {
+			if c.directCache.reads[3].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[3]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -6554,7 +6554,7 @@ jump:
 				c.loop.quickKey, c.loop.recorded = quickKey, false
 			}
 		case 0x0d1: // CMP (dp),Y
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -6574,7 +6574,7 @@ jump:
 			c.Zero, c.Negative = result == 0, int16(result) < 0
 			at += 2
 		case 0x1d1: // CMP (dp),Y
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -6598,7 +6598,7 @@ jump:
 			c.Zero, c.Negative = result == 0, int16(result) < 0
 			at += 2
 		case 0x2d1: // CMP (dp),Y
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -6618,7 +6618,7 @@ jump:
 			c.Zero, c.Negative = result == 0, int8(result) < 0
 			at += 2
 		case 0x3d1: // CMP (dp),Y
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -6642,7 +6642,7 @@ jump:
 			c.Zero, c.Negative = result == 0, int8(result) < 0
 			at += 2
 		case 0x0d2, 0x1d2: // CMP (dp)
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -6661,7 +6661,7 @@ jump:
 			c.Zero, c.Negative = result == 0, int16(result) < 0
 			at += 2
 		case 0x2d2, 0x3d2: // CMP (dp)
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -6681,7 +6681,7 @@ jump:
 			at += 2
 		case 0x0d3, 0x1d3: // CMP (d,S),Y
 			pointerPage, pointerAt := (uint32(c.S+uint16(uint32(in[1]))))>>pageBits, (uint32(c.S+uint16(uint32(in[1]))))&pageMask
-			if pointerAt > PageSize-2 || 2*c.reads.cost[pointerPage] >= unmappedTicks {
+			if pointerAt > PageSize-2 || 2*c.reads.cost[pointerPage].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(unsafe.Pointer(c.reads.data[pointerPage]), pointerAt))
@@ -6701,7 +6701,7 @@ jump:
 			at += 2
 		case 0x2d3, 0x3d3: // CMP (d,S),Y
 			pointerPage, pointerAt := (uint32(c.S+uint16(uint32(in[1]))))>>pageBits, (uint32(c.S+uint16(uint32(in[1]))))&pageMask
-			if pointerAt > PageSize-2 || 2*c.reads.cost[pointerPage] >= unmappedTicks {
+			if pointerAt > PageSize-2 || 2*c.reads.cost[pointerPage].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(unsafe.Pointer(c.reads.data[pointerPage]), pointerAt))
@@ -6803,7 +6803,7 @@ jump:
 			target[0] = uint8(stored)
 			at += 2
 		case 0x0d7, 0x1d7: // CMP [dp],Y
-			if c.directCache.reads[3] >= unmappedTicks {
+			if c.directCache.reads[3].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[3]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -6822,7 +6822,7 @@ jump:
 			c.Zero, c.Negative = result == 0, int16(result) < 0
 			at += 2
 		case 0x2d7, 0x3d7: // CMP [dp],Y
-			if c.directCache.reads[3] >= unmappedTicks {
+			if c.directCache.reads[3].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[3]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -7283,7 +7283,7 @@ jump:
 			if c.Decimal {
 				goto leave
 			}
-			if c.directCache.reads[3] >= unmappedTicks {
+			if c.directCache.reads[3].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[3]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -7308,7 +7308,7 @@ jump:
 			if c.Decimal {
 				goto leave
 			}
-			if c.directCache.reads[3] >= unmappedTicks {
+			if c.directCache.reads[3].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[3]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -7596,7 +7596,7 @@ jump:
 			if c.Decimal {
 				goto leave
 			}
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -7622,7 +7622,7 @@ jump:
 			if c.Decimal {
 				goto leave
 			}
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -7652,7 +7652,7 @@ jump:
 			if c.Decimal {
 				goto leave
 			}
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -7678,7 +7678,7 @@ jump:
 			if c.Decimal {
 				goto leave
 			}
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -7708,7 +7708,7 @@ jump:
 			if c.Decimal {
 				goto leave
 			}
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -7733,7 +7733,7 @@ jump:
 			if c.Decimal {
 				goto leave
 			}
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -7759,7 +7759,7 @@ jump:
 				goto leave
 			}
 			pointerPage, pointerAt := (uint32(c.S+uint16(uint32(in[1]))))>>pageBits, (uint32(c.S+uint16(uint32(in[1]))))&pageMask
-			if pointerAt > PageSize-2 || 2*c.reads.cost[pointerPage] >= unmappedTicks {
+			if pointerAt > PageSize-2 || 2*c.reads.cost[pointerPage].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(unsafe.Pointer(c.reads.data[pointerPage]), pointerAt))
@@ -7785,7 +7785,7 @@ jump:
 				goto leave
 			}
 			pointerPage, pointerAt := (uint32(c.S+uint16(uint32(in[1]))))>>pageBits, (uint32(c.S+uint16(uint32(in[1]))))&pageMask
-			if pointerAt > PageSize-2 || 2*c.reads.cost[pointerPage] >= unmappedTicks {
+			if pointerAt > PageSize-2 || 2*c.reads.cost[pointerPage].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(unsafe.Pointer(c.reads.data[pointerPage]), pointerAt))
@@ -7903,7 +7903,7 @@ jump:
 			if c.Decimal {
 				goto leave
 			}
-			if c.directCache.reads[3] >= unmappedTicks {
+			if c.directCache.reads[3].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[3]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -7928,7 +7928,7 @@ jump:
 			if c.Decimal {
 				goto leave
 			}
-			if c.directCache.reads[3] >= unmappedTicks {
+			if c.directCache.reads[3].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[3]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))

@@ -183,7 +183,7 @@ jump:
 			c.MDR = uint8(stored)
 			at += 2
 		case 0x007, 0x107: // ORA [dp]
-			if c.directCache.reads[3] >= unmappedTicks {
+			if c.directCache.reads[3].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[3]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -203,7 +203,7 @@ jump:
 			c.MDR = uint8(loaded >> 8)
 			at += 2
 		case 0x207, 0x307: // ORA [dp]
-			if c.directCache.reads[3] >= unmappedTicks {
+			if c.directCache.reads[3].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[3]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -506,7 +506,7 @@ jump:
 				c.loop.quickKey, c.loop.recorded = quickKey, false
 			}
 		case 0x011: // ORA (dp),Y
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -527,7 +527,7 @@ jump:
 			c.MDR = uint8(loaded >> 8)
 			at += 2
 		case 0x111: // ORA (dp),Y
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -552,7 +552,7 @@ jump:
 			c.MDR = uint8(loaded >> 8)
 			at += 2
 		case 0x211: // ORA (dp),Y
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -573,7 +573,7 @@ jump:
 			c.MDR = uint8(loaded >> 0)
 			at += 2
 		case 0x311: // ORA (dp),Y
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -598,7 +598,7 @@ jump:
 			c.MDR = uint8(loaded >> 0)
 			at += 2
 		case 0x012, 0x112: // ORA (dp)
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -618,7 +618,7 @@ jump:
 			c.MDR = uint8(loaded >> 8)
 			at += 2
 		case 0x212, 0x312: // ORA (dp)
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -639,7 +639,7 @@ jump:
 			at += 2
 		case 0x013, 0x113: // ORA (d,S),Y
 			pointerPage, pointerAt := (uint32(c.S+uint16(uint32(in[1]))))>>pageBits, (uint32(c.S+uint16(uint32(in[1]))))&pageMask
-			if pointerAt > PageSize-2 || 2*c.reads.cost[pointerPage] >= unmappedTicks {
+			if pointerAt > PageSize-2 || 2*c.reads.cost[pointerPage].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(unsafe.Pointer(c.reads.data[pointerPage]), pointerAt))
@@ -660,7 +660,7 @@ jump:
 			at += 2
 		case 0x213, 0x313: // ORA (d,S),Y
 			pointerPage, pointerAt := (uint32(c.S+uint16(uint32(in[1]))))>>pageBits, (uint32(c.S+uint16(uint32(in[1]))))&pageMask
-			if pointerAt > PageSize-2 || 2*c.reads.cost[pointerPage] >= unmappedTicks {
+			if pointerAt > PageSize-2 || 2*c.reads.cost[pointerPage].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(unsafe.Pointer(c.reads.data[pointerPage]), pointerAt))
@@ -800,7 +800,7 @@ jump:
 			c.MDR = uint8(stored)
 			at += 2
 		case 0x017, 0x117: // ORA [dp],Y
-			if c.directCache.reads[3] >= unmappedTicks {
+			if c.directCache.reads[3].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[3]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -820,7 +820,7 @@ jump:
 			c.MDR = uint8(loaded >> 8)
 			at += 2
 		case 0x217, 0x317: // ORA [dp],Y
-			if c.directCache.reads[3] >= unmappedTicks {
+			if c.directCache.reads[3].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[3]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -1355,7 +1355,7 @@ jump:
 			c.MDR = uint8(stored)
 			at += 2
 		case 0x027, 0x127: // AND [dp]
-			if c.directCache.reads[3] >= unmappedTicks {
+			if c.directCache.reads[3].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[3]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -1375,7 +1375,7 @@ jump:
 			c.MDR = uint8(loaded >> 8)
 			at += 2
 		case 0x227, 0x327: // AND [dp]
-			if c.directCache.reads[3] >= unmappedTicks {
+			if c.directCache.reads[3].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[3]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -1663,7 +1663,7 @@ jump:
 				c.loop.quickKey, c.loop.recorded = quickKey, false
 			}
 		case 0x031: // AND (dp),Y
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -1684,7 +1684,7 @@ jump:
 			c.MDR = uint8(loaded >> 8)
 			at += 2
 		case 0x131: // AND (dp),Y
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -1709,7 +1709,7 @@ jump:
 			c.MDR = uint8(loaded >> 8)
 			at += 2
 		case 0x231: // AND (dp),Y
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -1730,7 +1730,7 @@ jump:
 			c.MDR = uint8(loaded >> 0)
 			at += 2
 		case 0x331: // AND (dp),Y
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -1755,7 +1755,7 @@ jump:
 			c.MDR = uint8(loaded >> 0)
 			at += 2
 		case 0x032, 0x132: // AND (dp)
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -1775,7 +1775,7 @@ jump:
 			c.MDR = uint8(loaded >> 8)
 			at += 2
 		case 0x232, 0x332: // AND (dp)
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -1796,7 +1796,7 @@ jump:
 			at += 2
 		case 0x033, 0x133: // AND (d,S),Y
 			pointerPage, pointerAt := (uint32(c.S+uint16(uint32(in[1]))))>>pageBits, (uint32(c.S+uint16(uint32(in[1]))))&pageMask
-			if pointerAt > PageSize-2 || 2*c.reads.cost[pointerPage] >= unmappedTicks {
+			if pointerAt > PageSize-2 || 2*c.reads.cost[pointerPage].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(unsafe.Pointer(c.reads.data[pointerPage]), pointerAt))
@@ -1817,7 +1817,7 @@ jump:
 			at += 2
 		case 0x233, 0x333: // AND (d,S),Y
 			pointerPage, pointerAt := (uint32(c.S+uint16(uint32(in[1]))))>>pageBits, (uint32(c.S+uint16(uint32(in[1]))))&pageMask
-			if pointerAt > PageSize-2 || 2*c.reads.cost[pointerPage] >= unmappedTicks {
+			if pointerAt > PageSize-2 || 2*c.reads.cost[pointerPage].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(unsafe.Pointer(c.reads.data[pointerPage]), pointerAt))
@@ -1947,7 +1947,7 @@ jump:
 			c.MDR = uint8(stored)
 			at += 2
 		case 0x037, 0x137: // AND [dp],Y
-			if c.directCache.reads[3] >= unmappedTicks {
+			if c.directCache.reads[3].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[3]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -1967,7 +1967,7 @@ jump:
 			c.MDR = uint8(loaded >> 8)
 			at += 2
 		case 0x237, 0x337: // AND [dp],Y
-			if c.directCache.reads[3] >= unmappedTicks {
+			if c.directCache.reads[3].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[3]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -2473,7 +2473,7 @@ jump:
 			c.MDR = uint8(stored)
 			at += 2
 		case 0x047, 0x147: // EOR [dp]
-			if c.directCache.reads[3] >= unmappedTicks {
+			if c.directCache.reads[3].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[3]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -2493,7 +2493,7 @@ jump:
 			c.MDR = uint8(loaded >> 8)
 			at += 2
 		case 0x247, 0x347: // EOR [dp]
-			if c.directCache.reads[3] >= unmappedTicks {
+			if c.directCache.reads[3].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[3]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -2791,7 +2791,7 @@ jump:
 				c.loop.quickKey, c.loop.recorded = quickKey, false
 			}
 		case 0x051: // EOR (dp),Y
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -2812,7 +2812,7 @@ jump:
 			c.MDR = uint8(loaded >> 8)
 			at += 2
 		case 0x151: // EOR (dp),Y
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -2837,7 +2837,7 @@ jump:
 			c.MDR = uint8(loaded >> 8)
 			at += 2
 		case 0x251: // EOR (dp),Y
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -2858,7 +2858,7 @@ jump:
 			c.MDR = uint8(loaded >> 0)
 			at += 2
 		case 0x351: // EOR (dp),Y
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -2883,7 +2883,7 @@ jump:
 			c.MDR = uint8(loaded >> 0)
 			at += 2
 		case 0x052, 0x152: // EOR (dp)
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -2903,7 +2903,7 @@ jump:
 			c.MDR = uint8(loaded >> 8)
 			at += 2
 		case 0x252, 0x352: // EOR (dp)
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -2924,7 +2924,7 @@ jump:
 			at += 2
 		case 0x053, 0x153: // EOR (d,S),Y
 			pointerPage, pointerAt := (uint32(c.S+uint16(uint32(in[1]))))>>pageBits, (uint32(c.S+uint16(uint32(in[1]))))&pageMask
-			if pointerAt > PageSize-2 || 2*c.reads.cost[pointerPage] >= unmappedTicks {
+			if pointerAt > PageSize-2 || 2*c.reads.cost[pointerPage].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(unsafe.Pointer(c.reads.data[pointerPage]), pointerAt))
@@ -2945,7 +2945,7 @@ jump:
 			at += 2
 		case 0x253, 0x353: // EOR (d,S),Y
 			pointerPage, pointerAt := (uint32(c.S+uint16(uint32(in[1]))))>>pageBits, (uint32(c.S+uint16(uint32(in[1]))))&pageMask
-			if pointerAt > PageSize-2 || 2*c.reads.cost[pointerPage] >= unmappedTicks {
+			if pointerAt > PageSize-2 || 2*c.reads.cost[pointerPage].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(unsafe.Pointer(c.reads.data[pointerPage]), pointerAt))
@@ -3053,7 +3053,7 @@ jump:
 			c.MDR = uint8(stored)
 			at += 2
 		case 0x057, 0x157: // EOR [dp],Y
-			if c.directCache.reads[3] >= unmappedTicks {
+			if c.directCache.reads[3].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[3]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -3073,7 +3073,7 @@ jump:
 			c.MDR = uint8(loaded >> 8)
 			at += 2
 		case 0x257, 0x357: // EOR [dp],Y
-			if c.directCache.reads[3] >= unmappedTicks {
+			if c.directCache.reads[3].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[3]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -3592,7 +3592,7 @@ jump:
 			if c.Decimal {
 				goto leave
 			}
-			if c.directCache.reads[3] >= unmappedTicks {
+			if c.directCache.reads[3].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[3]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -3617,7 +3617,7 @@ jump:
 			if c.Decimal {
 				goto leave
 			}
-			if c.directCache.reads[3] >= unmappedTicks {
+			if c.directCache.reads[3].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[3]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -3939,7 +3939,7 @@ jump:
 			if c.Decimal {
 				goto leave
 			}
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -3965,7 +3965,7 @@ jump:
 			if c.Decimal {
 				goto leave
 			}
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -3995,7 +3995,7 @@ jump:
 			if c.Decimal {
 				goto leave
 			}
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -4021,7 +4021,7 @@ jump:
 			if c.Decimal {
 				goto leave
 			}
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -4051,7 +4051,7 @@ jump:
 			if c.Decimal {
 				goto leave
 			}
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -4076,7 +4076,7 @@ jump:
 			if c.Decimal {
 				goto leave
 			}
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -4102,7 +4102,7 @@ jump:
 				goto leave
 			}
 			pointerPage, pointerAt := (uint32(c.S+uint16(uint32(in[1]))))>>pageBits, (uint32(c.S+uint16(uint32(in[1]))))&pageMask
-			if pointerAt > PageSize-2 || 2*c.reads.cost[pointerPage] >= unmappedTicks {
+			if pointerAt > PageSize-2 || 2*c.reads.cost[pointerPage].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(unsafe.Pointer(c.reads.data[pointerPage]), pointerAt))
@@ -4128,7 +4128,7 @@ jump:
 				goto leave
 			}
 			pointerPage, pointerAt := (uint32(c.S+uint16(uint32(in[1]))))>>pageBits, (uint32(c.S+uint16(uint32(in[1]))))&pageMask
-			if pointerAt > PageSize-2 || 2*c.reads.cost[pointerPage] >= unmappedTicks {
+			if pointerAt > PageSize-2 || 2*c.reads.cost[pointerPage].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(unsafe.Pointer(c.reads.data[pointerPage]), pointerAt))
@@ -4279,7 +4279,7 @@ jump:
 			if c.Decimal {
 				goto leave
 			}
-			if c.directCache.reads[3] >= unmappedTicks {
+			if c.directCache.reads[3].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[3]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -4304,7 +4304,7 @@ jump:
 			if c.Decimal {
 				goto leave
 			}
-			if c.directCache.reads[3] >= unmappedTicks {
+			if c.directCache.reads[3].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[3]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -4854,7 +4854,7 @@ jump:
 			c.MDR = uint8(stored)
 			at += 2
 		case 0x087, 0x187: // STA [dp]
-			if c.directCache.reads[3] >= unmappedTicks {
+			if c.directCache.reads[3].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[3]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -4875,7 +4875,7 @@ jump:
 			c.MDR = uint8(stored >> 8)
 			at += 2
 		case 0x287, 0x387: // STA [dp]
-			if c.directCache.reads[3] >= unmappedTicks {
+			if c.directCache.reads[3].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[3]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -5160,7 +5160,7 @@ jump:
 				c.loop.quickKey, c.loop.recorded = quickKey, false
 			}
 		case 0x091, 0x191: // STA (dp),Y
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -5182,7 +5182,7 @@ jump:
 			c.MDR = uint8(stored >> 8)
 			at += 2
 		case 0x291, 0x391: // STA (dp),Y
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -5204,7 +5204,7 @@ jump:
 			c.MDR = uint8(stored)
 			at += 2
 		case 0x092, 0x192: // STA (dp)
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -5225,7 +5225,7 @@ jump:
 			c.MDR = uint8(stored >> 8)
 			at += 2
 		case 0x292, 0x392: // STA (dp)
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -5247,7 +5247,7 @@ jump:
 			at += 2
 		case 0x093, 0x193: // STA (d,S),Y
 			pointerPage, pointerAt := (uint32(c.S+uint16(uint32(in[1]))))>>pageBits, (uint32(c.S+uint16(uint32(in[1]))))&pageMask
-			if pointerAt > PageSize-2 || 2*c.reads.cost[pointerPage] >= unmappedTicks {
+			if pointerAt > PageSize-2 || 2*c.reads.cost[pointerPage].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(unsafe.Pointer(c.reads.data[pointerPage]), pointerAt))
@@ -5269,7 +5269,7 @@ jump:
 			at += 2
 		case 0x293, 0x393: // STA (d,S),Y
 			pointerPage, pointerAt := (uint32(c.S+uint16(uint32(in[1]))))>>pageBits, (uint32(c.S+uint16(uint32(in[1]))))&pageMask
-			if pointerAt > PageSize-2 || 2*c.reads.cost[pointerPage] >= unmappedTicks {
+			if pointerAt > PageSize-2 || 2*c.reads.cost[pointerPage].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(unsafe.Pointer(c.reads.data[pointerPage]), pointerAt))
@@ -5392,7 +5392,7 @@ jump:
 			c.MDR = uint8(stored)
 			at += 2
 		case 0x097, 0x197: // STA [dp],Y
-			if c.directCache.reads[3] >= unmappedTicks {
+			if c.directCache.reads[3].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[3]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -5413,7 +5413,7 @@ jump:
 			c.MDR = uint8(stored >> 8)
 			at += 2
 		case 0x297, 0x397: // STA [dp],Y
-			if c.directCache.reads[3] >= unmappedTicks {
+			if c.directCache.reads[3].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[3]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -5847,7 +5847,7 @@ jump:
 			c.MDR = uint8(loaded >> 0)
 			at += 2
 		case 0x0a7, 0x1a7: // LDA [dp]
-			if c.directCache.reads[3] >= unmappedTicks {
+			if c.directCache.reads[3].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[3]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -5867,7 +5867,7 @@ jump:
 			c.MDR = uint8(loaded >> 8)
 			at += 2
 		case 0x2a7, 0x3a7: // LDA [dp]
-			if c.directCache.reads[3] >= unmappedTicks {
+			if c.directCache.reads[3].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[3]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -6145,7 +6145,7 @@ jump:
 				c.loop.quickKey, c.loop.recorded = quickKey, false
 			}
 		case 0x0b1: // LDA (dp),Y
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -6166,7 +6166,7 @@ jump:
 			c.MDR = uint8(loaded >> 8)
 			at += 2
 		case 0x1b1: // LDA (dp),Y
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -6191,7 +6191,7 @@ jump:
 			c.MDR = uint8(loaded >> 8)
 			at += 2
 		case 0x2b1: // LDA (dp),Y
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -6212,7 +6212,7 @@ jump:
 			c.MDR = uint8(loaded >> 0)
 			at += 2
 		case 0x3b1: // LDA (dp),Y
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -6237,7 +6237,7 @@ jump:
 			c.MDR = uint8(loaded >> 0)
 			at += 2
 		case 0x0b2, 0x1b2: // LDA (dp)
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -6257,7 +6257,7 @@ jump:
 			c.MDR = uint8(loaded >> 8)
 			at += 2
 		case 0x2b2, 0x3b2: // LDA (dp)
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -6278,7 +6278,7 @@ jump:
 			at += 2
 		case 0x0b3, 0x1b3: // LDA (d,S),Y
 			pointerPage, pointerAt := (uint32(c.S+uint16(uint32(in[1]))))>>pageBits, (uint32(c.S+uint16(uint32(in[1]))))&pageMask
-			if pointerAt > PageSize-2 || 2*c.reads.cost[pointerPage] >= unmappedTicks {
+			if pointerAt > PageSize-2 || 2*c.reads.cost[pointerPage].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(unsafe.Pointer(c.reads.data[pointerPage]), pointerAt))
@@ -6299,7 +6299,7 @@ jump:
 			at += 2
 		case 0x2b3, 0x3b3: // LDA (d,S),Y
 			pointerPage, pointerAt := (uint32(c.S+uint16(uint32(in[1]))))>>pageBits, (uint32(c.S+uint16(uint32(in[1]))))&pageMask
-			if pointerAt > PageSize-2 || 2*c.reads.cost[pointerPage] >= unmappedTicks {
+			if pointerAt > PageSize-2 || 2*c.reads.cost[pointerPage].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(unsafe.Pointer(c.reads.data[pointerPage]), pointerAt))
@@ -6415,7 +6415,7 @@ jump:
 			c.MDR = uint8(loaded >> 0)
 			at += 2
 		case 0x0b7, 0x1b7: // LDA [dp],Y
-			if c.directCache.reads[3] >= unmappedTicks {
+			if c.directCache.reads[3].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[3]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -6435,7 +6435,7 @@ jump:
 			c.MDR = uint8(loaded >> 8)
 			at += 2
 		case 0x2b7, 0x3b7: // LDA [dp],Y
-			if c.directCache.reads[3] >= unmappedTicks {
+			if c.directCache.reads[3].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[3]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -6968,7 +6968,7 @@ jump:
 			c.MDR = uint8(stored)
 			at += 2
 		case 0x0c7, 0x1c7: // CMP [dp]
-			if c.directCache.reads[3] >= unmappedTicks {
+			if c.directCache.reads[3].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[3]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -6988,7 +6988,7 @@ jump:
 			c.MDR = uint8(loaded >> 8)
 			at += 2
 		case 0x2c7, 0x3c7: // CMP [dp]
-			if c.directCache.reads[3] >= unmappedTicks {
+			if c.directCache.reads[3].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[3]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -7261,7 +7261,7 @@ jump:
 				c.loop.quickKey, c.loop.recorded = quickKey, false
 			}
 		case 0x0d1: // CMP (dp),Y
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -7282,7 +7282,7 @@ jump:
 			c.MDR = uint8(loaded >> 8)
 			at += 2
 		case 0x1d1: // CMP (dp),Y
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -7307,7 +7307,7 @@ jump:
 			c.MDR = uint8(loaded >> 8)
 			at += 2
 		case 0x2d1: // CMP (dp),Y
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -7328,7 +7328,7 @@ jump:
 			c.MDR = uint8(loaded >> 0)
 			at += 2
 		case 0x3d1: // CMP (dp),Y
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -7353,7 +7353,7 @@ jump:
 			c.MDR = uint8(loaded >> 0)
 			at += 2
 		case 0x0d2, 0x1d2: // CMP (dp)
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -7373,7 +7373,7 @@ jump:
 			c.MDR = uint8(loaded >> 8)
 			at += 2
 		case 0x2d2, 0x3d2: // CMP (dp)
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -7394,7 +7394,7 @@ jump:
 			at += 2
 		case 0x0d3, 0x1d3: // CMP (d,S),Y
 			pointerPage, pointerAt := (uint32(c.S+uint16(uint32(in[1]))))>>pageBits, (uint32(c.S+uint16(uint32(in[1]))))&pageMask
-			if pointerAt > PageSize-2 || 2*c.reads.cost[pointerPage] >= unmappedTicks {
+			if pointerAt > PageSize-2 || 2*c.reads.cost[pointerPage].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(unsafe.Pointer(c.reads.data[pointerPage]), pointerAt))
@@ -7415,7 +7415,7 @@ jump:
 			at += 2
 		case 0x2d3, 0x3d3: // CMP (d,S),Y
 			pointerPage, pointerAt := (uint32(c.S+uint16(uint32(in[1]))))>>pageBits, (uint32(c.S+uint16(uint32(in[1]))))&pageMask
-			if pointerAt > PageSize-2 || 2*c.reads.cost[pointerPage] >= unmappedTicks {
+			if pointerAt > PageSize-2 || 2*c.reads.cost[pointerPage].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(unsafe.Pointer(c.reads.data[pointerPage]), pointerAt))
@@ -7532,7 +7532,7 @@ jump:
 			c.MDR = uint8(stored)
 			at += 2
 		case 0x0d7, 0x1d7: // CMP [dp],Y
-			if c.directCache.reads[3] >= unmappedTicks {
+			if c.directCache.reads[3].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[3]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -7552,7 +7552,7 @@ jump:
 			c.MDR = uint8(loaded >> 8)
 			at += 2
 		case 0x2d7, 0x3d7: // CMP [dp],Y
-			if c.directCache.reads[3] >= unmappedTicks {
+			if c.directCache.reads[3].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[3]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -8057,7 +8057,7 @@ jump:
 			if c.Decimal {
 				goto leave
 			}
-			if c.directCache.reads[3] >= unmappedTicks {
+			if c.directCache.reads[3].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[3]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -8083,7 +8083,7 @@ jump:
 			if c.Decimal {
 				goto leave
 			}
-			if c.directCache.reads[3] >= unmappedTicks {
+			if c.directCache.reads[3].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[3]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -8395,7 +8395,7 @@ jump:
 			if c.Decimal {
 				goto leave
 			}
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -8422,7 +8422,7 @@ jump:
 			if c.Decimal {
 				goto leave
 			}
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -8453,7 +8453,7 @@ jump:
 			if c.Decimal {
 				goto leave
 			}
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -8480,7 +8480,7 @@ jump:
 			if c.Decimal {
 				goto leave
 			}
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -8511,7 +8511,7 @@ jump:
 			if c.Decimal {
 				goto leave
 			}
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -8537,7 +8537,7 @@ jump:
 			if c.Decimal {
 				goto leave
 			}
-			if c.directCache.reads[2] >= unmappedTicks {
+			if c.directCache.reads[2].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -8564,7 +8564,7 @@ jump:
 				goto leave
 			}
 			pointerPage, pointerAt := (uint32(c.S+uint16(uint32(in[1]))))>>pageBits, (uint32(c.S+uint16(uint32(in[1]))))&pageMask
-			if pointerAt > PageSize-2 || 2*c.reads.cost[pointerPage] >= unmappedTicks {
+			if pointerAt > PageSize-2 || 2*c.reads.cost[pointerPage].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(unsafe.Pointer(c.reads.data[pointerPage]), pointerAt))
@@ -8591,7 +8591,7 @@ jump:
 				goto leave
 			}
 			pointerPage, pointerAt := (uint32(c.S+uint16(uint32(in[1]))))>>pageBits, (uint32(c.S+uint16(uint32(in[1]))))&pageMask
-			if pointerAt > PageSize-2 || 2*c.reads.cost[pointerPage] >= unmappedTicks {
+			if pointerAt > PageSize-2 || 2*c.reads.cost[pointerPage].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[2]byte)(unsafe.Add(unsafe.Pointer(c.reads.data[pointerPage]), pointerAt))
@@ -8724,7 +8724,7 @@ jump:
 			if c.Decimal {
 				goto leave
 			}
-			if c.directCache.reads[3] >= unmappedTicks {
+			if c.directCache.reads[3].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[3]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))
@@ -8750,7 +8750,7 @@ jump:
 			if c.Decimal {
 				goto leave
 			}
-			if c.directCache.reads[3] >= unmappedTicks {
+			if c.directCache.reads[3].clocks() >= unmapped {
 				goto leave
 			}
 			pointer := (*[3]byte)(unsafe.Add(c.directCache.data, uint32(in[1])))

@@ -97,7 +97,7 @@ func times(n int, cost string) string {
 
 // pointer reads an address out of p, the last place located, while the instruction can still give up.
 func (e *emitter) pointer(p place) string {
-	e.guards = append(e.guards, e.costs[len(e.costs)-1]+" >= unmappedTicks")
+	e.guards = append(e.guards, e.costs[len(e.costs)-1]+".clocks() >= unmapped")
 	e.giveUpIfGuarded("goto leave")
 	e.declare(p)
 	return join(p.name, 0, p.size)
