@@ -34,20 +34,32 @@ func (g *GSU) merge() uint16 {
 	return result
 }
 
-func (g *GSU) product(result uint16) uint16 {
-	if g.cfgr&cfgrFastMultiply == 0 {
-		g.now += g.cycle
+func (g *GSU) productClocks() int32 {
+	if g.cfgr&cfgrFastMultiply != 0 {
+		return 0
 	}
+	return g.cycle
+}
+
+func (g *GSU) product(result uint16) uint16 {
+	g.now += g.productClocks()
 	return g.flag(result)
 }
 
-func (g *GSU) longProduct(source uint16) (high, low uint16) {
+func (g *GSU) longProductClocks() int32 {
 	const fastCycles, slowCycles = 3, 7
-	cycles := int32(slowCycles)
 	if g.cfgr&cfgrFastMultiply != 0 {
-		cycles = fastCycles
+		return fastCycles * g.cycle
 	}
-	g.now += cycles * g.cycle
+	return slowCycles * g.cycle
+}
+
+func (g *GSU) longProduct(source uint16) (high, low uint16) {
+	g.now += g.longProductClocks()
+	return g.multiplyWords(source)
+}
+
+func (g *GSU) multiplyWords(source uint16) (high, low uint16) {
 	product := int32(int16(source)) * int32(int16(g.r[regMultiplier]))
 	g.carry = int16(product) < 0
 	return g.flag(uint16(product >> 16)), uint16(product)

@@ -12,7 +12,12 @@ type page = *[cart.PageSize]byte
 
 // LendPagesWith lets the console use ROM and RAM directly. That is exact because each belongs
 // to one processor at a time, and only the console's write to a port can give it to the chip.
-func (g *GSU) LendPagesWith(empty cart.ConsolePages) { g.romPages, g.ramPages = empty, empty }
+//
+// Only the fast mode calls it, so it also turns on the decoded steps.
+func (g *GSU) LendPagesWith(empty cart.ConsolePages) {
+	g.romPages, g.ramPages = empty, empty
+	g.fast.turnOn()
+}
 
 func (g *GSU) lendROM(address uint32, offset int) {
 	g.romPages.Lend(address, page(g.rom[offset&^(cart.PageSize-1):]), nil)
@@ -37,7 +42,7 @@ func (g *GSU) RunAhead(end int32) int32 {
 	if !g.running || g.RaisedAt() != 0 {
 		return 0
 	}
-	if g.execute(end); !g.running {
+	if g.run(end); !g.running {
 		end = min(end, g.now)
 	}
 	g.pass(end)
@@ -53,7 +58,7 @@ func (g *GSU) WatchPoll(address uint32, wide bool, _ uint32) bool {
 // PeekPoll is not quiet once the chip has stopped.
 func (g *GSU) PeekPoll(at int32, index int, _ uint8) (value uint8, quiet bool) {
 	if g.running && g.now < at {
-		g.execute(at)
+		g.run(at)
 	}
 	if index == 0 {
 		return g.sfrLow(at), g.RaisedAt() == 0

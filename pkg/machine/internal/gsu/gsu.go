@@ -105,7 +105,10 @@ type GSU struct {
 	cycle, access int32
 	// cachedFrom and cachedSize are a span of addresses known to be in the cache.
 	cachedFrom, cachedSize uint16
-	romPages, ramPages     cart.ConsolePages
+	// comparedLines is the loaded lines that are known to match the fast path's view.
+	comparedLines      uint32
+	romPages, ramPages cart.ConsolePages
+	fast               fastPath
 }
 
 // New returns a chip at power-on. The sizes of rom and ram are powers of two.
@@ -126,7 +129,7 @@ func (g *GSU) Reset(bool) {
 
 // Loaded rebuilds what is derived from State after the owner has replaced it.
 func (g *GSU) Loaded() {
-	g.cachedSize = 0
+	g.cachedSize, g.comparedLines = 0, 0
 	g.setSpeed()
 	g.recallOwnedPages()
 }
@@ -141,7 +144,7 @@ func (g *GSU) setSpeed() {
 // RunUntil lets time pass up to end, which becomes time 0.
 func (g *GSU) RunUntil(end int32) {
 	if g.running && g.now < end {
-		g.execute(end)
+		g.run(end)
 	}
 	g.pass(end)
 }

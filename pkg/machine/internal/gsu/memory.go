@@ -73,7 +73,7 @@ func (g *GSU) operandWord() uint16 {
 
 // moveCache empties the cache and puts its window at the line of address.
 func (g *GSU) moveCache(address uint16) {
-	g.cbr, g.validLines, g.cachedSize = address&^(lineSize-1), 0, 0
+	g.cbr, g.validLines, g.cachedSize, g.comparedLines = address&^(lineSize-1), 0, 0, 0
 }
 
 func (g *GSU) awaitROM() { g.now = max(g.now, g.romReady) }

@@ -42,15 +42,22 @@ func (g *GSU) setColor(color uint8) {
 	g.colr = color
 }
 
+// inkRule is the bits that keep a colour from being transparent, and whether every other pixel takes the high nibble.
+func (g *GSU) inkRule() (tested uint8, dithers bool) {
+	tested = "\x03\x0f\x0f\xff"[g.scmr&scmrDepth]
+	dithers = g.por&porDither != 0 && tested != 0xFF
+	if g.por&porFreezeHigh != 0 {
+		tested &= 0x0F
+	}
+	return tested, dithers
+}
+
 // ink is the colour that PLOT would draw at x, y, and whether it draws it.
 func (g *GSU) ink(x, y uint8) (color uint8, drawn bool) {
 	color = g.colr
-	tested := "\x03\x0f\x0f\xff"[g.scmr&scmrDepth]
-	if g.por&porDither != 0 && tested != 0xFF {
+	tested, dithers := g.inkRule()
+	if dithers {
 		color >>= (x ^ y) & 1 * 4
-	}
-	if g.por&porFreezeHigh != 0 {
-		tested &= 0x0F
 	}
 	return color, color&tested|g.por&porOpaque != 0
 }

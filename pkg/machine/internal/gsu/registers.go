@@ -89,6 +89,7 @@ func (g *GSU) sfrHigh() uint8 {
 func (g *GSU) writePort(address uint16, value uint8) {
 	if index := address - portCache; index < cacheSize {
 		g.cache[index] = value
+		g.comparedLines &^= lineBit(index)
 		if index%lineSize == lineSize-1 {
 			g.validLines |= lineBit(index)
 		}

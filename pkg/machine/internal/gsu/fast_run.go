@@ -1,0 +1,80 @@
+package gsu
+
+// fastPath is all that the fast mode adds. None of it is state.
+type fastPath struct {
+	on bool
+
+	// end and missing are the limits of runSteps, which current leaves and rejoins around a call.
+	// In locals they would all be spilled at every step.
+	end     int32
+	missing needs
+	current *step
+
+	discarded uint16 // the result of a step that has none
+	banks     banks
+	pen       pen
+	views     viewStore
+	steps     *stepStore
+}
+
+func (f *fastPath) turnOn() {
+	f.on, f.steps, f.views.byKey = true, new(stepStore), map[viewKey]*view{}
+}
+
+// run has the result of execute.
+func (g *GSU) run(end int32) {
+	const interpretedClocks = 128 // at a time, of code that has no steps
+	f := &g.fast
+	if !f.on || g.cbr%lineSize != 0 {
+		g.execute(end)
+		return
+	}
+	for g.running && g.now < end {
+		before, until := g.now, g.now+interpretedClocks
+		if !inRAM(g.pbr) || g.r[regPC]-g.cbr < cacheSize {
+			until = g.runDecoded(end)
+			before = g.now
+		}
+		if until = min(until, end); before < until {
+			if g.execute(until); g.now == before {
+				return // it waits for a bus
+			}
+		}
+	}
+}
+
+// runDecoded runs steps for as long as it can, and returns the time up to which execute must take over.
+func (g *GSU) runDecoded(end int32) int32 {
+	f := &g.fast
+	if f.steps.full() || f.views.full() {
+		f.steps.empty()
+		f.views.empty()
+	}
+	g.updateView()
+	g.updateBanks()
+	g.updatePen()
+	f.end, f.missing = end, ^(needs(g.validLines) | needs(g.scmr&(scmrRON|scmrRAN))<<busShift)
+	for s := f.steps.find(f.views.current.id, g.place()); ; {
+		last, jumped := g.runSteps(s)
+		if s = last; jumped {
+			start := last.taken.start
+			start.pc = g.r[regPC]
+			s = f.steps.find(last.view, start)
+			last.taken = s
+		}
+		g.goTo(&s.start)
+		switch {
+		case f.steps.full():
+			return g.now
+		case jumped:
+		case s.needs == needsDecoding:
+			if g.decodeStep(s); s.needs == needsDecoding {
+				return g.now + 1
+			}
+		case s.needs&f.missing&^needsIdleROM != 0:
+			return g.now + 1
+		default:
+			return end
+		}
+	}
+}
