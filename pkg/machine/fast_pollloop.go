@@ -16,6 +16,9 @@ type pollSkipper struct {
 	// high is the second byte of the read in progress, if the chip has run on past it.
 	high    uint8
 	hasHigh bool
+	// deaf is the last turn that was found to ignore the chip's noise. After one that does not, none is tried for a while.
+	deaf       pollTurn
+	untilTrial int
 }
 
 // longestPoll is the most master clocks in a turn that is worth skipping.
@@ -71,6 +74,22 @@ func (b *bus) skipTurns(chip *socket, loop *w65816.PollLoop, address uint32, val
 	span := min(beam.lineClocks, beam.refreshAt, b.nextConsoleEvent()) - cpu.Now
 	var skipped, peeked int32
 	wide := loop.Wide()
+	if noisy, ok := target.(cart.NoisyPollTarget); ok && span > 2*period && b.cannotSeeMidTurn(span) {
+		switch turn, noise := b.describeTurn(address, value, access, period, noisy.PollNoise()); {
+		case noise == 0:
+		case turn == p.deaf:
+			// If the chip ends early, value has the wrong noise. But then the whole of its turn lies within span.
+			skipped = noisy.RunThroughNoise((span-1)/period*period) / period * period
+			peeked = skipped
+		case p.untilTrial > 0:
+			p.untilTrial--
+		case b.ignoresNoise(loop, turn.signal, noise):
+			p.deaf = turn
+		default:
+			p.untilTrial = skipsBetweenTrials
+			return value // the trial has moved the loop on
+		}
+	}
 	repeated := int32(-1) // the last value that the loop repeated on
 	for quiet := true; quiet && skipped+period < span; {
 		word := uint16(value)
@@ -106,6 +125,56 @@ func (b *bus) skipTurns(chip *socket, loop *w65816.PollLoop, address uint32, val
 	p.skippedAt = b.sincePowerOn()
 	b.planChips()
 	return value
+}
+
+// cannotSeeMidTurn reports whether the registers are sure to be seen only between turns, for span clocks.
+func (b *bus) cannotSeeMidTurn(span int32) bool {
+	_, steadyFor := b.slot.all.IRQ()
+	return b.observer == nil && (b.cpu.NoIRQ || steadyFor > span)
+}
+
+// pollTurn is all that decides what a turn does with the noise.
+type pollTurn struct {
+	registers                 w65816.Registers
+	code                      [loopBytesBefore + loopBytesAfter]byte
+	address                   uint32
+	signal                    uint8 // the value without its noise
+	fetchCost, access, period int32
+}
+
+// A poll loop's code lies within these distances of the program counter during its read.
+const loopBytesBefore, loopBytesAfter = 4, 16
+
+const skipsBetweenTrials = 256
+
+// describeTurn returns noise too, or 0 if the loop's code is out of reach.
+func (b *bus) describeTurn(address uint32, value uint8, access, period int32, noise uint16) (pollTurn, uint16) {
+	cpu := &b.cpu
+	memory, fetchCost := cpu.ReadPage(long(cpu.PB, cpu.PC))
+	first := int(cpu.PC%pageSize) - loopBytesBefore
+	if memory == nil || first < 0 {
+		return pollTurn{}, 0
+	}
+	turn := pollTurn{registers: cpu.Registers, address: address, signal: value &^ uint8(noise), fetchCost: fetchCost, access: access, period: period}
+	turn.registers.MDR = 0
+	copy(turn.code[:], memory[first:])
+	return turn, noise
+}
+
+// ignoresNoise reports whether a turn repeats and leaves the registers as they are, whatever noise is added to signal.
+func (b *bus) ignoresNoise(loop *w65816.PollLoop, signal uint8, noise uint16) bool {
+	if !loop.Wide() {
+		noise &= 0xFF
+	}
+	cpu, before := &b.cpu, b.cpu.Registers
+	for some := noise; ; some = (some - 1) & noise {
+		repeats := loop.Repeats(uint16(signal) | some)
+		loop.Leave(cpu, 1)
+		ignored := repeats && cpu.Registers == before
+		if cpu.Registers = before; !ignored || some == 0 {
+			return ignored
+		}
+	}
 }
 
 // isPolling reports whether the CPU is probably in a turn that it has to run itself, between two skips.

@@ -50,6 +50,15 @@ type PollTarget interface {
 	RaisedAt() int32
 }
 
+// NoisyPollTarget is a PollTarget whose watched bytes have bits that keep changing, and that most loops ignore.
+type NoisyPollTarget interface {
+	// PollNoise is those bits of the two bytes, or 0 for now. Any other bit of the second byte is 0.
+	PollNoise() uint16
+	// RunThroughNoise does the part of the next RunUntil that comes before end, or less. It returns
+	// a time, at most end, up to which it has run with only the noise changing and no interrupt raised.
+	RunThroughNoise(end int32) int32
+}
+
 // ConsolePages is a set of pages lent to the console's CPU. The zero value lends nothing.
 type ConsolePages struct {
 	cpu     *w65816.CPU

@@ -79,7 +79,7 @@ const (
 	opRpix
 )
 
-const opcodeNOP = 0x01
+const opcodeSTOP, opcodeNOP = 0x00, 0x01
 
 // instructionSet lists ranges of opcodes with their operations under no prefix,
 // ALT1, ALT2 and ALT3. A short list repeats: a prefix without meaning is ignored.

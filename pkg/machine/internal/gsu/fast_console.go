@@ -6,6 +6,7 @@ var _ interface {
 	cart.PageLender
 	cart.AheadRunner
 	cart.PollTarget
+	cart.NoisyPollTarget
 } = (*GSU)(nil)
 
 type page = *[cart.PageSize]byte
@@ -42,7 +43,7 @@ func (g *GSU) RunAhead(end int32) int32 {
 	if !g.running || g.RaisedAt() != 0 {
 		return 0
 	}
-	if g.run(end); !g.running {
+	if g.run(end, throughStop); !g.running {
 		end = min(end, g.now)
 	}
 	g.pass(end)
@@ -58,12 +59,28 @@ func (g *GSU) WatchPoll(address uint32, wide bool, _ uint32) bool {
 // PeekPoll is not quiet once the chip has stopped.
 func (g *GSU) PeekPoll(at int32, index int, _ uint8) (value uint8, quiet bool) {
 	if g.running && g.now < at {
-		g.run(at)
+		g.run(at, throughStop)
 	}
 	if index == 0 {
 		return g.sfrLow(at), g.RaisedAt() == 0
 	}
 	return g.sfrHigh(), g.RaisedAt() == 0
+}
+
+// PollNoise is all of SFR but GO, while the chip runs.
+func (g *GSU) PollNoise() uint16 {
+	if !g.running {
+		return 0
+	}
+	return sfrZero | sfrCarry | sfrSign | sfrOverflow | sfrReading | (alt1|alt2|sfrHighWith|sfrHighIRQ)<<8
+}
+
+// RunThroughNoise goes up to the next STOP.
+func (g *GSU) RunThroughNoise(end int32) int32 {
+	if g.run(end, untilStop); g.running && g.pipeline == opcodeSTOP {
+		return min(end, g.now)
+	}
+	return end
 }
 
 // RaisedAt is when the chip stopped, if it has since its last run.

@@ -21,29 +21,41 @@ func (f *fastPath) turnOn() {
 	f.on, f.steps, f.views.byKey = true, new(stepStore), map[viewKey]*view{}
 }
 
+// stopRule says whether a run may include a STOP, or ends before it.
+type stopRule bool
+
+const throughStop, untilStop stopRule = true, false
+
 // run has the result of execute.
-func (g *GSU) run(end int32) {
+func (g *GSU) run(end int32, rule stopRule) {
 	const interpretedClocks = 128 // at a time, of code that has no steps
-	f := &g.fast
-	if !f.on || g.cbr%lineSize != 0 {
-		g.execute(end)
-		return
-	}
 	for g.running && g.now < end {
-		before, until := g.now, g.now+interpretedClocks
-		if !inRAM(g.pbr) || g.r[regPC]-g.cbr < cacheSize {
+		until := g.now + 1
+		if g.hasSteps() {
 			until = g.runDecoded(end)
-			before = g.now
+		} else if rule == throughStop {
+			until += interpretedClocks
 		}
-		if until = min(until, end); before < until {
-			if g.execute(until); g.now == before {
-				return // it waits for a bus
-			}
+		before := g.now
+		if until = min(until, end); before >= until {
+			continue
+		}
+		if rule == untilStop && g.pipeline == opcodeSTOP {
+			return
+		}
+		if g.execute(until); g.now == before {
+			return // it waits for a bus
 		}
 	}
 }
 
+// hasSteps leaves out code that is fetched from RAM, which may change, and a window that only a damaged state has.
+func (g *GSU) hasSteps() bool {
+	return g.fast.on && g.cbr%lineSize == 0 && (!inRAM(g.pbr) || g.r[regPC]-g.cbr < cacheSize)
+}
+
 // runDecoded runs steps for as long as it can, and returns the time up to which execute must take over.
+// That covers one instruction, or a part of a step, which holds no STOP.
 func (g *GSU) runDecoded(end int32) int32 {
 	f := &g.fast
 	if f.steps.full() || f.views.full() {

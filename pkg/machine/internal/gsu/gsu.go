@@ -144,7 +144,7 @@ func (g *GSU) setSpeed() {
 // RunUntil lets time pass up to end, which becomes time 0.
 func (g *GSU) RunUntil(end int32) {
 	if g.running && g.now < end {
-		g.run(end)
+		g.run(end, throughStop)
 	}
 	g.pass(end)
 }
