@@ -59,8 +59,12 @@ const (
 	doIfCarry
 	doIfOverflow
 	doLoop
-	doJump
+
+	// With a case for the last of actionCount values, the switch needs no test of its range.
+	doJump action = actionCount - 1
 )
+
+const actionCount = 64
 
 // actions is for the operations that take the source register as a, and register n or n itself as b.
 var actions = [opRpix + 1]struct {
@@ -90,7 +94,7 @@ var actions = [opRpix + 1]struct {
 	opCmode: {action: doCmode, noResult: true}, opPlot: {action: doPlot, noResult: true},
 }
 
-var withPrefetch = [doJump + 1]action{doMove: doMoveAndPrefetch, doCount: doCountAndPrefetch, doAdd: doAddAndPrefetch}
+var withPrefetch = [actionCount]action{doMove: doMoveAndPrefetch, doCount: doCountAndPrefetch, doAdd: doAddAndPrefetch}
 
 // maxFolded is the most instructions in a step. It also ends a loop of jumps.
 const maxFolded = 8

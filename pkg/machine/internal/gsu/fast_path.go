@@ -6,164 +6,128 @@ import "math/bits"
 // a step that has jumped to a new address, which is then in R15. The caller sets the place.
 //
 // Each case is that of execute, with the time in a local.
-func (g *GSU) runSteps(s *step) (last *step, jumped bool) {
-	f, now := &g.fast, g.now
+func (g *GSU) runSteps(next *step) (last *step, jumped bool) {
+	f := &g.fast
+	left, missing := f.end-g.now, f.missing
+	var s *step
 resume:
 	for {
-		now += s.clocks
-		if now > f.end {
+		s = next
+		if left -= s.clocks; left < 0 {
 			break
 		}
-		if s.needs&f.missing != 0 {
+		if s.needs&missing != 0 {
 			break
 		}
-		switch s.action {
+		next = s.next
+		switch s.action % actionCount {
 		case doNothing:
-			s = s.next
 		case doMove:
 			*s.result = *s.a
-			s = s.next
 		case doMoves:
 			value := *s.b
 			*s.result, g.overflow = g.flag(value), value&0x80 != 0
-			s = s.next
 		case doCount:
 			result := s.result
 			*result = g.flag(*result + s.constants[1])
-			s = s.next
 		case doAdd:
 			*s.result = g.add(*s.a, *s.b, 0)
-			s = s.next
 		case doAdc:
 			*s.result = g.add(*s.a, *s.b, g.carryBit())
-			s = s.next
 		case doSub:
 			*s.result = g.add(*s.a, ^*s.b, 1)
-			s = s.next
 		case doSbc:
 			*s.result = g.add(*s.a, ^*s.b, g.carryBit())
-			s = s.next
 		case doAnd:
 			*s.result = g.flag(*s.a & *s.b)
-			s = s.next
 		case doBic:
 			*s.result = g.flag(*s.a &^ *s.b)
-			s = s.next
 		case doOr:
 			*s.result = g.flag(*s.a | *s.b)
-			s = s.next
 		case doXor:
 			*s.result = g.flag(*s.a ^ *s.b)
-			s = s.next
 		case doLsr:
 			a := *s.a
 			*s.result, g.carry = g.flag(a>>1), a&1 != 0
-			s = s.next
 		case doAsr:
 			a := *s.a
 			*s.result, g.carry = g.flag(uint16(int16(a)>>1)), a&1 != 0
-			s = s.next
 		case doDiv2:
 			a := *s.a
 			*s.result, g.carry = g.flag(uint16(int16(a)>>1)+bit(a == 0xFFFF)), a&1 != 0
-			s = s.next
 		case doRol:
 			a := *s.a
 			*s.result, g.carry = g.flag(a<<1|g.carryBit()), int16(a) < 0
-			s = s.next
 		case doRor:
 			a := *s.a
 			*s.result, g.carry = g.flag(a>>1|g.carryBit()<<15), a&1 != 0
-			s = s.next
 		case doSwap:
 			*s.result = g.flag(bits.ReverseBytes16(*s.a))
-			s = s.next
 		case doSex:
 			*s.result = g.flag(uint16(int8(*s.a)))
-			s = s.next
 		case doLob:
 			*s.result = g.flag(*s.a<<8) >> 8
-			s = s.next
 		case doHib:
 			*s.result = g.flag(*s.a&0xFF00) >> 8
-			s = s.next
 		case doMerge:
 			*s.result = g.merge()
-			s = s.next
 		case doMult:
 			*s.result = g.flag(uint16(int8(*s.a)) * uint16(int8(*s.b)))
-			s = s.next
 		case doUmult:
 			*s.result = g.flag((*s.a & 0xFF) * (*s.b & 0xFF))
-			s = s.next
 		case doFmult:
 			*s.result, _ = g.multiplyWords(*s.a)
-			s = s.next
 		case doLmult:
 			high, low := g.multiplyWords(*s.a)
 			g.r[regProductLow] = low
 			*s.result = high
-			s = s.next
 
 		case doLdw:
 			address, ram := *s.b, f.banks.ram
 			at := int(address) & (len(ram) - 1)
 			*s.result = uint16(ram[at^1])<<8 | uint16(ram[at])
-			g.ramAddress, now = address, max(now, g.ramReady)+2*g.access
-			s = s.next
+			g.ramAddress, left = address, min(left, f.end-g.ramReady)-2*g.access
 		case doLdb:
 			address, ram := *s.b, f.banks.ram
 			*s.result = uint16(ram[int(address)&(len(ram)-1)])
-			g.ramAddress, now = address, max(now, g.ramReady)+g.access
-			s = s.next
+			g.ramAddress, left = address, min(left, f.end-g.ramReady)-g.access
 		case doStw:
 			value, address, ram := *s.a, *s.b, f.banks.ram
 			at := int(address) & (len(ram) - 1)
 			ram[at], ram[at^1] = uint8(value), uint8(value>>8)
-			now = max(now, g.ramReady)
-			g.ramAddress, g.ramReady = address, now+2*g.access
-			s = s.next
+			left = min(left, f.end-g.ramReady)
+			g.ramAddress, g.ramReady = address, f.end-left+2*g.access
 		case doStb:
 			address, ram := *s.b, f.banks.ram
 			ram[int(address)&(len(ram)-1)] = uint8(*s.a)
-			now = max(now, g.ramReady)
-			g.ramAddress, g.ramReady = address, now+g.access
-			s = s.next
+			left = min(left, f.end-g.ramReady)
+			g.ramAddress, g.ramReady = address, f.end-left+g.access
 		case doRamb:
-			g.rambr, g.now, f.current = uint8(*s.a)&1, max(now, g.ramReady), s
+			g.rambr, g.now, f.current = uint8(*s.a)&1, max(f.end-left, g.ramReady), next
 			g.updateBanks()
-			now, s = g.now, f.current
-			s = s.next
+			left, missing, next = g.rejoin()
 		case doRomb:
-			g.rombr, g.now, f.current = uint8(*s.a)&bankMask, max(now, g.romReady), s
+			g.rombr, g.now, f.current = uint8(*s.a)&bankMask, max(f.end-left, g.romReady), next
 			g.updateBanks()
-			now, s = g.now, f.current
-			s = s.next
+			left, missing, next = g.rejoin()
 		case doGetb:
-			*s.result, now = uint16(g.romBuffer), max(now, g.romReady)
-			s = s.next
+			*s.result, left = uint16(g.romBuffer), min(left, f.end-g.romReady)
 		case doGetbh:
-			*s.result, now = uint16(g.romBuffer)<<8|*s.a&0xFF, max(now, g.romReady)
-			s = s.next
+			*s.result, left = uint16(g.romBuffer)<<8|*s.a&0xFF, min(left, f.end-g.romReady)
 		case doGetbl:
-			*s.result, now = *s.a&0xFF00|uint16(g.romBuffer), max(now, g.romReady)
-			s = s.next
+			*s.result, left = *s.a&0xFF00|uint16(g.romBuffer), min(left, f.end-g.romReady)
 		case doGetbs:
-			*s.result, now = uint16(int8(g.romBuffer)), max(now, g.romReady)
-			s = s.next
+			*s.result, left = uint16(int8(g.romBuffer)), min(left, f.end-g.romReady)
 
 		case doGetc:
 			g.setColor(g.romBuffer)
-			now = max(now, g.romReady)
-			s = s.next
+			left = min(left, f.end-g.romReady)
 		case doColor:
 			g.setColor(uint8(*s.a))
-			s = s.next
 		case doCmode:
-			g.por, g.now, f.current = uint8(*s.a)&porBits, now, s
+			g.por, g.now, f.current = uint8(*s.a)&porBits, f.end-left, next
 			g.updatePen()
-			now, s = g.now, f.current
-			s = s.next
+			left, missing, next = g.rejoin()
 		case doPlot:
 			x, y, color, row := uint8(g.r[regPlotX]), uint8(g.r[regPlotY]), g.colr, &g.primary
 			if f.pen.dithers {
@@ -171,113 +135,105 @@ resume:
 			}
 			if color&f.pen.tested|f.pen.opaque == 0 {
 				g.r[regPlotX]++
-				s = s.next
 				break
 			}
-			if left := x &^ (rowPixels - 1); row.x != left || row.y != y {
-				g.now, f.current = now, s
+			if row.x != x&^(rowPixels-1) || row.y != y {
+				g.now, f.current = f.end-left, next
 				g.forwardRowQuickly()
 				x = uint8(g.r[regPlotX])
-				now, s, row.x, row.y = g.now, f.current, x&^(rowPixels-1), uint8(g.r[regPlotY])
+				left, missing, next = g.rejoin()
+				row.x, row.y = x&^(rowPixels-1), uint8(g.r[regPlotY])
 			}
 			g.r[regPlotX]++
 			row.colors[x%rowPixels] = color
 			if row.plotted |= 0x80 >> (x % rowPixels); row.plotted == wholeRow {
-				g.now, f.current = now, s
+				g.now, f.current = f.end-left, next
 				g.forwardRowQuickly()
-				now, s = g.now, f.current
+				left, missing, next = g.rejoin()
 			}
-			s = s.next
 		case doRpix:
-			g.now, f.current = now, s
+			g.now, f.current = f.end-left, s
 			color := g.readPixel()
-			now, s = g.now, f.current
-			*s.result = g.flag(color)
-			s = s.next
+			left, missing, s = g.rejoin()
+			*s.result, next = g.flag(color), s.next
 
 		case doPrefetch:
-			g.prefetchAt(now, g.r[regROMAddress])
-			s = s.next
+			g.prefetchAt(f.end-left, g.r[regROMAddress])
+			missing |= needsIdleROM
 		case doMoveAndPrefetch:
-			g.prefetchAt(now, *s.a)
-			s = s.next
+			g.prefetchAt(f.end-left, *s.a)
+			missing |= needsIdleROM
 		case doCountAndPrefetch:
-			g.prefetchAt(now, g.flag(g.r[regROMAddress]+s.constants[1]))
-			s = s.next
+			g.prefetchAt(f.end-left, g.flag(g.r[regROMAddress]+s.constants[1]))
+			missing |= needsIdleROM
 		case doAddAndPrefetch:
-			g.prefetchAt(now, g.add(*s.a, *s.b, 0))
-			s = s.next
+			g.prefetchAt(f.end-left, g.add(*s.a, *s.b, 0))
+			missing |= needsIdleROM
 
 		case doIfLess:
 			if g.negative() != g.overflow {
-				s = s.taken
-			} else {
-				s = s.next
+				next = s.taken
 			}
 		case doIfZero:
 			if g.nonzero == 0 {
-				s = s.taken
-			} else {
-				s = s.next
+				next = s.taken
 			}
 		case doIfNegative:
 			if g.negative() {
-				s = s.taken
-			} else {
-				s = s.next
+				next = s.taken
 			}
 		case doIfCarry:
 			if g.carry {
-				s = s.taken
-			} else {
-				s = s.next
+				next = s.taken
 			}
 		case doIfOverflow:
 			if g.overflow {
-				s = s.taken
-			} else {
-				s = s.next
+				next = s.taken
 			}
 		case doLoop:
 			count := g.flag(g.r[regLoopCount] - 1)
 			if g.r[regLoopCount] = count; count == 0 {
-				s = s.next
 				break
 			}
 			if target := g.r[regLoopStart]; s.taken.start.pc != target {
-				g.r[regPC], g.now = target, now
+				g.r[regPC], g.now = target, f.end-left
 				return s, true
 			}
-			s = s.taken
+			next = s.taken
 		case doJump:
 			if target := *s.a; s.taken.start.pc != target {
-				g.r[regPC], g.now = target, now
+				g.r[regPC], g.now = target, f.end-left
 				return s, true
 			}
-			s = s.taken
+			next = s.taken
 		}
 	}
-	now -= s.clocks
-	switch afterWait := max(now, g.romReady); {
+	left += s.clocks
+	switch afterWait := min(left, f.end-g.romReady); {
 	case s.finishes && s.action == doJump:
-		g.now = now
+		g.now = f.end - left
 		return s, true
 	case s.finishes:
-		g.prefetchAt(now, g.r[regROMAddress])
-		s = s.next
+		g.prefetchAt(f.end-left, g.r[regROMAddress])
+		missing |= needsIdleROM
+		next = s.next
 		goto resume
-	case s.needs&f.missing == needsIdleROM && afterWait+s.clocks <= f.end:
-		now = afterWait
-		f.missing &^= needsIdleROM
+	case s.needs&missing == needsIdleROM && afterWait >= s.clocks:
+		left = afterWait
+		missing &^= needsIdleROM
 		goto resume
 	}
-	g.now = now
+	g.now = f.end - left
 	return s, false
+}
+
+// rejoin gives runSteps its locals back after a call. Kept across it, they would be spilled at every step.
+func (g *GSU) rejoin() (left int32, missing needs, s *step) {
+	return g.fast.end - g.now, g.fast.missing, g.fast.current
 }
 
 // prefetchAt sets R14, with the effect of prefetch.
 func (g *GSU) prefetchAt(now int32, address uint16) {
 	rom := g.fast.banks.rom
 	g.r[regROMAddress], g.romBuffer, g.romReady = address, rom[int(address)&(len(rom)-1)], now+g.access
-	g.fast.missing |= needsIdleROM
 }
