@@ -52,7 +52,7 @@ const (
 	doCountAndPrefetch
 	doAddAndPrefetch
 
-	// In the order of their opcodes.
+	// The branches are in the order of their opcodes.
 	doIfLess
 	doIfZero
 	doIfNegative

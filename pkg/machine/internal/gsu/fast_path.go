@@ -2,10 +2,11 @@ package gsu
 
 import "math/bits"
 
-// runSteps runs from s up to a step that cannot run, which it returns. Or it returns
+// runSteps runs from next up to a step that cannot run, which it returns. Or it returns
 // a step that has jumped to a new address, which is then in R15. The caller sets the place.
 //
-// Each case is that of execute, with the time in a local.
+// Each case is that of execute, with the time counted down in left. The two tests at the top
+// stay apart, and all that is rare stays outside the loop, so that a step costs two taken jumps.
 func (g *GSU) runSteps(next *step) (last *step, jumped bool) {
 	f := &g.fast
 	left, missing := f.end-g.now, f.missing

@@ -133,3 +133,22 @@ func TestTheFastPathOutlastsItsStores(t *testing.T) {
 		}
 	}
 }
+
+func TestARunThroughNoiseEndsWhereTheStopBegins(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		r := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
+		p := newTwins(randomCode(r, 32<<10), 32<<10)
+		p.write(firstPort+portSCMR, scmrRON|scmrRAN)
+		for range 50 {
+			p.write(firstPort+portPCHigh, uint8(r.Uint32()))
+			end := r.Int32N(3000)
+			reached := p.fast.RunThroughNoise(end)
+			if p.run(t, reached); !p.model.running {
+				t.Fatalf("it stops within %d clocks", reached)
+			}
+			if p.run(t, 1); reached < end && p.model.running {
+				t.Fatalf("it does not stop after %d clocks", reached)
+			}
+		}
+	})
+}

@@ -3,6 +3,7 @@ package gsu
 import "encoding/binary"
 
 // pen is what plot works out from POR, SCMR and SCBR for every pixel, worked out once.
+// It is exact because updatePen follows every change of those.
 type pen struct {
 	por, scmr, scbr uint8
 	ready           bool

@@ -4,8 +4,7 @@ package gsu
 type fastPath struct {
 	on bool
 
-	// end and missing are the limits of runSteps, which current leaves and rejoins around a call.
-	// In locals they would all be spilled at every step.
+	// end and missing are the limits of runSteps, and current is where it goes on after a call.
 	end     int32
 	missing needs
 	current *step
@@ -28,10 +27,13 @@ const throughStop, untilStop stopRule = true, false
 
 // run has the result of execute.
 func (g *GSU) run(end int32, rule stopRule) {
-	const interpretedClocks = 128 // at a time, of code that has no steps
+	const (
+		shortestRun       = 12  // clocks that repay the search for a step
+		interpretedClocks = 128 // at a time, of code that has no steps
+	)
 	for g.running && g.now < end {
 		until := g.now + 1
-		if g.hasSteps() {
+		if end-g.now >= shortestRun && g.hasSteps() {
 			until = g.runDecoded(end)
 		} else if rule == throughStop {
 			until += interpretedClocks
@@ -55,7 +57,7 @@ func (g *GSU) hasSteps() bool {
 }
 
 // runDecoded runs steps for as long as it can, and returns the time up to which execute must take over.
-// That covers one instruction, or a part of a step, which holds no STOP.
+// That covers one instruction, or no more than a step, which holds no STOP.
 func (g *GSU) runDecoded(end int32) int32 {
 	f := &g.fast
 	if f.steps.full() || f.views.full() {
@@ -84,7 +86,8 @@ func (g *GSU) runDecoded(end int32) int32 {
 				return g.now + 1
 			}
 		case s.needs&f.missing&^needsIdleROM != 0:
-			return g.now + 1
+			// The run ends with the loading of a line, which may not hold what s was decoded from.
+			return g.now + max(min(s.clocks, lineSize*g.access), 1)
 		default:
 			return end
 		}

@@ -54,7 +54,7 @@ const (
 	stepsInBlock = 512
 	maxSteps     = 64 * stepsInBlock
 	stepHashes   = 4096
-	// stepsInRound is the most that one turn of run's loop adds.
+	// stepsInRound is the most that one turn of runDecoded's loop adds.
 	stepsInRound = 8
 )
 

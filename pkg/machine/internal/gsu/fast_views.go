@@ -53,15 +53,15 @@ func (g *GSU) updateView() {
 		}
 		g.comparedLines = 0
 	}
-	for v := views.current; g.comparedLines != g.validLines; {
-		line := bits.TrailingZeros32(g.validLines &^ g.comparedLines)
-		loaded, copied := (*[lineSize]byte)(g.cache[line*lineSize:]), (*[lineSize]byte)(v.cache[line*lineSize:])
-		if v.copiedLines>>line&1 != 0 && *loaded != *copied {
+	for v := views.current; g.validLines&^g.comparedLines != 0; {
+		n := bits.TrailingZeros32(g.validLines &^ g.comparedLines)
+		loaded, copied := (*line)(g.cache[n*lineSize:]), (*line)(v.cache[n*lineSize:])
+		if v.copiedLines>>n&1 != 0 && *loaded != *copied {
 			views.renew(v)
 			g.comparedLines = 0
 		}
 		*copied = *loaded
-		v.copiedLines |= 1 << line
-		g.comparedLines |= 1 << line
+		v.copiedLines |= 1 << n
+		g.comparedLines |= 1 << n
 	}
 }

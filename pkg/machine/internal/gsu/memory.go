@@ -7,19 +7,33 @@ const (
 	firstLinearBank = 0x40 // the ROM again, in banks of 64 KiB
 	firstRAMBank    = 0x60
 	bankMask        = 0x7F
+	bankSize        = 1 << 16
+	halfBankSize    = bankSize / 2
 )
+
+type line = [lineSize]byte
 
 func inRAM(bank uint8) bool { return bank&bankMask >= firstRAMBank }
 
+// bank is one bank of the chip's address space. It is a power of two long, and repeats.
+func (g *GSU) bank(number uint8) []byte {
+	switch number &= bankMask; {
+	case number < firstLinearBank:
+		return bankOf(g.rom, int(number), halfBankSize)
+	case number < firstRAMBank:
+		return bankOf(g.rom, int(number-firstLinearBank), bankSize)
+	}
+	return bankOf(g.ram, int(number&1), bankSize)
+}
+
+func bankOf(memory []byte, number, size int) []byte {
+	return memory[number*size&(len(memory)-1):][:min(size, len(memory))]
+}
+
 // peek reads the chip's address space, taking no time.
 func (g *GSU) peek(bank uint8, offset uint16) uint8 {
-	switch bank &= bankMask; {
-	case bank < firstLinearBank:
-		return g.rom[(int(bank)<<15|int(offset&0x7FFF))&(len(g.rom)-1)]
-	case bank < firstRAMBank:
-		return g.rom[(int(bank-firstLinearBank)<<16|int(offset))&(len(g.rom)-1)]
-	}
-	return *g.ramCell(int(bank&1)<<16 | int(offset))
+	memory := g.bank(bank)
+	return memory[int(offset)&(len(memory)-1)]
 }
 
 func (g *GSU) ramCell(offset int) *uint8 { return &g.ram[offset&(len(g.ram)-1)] }
@@ -45,16 +59,14 @@ func (g *GSU) fetchFromBus() {
 	} else {
 		g.awaitROM()
 	}
-	pc := g.r[regPC]
-	g.pipeline = g.peek(g.pbr, pc)
+	pc, code := g.r[regPC], g.bank(g.pbr)
+	at := int(pc) & (len(code) - 1)
+	g.pipeline = code[at]
 	if pc-g.cbr >= cacheSize {
 		g.now += g.access
 		return
 	}
-	for i := range uint16(lineSize) {
-		address := pc&^(lineSize-1) + i
-		g.cache[address%cacheSize] = g.peek(g.pbr, address)
-	}
+	*(*line)(g.cache[pc%cacheSize&^(lineSize-1):]) = line(code[at&^(lineSize-1):])
 	g.validLines |= lineBit(pc)
 	g.now += lineSize * g.access
 }
