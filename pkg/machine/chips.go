@@ -100,7 +100,7 @@ func (b *bus) planChips() {
 		s.chipLine = irq
 		b.setTimerLine(s.timerLine)
 	}
-	if b.slot.irq.guessed = false; steadyFor < guessedClocks && !b.reference {
+	if b.slot.irq.guessed = false; steadyFor < inStepClocks && !b.reference {
 		steadyFor = b.putOffIRQ(steadyFor)
 	}
 	at := min(b.nextObservation(), b.chipClock+min(steadyFor, longestRun))

@@ -8,7 +8,9 @@ package machine
 
 const (
 	// guessedClocks is how far a CPU goes on a guess before the chips catch up.
-	guessedClocks = 256
+	guessedClocks = 1024
+	// inStepClocks is the least that the chips can promise without counting as in step.
+	inStepClocks = 256
 	// carefulFrames is how long a wrong guess keeps the machine from guessing.
 	carefulFrames = 60
 )
@@ -80,5 +82,14 @@ func (b *bus) heedIRQ() {
 		b.runChips()
 		b.planChips()
 		b.cpu.SetHorizon(0)
+	}
+}
+
+// stopGuessing is for a CPU that has been found idle, and so will be interrupted on time.
+func (b *bus) stopGuessing(int32) {
+	if b.slot.irq.guessed {
+		b.runQuietEvents()
+		b.catchUpChips()
+		b.endCycle()
 	}
 }

@@ -16,13 +16,16 @@ type chipHooks struct {
 type boardHooks struct {
 	aheadRunner cart.AheadRunner
 	polls       *pollSkipper
+	sharer      cart.RAMSharer
 }
 
 // connectSpeedHooks is left out in reference mode, which so tests every hook.
 func (b *bus) connectSpeedHooks() {
 	s := &b.slot
 	if s.hasChips() {
-		b.cpu.Unmasked = b.heedIRQ
+		b.cpu.Unmasked, b.cpu.PassIdleTime = b.heedIRQ, b.stopGuessing
+	} else {
+		b.cpu.PassIdleTime = b.passIdleTime
 	}
 	for _, socket := range s.sockets {
 		socket.independent, _ = socket.Chip.(cart.IndependentAccessor)
@@ -35,6 +38,8 @@ func (b *bus) connectSpeedHooks() {
 		s.aheadRunner, _ = s.sockets[0].Chip.(cart.AheadRunner)
 		if target, ok := s.sockets[0].Chip.(cart.PollTarget); ok {
 			s.polls = &pollSkipper{target: target, loops: w65816.NewPollLoops()}
+			s.polls.coaster, _ = target.(cart.Coaster)
+			s.sharer, _ = target.(cart.RAMSharer)
 		}
 	}
 }

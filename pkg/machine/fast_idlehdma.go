@@ -11,10 +11,10 @@ import (
 // It is exact because HDMA needs to know only the lengths of the cycles around it,
 // which are the same in every turn, and these channels change nothing that the
 // processor can read. What HDMA leaves on the data bus is gone by the next fetch,
-// and a line on which a register would show it is left to the interpreter.
+// and a line on which a register would show it is left to the interpreter. It is for boards without chips.
 func (b *bus) passIdleTime(period int32) {
 	beam, d := &b.io.beam, &b.io.dma
-	if d.hdmaActive() == 0 || b.slot.hasChips() || period > w65816.LongestTurn {
+	if d.hdmaActive() == 0 || period > w65816.LongestTurn {
 		return
 	}
 	b.runQuietEvents()

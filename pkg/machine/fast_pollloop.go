@@ -8,9 +8,10 @@ import (
 
 // pollSkipper skips the turns of a loop in which the CPU waits for a cartridge chip.
 type pollSkipper struct {
-	target cart.PollTarget
-	loops  *w65816.PollLoops
-	last   chipRead
+	target  cart.PollTarget
+	coaster cart.Coaster // the target, if it is one
+	loops   *w65816.PollLoops
+	last    chipRead
 	// skippedAt is when turns were last skipped, in master clocks from power-on.
 	skippedAt uint64
 	// high is the second byte of the read in progress, if the chip has run on past it.
@@ -47,11 +48,23 @@ func (b *bus) skipPolls(chip *socket, address uint32, value uint8) uint8 {
 		access := int32(clock.Access(address, b.io.fastROM))
 		loop := p.loops.Enter(cpu, address, access, period)
 		if loop != nil && p.target.WatchPoll(address, loop.Wide(), long(cpu.PB, cpu.PC)) {
-			value = b.skipTurns(chip, loop, address, value, access, period)
+			for more := true; more; {
+				value, more = b.skipTurns(chip, loop, address, value, access, period)
+			}
 		}
 	}
 	p.last = chipRead{b.sincePowerOn(), b.io.beam.refreshAt - cpu.Now, address, cpu.PC}
 	return value
+}
+
+// mayRepeat notes a read, and reports whether it could be a poll loop's.
+func (p *pollSkipper) mayRepeat(cpu *w65816.CPU, address uint32) bool {
+	if !p.loops.MayBePolling(cpu) {
+		return false
+	}
+	same := p.last.address == address
+	p.last.address = address
+	return same
 }
 
 // sinceLastPoll is the time, without refresh, since the same instruction read
@@ -69,9 +82,11 @@ func (b *bus) sinceLastPoll(address uint32) int32 {
 }
 
 // skipTurns passes over turns of period clocks, each of which begins with a read of access clocks.
-func (b *bus) skipTurns(chip *socket, loop *w65816.PollLoop, address uint32, value uint8, access, period int32) uint8 {
+// It gives the value of the last read, and whether to call it again.
+func (b *bus) skipTurns(chip *socket, loop *w65816.PollLoop, address uint32, value uint8, access, period int32) (last uint8, more bool) {
 	cpu, beam, p, target := &b.cpu, &b.io.beam, b.slot.polls, b.slot.polls.target
-	span := min(beam.lineClocks, beam.refreshAt, b.nextConsoleEvent()) - cpu.Now
+	patience := b.coast(loop, value, access, period)
+	span := min(min(beam.lineClocks, beam.refreshAt, b.nextConsoleEvent())-cpu.Now, patience)
 	var skipped, peeked int32
 	wide := loop.Wide()
 	if noisy, ok := target.(cart.NoisyPollTarget); ok && span > 2*period && b.cannotSeeMidTurn(span) {
@@ -87,11 +102,12 @@ func (b *bus) skipTurns(chip *socket, loop *w65816.PollLoop, address uint32, val
 			p.deaf = turn
 		default:
 			p.untilTrial = skipsBetweenTrials
-			return value // the trial has moved the loop on
+			return value, false // the trial has moved the loop on
 		}
 	}
 	repeated := int32(-1) // the last value that the loop repeated on
-	for quiet := true; quiet && skipped+period < span; {
+	quiet := true
+	for quiet && skipped+period < span {
 		word := uint16(value)
 		if wide {
 			peeked = skipped + access
@@ -124,7 +140,7 @@ func (b *bus) skipTurns(chip *socket, loop *w65816.PollLoop, address uint32, val
 	}
 	p.skippedAt = b.sincePowerOn()
 	b.planChips()
-	return value
+	return value, quiet && span == patience && skipped+period >= span
 }
 
 // cannotSeeMidTurn reports whether the registers are sure to be seen only between turns, for span clocks.

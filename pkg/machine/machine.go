@@ -108,7 +108,6 @@ func assemble(cartridge *Cartridge, options Options) (*Machine, error) {
 	b.ppu = ppu.New(b.region, b.reference)
 	b.apu = apu.New(clock.Domain{MasterHz: b.region.MasterHz(), Hz: m.soundHz}, b.reference)
 	b.cpu.Init(b.forProcessor(), w65816.Console)
-	b.cpu.PassIdleTime = b.passIdleTime
 	for _, chip := range b.newChips() {
 		b.slot.insert(chip)
 	}

@@ -24,8 +24,8 @@ type IndependentAccessor interface {
 
 // BlockReader is a chip from which a DMA may take several bytes at once.
 type BlockReader interface {
-	// ReadBlock is the bytes from address on that reads would give, with no other
-	// effect, at any time before the console's next access. It may be empty.
+	// ReadBlock is the bytes from address on that reads would give at any time before the console's
+	// next access. It may be empty. It has no effect but that of reading the first, which is read next in any case.
 	ReadBlock(address uint32) []byte
 }
 
@@ -48,6 +48,23 @@ type PollTarget interface {
 	PeekPoll(at int32, index int, open uint8) (value uint8, quiet bool)
 	// RaisedAt is the time of that interrupt, or 0.
 	RaisedAt() int32
+}
+
+// Coaster is a PollTarget that can tell beforehand whether its next step may change what is watched.
+type Coaster interface {
+	// Coast does the part of the next RunUntil that comes before end, or less. It returns a time,
+	// at most end, up to which it has run with the watched bytes equal to word and no interrupt raised.
+	Coast(word uint16, wide bool, end int32) int32
+}
+
+// RAMSharer is a PollTarget whose RAM both processors use at once.
+type RAMSharer interface {
+	// SharedRAM is the two bytes at address, if the access needs only RunPart before it and RAMChanged after. Otherwise it is nil.
+	SharedRAM(address uint32, write bool) *[2]byte
+	// RunPart does the part of the next RunUntil that comes before at. Unless it
+	// is quiet, a read must go through Read, and that RunUntil must follow the operand.
+	RunPart(at int32) (quiet bool)
+	RAMChanged()
 }
 
 // NoisyPollTarget is a PollTarget whose watched bytes have bits that keep changing, and that most loops ignore.

@@ -52,7 +52,7 @@ func (s *SA1) Read(address uint32, open uint8) (value uint8) {
 // Write is a write by the console.
 func (s *SA1) Write(address uint32, value uint8) {
 	in, offset := s.decodeConsole(address)
-	if in == inPorts {
+	if s.inSlice = false; in == inPorts {
 		s.writeConsolePort(uint16(offset), value)
 		s.irqDelay.Skip() // what the console itself asks for comes at once
 	} else {

@@ -54,13 +54,17 @@ func (s *SA1) writeDDA(index uint16, value uint8) {
 	}
 }
 
+func (d *dma) target() area {
+	if d.dcnt&dcntToBWRAM != 0 {
+		return inBWRAM
+	}
+	return inIRAM
+}
+
 // moveBytes carries on a normal DMA until it ends or the run does.
 func (s *SA1) moveBytes() {
 	d := &s.dma
-	from, to := [...]area{fromROM: inROM, fromBWRAM: inBWRAM, fromIRAM: inIRAM, dcntSource: openBus}[d.dcnt&dcntSource], inIRAM
-	if d.dcnt&dcntToBWRAM != 0 {
-		to = inBWRAM
-	}
+	from, to := [...]area{fromROM: inROM, fromBWRAM: inBWRAM, fromIRAM: inIRAM, dcntSource: openBus}[d.dcnt&dcntSource], d.target()
 	cost := max(s.cost(from), s.cost(to))
 	for d.count != 0 {
 		if s.CPU.Now >= s.end {

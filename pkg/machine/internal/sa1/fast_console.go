@@ -26,15 +26,26 @@ func (s *SA1) Independent(address uint32, write bool) bool {
 	return in != inBWRAM || !s.dma.converting || !s.dma.startsTile(offset)
 }
 
-// ReadBlock is the rest of a tile that is already converted. That is exact because only
-// a tile's first byte converts it: the others are I-RAM, which a proven idle chip leaves alone.
+// ReadBlock is the rest of a converted tile. That is exact because only a tile's first byte
+// converts it: the others are I-RAM, which a proven idle chip leaves alone. If the chip
+// does not look at those bytes, the moment of the conversion does not matter either.
 func (s *SA1) ReadBlock(address uint32) []byte {
-	if s.dma.converting && s.provenIdle() {
-		if in, offset := s.decodeConsole(address); in == inBWRAM && !s.dma.startsTile(offset) {
-			return s.restOfTile(offset)
-		}
+	if !s.dma.converting || !s.provenIdle() {
+		return nil
 	}
-	return nil
+	in, offset := s.decodeConsole(address)
+	if in != inBWRAM {
+		return nil
+	}
+	if s.dma.startsTile(offset) {
+		for at := range s.dma.planes() * tileSize {
+			if s.idleLoop.dependsOn(inIRAM, int(s.dma.destination%iramSize)+at) {
+				return nil
+			}
+		}
+		s.readConverted(offset)
+	}
+	return s.restOfTile(offset)
 }
 
 // RunAhead is RunUntil, which request cuts short if the chip asks the console for an interrupt.
@@ -54,6 +65,7 @@ func (s *SA1) WatchPoll(address uint32, _ bool, code uint32) bool {
 		return false
 	}
 	in, offset := s.decodeConsole(address)
+	s.polledIn = in
 	if memory := s.page(in, offset); memory != nil && offset%pageSize < pageSize-1 {
 		s.polled = (*[2]byte)(memory[offset%pageSize:])
 		return in == inIRAM || in == inBWRAM && !s.dma.converting
@@ -64,12 +76,9 @@ func (s *SA1) WatchPoll(address uint32, _ bool, code uint32) bool {
 
 // PeekPoll is not quiet once a read would convert a tile.
 func (s *SA1) PeekPoll(at int32, index int, open uint8) (value uint8, quiet bool) {
-	if s.CPU.Now < at {
-		s.runningAhead = true
-		s.runTo(at)
-		s.runningAhead = false
-	}
-	quiet = s.RaisedAt() == 0 && !s.dma.converting
+	s.runningAhead = true
+	quiet = s.RunPart(at)
+	s.runningAhead = false
 	switch {
 	case s.polled != nil:
 		return s.polled[index&1], quiet

@@ -45,13 +45,16 @@ type SA1 struct {
 	rom, bwram         []byte
 	lines              int32
 	reference          bool
+	inSlice            bool // the processor's horizon is that of the last RunPart
 	runningAhead       bool
 	end                int32 // of the current run
 	timerAt            int32 // the timer's next match
 	ownPages           w65816.LentPages
 	idleLoop           idleLoop
 	romPages, ramPages cart.ConsolePages
-	polled             *[2]byte       // what WatchPoll picked; nil for SFR
+	polled             *[2]byte // what WatchPoll picked; nil for SFR
+	polledIn           area
+	noWord             [2]byte        // stands for SFR in a coast
 	vectors            [pageSize]byte // the processor's view of vectorPage, while that is lent
 
 	CPU w65816.CPU
@@ -93,6 +96,7 @@ func (s *SA1) RAM() []byte { return s.iram[:] }
 
 // Loaded rebuilds what is derived from State and CPU.State after the owner has replaced them.
 func (s *SA1) Loaded() {
+	s.inSlice = false
 	s.ownPages.Recall(&s.CPU)
 	s.invalidateIdle()
 	s.CPU.Loaded()
@@ -105,6 +109,7 @@ func (s *SA1) Loaded() {
 // RunUntil lets time pass up to end, which becomes time 0.
 func (s *SA1) RunUntil(end int32) {
 	s.runTo(end)
+	s.inSlice = false
 	s.CPU.Rebase(s.end)
 	s.rebaseTimer(s.end)
 	s.irqDelay.Pass(s.end)
@@ -166,7 +171,7 @@ func (b *cpuBus) Write(address uint32, value uint8) {
 	switch port := uint16(address); {
 	case !isPort(address):
 		s.write(address, value)
-	case port >= portMCNT && port <= portMB+1: // by far the busiest ports
+	case port >= portMCNT && port <= portMB+1:
 		s.elapse(cycle)
 		s.CPU.InvalidateIdleLoop()
 		s.arithmetic.write(port, value)

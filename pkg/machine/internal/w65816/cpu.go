@@ -123,7 +123,8 @@ const (
 
 // Init connects the processor to its bus, with nothing mapped.
 func (c *CPU) Init(bus Bus, owner Owner) {
-	c.bus, c.owner, c.sliceEnd = bus, owner, forever
+	c.owner, c.sliceEnd = owner, forever
+	c.Connect(bus, nil)
 	c.idleCost = [...]int32{Console: consoleIdleClocks, SA1: sa1IdleClocks}[owner]
 	for page := range c.reads.cost {
 		c.reads.cost[page], c.writes.cost[page] = unmappedTicks, unmappedTicks

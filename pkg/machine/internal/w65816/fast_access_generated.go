@@ -6,108 +6,108 @@ package w65816
 func (c *CPU) access(opcode uint8, address uint32) {
 	switch opcode {
 	case 0x0d:
-		c.ora(c.loadM(address))
+		c.ora(c.loadOperand(address, c.ShortM))
 	case 0x0f:
-		c.ora(c.loadM(address))
+		c.ora(c.loadOperand(address, c.ShortM))
 	case 0x19:
-		c.ora(c.loadM(address))
+		c.ora(c.loadOperand(address, c.ShortM))
 	case 0x1d:
-		c.ora(c.loadM(address))
+		c.ora(c.loadOperand(address, c.ShortM))
 	case 0x1f:
-		c.ora(c.loadM(address))
+		c.ora(c.loadOperand(address, c.ShortM))
 	case 0x2c:
-		c.bit(c.loadM(address))
+		c.bit(c.loadOperand(address, c.ShortM))
 	case 0x2d:
-		c.and(c.loadM(address))
+		c.and(c.loadOperand(address, c.ShortM))
 	case 0x2f:
-		c.and(c.loadM(address))
+		c.and(c.loadOperand(address, c.ShortM))
 	case 0x39:
-		c.and(c.loadM(address))
+		c.and(c.loadOperand(address, c.ShortM))
 	case 0x3c:
-		c.bit(c.loadM(address))
+		c.bit(c.loadOperand(address, c.ShortM))
 	case 0x3d:
-		c.and(c.loadM(address))
+		c.and(c.loadOperand(address, c.ShortM))
 	case 0x3f:
-		c.and(c.loadM(address))
+		c.and(c.loadOperand(address, c.ShortM))
 	case 0x4d:
-		c.eor(c.loadM(address))
+		c.eor(c.loadOperand(address, c.ShortM))
 	case 0x4f:
-		c.eor(c.loadM(address))
+		c.eor(c.loadOperand(address, c.ShortM))
 	case 0x59:
-		c.eor(c.loadM(address))
+		c.eor(c.loadOperand(address, c.ShortM))
 	case 0x5d:
-		c.eor(c.loadM(address))
+		c.eor(c.loadOperand(address, c.ShortM))
 	case 0x5f:
-		c.eor(c.loadM(address))
+		c.eor(c.loadOperand(address, c.ShortM))
 	case 0x6d:
-		c.adc(c.loadM(address))
+		c.adc(c.loadOperand(address, c.ShortM))
 	case 0x6f:
-		c.adc(c.loadM(address))
+		c.adc(c.loadOperand(address, c.ShortM))
 	case 0x79:
-		c.adc(c.loadM(address))
+		c.adc(c.loadOperand(address, c.ShortM))
 	case 0x7d:
-		c.adc(c.loadM(address))
+		c.adc(c.loadOperand(address, c.ShortM))
 	case 0x7f:
-		c.adc(c.loadM(address))
+		c.adc(c.loadOperand(address, c.ShortM))
 	case 0x8c:
-		c.sty(address)
+		c.storeOperand(address, c.Y, c.ShortX)
 	case 0x8d:
-		c.sta(address)
+		c.storeOperand(address, c.A, c.ShortM)
 	case 0x8e:
-		c.stx(address)
+		c.storeOperand(address, c.X, c.ShortX)
 	case 0x8f:
-		c.sta(address)
+		c.storeOperand(address, c.A, c.ShortM)
 	case 0x99:
-		c.sta(address)
+		c.storeOperand(address, c.A, c.ShortM)
 	case 0x9c:
-		c.stz(address)
+		c.storeOperand(address, 0, c.ShortM)
 	case 0x9d:
-		c.sta(address)
+		c.storeOperand(address, c.A, c.ShortM)
 	case 0x9e:
-		c.stz(address)
+		c.storeOperand(address, 0, c.ShortM)
 	case 0x9f:
-		c.sta(address)
+		c.storeOperand(address, c.A, c.ShortM)
 	case 0xac:
-		c.ldy(c.loadX(address))
+		c.ldy(c.loadOperand(address, c.ShortX))
 	case 0xad:
-		c.lda(c.loadM(address))
+		c.lda(c.loadOperand(address, c.ShortM))
 	case 0xae:
-		c.ldx(c.loadX(address))
+		c.ldx(c.loadOperand(address, c.ShortX))
 	case 0xaf:
-		c.lda(c.loadM(address))
+		c.lda(c.loadOperand(address, c.ShortM))
 	case 0xb9:
-		c.lda(c.loadM(address))
+		c.lda(c.loadOperand(address, c.ShortM))
 	case 0xbc:
-		c.ldy(c.loadX(address))
+		c.ldy(c.loadOperand(address, c.ShortX))
 	case 0xbd:
-		c.lda(c.loadM(address))
+		c.lda(c.loadOperand(address, c.ShortM))
 	case 0xbe:
-		c.ldx(c.loadX(address))
+		c.ldx(c.loadOperand(address, c.ShortX))
 	case 0xbf:
-		c.lda(c.loadM(address))
+		c.lda(c.loadOperand(address, c.ShortM))
 	case 0xcc:
-		c.cpy(c.loadX(address))
+		c.cpy(c.loadOperand(address, c.ShortX))
 	case 0xcd:
-		c.cmp(c.loadM(address))
+		c.cmp(c.loadOperand(address, c.ShortM))
 	case 0xcf:
-		c.cmp(c.loadM(address))
+		c.cmp(c.loadOperand(address, c.ShortM))
 	case 0xd9:
-		c.cmp(c.loadM(address))
+		c.cmp(c.loadOperand(address, c.ShortM))
 	case 0xdd:
-		c.cmp(c.loadM(address))
+		c.cmp(c.loadOperand(address, c.ShortM))
 	case 0xdf:
-		c.cmp(c.loadM(address))
+		c.cmp(c.loadOperand(address, c.ShortM))
 	case 0xec:
-		c.cpx(c.loadX(address))
+		c.cpx(c.loadOperand(address, c.ShortX))
 	case 0xed:
-		c.sbc(c.loadM(address))
+		c.sbc(c.loadOperand(address, c.ShortM))
 	case 0xef:
-		c.sbc(c.loadM(address))
+		c.sbc(c.loadOperand(address, c.ShortM))
 	case 0xf9:
-		c.sbc(c.loadM(address))
+		c.sbc(c.loadOperand(address, c.ShortM))
 	case 0xfd:
-		c.sbc(c.loadM(address))
+		c.sbc(c.loadOperand(address, c.ShortM))
 	case 0xff:
-		c.sbc(c.loadM(address))
+		c.sbc(c.loadOperand(address, c.ShortM))
 	}
 }

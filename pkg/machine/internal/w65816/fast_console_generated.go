@@ -8295,8 +8295,9 @@ jump:
 	}
 viaBus:
 	if fetched < c.limit {
-		opcode := *(*byte)(unsafe.Add(code, at))
-		c.MDR = *(*byte)(unsafe.Add(code, next-1))
+		opcode, last := *(*byte)(unsafe.Add(code, at)), *(*byte)(unsafe.Add(code, next-1))
+
+		c.MDR = last
 		c.Now, c.PC = int32(fetched>>clockShift), c.codePage+uint16(next)
 		c.Cycles += uint32(fetched & cycleMask)
 		c.access(opcode, operand&addressMask)

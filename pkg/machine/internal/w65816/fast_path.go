@@ -31,8 +31,10 @@ const (
 type fastPathState struct {
 	limit, sliceLimit ticks // the horizon and fetchHorizon
 	jumpWait          ticks
-	watched           uintptr
-	codePage          uint16 // its address in the program bank
+	watched           uintptr // while RunSparing runs
+	guard             Guard
+	operands          OperandBus // the Bus, if it is one
+	codePage          uint16     // its address in the program bank
 	directCache       directCache
 }
 

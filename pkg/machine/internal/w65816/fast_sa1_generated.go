@@ -9144,8 +9144,15 @@ jump:
 	}
 viaBus:
 	if fetched < c.limit {
-		opcode := *(*byte)(unsafe.Add(code, at))
-		c.MDR = *(*byte)(unsafe.Add(code, next-1))
+		opcode, last := *(*byte)(unsafe.Add(code, at)), *(*byte)(unsafe.Add(code, next-1))
+		if c.watched != 0 {
+			c.Now, c.PC = int32(now>>clockShift), c.codePage+uint16(at)
+			if c.guardedAccess(opcode, last, operand&addressMask, fetched, uint16(next-at)) {
+				goto enter
+			}
+			return
+		}
+		c.MDR = last
 		c.Now, c.PC = int32(fetched>>clockShift), c.codePage+uint16(next)
 		c.access(opcode, operand&addressMask)
 		goto enter

@@ -4,6 +4,7 @@ package w65816
 // instruction, interrupt and reset, and again when one goes on after a Halt. It may be nil.
 func (c *CPU) Connect(bus Bus, begins func()) {
 	c.bus, c.begins = bus, begins
+	c.operands, _ = bus.(OperandBus)
 	c.InvalidateIdleLoop()
 }
 

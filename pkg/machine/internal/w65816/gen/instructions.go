@@ -50,11 +50,8 @@ func (t *table) read(r reader, immediate int, modes map[int]mode) {
 		t.add(opcode, r.name+" "+m.name, func(e *emitter) {
 			use(e, func() string { return e.load(m.locate(e, "source", "reads", r.size(e))) })
 		})
-		if load := "loadM"; m.reachesPorts {
-			if strings.ContainsAny(r.name, "XY") {
-				load = "loadX"
-			}
-			t[opcode].access = fmt.Sprintf("c.%s(c.%s(address))", strings.ToLower(r.name), load)
+		if m.reachesPorts {
+			t[opcode].access = fmt.Sprintf("c.%s(c.loadOperand(address, %s))", strings.ToLower(r.name), shortFlag(r.name))
 		}
 	}
 }
@@ -65,9 +62,17 @@ func (t *table) write(name string, r register, modes map[int]mode) {
 			e.store(e.watched(m.locate(e, "target", "writes", r.size(e))), r.name, r.size(e)-1)
 		})
 		if m.reachesPorts {
-			t[opcode].access = fmt.Sprintf("c.%s(address)", strings.ToLower(name))
+			t[opcode].access = fmt.Sprintf("c.storeOperand(address, %s, %s)", r.name, shortFlag(name))
 		}
 	}
+}
+
+// shortFlag says whether the operand of the named instruction is one byte.
+func shortFlag(name string) string {
+	if strings.ContainsAny(name, "XY") {
+		return "c.ShortX"
+	}
+	return "c.ShortM"
 }
 
 func accumulatorModes(base int) map[int]mode {

@@ -67,8 +67,9 @@ const closing = `default:
 	}
 viaBus:
 	if fetched < c.limit {
-		opcode := *(*byte)(unsafe.Add(code, at))
-		c.MDR = *(*byte)(unsafe.Add(code, next-1))
+		opcode, last := *(*byte)(unsafe.Add(code, at)), *(*byte)(unsafe.Add(code, next-1))
+		%s
+		c.MDR = last
 		%s
 		c.access(opcode, operand&addressMask)
 		goto enter
@@ -107,9 +108,11 @@ func (p processor) store(now, pc string) string {
 
 func (p processor) fastPath(t *table) string {
 	var out strings.Builder
-	var setSlice, checkSlice string
+	var setSlice, checkSlice, askGuard string
 	if p.sliced {
 		setSlice, checkSlice = "c.sliceLimit = ticks(c.fetchHorizon) << clockShift", "if now >= c.sliceLimit {\ngoto leave\n}"
+		askGuard = fmt.Sprintf("if c.watched != 0 {\n%s\nif c.guardedAccess(opcode, last, operand&addressMask, fetched, uint16(next-at)) {\ngoto enter\n}\nreturn\n}",
+			p.store("now", "c.codePage+uint16(at)"))
 	}
 	fmt.Fprintf(&out, opening, p.name, setSlice, checkSlice)
 	for opcode, instruction := range t {
@@ -117,7 +120,7 @@ func (p processor) fastPath(t *table) string {
 			p.writeCases(&out, opcode, instruction)
 		}
 	}
-	fmt.Fprintf(&out, closing, p.store("fetched", "c.codePage+uint16(next)"), p.store("now", "c.codePage+uint16(at)"))
+	fmt.Fprintf(&out, closing, askGuard, p.store("fetched", "c.codePage+uint16(next)"), p.store("now", "c.codePage+uint16(at)"))
 	return out.String()
 }
 

@@ -1,3 +1,0 @@
-package w65816
-
-const watchedSpan = 4
