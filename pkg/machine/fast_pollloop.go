@@ -1,6 +1,8 @@
 package machine
 
 import (
+	"math/bits"
+
 	"github.com/snesbench/snesbench/pkg/clock"
 	"github.com/snesbench/snesbench/pkg/machine/internal/cart"
 	"github.com/snesbench/snesbench/pkg/machine/internal/w65816"
@@ -16,9 +18,10 @@ type pollSkipper struct {
 	// high is the second byte of the read in progress, if the chip has run on past it.
 	high    uint8
 	hasHigh bool
-	// deaf is the last turn that was found to ignore the chip's noise. After one that does not, none is tried for a while.
-	deaf       pollTurn
-	untilTrial int
+	// turn has begun the last sameTurns skips. deaf says that it is known to ignore the chip's noise.
+	turn      pollTurn
+	sameTurns int
+	deaf      bool
 }
 
 // longestPoll is the most master clocks in a turn that is worth skipping.
@@ -75,19 +78,23 @@ func (b *bus) skipTurns(chip *socket, loop *w65816.PollLoop, address uint32, val
 	var skipped, peeked int32
 	wide := loop.Wide()
 	if noisy, ok := target.(cart.NoisyPollTarget); ok && span > 2*period && b.cannotSeeMidTurn(span) {
-		switch turn, noise := b.describeTurn(address, value, access, period, noisy.PollNoise()); {
-		case noise == 0:
-		case turn == p.deaf:
+		noise := noisy.PollNoise()
+		if !wide {
+			noise &= 0xFF
+		}
+		switch turn, ok := b.describeTurn(address, value&^uint8(noise), access, period); {
+		case !ok || noise == 0:
+		case turn != p.turn:
+			p.turn, p.sameTurns, p.deaf = turn, 0, false
+		case p.deaf:
 			// If the chip ends early, value has the wrong noise. But then the whole of its turn lies within span.
 			skipped = noisy.RunThroughNoise((span-1)/period*period) / period * period
 			peeked = skipped
-		case p.untilTrial > 0:
-			p.untilTrial--
-		case b.ignoresNoise(loop, turn.signal, noise):
-			p.deaf = turn
+		case p.sameTurns < 1<<bits.OnesCount16(noise)/trialsInSkip:
+			p.sameTurns++ // a short wait would not repay the trials
 		default:
-			p.untilTrial = skipsBetweenTrials
-			return value // the trial has moved the loop on
+			p.deaf, p.sameTurns = b.ignoresNoise(loop, turn.signal, noise), 0
+			return value // the trials may have moved the loop on
 		}
 	}
 	repeated := int32(-1) // the last value that the loop repeated on
@@ -145,31 +152,30 @@ type pollTurn struct {
 // A poll loop's code lies within these distances of the program counter during its read.
 const loopBytesBefore, loopBytesAfter = 4, 16
 
-const skipsBetweenTrials = 256
+// trialsInSkip is about how many trial turns cost what one skip through the noise saves.
+const trialsInSkip = 2
 
-// describeTurn returns noise too, or 0 if the loop's code is out of reach.
-func (b *bus) describeTurn(address uint32, value uint8, access, period int32, noise uint16) (pollTurn, uint16) {
+// describeTurn fails if the loop's code is out of reach.
+func (b *bus) describeTurn(address uint32, signal uint8, access, period int32) (turn pollTurn, ok bool) {
 	cpu := &b.cpu
 	memory, fetchCost := cpu.ReadPage(long(cpu.PB, cpu.PC))
 	first := int(cpu.PC%pageSize) - loopBytesBefore
 	if memory == nil || first < 0 {
-		return pollTurn{}, 0
+		return turn, false
 	}
-	turn := pollTurn{registers: cpu.Registers, address: address, signal: value &^ uint8(noise), fetchCost: fetchCost, access: access, period: period}
+	turn = pollTurn{registers: cpu.Registers, address: address, signal: signal, fetchCost: fetchCost, access: access, period: period}
 	turn.registers.MDR = 0
 	copy(turn.code[:], memory[first:])
-	return turn, noise
+	return turn, true
 }
 
 // ignoresNoise reports whether a turn repeats and leaves the registers as they are, whatever noise is added to signal.
 func (b *bus) ignoresNoise(loop *w65816.PollLoop, signal uint8, noise uint16) bool {
-	if !loop.Wide() {
-		noise &= 0xFF
-	}
+	const refund = 4 // turns of credit, so that the trials do not get the loop paused
 	cpu, before := &b.cpu, b.cpu.Registers
 	for some := noise; ; some = (some - 1) & noise {
 		repeats := loop.Repeats(uint16(signal) | some)
-		loop.Leave(cpu, 1)
+		loop.Leave(cpu, refund)
 		ignored := repeats && cpu.Registers == before
 		if cpu.Registers = before; !ignored || some == 0 {
 			return ignored
