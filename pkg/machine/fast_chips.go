@@ -38,6 +38,7 @@ func (b *bus) connectSpeedHooks() {
 		s.aheadRunner, _ = s.sockets[0].Chip.(cart.AheadRunner)
 		if target, ok := s.sockets[0].Chip.(cart.PollTarget); ok {
 			s.polls = &pollSkipper{target: target, loops: w65816.NewPollLoops()}
+			s.polls.noise.target, _ = target.(cart.NoisyPollTarget)
 			s.polls.coaster, _ = target.(cart.Coaster)
 			s.sharer, _ = target.(cart.RAMSharer)
 		}

@@ -53,7 +53,7 @@ const (
 // constructors has an entry for each of cart.EmulatedChips. One may make several chips.
 var constructors = map[string]func(*bus) []cart.Chip{
 	"SA-1":     func(b *bus) []cart.Chip { return []cart.Chip{sa1.New(b.image.Filled(), b.sram, b.region, b.reference)} },
-	"Super FX": func(b *bus) []cart.Chip { return []cart.Chip{gsu.New(b.image.Filled(), b.sram)} },
+	"Super FX": func(b *bus) []cart.Chip { return []cart.Chip{gsu.New(b.image.Filled(), b.sram, b.reference)} },
 	"S-DD1":    func(b *bus) []cart.Chip { return []cart.Chip{sdd1.New(b.image.Filled(), b.sram)} },
 	cart.OBC1:  func(b *bus) []cart.Chip { return []cart.Chip{obc1.New(b.sram)} },
 	cart.SRTC:  func(b *bus) []cart.Chip { return []cart.Chip{rtc.NewSharp(b.date, b.region)} },

@@ -13,12 +13,7 @@ type page = *[cart.PageSize]byte
 
 // LendPagesWith lets the console use ROM and RAM directly. That is exact because each belongs
 // to one processor at a time, and only the console's write to a port can give it to the chip.
-//
-// Only the fast mode calls it, so it also turns on the decoded steps.
-func (g *GSU) LendPagesWith(empty cart.ConsolePages) {
-	g.romPages, g.ramPages = empty, empty
-	g.fast.turnOn()
-}
+func (g *GSU) LendPagesWith(empty cart.ConsolePages) { g.romPages, g.ramPages = empty, empty }
 
 func (g *GSU) lendROM(address uint32, offset int) {
 	g.romPages.Lend(address, page(g.rom[offset&^(cart.PageSize-1):]), nil)

@@ -15,8 +15,7 @@ func init() { _ = flag.Set("rapid.seed", "1") }
 type twins struct{ fast, model *GSU }
 
 func newTwins(rom []byte, ramSize int) twins {
-	p := twins{New(rom, bytes.Clone(rom[:ramSize])), New(rom, bytes.Clone(rom[:ramSize]))}
-	p.fast.fast.turnOn()
+	p := twins{fast: New(rom, bytes.Clone(rom[:ramSize]), false), model: New(rom, bytes.Clone(rom[:ramSize]), true)}
 	return p
 }
 

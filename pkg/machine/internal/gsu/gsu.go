@@ -112,8 +112,12 @@ type GSU struct {
 }
 
 // New returns a chip at power-on. The sizes of rom and ram are powers of two.
-func New(rom, ram []byte) *GSU {
+// In reference mode every instruction is interpreted.
+func New(rom, ram []byte, reference bool) *GSU {
 	g := &GSU{rom: rom, ram: ram}
+	if !reference {
+		g.fast.turnOn()
+	}
 	g.Reset(true)
 	return g
 }

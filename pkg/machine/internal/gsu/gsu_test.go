@@ -15,7 +15,7 @@ func started(seed uint64, scmr, clsr uint8) *GSU {
 	for i := range rom {
 		rom[i] = 1 + byte(r.IntN(0xFF))
 	}
-	g := New(rom, bytes.Clone(rom))
+	g := New(rom, bytes.Clone(rom), true)
 	g.Write(firstPort+portSCMR, scmr)
 	g.Write(firstPort+portCLSR, clsr)
 	g.Write(firstPort+portPCHigh, 0x80)

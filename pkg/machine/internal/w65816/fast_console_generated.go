@@ -10,6 +10,7 @@ func (c *CPU) consoleFastPath() {
 		code               unsafe.Pointer
 		at, next, widths   uint
 		pc, operand        uint32
+		opcode             uint8
 	)
 enter:
 	if c.Now >= c.fetchHorizon {
@@ -38,6 +39,8 @@ jump:
 		}
 		in := (*[longestInstruction]byte)(unsafe.Add(code, at))
 		switch (widths | uint(in[0])) & lastCase {
+		case 0: // with both ends of its range, the switch needs no test of it
+			goto leave
 		case 0x003, 0x103: // ORA d,S
 			address := uint32(c.S + uint16(uint32(in[1])))
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
@@ -311,10 +314,9 @@ jump:
 		case 0x00d, 0x10d: // ORA abs
 			address := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x0d, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -328,10 +330,9 @@ jump:
 		case 0x20d, 0x30d: // ORA abs
 			address := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x0d, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -387,10 +388,9 @@ jump:
 		case 0x00f, 0x10f: // ORA long
 			address := (uint32(uint16(in[1])|uint16(in[2])<<8) | uint32(in[3])<<16)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 4*cost
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 4*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+4
+				opcode, operand, fetched, next = 0x0f, address, end-2*c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -404,10 +404,9 @@ jump:
 		case 0x20f, 0x30f: // ORA long
 			address := (uint32(uint16(in[1])|uint16(in[2])<<8) | uint32(in[3])<<16)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 4*cost
-			end := before + c.reads.cost[sourcePage]
+			end := now + 4*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+4
+				opcode, operand, fetched, next = 0x0f, address, end-c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -764,10 +763,9 @@ jump:
 			base := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			address := base + uint32(c.Y)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + consoleIdle
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + consoleIdle + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x19, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -786,10 +784,9 @@ jump:
 				penalty = consoleIdle
 			}
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + penalty
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + penalty + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x19, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -804,10 +801,9 @@ jump:
 			base := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			address := base + uint32(c.Y)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + consoleIdle
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + consoleIdle + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x19, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -826,10 +822,9 @@ jump:
 				penalty = consoleIdle
 			}
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + penalty
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + penalty + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x19, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -910,10 +905,9 @@ jump:
 			base := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			address := base + uint32(c.X)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + consoleIdle
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + consoleIdle + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x1d, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -932,10 +926,9 @@ jump:
 				penalty = consoleIdle
 			}
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + penalty
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + penalty + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x1d, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -950,10 +943,9 @@ jump:
 			base := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			address := base + uint32(c.X)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + consoleIdle
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + consoleIdle + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x1d, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -972,10 +964,9 @@ jump:
 				penalty = consoleIdle
 			}
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + penalty
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + penalty + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x1d, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -1033,10 +1024,9 @@ jump:
 		case 0x01f, 0x11f: // ORA long,X
 			address := (uint32(uint16(in[1])|uint16(in[2])<<8) | uint32(in[3])<<16) + uint32(c.X)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 4*cost
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 4*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+4
+				opcode, operand, fetched, next = 0x1f, address, end-2*c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -1050,10 +1040,9 @@ jump:
 		case 0x21f, 0x31f: // ORA long,X
 			address := (uint32(uint16(in[1])|uint16(in[2])<<8) | uint32(in[3])<<16) + uint32(c.X)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 4*cost
-			end := before + c.reads.cost[sourcePage]
+			end := now + 4*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+4
+				opcode, operand, fetched, next = 0x1f, address, end-c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -1333,10 +1322,9 @@ jump:
 		case 0x02c, 0x12c: // BIT abs
 			address := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x2c, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -1348,10 +1336,9 @@ jump:
 		case 0x22c, 0x32c: // BIT abs
 			address := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x2c, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -1363,10 +1350,9 @@ jump:
 		case 0x02d, 0x12d: // AND abs
 			address := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x2d, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -1380,10 +1366,9 @@ jump:
 		case 0x22d, 0x32d: // AND abs
 			address := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x2d, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -1439,10 +1424,9 @@ jump:
 		case 0x02f, 0x12f: // AND long
 			address := (uint32(uint16(in[1])|uint16(in[2])<<8) | uint32(in[3])<<16)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 4*cost
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 4*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+4
+				opcode, operand, fetched, next = 0x2f, address, end-2*c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -1456,10 +1440,9 @@ jump:
 		case 0x22f, 0x32f: // AND long
 			address := (uint32(uint16(in[1])|uint16(in[2])<<8) | uint32(in[3])<<16)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 4*cost
-			end := before + c.reads.cost[sourcePage]
+			end := now + 4*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+4
+				opcode, operand, fetched, next = 0x2f, address, end-c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -1812,10 +1795,9 @@ jump:
 			base := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			address := base + uint32(c.Y)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + consoleIdle
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + consoleIdle + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x39, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -1834,10 +1816,9 @@ jump:
 				penalty = consoleIdle
 			}
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + penalty
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + penalty + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x39, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -1852,10 +1833,9 @@ jump:
 			base := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			address := base + uint32(c.Y)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + consoleIdle
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + consoleIdle + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x39, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -1874,10 +1854,9 @@ jump:
 				penalty = consoleIdle
 			}
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + penalty
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + penalty + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x39, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -1924,10 +1903,9 @@ jump:
 			base := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			address := base + uint32(c.X)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + consoleIdle
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + consoleIdle + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x3c, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -1944,10 +1922,9 @@ jump:
 				penalty = consoleIdle
 			}
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + penalty
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + penalty + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x3c, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -1960,10 +1937,9 @@ jump:
 			base := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			address := base + uint32(c.X)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + consoleIdle
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + consoleIdle + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x3c, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -1980,10 +1956,9 @@ jump:
 				penalty = consoleIdle
 			}
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + penalty
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + penalty + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x3c, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -1996,10 +1971,9 @@ jump:
 			base := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			address := base + uint32(c.X)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + consoleIdle
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + consoleIdle + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x3d, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -2018,10 +1992,9 @@ jump:
 				penalty = consoleIdle
 			}
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + penalty
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + penalty + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x3d, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -2036,10 +2009,9 @@ jump:
 			base := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			address := base + uint32(c.X)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + consoleIdle
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + consoleIdle + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x3d, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -2058,10 +2030,9 @@ jump:
 				penalty = consoleIdle
 			}
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + penalty
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + penalty + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x3d, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -2119,10 +2090,9 @@ jump:
 		case 0x03f, 0x13f: // AND long,X
 			address := (uint32(uint16(in[1])|uint16(in[2])<<8) | uint32(in[3])<<16) + uint32(c.X)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 4*cost
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 4*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+4
+				opcode, operand, fetched, next = 0x3f, address, end-2*c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -2136,10 +2106,9 @@ jump:
 		case 0x23f, 0x33f: // AND long,X
 			address := (uint32(uint16(in[1])|uint16(in[2])<<8) | uint32(in[3])<<16) + uint32(c.X)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 4*cost
-			end := before + c.reads.cost[sourcePage]
+			end := now + 4*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+4
+				opcode, operand, fetched, next = 0x3f, address, end-c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -2397,10 +2366,9 @@ jump:
 		case 0x04d, 0x14d: // EOR abs
 			address := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x4d, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -2414,10 +2382,9 @@ jump:
 		case 0x24d, 0x34d: // EOR abs
 			address := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x4d, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -2473,10 +2440,9 @@ jump:
 		case 0x04f, 0x14f: // EOR long
 			address := (uint32(uint16(in[1])|uint16(in[2])<<8) | uint32(in[3])<<16)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 4*cost
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 4*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+4
+				opcode, operand, fetched, next = 0x4f, address, end-2*c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -2490,10 +2456,9 @@ jump:
 		case 0x24f, 0x34f: // EOR long
 			address := (uint32(uint16(in[1])|uint16(in[2])<<8) | uint32(in[3])<<16)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 4*cost
-			end := before + c.reads.cost[sourcePage]
+			end := now + 4*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+4
+				opcode, operand, fetched, next = 0x4f, address, end-c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -2819,10 +2784,9 @@ jump:
 			base := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			address := base + uint32(c.Y)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + consoleIdle
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + consoleIdle + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x59, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -2841,10 +2805,9 @@ jump:
 				penalty = consoleIdle
 			}
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + penalty
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + penalty + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x59, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -2859,10 +2822,9 @@ jump:
 			base := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			address := base + uint32(c.Y)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + consoleIdle
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + consoleIdle + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x59, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -2881,10 +2843,9 @@ jump:
 				penalty = consoleIdle
 			}
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + penalty
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + penalty + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x59, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -2960,10 +2921,9 @@ jump:
 			base := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			address := base + uint32(c.X)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + consoleIdle
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + consoleIdle + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x5d, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -2982,10 +2942,9 @@ jump:
 				penalty = consoleIdle
 			}
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + penalty
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + penalty + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x5d, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -3000,10 +2959,9 @@ jump:
 			base := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			address := base + uint32(c.X)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + consoleIdle
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + consoleIdle + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x5d, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -3022,10 +2980,9 @@ jump:
 				penalty = consoleIdle
 			}
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + penalty
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + penalty + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x5d, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -3083,10 +3040,9 @@ jump:
 		case 0x05f, 0x15f: // EOR long,X
 			address := (uint32(uint16(in[1])|uint16(in[2])<<8) | uint32(in[3])<<16) + uint32(c.X)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 4*cost
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 4*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+4
+				opcode, operand, fetched, next = 0x5f, address, end-2*c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -3100,10 +3056,9 @@ jump:
 		case 0x25f, 0x35f: // EOR long,X
 			address := (uint32(uint16(in[1])|uint16(in[2])<<8) | uint32(in[3])<<16) + uint32(c.X)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 4*cost
-			end := before + c.reads.cost[sourcePage]
+			end := now + 4*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+4
+				opcode, operand, fetched, next = 0x5f, address, end-c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -3427,10 +3382,9 @@ jump:
 			}
 			address := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x6d, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -3449,10 +3403,9 @@ jump:
 			}
 			address := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x6d, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -3513,10 +3466,9 @@ jump:
 			}
 			address := (uint32(uint16(in[1])|uint16(in[2])<<8) | uint32(in[3])<<16)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 4*cost
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 4*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+4
+				opcode, operand, fetched, next = 0x6f, address, end-2*c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -3535,10 +3487,9 @@ jump:
 			}
 			address := (uint32(uint16(in[1])|uint16(in[2])<<8) | uint32(in[3])<<16)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 4*cost
-			end := before + c.reads.cost[sourcePage]
+			end := now + 4*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+4
+				opcode, operand, fetched, next = 0x6f, address, end-c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -3948,10 +3899,9 @@ jump:
 			base := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			address := base + uint32(c.Y)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + consoleIdle
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + consoleIdle + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x79, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -3975,10 +3925,9 @@ jump:
 				penalty = consoleIdle
 			}
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + penalty
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + penalty + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x79, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -3998,10 +3947,9 @@ jump:
 			base := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			address := base + uint32(c.Y)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + consoleIdle
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + consoleIdle + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x79, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -4025,10 +3973,9 @@ jump:
 				penalty = consoleIdle
 			}
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + penalty
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + penalty + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x79, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -4098,10 +4045,9 @@ jump:
 			base := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			address := base + uint32(c.X)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + consoleIdle
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + consoleIdle + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x7d, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -4125,10 +4071,9 @@ jump:
 				penalty = consoleIdle
 			}
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + penalty
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + penalty + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x7d, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -4148,10 +4093,9 @@ jump:
 			base := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			address := base + uint32(c.X)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + consoleIdle
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + consoleIdle + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x7d, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -4175,10 +4119,9 @@ jump:
 				penalty = consoleIdle
 			}
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + penalty
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + penalty + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x7d, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -4241,10 +4184,9 @@ jump:
 			}
 			address := (uint32(uint16(in[1])|uint16(in[2])<<8) | uint32(in[3])<<16) + uint32(c.X)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 4*cost
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 4*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+4
+				opcode, operand, fetched, next = 0x7f, address, end-2*c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -4263,10 +4205,9 @@ jump:
 			}
 			address := (uint32(uint16(in[1])|uint16(in[2])<<8) | uint32(in[3])<<16) + uint32(c.X)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 4*cost
-			end := before + c.reads.cost[sourcePage]
+			end := now + 4*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+4
+				opcode, operand, fetched, next = 0x7f, address, end-c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -4517,10 +4458,9 @@ jump:
 		case 0x08c, 0x28c: // STY abs
 			address := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			targetPage, targetAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost
-			end := before + 2*c.writes.cost[targetPage]
+			end := now + 3*cost + 2*c.writes.cost[targetPage]
 			if targetAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x8c, address, end-2*c.writes.cost[targetPage], at+3
 				goto viaBus
 			}
 			now = end
@@ -4532,10 +4472,9 @@ jump:
 		case 0x18c, 0x38c: // STY abs
 			address := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			targetPage, targetAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost
-			end := before + c.writes.cost[targetPage]
+			end := now + 3*cost + c.writes.cost[targetPage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x8c, address, end-c.writes.cost[targetPage], at+3
 				goto viaBus
 			}
 			now = end
@@ -4547,10 +4486,9 @@ jump:
 		case 0x08d, 0x18d: // STA abs
 			address := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			targetPage, targetAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost
-			end := before + 2*c.writes.cost[targetPage]
+			end := now + 3*cost + 2*c.writes.cost[targetPage]
 			if targetAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x8d, address, end-2*c.writes.cost[targetPage], at+3
 				goto viaBus
 			}
 			now = end
@@ -4562,10 +4500,9 @@ jump:
 		case 0x28d, 0x38d: // STA abs
 			address := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			targetPage, targetAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost
-			end := before + c.writes.cost[targetPage]
+			end := now + 3*cost + c.writes.cost[targetPage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x8d, address, end-c.writes.cost[targetPage], at+3
 				goto viaBus
 			}
 			now = end
@@ -4577,10 +4514,9 @@ jump:
 		case 0x08e, 0x28e: // STX abs
 			address := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			targetPage, targetAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost
-			end := before + 2*c.writes.cost[targetPage]
+			end := now + 3*cost + 2*c.writes.cost[targetPage]
 			if targetAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x8e, address, end-2*c.writes.cost[targetPage], at+3
 				goto viaBus
 			}
 			now = end
@@ -4592,10 +4528,9 @@ jump:
 		case 0x18e, 0x38e: // STX abs
 			address := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			targetPage, targetAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost
-			end := before + c.writes.cost[targetPage]
+			end := now + 3*cost + c.writes.cost[targetPage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x8e, address, end-c.writes.cost[targetPage], at+3
 				goto viaBus
 			}
 			now = end
@@ -4607,10 +4542,9 @@ jump:
 		case 0x08f, 0x18f: // STA long
 			address := (uint32(uint16(in[1])|uint16(in[2])<<8) | uint32(in[3])<<16)
 			targetPage, targetAt := (address)>>pageBits, (address)&pageMask
-			before := now + 4*cost
-			end := before + 2*c.writes.cost[targetPage]
+			end := now + 4*cost + 2*c.writes.cost[targetPage]
 			if targetAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+4
+				opcode, operand, fetched, next = 0x8f, address, end-2*c.writes.cost[targetPage], at+4
 				goto viaBus
 			}
 			now = end
@@ -4622,10 +4556,9 @@ jump:
 		case 0x28f, 0x38f: // STA long
 			address := (uint32(uint16(in[1])|uint16(in[2])<<8) | uint32(in[3])<<16)
 			targetPage, targetAt := (address)>>pageBits, (address)&pageMask
-			before := now + 4*cost
-			end := before + c.writes.cost[targetPage]
+			end := now + 4*cost + c.writes.cost[targetPage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+4
+				opcode, operand, fetched, next = 0x8f, address, end-c.writes.cost[targetPage], at+4
 				goto viaBus
 			}
 			now = end
@@ -4904,10 +4837,9 @@ jump:
 			base := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			address := base + uint32(c.Y)
 			targetPage, targetAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + consoleIdle
-			end := before + 2*c.writes.cost[targetPage]
+			end := now + 3*cost + consoleIdle + 2*c.writes.cost[targetPage]
 			if targetAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x99, address, end-2*c.writes.cost[targetPage], at+3
 				goto viaBus
 			}
 			now = end
@@ -4920,10 +4852,9 @@ jump:
 			base := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			address := base + uint32(c.Y)
 			targetPage, targetAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + consoleIdle
-			end := before + c.writes.cost[targetPage]
+			end := now + 3*cost + consoleIdle + c.writes.cost[targetPage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x99, address, end-c.writes.cost[targetPage], at+3
 				goto viaBus
 			}
 			now = end
@@ -4963,10 +4894,9 @@ jump:
 		case 0x09c, 0x19c: // STZ abs
 			address := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			targetPage, targetAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost
-			end := before + 2*c.writes.cost[targetPage]
+			end := now + 3*cost + 2*c.writes.cost[targetPage]
 			if targetAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x9c, address, end-2*c.writes.cost[targetPage], at+3
 				goto viaBus
 			}
 			now = end
@@ -4978,10 +4908,9 @@ jump:
 		case 0x29c, 0x39c: // STZ abs
 			address := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			targetPage, targetAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost
-			end := before + c.writes.cost[targetPage]
+			end := now + 3*cost + c.writes.cost[targetPage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x9c, address, end-c.writes.cost[targetPage], at+3
 				goto viaBus
 			}
 			now = end
@@ -4994,10 +4923,9 @@ jump:
 			base := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			address := base + uint32(c.X)
 			targetPage, targetAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + consoleIdle
-			end := before + 2*c.writes.cost[targetPage]
+			end := now + 3*cost + consoleIdle + 2*c.writes.cost[targetPage]
 			if targetAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x9d, address, end-2*c.writes.cost[targetPage], at+3
 				goto viaBus
 			}
 			now = end
@@ -5010,10 +4938,9 @@ jump:
 			base := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			address := base + uint32(c.X)
 			targetPage, targetAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + consoleIdle
-			end := before + c.writes.cost[targetPage]
+			end := now + 3*cost + consoleIdle + c.writes.cost[targetPage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x9d, address, end-c.writes.cost[targetPage], at+3
 				goto viaBus
 			}
 			now = end
@@ -5026,10 +4953,9 @@ jump:
 			base := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			address := base + uint32(c.X)
 			targetPage, targetAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + consoleIdle
-			end := before + 2*c.writes.cost[targetPage]
+			end := now + 3*cost + consoleIdle + 2*c.writes.cost[targetPage]
 			if targetAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x9e, address, end-2*c.writes.cost[targetPage], at+3
 				goto viaBus
 			}
 			now = end
@@ -5042,10 +4968,9 @@ jump:
 			base := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			address := base + uint32(c.X)
 			targetPage, targetAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + consoleIdle
-			end := before + c.writes.cost[targetPage]
+			end := now + 3*cost + consoleIdle + c.writes.cost[targetPage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x9e, address, end-c.writes.cost[targetPage], at+3
 				goto viaBus
 			}
 			now = end
@@ -5057,10 +4982,9 @@ jump:
 		case 0x09f, 0x19f: // STA long,X
 			address := (uint32(uint16(in[1])|uint16(in[2])<<8) | uint32(in[3])<<16) + uint32(c.X)
 			targetPage, targetAt := (address)>>pageBits, (address)&pageMask
-			before := now + 4*cost
-			end := before + 2*c.writes.cost[targetPage]
+			end := now + 4*cost + 2*c.writes.cost[targetPage]
 			if targetAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+4
+				opcode, operand, fetched, next = 0x9f, address, end-2*c.writes.cost[targetPage], at+4
 				goto viaBus
 			}
 			now = end
@@ -5072,10 +4996,9 @@ jump:
 		case 0x29f, 0x39f: // STA long,X
 			address := (uint32(uint16(in[1])|uint16(in[2])<<8) | uint32(in[3])<<16) + uint32(c.X)
 			targetPage, targetAt := (address)>>pageBits, (address)&pageMask
-			before := now + 4*cost
-			end := before + c.writes.cost[targetPage]
+			end := now + 4*cost + c.writes.cost[targetPage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+4
+				opcode, operand, fetched, next = 0x9f, address, end-c.writes.cost[targetPage], at+4
 				goto viaBus
 			}
 			now = end
@@ -5353,10 +5276,9 @@ jump:
 		case 0x0ac, 0x2ac: // LDY abs
 			address := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xac, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -5370,10 +5292,9 @@ jump:
 		case 0x1ac, 0x3ac: // LDY abs
 			address := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xac, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -5387,10 +5308,9 @@ jump:
 		case 0x0ad, 0x1ad: // LDA abs
 			address := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xad, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -5404,10 +5324,9 @@ jump:
 		case 0x2ad, 0x3ad: // LDA abs
 			address := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xad, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -5421,10 +5340,9 @@ jump:
 		case 0x0ae, 0x2ae: // LDX abs
 			address := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xae, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -5438,10 +5356,9 @@ jump:
 		case 0x1ae, 0x3ae: // LDX abs
 			address := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xae, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -5455,10 +5372,9 @@ jump:
 		case 0x0af, 0x1af: // LDA long
 			address := (uint32(uint16(in[1])|uint16(in[2])<<8) | uint32(in[3])<<16)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 4*cost
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 4*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+4
+				opcode, operand, fetched, next = 0xaf, address, end-2*c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -5472,10 +5388,9 @@ jump:
 		case 0x2af, 0x3af: // LDA long
 			address := (uint32(uint16(in[1])|uint16(in[2])<<8) | uint32(in[3])<<16)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 4*cost
-			end := before + c.reads.cost[sourcePage]
+			end := now + 4*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+4
+				opcode, operand, fetched, next = 0xaf, address, end-c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -5820,10 +5735,9 @@ jump:
 			base := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			address := base + uint32(c.Y)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + consoleIdle
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + consoleIdle + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xb9, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -5842,10 +5756,9 @@ jump:
 				penalty = consoleIdle
 			}
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + penalty
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + penalty + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xb9, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -5860,10 +5773,9 @@ jump:
 			base := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			address := base + uint32(c.Y)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + consoleIdle
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + consoleIdle + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xb9, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -5882,10 +5794,9 @@ jump:
 				penalty = consoleIdle
 			}
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + penalty
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + penalty + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xb9, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -5940,10 +5851,9 @@ jump:
 			base := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			address := base + uint32(c.X)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + consoleIdle
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + consoleIdle + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xbc, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -5962,10 +5872,9 @@ jump:
 				penalty = consoleIdle
 			}
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + penalty
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + penalty + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xbc, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -5980,10 +5889,9 @@ jump:
 			base := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			address := base + uint32(c.X)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + consoleIdle
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + consoleIdle + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xbd, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -6002,10 +5910,9 @@ jump:
 				penalty = consoleIdle
 			}
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + penalty
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + penalty + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xbd, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -6020,10 +5927,9 @@ jump:
 			base := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			address := base + uint32(c.X)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + consoleIdle
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + consoleIdle + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xbd, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -6042,10 +5948,9 @@ jump:
 				penalty = consoleIdle
 			}
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + penalty
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + penalty + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xbd, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -6060,10 +5965,9 @@ jump:
 			base := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			address := base + uint32(c.Y)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + consoleIdle
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + consoleIdle + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xbe, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -6082,10 +5986,9 @@ jump:
 				penalty = consoleIdle
 			}
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + penalty
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + penalty + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xbe, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -6099,10 +6002,9 @@ jump:
 		case 0x0bf, 0x1bf: // LDA long,X
 			address := (uint32(uint16(in[1])|uint16(in[2])<<8) | uint32(in[3])<<16) + uint32(c.X)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 4*cost
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 4*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+4
+				opcode, operand, fetched, next = 0xbf, address, end-2*c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -6116,10 +6018,9 @@ jump:
 		case 0x2bf, 0x3bf: // LDA long,X
 			address := (uint32(uint16(in[1])|uint16(in[2])<<8) | uint32(in[3])<<16) + uint32(c.X)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 4*cost
-			end := before + c.reads.cost[sourcePage]
+			end := now + 4*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+4
+				opcode, operand, fetched, next = 0xbf, address, end-c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -6388,10 +6289,9 @@ jump:
 		case 0x0cc, 0x2cc: // CPY abs
 			address := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xcc, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -6405,10 +6305,9 @@ jump:
 		case 0x1cc, 0x3cc: // CPY abs
 			address := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xcc, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -6422,10 +6321,9 @@ jump:
 		case 0x0cd, 0x1cd: // CMP abs
 			address := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xcd, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -6439,10 +6337,9 @@ jump:
 		case 0x2cd, 0x3cd: // CMP abs
 			address := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xcd, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -6494,10 +6391,9 @@ jump:
 		case 0x0cf, 0x1cf: // CMP long
 			address := (uint32(uint16(in[1])|uint16(in[2])<<8) | uint32(in[3])<<16)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 4*cost
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 4*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+4
+				opcode, operand, fetched, next = 0xcf, address, end-2*c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -6511,10 +6407,9 @@ jump:
 		case 0x2cf, 0x3cf: // CMP long
 			address := (uint32(uint16(in[1])|uint16(in[2])<<8) | uint32(in[3])<<16)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 4*cost
-			end := before + c.reads.cost[sourcePage]
+			end := now + 4*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+4
+				opcode, operand, fetched, next = 0xcf, address, end-c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -6844,10 +6739,9 @@ jump:
 			base := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			address := base + uint32(c.Y)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + consoleIdle
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + consoleIdle + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xd9, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -6866,10 +6760,9 @@ jump:
 				penalty = consoleIdle
 			}
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + penalty
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + penalty + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xd9, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -6884,10 +6777,9 @@ jump:
 			base := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			address := base + uint32(c.Y)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + consoleIdle
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + consoleIdle + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xd9, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -6906,10 +6798,9 @@ jump:
 				penalty = consoleIdle
 			}
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + penalty
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + penalty + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xd9, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -6950,10 +6841,9 @@ jump:
 			base := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			address := base + uint32(c.X)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + consoleIdle
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + consoleIdle + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xdd, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -6972,10 +6862,9 @@ jump:
 				penalty = consoleIdle
 			}
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + penalty
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + penalty + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xdd, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -6990,10 +6879,9 @@ jump:
 			base := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			address := base + uint32(c.X)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + consoleIdle
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + consoleIdle + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xdd, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -7012,10 +6900,9 @@ jump:
 				penalty = consoleIdle
 			}
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + penalty
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + penalty + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xdd, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -7069,10 +6956,9 @@ jump:
 		case 0x0df, 0x1df: // CMP long,X
 			address := (uint32(uint16(in[1])|uint16(in[2])<<8) | uint32(in[3])<<16) + uint32(c.X)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 4*cost
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 4*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+4
+				opcode, operand, fetched, next = 0xdf, address, end-2*c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -7086,10 +6972,9 @@ jump:
 		case 0x2df, 0x3df: // CMP long,X
 			address := (uint32(uint16(in[1])|uint16(in[2])<<8) | uint32(in[3])<<16) + uint32(c.X)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 4*cost
-			end := before + c.reads.cost[sourcePage]
+			end := now + 4*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+4
+				opcode, operand, fetched, next = 0xdf, address, end-c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -7403,10 +7288,9 @@ jump:
 		case 0x0ec, 0x2ec: // CPX abs
 			address := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xec, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -7420,10 +7304,9 @@ jump:
 		case 0x1ec, 0x3ec: // CPX abs
 			address := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xec, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -7440,10 +7323,9 @@ jump:
 			}
 			address := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xed, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -7463,10 +7345,9 @@ jump:
 			}
 			address := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xed, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -7524,10 +7405,9 @@ jump:
 			}
 			address := (uint32(uint16(in[1])|uint16(in[2])<<8) | uint32(in[3])<<16)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 4*cost
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 4*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+4
+				opcode, operand, fetched, next = 0xef, address, end-2*c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -7547,10 +7427,9 @@ jump:
 			}
 			address := (uint32(uint16(in[1])|uint16(in[2])<<8) | uint32(in[3])<<16)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 4*cost
-			end := before + c.reads.cost[sourcePage]
+			end := now + 4*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+4
+				opcode, operand, fetched, next = 0xef, address, end-c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -7956,10 +7835,9 @@ jump:
 			base := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			address := base + uint32(c.Y)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + consoleIdle
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + consoleIdle + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xf9, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -7984,10 +7862,9 @@ jump:
 				penalty = consoleIdle
 			}
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + penalty
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + penalty + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xf9, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -8008,10 +7885,9 @@ jump:
 			base := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			address := base + uint32(c.Y)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + consoleIdle
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + consoleIdle + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xf9, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -8036,10 +7912,9 @@ jump:
 				penalty = consoleIdle
 			}
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + penalty
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + penalty + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xf9, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -8106,10 +7981,9 @@ jump:
 			base := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			address := base + uint32(c.X)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + consoleIdle
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + consoleIdle + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xfd, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -8134,10 +8008,9 @@ jump:
 				penalty = consoleIdle
 			}
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + penalty
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + penalty + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xfd, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -8158,10 +8031,9 @@ jump:
 			base := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			address := base + uint32(c.X)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + consoleIdle
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + consoleIdle + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xfd, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -8186,10 +8058,9 @@ jump:
 				penalty = consoleIdle
 			}
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + penalty
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + penalty + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xfd, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -8249,10 +8120,9 @@ jump:
 			}
 			address := (uint32(uint16(in[1])|uint16(in[2])<<8) | uint32(in[3])<<16) + uint32(c.X)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 4*cost
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 4*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+4
+				opcode, operand, fetched, next = 0xff, address, end-2*c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -8272,10 +8142,9 @@ jump:
 			}
 			address := (uint32(uint16(in[1])|uint16(in[2])<<8) | uint32(in[3])<<16) + uint32(c.X)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 4*cost
-			end := before + c.reads.cost[sourcePage]
+			end := now + 4*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+4
+				opcode, operand, fetched, next = 0xff, address, end-c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -8295,7 +8164,7 @@ jump:
 	}
 viaBus:
 	if fetched < c.limit {
-		opcode, last := *(*byte)(unsafe.Add(code, at)), *(*byte)(unsafe.Add(code, next-1))
+		last := *(*byte)(unsafe.Add(code, next-1))
 
 		c.MDR = last
 		c.Now, c.PC = int32(fetched>>clockShift), c.codePage+uint16(next)

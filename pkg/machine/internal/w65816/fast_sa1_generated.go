@@ -10,6 +10,7 @@ func (c *CPU) sa1FastPath() {
 		code               unsafe.Pointer
 		at, next, widths   uint
 		pc, operand        uint32
+		opcode             uint8
 	)
 enter:
 	if c.Now >= c.fetchHorizon {
@@ -40,6 +41,8 @@ jump:
 		}
 		in := (*[longestInstruction]byte)(unsafe.Add(code, at))
 		switch (widths | uint(in[0])) & lastCase {
+		case 0: // with both ends of its range, the switch needs no test of it
+			goto leave
 		case 0x003, 0x103: // ORA d,S
 			address := uint32(c.S + uint16(uint32(in[1])))
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
@@ -355,10 +358,9 @@ jump:
 		case 0x00d, 0x10d: // ORA abs
 			address := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x0d, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -373,10 +375,9 @@ jump:
 		case 0x20d, 0x30d: // ORA abs
 			address := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x0d, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -441,10 +442,9 @@ jump:
 		case 0x00f, 0x10f: // ORA long
 			address := (uint32(uint16(in[1])|uint16(in[2])<<8) | uint32(in[3])<<16)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 4*cost
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 4*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+4
+				opcode, operand, fetched, next = 0x0f, address, end-2*c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -459,10 +459,9 @@ jump:
 		case 0x20f, 0x30f: // ORA long
 			address := (uint32(uint16(in[1])|uint16(in[2])<<8) | uint32(in[3])<<16)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 4*cost
-			end := before + c.reads.cost[sourcePage]
+			end := now + 4*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+4
+				opcode, operand, fetched, next = 0x0f, address, end-c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -852,10 +851,9 @@ jump:
 			base := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			address := base + uint32(c.Y)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + sa1Idle
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + sa1Idle + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x19, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -875,10 +873,9 @@ jump:
 				penalty = sa1Idle
 			}
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + penalty
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + penalty + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x19, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -894,10 +891,9 @@ jump:
 			base := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			address := base + uint32(c.Y)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + sa1Idle
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + sa1Idle + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x19, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -917,10 +913,9 @@ jump:
 				penalty = sa1Idle
 			}
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + penalty
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + penalty + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x19, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -1013,10 +1008,9 @@ jump:
 			base := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			address := base + uint32(c.X)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + sa1Idle
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + sa1Idle + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x1d, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -1036,10 +1030,9 @@ jump:
 				penalty = sa1Idle
 			}
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + penalty
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + penalty + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x1d, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -1055,10 +1048,9 @@ jump:
 			base := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			address := base + uint32(c.X)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + sa1Idle
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + sa1Idle + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x1d, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -1078,10 +1070,9 @@ jump:
 				penalty = sa1Idle
 			}
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + penalty
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + penalty + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x1d, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -1148,10 +1139,9 @@ jump:
 		case 0x01f, 0x11f: // ORA long,X
 			address := (uint32(uint16(in[1])|uint16(in[2])<<8) | uint32(in[3])<<16) + uint32(c.X)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 4*cost
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 4*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+4
+				opcode, operand, fetched, next = 0x1f, address, end-2*c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -1166,10 +1156,9 @@ jump:
 		case 0x21f, 0x31f: // ORA long,X
 			address := (uint32(uint16(in[1])|uint16(in[2])<<8) | uint32(in[3])<<16) + uint32(c.X)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 4*cost
-			end := before + c.reads.cost[sourcePage]
+			end := now + 4*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+4
+				opcode, operand, fetched, next = 0x1f, address, end-c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -1480,10 +1469,9 @@ jump:
 		case 0x02c, 0x12c: // BIT abs
 			address := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x2c, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -1496,10 +1484,9 @@ jump:
 		case 0x22c, 0x32c: // BIT abs
 			address := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x2c, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -1512,10 +1499,9 @@ jump:
 		case 0x02d, 0x12d: // AND abs
 			address := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x2d, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -1530,10 +1516,9 @@ jump:
 		case 0x22d, 0x32d: // AND abs
 			address := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x2d, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -1598,10 +1583,9 @@ jump:
 		case 0x02f, 0x12f: // AND long
 			address := (uint32(uint16(in[1])|uint16(in[2])<<8) | uint32(in[3])<<16)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 4*cost
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 4*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+4
+				opcode, operand, fetched, next = 0x2f, address, end-2*c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -1616,10 +1600,9 @@ jump:
 		case 0x22f, 0x32f: // AND long
 			address := (uint32(uint16(in[1])|uint16(in[2])<<8) | uint32(in[3])<<16)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 4*cost
-			end := before + c.reads.cost[sourcePage]
+			end := now + 4*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+4
+				opcode, operand, fetched, next = 0x2f, address, end-c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -1999,10 +1982,9 @@ jump:
 			base := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			address := base + uint32(c.Y)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + sa1Idle
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + sa1Idle + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x39, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -2022,10 +2004,9 @@ jump:
 				penalty = sa1Idle
 			}
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + penalty
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + penalty + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x39, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -2041,10 +2022,9 @@ jump:
 			base := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			address := base + uint32(c.Y)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + sa1Idle
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + sa1Idle + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x39, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -2064,10 +2044,9 @@ jump:
 				penalty = sa1Idle
 			}
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + penalty
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + penalty + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x39, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -2118,10 +2097,9 @@ jump:
 			base := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			address := base + uint32(c.X)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + sa1Idle
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + sa1Idle + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x3c, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -2139,10 +2117,9 @@ jump:
 				penalty = sa1Idle
 			}
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + penalty
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + penalty + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x3c, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -2156,10 +2133,9 @@ jump:
 			base := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			address := base + uint32(c.X)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + sa1Idle
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + sa1Idle + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x3c, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -2177,10 +2153,9 @@ jump:
 				penalty = sa1Idle
 			}
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + penalty
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + penalty + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x3c, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -2194,10 +2169,9 @@ jump:
 			base := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			address := base + uint32(c.X)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + sa1Idle
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + sa1Idle + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x3d, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -2217,10 +2191,9 @@ jump:
 				penalty = sa1Idle
 			}
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + penalty
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + penalty + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x3d, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -2236,10 +2209,9 @@ jump:
 			base := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			address := base + uint32(c.X)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + sa1Idle
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + sa1Idle + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x3d, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -2259,10 +2231,9 @@ jump:
 				penalty = sa1Idle
 			}
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + penalty
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + penalty + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x3d, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -2329,10 +2300,9 @@ jump:
 		case 0x03f, 0x13f: // AND long,X
 			address := (uint32(uint16(in[1])|uint16(in[2])<<8) | uint32(in[3])<<16) + uint32(c.X)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 4*cost
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 4*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+4
+				opcode, operand, fetched, next = 0x3f, address, end-2*c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -2347,10 +2317,9 @@ jump:
 		case 0x23f, 0x33f: // AND long,X
 			address := (uint32(uint16(in[1])|uint16(in[2])<<8) | uint32(in[3])<<16) + uint32(c.X)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 4*cost
-			end := before + c.reads.cost[sourcePage]
+			end := now + 4*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+4
+				opcode, operand, fetched, next = 0x3f, address, end-c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -2640,10 +2609,9 @@ jump:
 		case 0x04d, 0x14d: // EOR abs
 			address := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x4d, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -2658,10 +2626,9 @@ jump:
 		case 0x24d, 0x34d: // EOR abs
 			address := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x4d, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -2726,10 +2693,9 @@ jump:
 		case 0x04f, 0x14f: // EOR long
 			address := (uint32(uint16(in[1])|uint16(in[2])<<8) | uint32(in[3])<<16)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 4*cost
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 4*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+4
+				opcode, operand, fetched, next = 0x4f, address, end-2*c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -2744,10 +2710,9 @@ jump:
 		case 0x24f, 0x34f: // EOR long
 			address := (uint32(uint16(in[1])|uint16(in[2])<<8) | uint32(in[3])<<16)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 4*cost
-			end := before + c.reads.cost[sourcePage]
+			end := now + 4*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+4
+				opcode, operand, fetched, next = 0x4f, address, end-c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -3096,10 +3061,9 @@ jump:
 			base := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			address := base + uint32(c.Y)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + sa1Idle
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + sa1Idle + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x59, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -3119,10 +3083,9 @@ jump:
 				penalty = sa1Idle
 			}
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + penalty
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + penalty + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x59, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -3138,10 +3101,9 @@ jump:
 			base := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			address := base + uint32(c.Y)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + sa1Idle
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + sa1Idle + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x59, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -3161,10 +3123,9 @@ jump:
 				penalty = sa1Idle
 			}
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + penalty
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + penalty + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x59, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -3250,10 +3211,9 @@ jump:
 			base := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			address := base + uint32(c.X)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + sa1Idle
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + sa1Idle + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x5d, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -3273,10 +3233,9 @@ jump:
 				penalty = sa1Idle
 			}
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + penalty
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + penalty + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x5d, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -3292,10 +3251,9 @@ jump:
 			base := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			address := base + uint32(c.X)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + sa1Idle
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + sa1Idle + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x5d, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -3315,10 +3273,9 @@ jump:
 				penalty = sa1Idle
 			}
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + penalty
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + penalty + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x5d, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -3385,10 +3342,9 @@ jump:
 		case 0x05f, 0x15f: // EOR long,X
 			address := (uint32(uint16(in[1])|uint16(in[2])<<8) | uint32(in[3])<<16) + uint32(c.X)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 4*cost
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 4*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+4
+				opcode, operand, fetched, next = 0x5f, address, end-2*c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -3403,10 +3359,9 @@ jump:
 		case 0x25f, 0x35f: // EOR long,X
 			address := (uint32(uint16(in[1])|uint16(in[2])<<8) | uint32(in[3])<<16) + uint32(c.X)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 4*cost
-			end := before + c.reads.cost[sourcePage]
+			end := now + 4*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+4
+				opcode, operand, fetched, next = 0x5f, address, end-c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -3768,10 +3723,9 @@ jump:
 			}
 			address := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x6d, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -3791,10 +3745,9 @@ jump:
 			}
 			address := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x6d, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -3864,10 +3817,9 @@ jump:
 			}
 			address := (uint32(uint16(in[1])|uint16(in[2])<<8) | uint32(in[3])<<16)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 4*cost
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 4*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+4
+				opcode, operand, fetched, next = 0x6f, address, end-2*c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -3887,10 +3839,9 @@ jump:
 			}
 			address := (uint32(uint16(in[1])|uint16(in[2])<<8) | uint32(in[3])<<16)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 4*cost
-			end := before + c.reads.cost[sourcePage]
+			end := now + 4*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+4
+				opcode, operand, fetched, next = 0x6f, address, end-c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -4332,10 +4283,9 @@ jump:
 			base := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			address := base + uint32(c.Y)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + sa1Idle
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + sa1Idle + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x79, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -4360,10 +4310,9 @@ jump:
 				penalty = sa1Idle
 			}
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + penalty
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + penalty + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x79, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -4384,10 +4333,9 @@ jump:
 			base := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			address := base + uint32(c.Y)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + sa1Idle
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + sa1Idle + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x79, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -4412,10 +4360,9 @@ jump:
 				penalty = sa1Idle
 			}
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + penalty
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + penalty + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x79, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -4492,10 +4439,9 @@ jump:
 			base := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			address := base + uint32(c.X)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + sa1Idle
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + sa1Idle + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x7d, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -4520,10 +4466,9 @@ jump:
 				penalty = sa1Idle
 			}
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + penalty
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + penalty + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x7d, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -4544,10 +4489,9 @@ jump:
 			base := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			address := base + uint32(c.X)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + sa1Idle
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + sa1Idle + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x7d, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -4572,10 +4516,9 @@ jump:
 				penalty = sa1Idle
 			}
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + penalty
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + penalty + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x7d, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -4647,10 +4590,9 @@ jump:
 			}
 			address := (uint32(uint16(in[1])|uint16(in[2])<<8) | uint32(in[3])<<16) + uint32(c.X)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 4*cost
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 4*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+4
+				opcode, operand, fetched, next = 0x7f, address, end-2*c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -4670,10 +4612,9 @@ jump:
 			}
 			address := (uint32(uint16(in[1])|uint16(in[2])<<8) | uint32(in[3])<<16) + uint32(c.X)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 4*cost
-			end := before + c.reads.cost[sourcePage]
+			end := now + 4*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+4
+				opcode, operand, fetched, next = 0x7f, address, end-c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -4982,10 +4923,9 @@ jump:
 			if uintptr(unsafe.Pointer(c.writes.data[targetPage]))+uintptr(targetAt)-c.watched < watchedSpan {
 				goto leave
 			}
-			before := now + 3*cost
-			end := before + 2*c.writes.cost[targetPage]
+			end := now + 3*cost + 2*c.writes.cost[targetPage]
 			if targetAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x8c, address, end-2*c.writes.cost[targetPage], at+3
 				goto viaBus
 			}
 			now = end
@@ -5001,10 +4941,9 @@ jump:
 			if uintptr(unsafe.Pointer(c.writes.data[targetPage]))+uintptr(targetAt)-c.watched < watchedSpan {
 				goto leave
 			}
-			before := now + 3*cost
-			end := before + c.writes.cost[targetPage]
+			end := now + 3*cost + c.writes.cost[targetPage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x8c, address, end-c.writes.cost[targetPage], at+3
 				goto viaBus
 			}
 			now = end
@@ -5020,10 +4959,9 @@ jump:
 			if uintptr(unsafe.Pointer(c.writes.data[targetPage]))+uintptr(targetAt)-c.watched < watchedSpan {
 				goto leave
 			}
-			before := now + 3*cost
-			end := before + 2*c.writes.cost[targetPage]
+			end := now + 3*cost + 2*c.writes.cost[targetPage]
 			if targetAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x8d, address, end-2*c.writes.cost[targetPage], at+3
 				goto viaBus
 			}
 			now = end
@@ -5039,10 +4977,9 @@ jump:
 			if uintptr(unsafe.Pointer(c.writes.data[targetPage]))+uintptr(targetAt)-c.watched < watchedSpan {
 				goto leave
 			}
-			before := now + 3*cost
-			end := before + c.writes.cost[targetPage]
+			end := now + 3*cost + c.writes.cost[targetPage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x8d, address, end-c.writes.cost[targetPage], at+3
 				goto viaBus
 			}
 			now = end
@@ -5058,10 +4995,9 @@ jump:
 			if uintptr(unsafe.Pointer(c.writes.data[targetPage]))+uintptr(targetAt)-c.watched < watchedSpan {
 				goto leave
 			}
-			before := now + 3*cost
-			end := before + 2*c.writes.cost[targetPage]
+			end := now + 3*cost + 2*c.writes.cost[targetPage]
 			if targetAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x8e, address, end-2*c.writes.cost[targetPage], at+3
 				goto viaBus
 			}
 			now = end
@@ -5077,10 +5013,9 @@ jump:
 			if uintptr(unsafe.Pointer(c.writes.data[targetPage]))+uintptr(targetAt)-c.watched < watchedSpan {
 				goto leave
 			}
-			before := now + 3*cost
-			end := before + c.writes.cost[targetPage]
+			end := now + 3*cost + c.writes.cost[targetPage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x8e, address, end-c.writes.cost[targetPage], at+3
 				goto viaBus
 			}
 			now = end
@@ -5096,10 +5031,9 @@ jump:
 			if uintptr(unsafe.Pointer(c.writes.data[targetPage]))+uintptr(targetAt)-c.watched < watchedSpan {
 				goto leave
 			}
-			before := now + 4*cost
-			end := before + 2*c.writes.cost[targetPage]
+			end := now + 4*cost + 2*c.writes.cost[targetPage]
 			if targetAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+4
+				opcode, operand, fetched, next = 0x8f, address, end-2*c.writes.cost[targetPage], at+4
 				goto viaBus
 			}
 			now = end
@@ -5115,10 +5049,9 @@ jump:
 			if uintptr(unsafe.Pointer(c.writes.data[targetPage]))+uintptr(targetAt)-c.watched < watchedSpan {
 				goto leave
 			}
-			before := now + 4*cost
-			end := before + c.writes.cost[targetPage]
+			end := now + 4*cost + c.writes.cost[targetPage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+4
+				opcode, operand, fetched, next = 0x8f, address, end-c.writes.cost[targetPage], at+4
 				goto viaBus
 			}
 			now = end
@@ -5462,10 +5395,9 @@ jump:
 			if uintptr(unsafe.Pointer(c.writes.data[targetPage]))+uintptr(targetAt)-c.watched < watchedSpan {
 				goto leave
 			}
-			before := now + 3*cost + sa1Idle
-			end := before + 2*c.writes.cost[targetPage]
+			end := now + 3*cost + sa1Idle + 2*c.writes.cost[targetPage]
 			if targetAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x99, address, end-2*c.writes.cost[targetPage], at+3
 				goto viaBus
 			}
 			now = end
@@ -5482,10 +5414,9 @@ jump:
 			if uintptr(unsafe.Pointer(c.writes.data[targetPage]))+uintptr(targetAt)-c.watched < watchedSpan {
 				goto leave
 			}
-			before := now + 3*cost + sa1Idle
-			end := before + c.writes.cost[targetPage]
+			end := now + 3*cost + sa1Idle + c.writes.cost[targetPage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x99, address, end-c.writes.cost[targetPage], at+3
 				goto viaBus
 			}
 			now = end
@@ -5532,10 +5463,9 @@ jump:
 			if uintptr(unsafe.Pointer(c.writes.data[targetPage]))+uintptr(targetAt)-c.watched < watchedSpan {
 				goto leave
 			}
-			before := now + 3*cost
-			end := before + 2*c.writes.cost[targetPage]
+			end := now + 3*cost + 2*c.writes.cost[targetPage]
 			if targetAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x9c, address, end-2*c.writes.cost[targetPage], at+3
 				goto viaBus
 			}
 			now = end
@@ -5551,10 +5481,9 @@ jump:
 			if uintptr(unsafe.Pointer(c.writes.data[targetPage]))+uintptr(targetAt)-c.watched < watchedSpan {
 				goto leave
 			}
-			before := now + 3*cost
-			end := before + c.writes.cost[targetPage]
+			end := now + 3*cost + c.writes.cost[targetPage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x9c, address, end-c.writes.cost[targetPage], at+3
 				goto viaBus
 			}
 			now = end
@@ -5571,10 +5500,9 @@ jump:
 			if uintptr(unsafe.Pointer(c.writes.data[targetPage]))+uintptr(targetAt)-c.watched < watchedSpan {
 				goto leave
 			}
-			before := now + 3*cost + sa1Idle
-			end := before + 2*c.writes.cost[targetPage]
+			end := now + 3*cost + sa1Idle + 2*c.writes.cost[targetPage]
 			if targetAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x9d, address, end-2*c.writes.cost[targetPage], at+3
 				goto viaBus
 			}
 			now = end
@@ -5591,10 +5519,9 @@ jump:
 			if uintptr(unsafe.Pointer(c.writes.data[targetPage]))+uintptr(targetAt)-c.watched < watchedSpan {
 				goto leave
 			}
-			before := now + 3*cost + sa1Idle
-			end := before + c.writes.cost[targetPage]
+			end := now + 3*cost + sa1Idle + c.writes.cost[targetPage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x9d, address, end-c.writes.cost[targetPage], at+3
 				goto viaBus
 			}
 			now = end
@@ -5611,10 +5538,9 @@ jump:
 			if uintptr(unsafe.Pointer(c.writes.data[targetPage]))+uintptr(targetAt)-c.watched < watchedSpan {
 				goto leave
 			}
-			before := now + 3*cost + sa1Idle
-			end := before + 2*c.writes.cost[targetPage]
+			end := now + 3*cost + sa1Idle + 2*c.writes.cost[targetPage]
 			if targetAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x9e, address, end-2*c.writes.cost[targetPage], at+3
 				goto viaBus
 			}
 			now = end
@@ -5631,10 +5557,9 @@ jump:
 			if uintptr(unsafe.Pointer(c.writes.data[targetPage]))+uintptr(targetAt)-c.watched < watchedSpan {
 				goto leave
 			}
-			before := now + 3*cost + sa1Idle
-			end := before + c.writes.cost[targetPage]
+			end := now + 3*cost + sa1Idle + c.writes.cost[targetPage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0x9e, address, end-c.writes.cost[targetPage], at+3
 				goto viaBus
 			}
 			now = end
@@ -5650,10 +5575,9 @@ jump:
 			if uintptr(unsafe.Pointer(c.writes.data[targetPage]))+uintptr(targetAt)-c.watched < watchedSpan {
 				goto leave
 			}
-			before := now + 4*cost
-			end := before + 2*c.writes.cost[targetPage]
+			end := now + 4*cost + 2*c.writes.cost[targetPage]
 			if targetAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+4
+				opcode, operand, fetched, next = 0x9f, address, end-2*c.writes.cost[targetPage], at+4
 				goto viaBus
 			}
 			now = end
@@ -5669,10 +5593,9 @@ jump:
 			if uintptr(unsafe.Pointer(c.writes.data[targetPage]))+uintptr(targetAt)-c.watched < watchedSpan {
 				goto leave
 			}
-			before := now + 4*cost
-			end := before + c.writes.cost[targetPage]
+			end := now + 4*cost + c.writes.cost[targetPage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+4
+				opcode, operand, fetched, next = 0x9f, address, end-c.writes.cost[targetPage], at+4
 				goto viaBus
 			}
 			now = end
@@ -5972,10 +5895,9 @@ jump:
 		case 0x0ac, 0x2ac: // LDY abs
 			address := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xac, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -5990,10 +5912,9 @@ jump:
 		case 0x1ac, 0x3ac: // LDY abs
 			address := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xac, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -6008,10 +5929,9 @@ jump:
 		case 0x0ad, 0x1ad: // LDA abs
 			address := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xad, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -6026,10 +5946,9 @@ jump:
 		case 0x2ad, 0x3ad: // LDA abs
 			address := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xad, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -6044,10 +5963,9 @@ jump:
 		case 0x0ae, 0x2ae: // LDX abs
 			address := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xae, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -6062,10 +5980,9 @@ jump:
 		case 0x1ae, 0x3ae: // LDX abs
 			address := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xae, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -6080,10 +5997,9 @@ jump:
 		case 0x0af, 0x1af: // LDA long
 			address := (uint32(uint16(in[1])|uint16(in[2])<<8) | uint32(in[3])<<16)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 4*cost
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 4*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+4
+				opcode, operand, fetched, next = 0xaf, address, end-2*c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -6098,10 +6014,9 @@ jump:
 		case 0x2af, 0x3af: // LDA long
 			address := (uint32(uint16(in[1])|uint16(in[2])<<8) | uint32(in[3])<<16)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 4*cost
-			end := before + c.reads.cost[sourcePage]
+			end := now + 4*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+4
+				opcode, operand, fetched, next = 0xaf, address, end-c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -6467,10 +6382,9 @@ jump:
 			base := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			address := base + uint32(c.Y)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + sa1Idle
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + sa1Idle + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xb9, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -6490,10 +6404,9 @@ jump:
 				penalty = sa1Idle
 			}
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + penalty
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + penalty + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xb9, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -6509,10 +6422,9 @@ jump:
 			base := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			address := base + uint32(c.Y)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + sa1Idle
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + sa1Idle + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xb9, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -6532,10 +6444,9 @@ jump:
 				penalty = sa1Idle
 			}
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + penalty
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + penalty + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xb9, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -6595,10 +6506,9 @@ jump:
 			base := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			address := base + uint32(c.X)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + sa1Idle
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + sa1Idle + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xbc, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -6618,10 +6528,9 @@ jump:
 				penalty = sa1Idle
 			}
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + penalty
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + penalty + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xbc, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -6637,10 +6546,9 @@ jump:
 			base := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			address := base + uint32(c.X)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + sa1Idle
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + sa1Idle + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xbd, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -6660,10 +6568,9 @@ jump:
 				penalty = sa1Idle
 			}
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + penalty
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + penalty + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xbd, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -6679,10 +6586,9 @@ jump:
 			base := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			address := base + uint32(c.X)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + sa1Idle
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + sa1Idle + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xbd, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -6702,10 +6608,9 @@ jump:
 				penalty = sa1Idle
 			}
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + penalty
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + penalty + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xbd, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -6721,10 +6626,9 @@ jump:
 			base := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			address := base + uint32(c.Y)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + sa1Idle
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + sa1Idle + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xbe, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -6744,10 +6648,9 @@ jump:
 				penalty = sa1Idle
 			}
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + penalty
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + penalty + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xbe, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -6762,10 +6665,9 @@ jump:
 		case 0x0bf, 0x1bf: // LDA long,X
 			address := (uint32(uint16(in[1])|uint16(in[2])<<8) | uint32(in[3])<<16) + uint32(c.X)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 4*cost
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 4*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+4
+				opcode, operand, fetched, next = 0xbf, address, end-2*c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -6780,10 +6682,9 @@ jump:
 		case 0x2bf, 0x3bf: // LDA long,X
 			address := (uint32(uint16(in[1])|uint16(in[2])<<8) | uint32(in[3])<<16) + uint32(c.X)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 4*cost
-			end := before + c.reads.cost[sourcePage]
+			end := now + 4*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+4
+				opcode, operand, fetched, next = 0xbf, address, end-c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -7078,10 +6979,9 @@ jump:
 		case 0x0cc, 0x2cc: // CPY abs
 			address := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xcc, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -7096,10 +6996,9 @@ jump:
 		case 0x1cc, 0x3cc: // CPY abs
 			address := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xcc, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -7114,10 +7013,9 @@ jump:
 		case 0x0cd, 0x1cd: // CMP abs
 			address := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xcd, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -7132,10 +7030,9 @@ jump:
 		case 0x2cd, 0x3cd: // CMP abs
 			address := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xcd, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -7196,10 +7093,9 @@ jump:
 		case 0x0cf, 0x1cf: // CMP long
 			address := (uint32(uint16(in[1])|uint16(in[2])<<8) | uint32(in[3])<<16)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 4*cost
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 4*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+4
+				opcode, operand, fetched, next = 0xcf, address, end-2*c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -7214,10 +7110,9 @@ jump:
 		case 0x2cf, 0x3cf: // CMP long
 			address := (uint32(uint16(in[1])|uint16(in[2])<<8) | uint32(in[3])<<16)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 4*cost
-			end := before + c.reads.cost[sourcePage]
+			end := now + 4*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+4
+				opcode, operand, fetched, next = 0xcf, address, end-c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -7575,10 +7470,9 @@ jump:
 			base := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			address := base + uint32(c.Y)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + sa1Idle
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + sa1Idle + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xd9, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -7598,10 +7492,9 @@ jump:
 				penalty = sa1Idle
 			}
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + penalty
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + penalty + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xd9, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -7617,10 +7510,9 @@ jump:
 			base := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			address := base + uint32(c.Y)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + sa1Idle
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + sa1Idle + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xd9, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -7640,10 +7532,9 @@ jump:
 				penalty = sa1Idle
 			}
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + penalty
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + penalty + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xd9, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -7693,10 +7584,9 @@ jump:
 			base := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			address := base + uint32(c.X)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + sa1Idle
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + sa1Idle + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xdd, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -7716,10 +7606,9 @@ jump:
 				penalty = sa1Idle
 			}
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + penalty
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + penalty + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xdd, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -7735,10 +7624,9 @@ jump:
 			base := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			address := base + uint32(c.X)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + sa1Idle
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + sa1Idle + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xdd, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -7758,10 +7646,9 @@ jump:
 				penalty = sa1Idle
 			}
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + penalty
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + penalty + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xdd, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -7824,10 +7711,9 @@ jump:
 		case 0x0df, 0x1df: // CMP long,X
 			address := (uint32(uint16(in[1])|uint16(in[2])<<8) | uint32(in[3])<<16) + uint32(c.X)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 4*cost
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 4*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+4
+				opcode, operand, fetched, next = 0xdf, address, end-2*c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -7842,10 +7728,9 @@ jump:
 		case 0x2df, 0x3df: // CMP long,X
 			address := (uint32(uint16(in[1])|uint16(in[2])<<8) | uint32(in[3])<<16) + uint32(c.X)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 4*cost
-			end := before + c.reads.cost[sourcePage]
+			end := now + 4*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+4
+				opcode, operand, fetched, next = 0xdf, address, end-c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -8185,10 +8070,9 @@ jump:
 		case 0x0ec, 0x2ec: // CPX abs
 			address := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xec, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -8203,10 +8087,9 @@ jump:
 		case 0x1ec, 0x3ec: // CPX abs
 			address := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xec, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -8224,10 +8107,9 @@ jump:
 			}
 			address := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xed, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -8248,10 +8130,9 @@ jump:
 			}
 			address := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xed, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -8318,10 +8199,9 @@ jump:
 			}
 			address := (uint32(uint16(in[1])|uint16(in[2])<<8) | uint32(in[3])<<16)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 4*cost
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 4*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+4
+				opcode, operand, fetched, next = 0xef, address, end-2*c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -8342,10 +8222,9 @@ jump:
 			}
 			address := (uint32(uint16(in[1])|uint16(in[2])<<8) | uint32(in[3])<<16)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 4*cost
-			end := before + c.reads.cost[sourcePage]
+			end := now + 4*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+4
+				opcode, operand, fetched, next = 0xef, address, end-c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -8779,10 +8658,9 @@ jump:
 			base := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			address := base + uint32(c.Y)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + sa1Idle
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + sa1Idle + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xf9, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -8808,10 +8686,9 @@ jump:
 				penalty = sa1Idle
 			}
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + penalty
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + penalty + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xf9, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -8833,10 +8710,9 @@ jump:
 			base := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			address := base + uint32(c.Y)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + sa1Idle
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + sa1Idle + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xf9, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -8862,10 +8738,9 @@ jump:
 				penalty = sa1Idle
 			}
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + penalty
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + penalty + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xf9, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -8941,10 +8816,9 @@ jump:
 			base := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			address := base + uint32(c.X)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + sa1Idle
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + sa1Idle + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xfd, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -8970,10 +8844,9 @@ jump:
 				penalty = sa1Idle
 			}
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + penalty
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 3*cost + penalty + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xfd, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -8995,10 +8868,9 @@ jump:
 			base := uint32(c.DB)<<16 | uint32(uint16(in[1])|uint16(in[2])<<8)
 			address := base + uint32(c.X)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + sa1Idle
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + sa1Idle + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xfd, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -9024,10 +8896,9 @@ jump:
 				penalty = sa1Idle
 			}
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 3*cost + penalty
-			end := before + c.reads.cost[sourcePage]
+			end := now + 3*cost + penalty + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+3
+				opcode, operand, fetched, next = 0xfd, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -9096,10 +8967,9 @@ jump:
 			}
 			address := (uint32(uint16(in[1])|uint16(in[2])<<8) | uint32(in[3])<<16) + uint32(c.X)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 4*cost
-			end := before + 2*c.reads.cost[sourcePage]
+			end := now + 4*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				operand, fetched, next = address, before, at+4
+				opcode, operand, fetched, next = 0xff, address, end-2*c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -9120,10 +8990,9 @@ jump:
 			}
 			address := (uint32(uint16(in[1])|uint16(in[2])<<8) | uint32(in[3])<<16) + uint32(c.X)
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
-			before := now + 4*cost
-			end := before + c.reads.cost[sourcePage]
+			end := now + 4*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				operand, fetched, next = address, before, at+4
+				opcode, operand, fetched, next = 0xff, address, end-c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -9144,7 +9013,7 @@ jump:
 	}
 viaBus:
 	if fetched < c.limit {
-		opcode, last := *(*byte)(unsafe.Add(code, at)), *(*byte)(unsafe.Add(code, next-1))
+		last := *(*byte)(unsafe.Add(code, next-1))
 		if c.watched != 0 {
 			c.Now, c.PC = int32(now>>clockShift), c.codePage+uint16(at)
 			if c.guardedAccess(opcode, last, operand&addressMask, fetched, uint16(next-at)) {

@@ -10,7 +10,8 @@ import (
 // changes the processor and cannot fail.
 type emitter struct {
 	processor
-	m, x int // the sizes in bytes of the accumulator and the index registers
+	opcode int
+	m, x   int // the sizes in bytes of the accumulator and the index registers
 	// reachesBus lets the interpreter finish the instruction if its operand, at address, is not plain memory.
 	reachesBus bool
 
@@ -110,12 +111,12 @@ func (e *emitter) giveUpIfGuarded(how string) {
 	e.guards = nil
 }
 
-func (e *emitter) time(costs []string) string {
+func (e *emitter) time() string {
 	terms := []string{"now", times(e.length, "cost")}
 	if e.idles > 0 {
 		terms = append(terms, times(e.idles, e.name+"Idle"))
 	}
-	return strings.Join(append(terms, costs...), "+")
+	return strings.Join(append(terms, e.costs...), "+")
 }
 
 // commit gives up unless the whole instruction ends before the horizon. A page
@@ -127,11 +128,9 @@ func (e *emitter) commit() {
 	e.committed = true
 	how := "goto leave"
 	if e.reachesBus {
-		fmt.Fprintf(e, "before := %s\nend := before + %s", e.time(e.costs[:len(e.costs)-1]), e.costs[len(e.costs)-1])
-		how = fmt.Sprintf("operand, fetched, next = address, before, at+%d\ngoto viaBus", e.length)
-	} else {
-		fmt.Fprintf(e, "end := %s", e.time(e.costs))
+		how = fmt.Sprintf("opcode, operand, fetched, next = %#02x, address, end-%s, at+%d\ngoto viaBus", e.opcode, e.costs[len(e.costs)-1], e.length)
 	}
+	fmt.Fprintf(e, "end := %s", e.time())
 	e.guards = append(e.guards, "end >= c.limit")
 	e.giveUpIfGuarded(how)
 	fmt.Fprintf(e, "now = end")

@@ -31,6 +31,7 @@ func (c *CPU) %sFastPath() {
 		code               unsafe.Pointer
 		at, next, widths   uint
 		pc, operand        uint32
+		opcode uint8
 	)
 enter:
 	if c.Now >= c.fetchHorizon {
@@ -59,6 +60,8 @@ jump:
 		}
 		in := (*[longestInstruction]byte)(unsafe.Add(code, at))
 		switch (widths | uint(in[0])) & lastCase {
+		case 0: // with both ends of its range, the switch needs no test of it
+			goto leave
 `
 
 const closing = `default:
@@ -67,7 +70,7 @@ const closing = `default:
 	}
 viaBus:
 	if fetched < c.limit {
-		opcode, last := *(*byte)(unsafe.Add(code, at)), *(*byte)(unsafe.Add(code, next-1))
+		last := *(*byte)(unsafe.Add(code, next-1))
 		%s
 		c.MDR = last
 		%s
@@ -129,7 +132,7 @@ func (p processor) writeCases(out *strings.Builder, opcode int, in instruction) 
 	var bodies []string
 	keys := map[string][]string{}
 	for widths := range 4 {
-		e := &emitter{processor: p, m: sizeOf(widths&2 != 0), x: sizeOf(widths&1 != 0), length: 1, reachesBus: in.access != ""}
+		e := &emitter{processor: p, opcode: opcode, m: sizeOf(widths&2 != 0), x: sizeOf(widths&1 != 0), length: 1, reachesBus: in.access != ""}
 		in.emit(e)
 		body := e.finish()
 		if keys[body] == nil {
