@@ -4,9 +4,9 @@
 
 #include "textflag.h"
 
-// func resampleAVX2(outputs *int16, levels *uint16, decoded *int16, weights *[256][4]int16, position uint32, pitch uint32, count int)
+// func resampleAsm(outputs *int16, levels *uint16, decoded *int16, weights *[256][4]int16, position uint32, pitch uint32, count int)
 // Requires: AVX, AVX2
-TEXT ·resampleAVX2(SB), NOSPLIT, $0-48
+TEXT ·resampleAsm(SB), NOSPLIT, $0-48
 	MOVQ     outputs+0(FP), AX
 	MOVQ     levels+8(FP), CX
 	MOVQ     decoded+16(FP), DX
@@ -204,9 +204,9 @@ next:
 	VZEROUPPER
 	RET
 
-// func panAVX2(panned *[2]int16, outputs *int16, volumes uint32, count int)
+// func panAsm(panned *[2]int16, outputs *int16, volumes uint32, count int)
 // Requires: AVX, AVX2
-TEXT ·panAVX2(SB), NOSPLIT, $0-32
+TEXT ·panAsm(SB), NOSPLIT, $0-32
 	MOVQ         panned+0(FP), AX
 	MOVQ         outputs+8(FP), CX
 	MOVL         volumes+16(FP), DX
@@ -231,9 +231,9 @@ next:
 	VZEROUPPER
 	RET
 
-// func mixVoicesAVX2(mixed *[2]int16, panned *[2]int16, set uint32, count int)
+// func mixVoicesAsm(mixed *[2]int16, panned *[2]int16, set uint32, count int)
 // Requires: AVX, AVX2
-TEXT ·mixVoicesAVX2(SB), NOSPLIT, $0-32
+TEXT ·mixVoicesAsm(SB), NOSPLIT, $0-32
 	MOVQ mixed+0(FP), AX
 	MOVQ panned+8(FP), CX
 	MOVL set+16(FP), DX
@@ -289,9 +289,9 @@ skip7:
 	VZEROUPPER
 	RET
 
-// func readRingAVX2(input *[2]int16, ring *uint8, count int)
+// func readRingAsm(input *[2]int16, ring *uint8, count int)
 // Requires: AVX, AVX2
-TEXT ·readRingAVX2(SB), NOSPLIT, $0-24
+TEXT ·readRingAsm(SB), NOSPLIT, $0-24
 	MOVQ input+0(FP), AX
 	MOVQ ring+8(FP), CX
 	MOVQ count+16(FP), DX
@@ -307,9 +307,9 @@ next:
 	VZEROUPPER
 	RET
 
-// func filterAVX2(filtered *[2]int16, input *[2]int16, taps *[8]int16, count int)
+// func filterAsm(filtered *[2]int16, input *[2]int16, taps *[8]int16, count int)
 // Requires: AVX, AVX2
-TEXT ·filterAVX2(SB), NOSPLIT, $0-32
+TEXT ·filterAsm(SB), NOSPLIT, $0-32
 	MOVQ         filtered+0(FP), AX
 	MOVQ         input+8(FP), CX
 	MOVQ         taps+16(FP), DX
@@ -382,9 +382,9 @@ next:
 	VZEROUPPER
 	RET
 
-// func feedBackAVX2(ring *uint8, mixed *[2]int16, filtered *[2]int16, volumes uint32, count int)
+// func feedBackAsm(ring *uint8, mixed *[2]int16, filtered *[2]int16, volumes uint32, count int)
 // Requires: AVX, AVX2
-TEXT ·feedBackAVX2(SB), NOSPLIT, $0-40
+TEXT ·feedBackAsm(SB), NOSPLIT, $0-40
 	MOVQ         ring+0(FP), AX
 	MOVQ         mixed+8(FP), CX
 	MOVQ         filtered+16(FP), DX
@@ -411,9 +411,9 @@ next:
 	VZEROUPPER
 	RET
 
-// func mixOutputAVX2(out *int16, mixed *[2]int16, filtered *[2]int16, mainVolumes uint32, echoVolumes uint32, count int)
+// func mixOutputAsm(out *int16, mixed *[2]int16, filtered *[2]int16, mainVolumes uint32, echoVolumes uint32, count int)
 // Requires: AVX, AVX2
-TEXT ·mixOutputAVX2(SB), NOSPLIT, $0-40
+TEXT ·mixOutputAsm(SB), NOSPLIT, $0-40
 	MOVQ         out+0(FP), AX
 	MOVQ         mixed+8(FP), CX
 	MOVQ         filtered+16(FP), DX

@@ -77,3 +77,35 @@ func TestKernelsEqualPlainGo(t *testing.T) {
 		requireEqual(t, "filter", g, w)
 	})
 }
+
+// BenchmarkKernels times about a frame's samples through each kernel. The purego tag gives Go's times.
+func BenchmarkKernels(b *testing.B) {
+	const count = 532
+	r := rand.New(rand.NewPCG(1, 0))
+	var s scratch
+	var panned [voices][slots]stereo
+	for i := range count {
+		s.decoded[i], s.levels[i] = loud(r), uint16(loud(r))&maxLevel
+		s.input[i] = stereo{loud(r), loud(r)}
+	}
+	out, ring, mixed := make([]int16, slots*2), make([]uint8, count*echoEntrySize), s.mixed[:count]
+	taps := [firTaps]int16{127, -1, 2, -3, 4, -5, 6, -7}
+	for _, kernel := range []struct {
+		name string
+		run  func()
+	}{
+		{"resample", func() { resample(out[:count], s.levels[:], &s.decoded, 0, 1<<positionBits-1) }},
+		{"pan", func() { pan(mixed, s.decoded[:], 100, 50) }},
+		{"mixVoices", func() { mixVoices(mixed, &panned, 0, allVoices) }},
+		{"readRing", func() { readRing(mixed, ring) }},
+		{"filter", func() { filter(s.filtered[:count], s.input[:], &taps) }},
+		{"feedBack", func() { feedBack(ring, mixed, s.input[:], 50) }},
+		{"mixOutput", func() { mixOutput(out, mixed, s.input[:], [4]uint8{100, 100, 50, 50}) }},
+	} {
+		b.Run(kernel.name, func(b *testing.B) {
+			for b.Loop() {
+				kernel.run()
+			}
+		})
+	}
+}

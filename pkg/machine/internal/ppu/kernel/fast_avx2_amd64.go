@@ -2,32 +2,19 @@
 
 package kernel
 
-//go:noescape
-func decode2AVX2(dst *uint16, vram *VRAM, first, last *Sliver, rowBytes uint64) (opaque bool)
+import "golang.org/x/sys/cpu"
 
-//go:noescape
-func decode4AVX2(dst *uint16, vram *VRAM, first, last *Sliver, rowBytes uint64) (opaque bool)
+//go:generate go run -C gen . -out ../fast_avx2_amd64.s
 
-//go:noescape
-func decode8AVX2(dst *uint16, vram *VRAM, first, last *Sliver, rowBytes uint64) (opaque bool)
+var haveVectors = cpu.X86.HasAVX2
 
-//go:noescape
-func overlayAVX2(dst *SpriteLine, vram *VRAM, slivers *PlacedSliver, count int)
+const paletteInRows = true
 
-//go:noescape
-func unzipAVX2(even, odd, src *uint16, vectors int)
-
-//go:noescape
-func traceAVX2(dst *Span, vram *VRAM, x, y, stepX, stepY, noTile, noPixel int32, tag uint16, x0, x1 int)
-
-//go:noescape
-func resolveAVX2(colours, front *Span, layers *Layers, steps *[2][256]byte, x0, x1 int)
-
-//go:noescape
-func addAVX2(dst *Span, in *Operands, sources uint64, fixed, keep, half, useOther uint16, x0, x1 int)
-
-//go:noescape
-func subtractAVX2(dst *Span, in *Operands, sources uint64, fixed, keep, half, useOther uint16, x0, x1 int)
+// dimAsm multiplies by level / 15 as a rounded 15-bit fraction, which is close
+// enough to give the exact result for every channel.
+func dimAsm(colours *Span, level, x0, x1 int) {
+	dimAVX2(colours, uint16(level<<15/maxLevel), x0, x1)
+}
 
 //go:noescape
 func dimAVX2(colours *Span, fraction uint16, x0, x1 int)

@@ -70,9 +70,9 @@ DATA blue<>+16(SB)/8, $0x7c007c007c007c00
 DATA blue<>+24(SB)/8, $0x7c007c007c007c00
 GLOBL blue<>(SB), RODATA|NOPTR, $32
 
-// func decode2AVX2(dst *uint16, vram *[65536]byte, first *uint16, last *uint16, rowBytes uint64) (opaque bool)
+// func decode2Asm(dst *uint16, vram *[65536]byte, first *uint16, last *uint16, rowBytes uint64) (opaque bool)
 // Requires: AVX, AVX2, CMOV
-TEXT ·decode2AVX2(SB), $0-41
+TEXT ·decode2Asm(SB), $0-41
 	MOVQ    dst+0(FP), AX
 	MOVQ    vram+8(FP), CX
 	MOVQ    first+16(FP), DX
@@ -120,9 +120,9 @@ loop:
 	VZEROUPPER
 	RET
 
-// func decode4AVX2(dst *uint16, vram *[65536]byte, first *uint16, last *uint16, rowBytes uint64) (opaque bool)
+// func decode4Asm(dst *uint16, vram *[65536]byte, first *uint16, last *uint16, rowBytes uint64) (opaque bool)
 // Requires: AVX, AVX2, CMOV
-TEXT ·decode4AVX2(SB), $0-41
+TEXT ·decode4Asm(SB), $0-41
 	MOVQ    dst+0(FP), AX
 	MOVQ    vram+8(FP), CX
 	MOVQ    first+16(FP), DX
@@ -178,9 +178,9 @@ loop:
 	VZEROUPPER
 	RET
 
-// func decode8AVX2(dst *uint16, vram *[65536]byte, first *uint16, last *uint16, rowBytes uint64) (opaque bool)
+// func decode8Asm(dst *uint16, vram *[65536]byte, first *uint16, last *uint16, rowBytes uint64) (opaque bool)
 // Requires: AVX, AVX2, CMOV
-TEXT ·decode8AVX2(SB), $0-41
+TEXT ·decode8Asm(SB), $0-41
 	MOVQ    dst+0(FP), AX
 	MOVQ    vram+8(FP), CX
 	MOVQ    first+16(FP), DX
@@ -252,9 +252,9 @@ loop:
 	VZEROUPPER
 	RET
 
-// func overlayAVX2(dst *uint16, vram *[65536]byte, slivers *uint16, count int)
+// func overlayAsm(dst *uint16, vram *[65536]byte, slivers *uint16, count int)
 // Requires: AVX, AVX2, CMOV
-TEXT ·overlayAVX2(SB), $0-32
+TEXT ·overlayAsm(SB), $0-32
 	MOVQ    dst+0(FP), AX
 	MOVQ    vram+8(FP), CX
 	MOVQ    slivers+16(FP), DX
@@ -302,9 +302,9 @@ DATA evenThenOdd<>+16(SB)/8, $0x0d0c090805040100
 DATA evenThenOdd<>+24(SB)/8, $0x0f0e0b0a07060302
 GLOBL evenThenOdd<>(SB), RODATA|NOPTR, $32
 
-// func unzipAVX2(even *uint16, odd *uint16, src *uint16, vectors int)
+// func unzipAsm(even *uint16, odd *uint16, src *uint16, vectors int)
 // Requires: AVX, AVX2
-TEXT ·unzipAVX2(SB), $0-32
+TEXT ·unzipAsm(SB), $0-32
 	MOVQ even+0(FP), AX
 	MOVQ odd+8(FP), CX
 	MOVQ src+16(FP), DX
@@ -360,9 +360,9 @@ DATA lowByte<>+16(SB)/8, $0x000000ff000000ff
 DATA lowByte<>+24(SB)/8, $0x000000ff000000ff
 GLOBL lowByte<>(SB), RODATA|NOPTR, $32
 
-// func traceAVX2(dst *uint16, vram *[65536]byte, x int32, y int32, stepX int32, stepY int32, noTile int32, noPixel int32, tag uint16, x0 int, x1 int)
+// func traceAsm(dst *uint16, vram *[65536]byte, x int32, y int32, stepX int32, stepY int32, noTile int32, noPixel int32, tag uint16, x0 int, x1 int)
 // Requires: AVX, AVX2
-TEXT ·traceAVX2(SB), $1056-64
+TEXT ·traceAsm(SB), $1056-64
 	MOVQ         vram+8(FP), AX
 	MOVQ         x0+48(FP), CX
 	MOVQ         x1+56(FP), DX
@@ -465,9 +465,9 @@ DATA topBits<>+16(SB)/8, $0x8080808080808080
 DATA topBits<>+24(SB)/8, $0x8080808080808080
 GLOBL topBits<>(SB), RODATA|NOPTR, $32
 
-// func resolveAVX2(colours *uint16, front *uint16, layers *[5]*uint16, steps *[2][256]byte, x0 int, x1 int)
+// func resolveAsm(colours *uint16, front *uint16, layers *[5]*uint16, steps *[2][256]byte, x0 int, x1 int)
 // Requires: AVX, AVX2
-TEXT ·resolveAVX2(SB), $0-48
+TEXT ·resolveAsm(SB), $0-48
 	MOVQ    layers+16(FP), AX
 	MOVQ    (AX), CX
 	MOVQ    8(AX), DX
@@ -625,9 +625,9 @@ store:
 	VZEROUPPER
 	RET
 
-// func addAVX2(dst *uint16, in *[4]*uint16, sources uint64, fixed uint16, keep uint16, half uint16, useOther uint16, x0 int, x1 int)
+// func addAsm(dst *uint16, in *[4]*uint16, sources uint64, fixed uint16, keep uint16, half uint16, useOther uint16, x0 int, x1 int)
 // Requires: AVX, AVX2
-TEXT ·addAVX2(SB), $0-48
+TEXT ·addAsm(SB), $0-48
 	MOVQ         in+8(FP), AX
 	MOVQ         (AX), CX
 	MOVQ         8(AX), DX
@@ -700,9 +700,9 @@ loop:
 	VZEROUPPER
 	RET
 
-// func subtractAVX2(dst *uint16, in *[4]*uint16, sources uint64, fixed uint16, keep uint16, half uint16, useOther uint16, x0 int, x1 int)
+// func subtractAsm(dst *uint16, in *[4]*uint16, sources uint64, fixed uint16, keep uint16, half uint16, useOther uint16, x0 int, x1 int)
 // Requires: AVX, AVX2
-TEXT ·subtractAVX2(SB), $0-48
+TEXT ·subtractAsm(SB), $0-48
 	MOVQ         in+8(FP), AX
 	MOVQ         (AX), CX
 	MOVQ         8(AX), DX

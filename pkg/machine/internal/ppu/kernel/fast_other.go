@@ -1,8 +1,8 @@
-//go:build !amd64 || purego
+//go:build !(amd64 || arm64) || purego
 
 package kernel
 
-const assembly, haveAVX2 = false, false
+const assembly, haveVectors, paletteInRows = false, false, false
 
 // Without the assembly the calls to these are compiled away; they only have to exist.
 var (

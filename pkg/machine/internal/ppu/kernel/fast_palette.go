@@ -2,10 +2,11 @@ package kernel
 
 // Palette is CGRAM, arranged for lookup by shuffles. The zero Palette is all black.
 //
-// A byte shuffle looks up 32 indexes at once, but only in a table of 16. So each
+// AVX2's shuffle looks up 32 indexes at once, but only in a table of 16. So each
 // half of the palette is kept as 8 rows of 16 in which every row holds its XOR
 // with the row before: a colour is the XOR of its column down to its own row,
-// exactly, since every row before it cancels. The Go kernel reads colours directly.
+// exactly, since every row before it cancels. NEON's tables are longer, so there
+// the steps are the colours' own bytes. The Go kernel reads colours directly.
 type Palette struct {
 	colours [256]uint16
 	steps   [2][256]byte // the low bytes, then the high
@@ -20,7 +21,7 @@ func (p *Palette) Set(index uint8, colour uint16) {
 	}
 	p.colours[index] = colour
 	p.flip(index, change)
-	if index%halfLength < halfLength-rowLength {
+	if paletteInRows && index%halfLength < halfLength-rowLength {
 		p.flip(index+rowLength, change)
 	}
 }

@@ -1,6 +1,6 @@
 // Package kernel holds the renderer's inner loops. tiles.go, mode7.go and
-// colour.go have them in plain Go, and the files named fast_* in AVX2 that gives
-// the same pixels. The purego build tag leaves the assembly out.
+// colour.go have them in plain Go, and the files named fast_* in AVX2 and NEON that
+// give the same pixels. The purego build tag leaves the assembly out.
 //
 // A layer's pixel is one word: depth in bits 12-15, source in bits 8-10, and
 // CGRAM index in bits 0-7. Transparent is zero. So the frontmost of several
@@ -22,7 +22,7 @@ func Source(pixel uint16) uint8 { return uint8(pixel >> SourceShift & 7) }
 
 const (
 	lineWidth = 256
-	lanes     = 16 // pixels in a vector
+	lanes     = 16 // pixels in the widest vector
 
 	// SpriteMargin is how far left of the screen a SpriteLine starts.
 	SpriteMargin = 8
@@ -93,7 +93,7 @@ type Operands struct {
 }
 
 // Set is a choice of implementation. The zero Set is plain Go.
-type Set struct{ avx2 bool }
+type Set struct{ vectors bool }
 
 // Fastest is the best Set that this processor can run.
-func Fastest() Set { return Set{avx2: haveAVX2} }
+func Fastest() Set { return Set{vectors: haveVectors} }

@@ -133,9 +133,10 @@ func TestDimRoundsEveryChannelToNearest(t *testing.T) {
 
 // BenchmarkKernels times a whole line through each kernel, in Go and at its fastest.
 func BenchmarkKernels(b *testing.B) {
-	in := randomInputs(1)
-	for seed := uint64(2); len(in.slivers) < 32 || in.planes != 4; seed++ {
-		in = randomInputs(seed)
+	const seedOfWholeLine = 15
+	in := randomInputs(seedOfWholeLine)
+	if len(in.slivers) != lineWidth/8 || in.planes != 4 {
+		b.Fatalf("the seed gives %d slivers of %d planes", len(in.slivers), in.planes)
 	}
 	in.x0, in.x1 = 0, lineWidth
 	for _, kernel := range kernels {

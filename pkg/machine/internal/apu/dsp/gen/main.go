@@ -74,7 +74,7 @@ func words(base, i Register) Mem   { return Mem{Base: base, Index: i, Scale: 2} 
 func stereos(base, i Register) Mem { return Mem{Base: base, Index: i, Scale: stereoBytes} }
 
 func resample() {
-	TEXT("resampleAVX2", NOSPLIT, "func(outputs *int16, levels *uint16, decoded *int16, weights *[256][4]int16, position, pitch uint32, count int)")
+	TEXT("resampleAsm", NOSPLIT, "func(outputs *int16, levels *uint16, decoded *int16, weights *[256][4]int16, position, pitch uint32, count int)")
 	outputs, levels, decoded, weights := param("outputs"), param("levels"), param("decoded"), param("weights")
 	position, pitch, even := Load(Param("position"), GP32()), Load(Param("pitch"), GP32()), evenMask()
 	loop(16, func(i Register) {
@@ -135,7 +135,7 @@ func transpose(v [4]VecVirtual) [4]VecVirtual {
 }
 
 func pan() {
-	TEXT("panAVX2", NOSPLIT, "func(panned *[2]int16, outputs *int16, volumes uint32, count int)")
+	TEXT("panAsm", NOSPLIT, "func(panned *[2]int16, outputs *int16, volumes uint32, count int)")
 	panned, outputs, volumes := param("panned"), param("outputs"), pairs("volumes")
 	loop(8, func(i Register) {
 		low, both := YMM(), YMM()
@@ -147,7 +147,7 @@ func pan() {
 }
 
 func mixVoices() {
-	TEXT("mixVoicesAVX2", NOSPLIT, "func(mixed, panned *[2]int16, set uint32, count int)")
+	TEXT("mixVoicesAsm", NOSPLIT, "func(mixed, panned *[2]int16, set uint32, count int)")
 	mixed, panned, set := param("mixed"), param("panned"), Load(Param("set"), GP32())
 	loop(8, func(i Register) {
 		sum := YMM()
@@ -164,7 +164,7 @@ func mixVoices() {
 }
 
 func readRing() {
-	TEXT("readRingAVX2", NOSPLIT, "func(input *[2]int16, ring *uint8, count int)")
+	TEXT("readRingAsm", NOSPLIT, "func(input *[2]int16, ring *uint8, count int)")
 	input, ring := param("input"), param("ring")
 	loop(8, func(i Register) {
 		v := YMM()
@@ -175,7 +175,7 @@ func readRing() {
 }
 
 func filter() {
-	TEXT("filterAVX2", NOSPLIT, "func(filtered, input *[2]int16, taps *[8]int16, count int)")
+	TEXT("filterAsm", NOSPLIT, "func(filtered, input *[2]int16, taps *[8]int16, count int)")
 	filtered, input, table, even := param("filtered"), param("input"), param("taps"), evenMask()
 	var taps [firTaps]VecVirtual
 	for tap := range taps {
@@ -195,7 +195,7 @@ func filter() {
 }
 
 func feedBack() {
-	TEXT("feedBackAVX2", NOSPLIT, "func(ring *uint8, mixed, filtered *[2]int16, volumes uint32, count int)")
+	TEXT("feedBackAsm", NOSPLIT, "func(ring *uint8, mixed, filtered *[2]int16, volumes uint32, count int)")
 	ring, mixed, filtered, volumes, even := param("ring"), param("mixed"), param("filtered"), pairs("volumes"), evenMask()
 	loop(8, func(i Register) {
 		sum := product(stereos(filtered, i), volumes, 7)
@@ -206,7 +206,7 @@ func feedBack() {
 }
 
 func mixOutput() {
-	TEXT("mixOutputAVX2", NOSPLIT, "func(out *int16, mixed, filtered *[2]int16, mainVolumes, echoVolumes uint32, count int)")
+	TEXT("mixOutputAsm", NOSPLIT, "func(out *int16, mixed, filtered *[2]int16, mainVolumes, echoVolumes uint32, count int)")
 	out, mixed, filtered, mainVolumes, echoVolumes := param("out"), param("mixed"), param("filtered"), pairs("mainVolumes"), pairs("echoVolumes")
 	loop(8, func(i Register) {
 		sum := product(stereos(mixed, i), mainVolumes, 7)

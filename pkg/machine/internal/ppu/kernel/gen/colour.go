@@ -21,7 +21,7 @@ func pointers(name string, count int) (list []Register) {
 func resolve() {
 	const rowsInHalf = 8
 	lowBytes, sixteen, topBits := constant("lowBytes", 0x00FF), constant("sixteen", 0x1010), constant("topBits", 0x8080)
-	function("resolveAVX2", "func(colours, front *uint16, layers *[5]*uint16, steps *[2][256]byte, x0, x1 int)")
+	function("resolveAsm", "func(colours, front *uint16, layers *[5]*uint16, steps *[2][256]byte, x0, x1 int)")
 	layers := pointers("layers", 5)
 	colours, front, steps := load("colours"), load("front"), load("steps")
 	rowLength := inRegister(sixteen)

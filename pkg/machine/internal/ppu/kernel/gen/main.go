@@ -21,14 +21,14 @@ func main() {
 	unzip()
 	trace()
 	resolve()
-	blend("addAVX2", VPADDW)
-	blend("subtractAVX2", VPSUBUSW)
+	blend("addAsm", VPADDW)
+	blend("subtractAsm", VPSUBUSW)
 	dim()
 	Generate()
 }
 
 // function starts a function. Its Go declaration, with precise pointer types, is
-// in avx2_amd64.go, and go vet checks that the two agree.
+// in the kernel package, and go vet checks that the two agree.
 func function(name, signature string) { TEXT(name, 0, signature) }
 
 func load(name string) Register { return Load(Param(name), GP64()) }

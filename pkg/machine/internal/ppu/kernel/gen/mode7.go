@@ -19,7 +19,7 @@ func trace() {
 		tileCol   = constant("tileColumn", 0x000E, 0)
 		lowByte   = constant("lowByte", 0x00FF, 0)
 	)
-	function("traceAVX2", "func(dst *uint16, vram *[65536]byte, x, y, stepX, stepY, noTile, noPixel int32, tag uint16, x0, x1 int)")
+	function("traceAsm", "func(dst *uint16, vram *[65536]byte, x, y, stepX, stepY, noTile, noPixel int32, tag uint16, x0, x1 int)")
 	addresses := AllocLocal(4 * (256 + step))
 	vram, at, end := load("vram"), load("x0"), load("x1")
 	start := func(origin, stride string) (position, advance VecVirtual) {

@@ -85,7 +85,7 @@ func halves(low, high Mem) VecVirtual {
 
 // decode does two slivers a step. An odd one at the end is done twice.
 func decode(planes int) {
-	function(fmt.Sprintf("decode%dAVX2", planes), "func(dst *uint16, vram *[65536]byte, first, last *uint16, rowBytes uint64) (opaque bool)")
+	function(fmt.Sprintf("decode%dAsm", planes), "func(dst *uint16, vram *[65536]byte, first, last *uint16, rowBytes uint64) (opaque bool)")
 	dst, vram, left, last, row := load("dst"), load("vram"), load("first"), load("last"), load("rowBytes")
 	d, seen := newDecoder(planes), zero()
 
@@ -121,7 +121,7 @@ func decode(planes int) {
 
 func overlay() {
 	const lastX = 256 + 8
-	function("overlayAVX2", "func(dst *uint16, vram *[65536]byte, slivers *uint16, count int)")
+	function("overlayAsm", "func(dst *uint16, vram *[65536]byte, slivers *uint16, count int)")
 	dst, vram, sliver, count := load("dst"), load("vram"), load("slivers"), load("count")
 	d, limit := newDecoder(4), GP64()
 	MOVQ(U32(lastX), limit)
@@ -149,7 +149,7 @@ func overlay() {
 
 func unzip() {
 	order := constant("evenThenOdd", 0x0100, 0x0504, 0x0908, 0x0D0C, 0x0302, 0x0706, 0x0B0A, 0x0F0E)
-	function("unzipAVX2", "func(even, odd, src *uint16, vectors int)")
+	function("unzipAsm", "func(even, odd, src *uint16, vectors int)")
 	even, odd, src, count := load("even"), load("odd"), load("src"), load("vectors")
 	Label("loop")
 	v := inRegister(Mem{Base: src})
