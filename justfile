@@ -97,7 +97,7 @@ variants *flags:
     go test "$@" -tags planted ./internal/cli -run FuzzFindsPlantedBugs
     go test -C examples/rally "$@" .
 
-# Requires the same results on other architectures, and builds for Windows and macOS (needs qemu-user and zstd).
+# Requires the same results on other architectures, tests the NEON kernels, and builds for Windows and macOS (needs qemu-user and zstd).
 [group('longer checks')]
 cross *arches="386 arm64 s390x":
     tools/cross-check {{ arches }}
@@ -150,6 +150,11 @@ page what="test": _binary
 compare core *args: _binary
     cc -O2 -o build/refrun tools/refrun.c -ldl -lz
     go run ./tools/compare --refrun build/refrun --snesbench build/snesbench "$@"
+
+# Counts the arm64 instructions of each kernel and of a frame, in plain Go and with NEON (needs qemu-user).
+[group('with other programs')]
+count-neon:
+    tools/count-neon
 
 # Times the Python package against stable-retro (needs pip install -e 'sdk/python[dev]').
 [group('with other programs')]
