@@ -14,6 +14,9 @@ import "github.com/snesbench/snesbench/pkg/clock"
 // quietLineClocks is how long a line lasts on that clock.
 const quietLineClocks = clock.LineClocks - refreshClocks
 
+// No line is shorter than one, and none has its refresh before the other.
+const shortestLine, firstRefresh = clock.LineClocks - dot, refreshClock - dmaCycle
+
 // endCycle sets the horizon. DMA counts the processor's cycles, so it sees each one while
 // it is busy. Reference mode instead brings every chip up to date after every cycle.
 func (b *bus) endCycle() {
@@ -52,32 +55,40 @@ func (b *bus) beforeRefresh(time int32) int32 {
 
 // quietAfterLine is how far the horizon lies beyond the end of this line.
 func (b *bus) quietAfterLine(hdma bool) int32 {
-	beam := &b.io.beam
-	lines := b.firstBusyLine() - beam.line - 1
-	if lines <= 0 || b.compareAt != never {
+	beam, s := &b.io.beam, &b.io.interrupts
+	if b.compareAt != never {
 		return 0
 	}
-	quiet := lines*quietLineClocks - dot // one may be the short line
+	var quiet int32
+	if lines := b.firstBusyLine() - beam.line - 1; lines > 0 {
+		quiet = lines*quietLineClocks - dot // one may be the short line
+	} else if due := s.htimeClock() + irqDelay; s.nmitimen&enableIRQ == enableHIRQ && !s.matching && due < quietLineClocks && b.nextBlankEdge() > beam.line+1 {
+		quiet = min(due, max(firstRefresh, due-refreshClocks))
+	}
 	if hdma && beam.line < b.vblankLine() {
-		quiet = hdmaClock - refreshClocks
+		quiet = min(quiet, hdmaClock-refreshClocks)
 	}
 	if b.chipsAt != never {
-		const shortestLine, firstRefresh = clock.LineClocks - dot, refreshClock - dmaCycle
 		chips := b.chipsAt - beam.lineClocks
 		quiet = min(quiet, chips-(chips+shortestLine-firstRefresh)/shortestLine*refreshClocks)
 	}
 	return quiet
 }
 
-// firstBusyLine is the next line that begins a field or its vertical blank, or can raise the timer's interrupt.
-func (b *bus) firstBusyLine() int32 {
-	s, line, first := &b.io.interrupts, b.io.beam.line, b.vblankLine()
-	if line >= first {
-		if !b.io.beam.frameEnded || !s.inVBlank {
-			return line + 1
-		}
-		first = int32(b.region.Lines())
+// nextBlankEdge is the next line that may begin a field or its vertical blank.
+func (b *bus) nextBlankEdge() int32 {
+	switch line := b.io.beam.line; {
+	case line < b.vblankLine():
+		return b.vblankLine()
+	case !b.io.beam.frameEnded || !b.io.interrupts.inVBlank:
+		return line + 1
 	}
+	return int32(b.region.Lines())
+}
+
+// firstBusyLine is that line, or an earlier one that can raise the timer's interrupt.
+func (b *bus) firstBusyLine() int32 {
+	s, line, first := &b.io.interrupts, b.io.beam.line, b.nextBlankEdge()
 	switch {
 	case s.nmitimen&enableIRQ == enableHIRQ:
 		return line + 1

@@ -18,6 +18,7 @@ type waiter struct {
 
 const (
 	interruptCount = 0x10 // in the direct page
+	interruptSum   = 0x11 // of the accumulator, as each interrupt finds it
 	waiterTables   = 0xd000
 )
 
@@ -55,7 +56,16 @@ func (w *waiter) wait() {
 	case 3: // bit 6 is the data bus, which only HDMA can change
 		w.program = w.op(opLDX, 0, 0, w.pick(opBIT, opLDAIndexed), 0x10, 0x42, opBMI, 4, opAND, 0x20).back(w.pick(opBEQ, opBPL), 7)
 	case 4:
-		w.loop(w.pick(opBPL, opBMI, opBVC), w.pick(opBIT, opLDA), 0x12, 0x42)
+		const opLDALong, opBITImmediate = 0xaf, 0x89
+		load := [][]byte{{opBIT, 0x12, 0x42}, {opLDA, 0x12, 0x42}, {opLDALong, 0x12, 0x42, 0}}[w.IntN(3)]
+		switch {
+		case load[0] == opBIT:
+			w.loop(w.pick(opBPL, opBMI, opBVC), load...)
+		case w.IntN(2) == 0:
+			w.loop(w.pick(opBPL, opBMI), load...)
+		default:
+			w.loop(w.pick(opBEQ, opBNE), append(load, w.pick(opAND, opBITImmediate), w.pick(0x80, 0x40, 0x81, 0xa0))...)
+		}
 	case 5:
 		w.program = w.op(opWAI)
 		w.loop(opBNE, opLDA, 0x12, 0x42, opAND, 1)
@@ -87,6 +97,7 @@ func (w *waiter) calculate() {
 
 func (w *waiter) cartridge() *Cartridge {
 	const opCLC, opXCE, opREP, opJML, opPHA, opPLA = 0x18, 0xfb, 0xc2, 0x5c, 0x48, 0x68
+	const opEORDirect, opSTADirect = 0x45, 0x85
 	w.program = w.op(opCLC, opXCE, opREP, 0x10, opCLI).poke(regNMITIMEN, enableNMI).poke(regMEMSEL, w.pick(0, 1))
 	w.program = w.op(opJML, byte(len(w.program)+4), 0x80, 0x80)
 	for len(w.program) < 0x4000 {
@@ -108,7 +119,7 @@ func (w *waiter) cartridge() *Cartridge {
 			w.keep(0x213c)
 		}
 	}
-	cartridge := w.forever().cartridge(program{opPHA}.at(opLDA, regTIMEUP).op(opINC, interruptCount, opPLA, opRTI))
+	cartridge := w.forever().cartridge(program{opPHA}.op(opEORDirect, interruptSum, opSTADirect, interruptSum).at(opLDA, regTIMEUP).op(opINC, interruptCount, opPLA, opRTI))
 	rom := cartridge.image.ROM
 	for _, vector := range []int{0x7fea, 0x7fee} {
 		copy(rom[vector:], rom[0x7ffe:])

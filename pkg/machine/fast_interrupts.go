@@ -27,9 +27,18 @@ func (b *bus) nextTimerChange(next int32) int32 {
 	if vtime := int32(s.vtime); s.nmitimen&enableVIRQ != 0 && !s.matching && vtime != b.io.beam.line && vtime != b.io.beam.previousLine {
 		return never
 	}
+	if b.timerMatches(next) != s.matching {
+		return next
+	}
 	first, due := int32(never), s.htimeClock()+irqDelay
-	for _, h := range [...]int32{next, fieldEdgeDelay, irqDelay, due - b.io.beam.previousClocks, due, due + dot} {
-		if h >= next && h < first && b.timerMatches(h) != s.matching {
+	if s.nmitimen&enableHIRQ != 0 && !s.matching && due < b.io.beam.previousClocks {
+		if due > next && b.timerMatches(due) {
+			return due
+		}
+		return never
+	}
+	for _, h := range [...]int32{fieldEdgeDelay, irqDelay, due - b.io.beam.previousClocks, due, due + dot} {
+		if h > next && h < first && b.timerMatches(h) != s.matching {
 			first = h
 		}
 	}

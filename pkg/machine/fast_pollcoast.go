@@ -1,7 +1,6 @@
 package machine
 
 import (
-	"github.com/snesbench/snesbench/pkg/clock"
 	"github.com/snesbench/snesbench/pkg/machine/internal/w65816"
 )
 
@@ -36,7 +35,7 @@ func (b *bus) coast(loop *w65816.PollLoop, value uint8, access, period int32) (p
 		return never
 	}
 	steady := p.coaster.Coast(word, loop.Wide(), room)
-	turns := (steady - (steady/(clock.LineClocks-dot)+1)*refreshClocks) / period
+	turns := (steady - (steady/shortestLine+1)*refreshClocks) / period
 	if turns < shortestCoast {
 		return never
 	}

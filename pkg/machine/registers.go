@@ -45,10 +45,10 @@ func (b *bus) readRegister(address uint16) uint8 {
 	case address == regTIMEUP:
 		return b.readTIMEUP() | open&0x7f
 	case address == regHVBJOY:
-		return b.readHVBJOY() | open&0x3e
+		return b.readHVBJOY(open)
 	case address >= regJOY1L && address <= regJOY4H:
 		if step := b.io.joypad.stepAt; step != never {
-			b.cpu.ValueHoldsUntil(b.beforeRefresh(min(step, b.io.beam.lineClocks)))
+			b.valueHoldsUntil(step)
 		}
 		return byteOf(b.io.joypad.results[(address-regJOY1L)/2], address&1 != 0)
 	}
@@ -74,26 +74,37 @@ func (b *bus) readRegister(address uint16) uint8 {
 	return open
 }
 
-func (b *bus) readHVBJOY() uint8 {
-	const autoReading, inHBlank, inVBlank = 0x01, 0x40, 0x80
-	var flags uint8
-	steady := b.io.beam.lineClocks
+// The bits of HVBJOY.
+const autoReading, inHBlank, inVBlank = 0x01, 0x40, 0x80
+
+func (b *bus) readHVBJOY(open uint8) uint8 {
+	flags, steady := open&^(autoReading|inHBlank|inVBlank), b.io.beam.lineClocks
 	switch h := b.cpu.Now; {
 	case h <= hblankEnd:
-		flags, steady = inHBlank, h
+		flags, steady = flags|inHBlank, h
 	case h >= hblankStart:
-		flags = inHBlank
+		flags |= inHBlank
 	default:
 		steady = hblankStart
 	}
-	b.cpu.ValueHoldsUntil(b.beforeRefresh(min(steady, b.io.joypad.readingChangesAt())))
 	if b.io.beam.line >= b.vblankLine() {
 		flags |= inVBlank
 	}
 	if b.io.joypad.reading && b.autoReadEnabled() {
 		flags |= autoReading
 	}
+	switch {
+	case !b.waitIgnoresHBlank(flags):
+		b.valueHoldsUntil(min(steady, b.io.joypad.readingChangesAt()))
+	case b.io.joypad.stepAt != never:
+		b.valueHoldsUntil(b.io.joypad.readingChangesAt())
+	}
 	return flags
+}
+
+// valueHoldsUntil promises an idle loop that what it has read stays so until then, or the end of the line.
+func (b *bus) valueHoldsUntil(time int32) {
+	b.cpu.ValueHoldsUntil(b.beforeRefresh(min(time, b.io.beam.lineClocks)))
 }
 
 func (b *bus) writeRegister(address uint16, value uint8) {

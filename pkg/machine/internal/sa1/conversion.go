@@ -30,13 +30,19 @@ func (d *dma) planes() int { return int("\x08\x04\x02\x02"[d.cdma&cdmaDepth]) }
 func (d *dma) startsTile(offset int) bool { return offset&(d.planes()*tileSize-1) == 0 }
 
 // writePlanes stores a row of pixels, one to a byte, in I-RAM as the PPU's tiles have it.
-func (s *SA1) writePlanes(offset int, pixels uint64) {
-	for plane := range s.dma.planes() {
-		at := (offset + cart.PlaneOffset(plane)) & (iramSize - 1)
-		if s.iram[at] = cart.Plane(pixels, plane); s.idleLoop.dependsOn(inIRAM, at) {
-			s.invalidateIdle()
-		}
+func (s *SA1) writePlanes(offset, planes int, pixels uint64) {
+	for plane := 0; plane < planes; plane += 2 {
+		at := offset + cart.PlaneOffset(plane)
+		s.iram[at&(iramSize-1)], s.iram[(at+1)&(iramSize-1)] = cart.Plane(pixels, 0), cart.Plane(pixels, 1)
+		pixels >>= 2
 	}
+}
+
+// mayWatchTile reports whether the tile at an offset in I-RAM may matter to the chip's processor.
+func (s *SA1) mayWatchTile(offset int) bool {
+	const blockSize = 64 // a word of cells, and the largest tile
+	l, first := &s.idleLoop, offset%iramSize/blockSize
+	return l.phase != traced || l.uses[inIRAM] && l.cells[first]|l.cells[(first+1)%len(l.cells)] != 0
 }
 
 // unpack moves each of eight packed pixels to the low bits of a byte of its own.
@@ -65,11 +71,14 @@ func (s *SA1) readConverted(offset int) uint8 {
 		start := bitmap + (tile>>widthLog*tileSize<<widthLog+tile&(1<<widthLog-1))*planes
 		for y := range tileSize {
 			var packed uint64
-			for i := planes - 1; i >= 0; i-- {
-				packed = packed<<8 | uint64(s.bwram[(start+i)&mask])
+			for i := planes - 2; i >= 0; i -= 2 {
+				packed = packed<<16 | uint64(s.bwram[(start+i+1)&mask])<<8 | uint64(s.bwram[(start+i)&mask])
 			}
-			s.writePlanes(int(d.destination%iramSize)+2*y, unpack(packed, planes))
+			s.writePlanes(int(d.destination%iramSize)+2*y, planes, unpack(packed, planes))
 			start += planes << widthLog
+		}
+		if s.mayWatchTile(int(d.destination % iramSize)) {
+			s.invalidateIdle()
 		}
 	}
 	return s.restOfTile(offset)[0]
@@ -93,6 +102,7 @@ func (s *SA1) writeBRF(index uint16, value uint8) {
 	}
 	tileBytes, row := d.planes()*tileSize, int(d.row%(2*tileSize))
 	buffer := int(d.destination%iramSize) &^ (2*tileBytes - 1)
-	s.writePlanes(buffer+row/tileSize*tileBytes+row%tileSize*2, binary.LittleEndian.Uint64(d.pixels[row%2*tileSize:]))
+	s.writePlanes(buffer+row/tileSize*tileBytes+row%tileSize*2, d.planes(), binary.LittleEndian.Uint64(d.pixels[row%2*tileSize:]))
+	s.invalidateIdle()
 	d.row = uint8(row+1) % (2 * tileSize)
 }

@@ -38,10 +38,8 @@ func (s *SA1) ReadBlock(address uint32) []byte {
 		return nil
 	}
 	if s.dma.startsTile(offset) {
-		for at := range s.dma.planes() * tileSize {
-			if s.idleLoop.dependsOn(inIRAM, int(s.dma.destination%iramSize)+at) {
-				return nil
-			}
+		if s.mayWatchTile(int(s.dma.destination % iramSize)) {
+			return nil
 		}
 		s.readConverted(offset)
 	}

@@ -105,3 +105,12 @@ func (c *CPU) needsEveryCycle() bool {
 	return c.NMI || c.sawNMI || c.sawIRQ || c.IRQ && !c.NoIRQ ||
 		c.SkipSample || c.Halt || c.Yield || c.activity != running
 }
+
+// maskEarly lets the rest of an interrupt's cycles off the Bus. That is exact because
+// only the sample in the last of them counts, by when the mask is set in any case.
+func (c *CPU) maskEarly() {
+	if c.nextEvent > c.Now && c.owner == Console {
+		c.NoIRQ, c.sawNMI, c.sawIRQ = true, false, false
+		c.SetHorizon(c.nextEvent)
+	}
+}

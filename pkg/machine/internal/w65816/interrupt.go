@@ -97,8 +97,10 @@ func (c *CPU) interrupt() {
 	if c.sawNMI {
 		vector, c.NMI = vectorNMI, false
 	}
+	status := c.status() &^ (bitOf(c.Emulation) * flagX)
+	c.maskEarly()
 	c.idle()
-	c.enter(vector, c.status()&^(bitOf(c.Emulation)*flagX))
+	c.enter(vector, status)
 }
 
 // Breaks tells of the BRKs that have run. It is no part of the state.
