@@ -1,6 +1,10 @@
 package ppu
 
-import "github.com/snesbench/snesbench/pkg/machine/internal/ppu/kernel"
+import (
+	"bytes"
+
+	"github.com/snesbench/snesbench/pkg/machine/internal/ppu/kernel"
+)
 
 // The tile cache. The eight lines that cross a row of tiles need the same slivers
 // but for the row within each, so the tilemap is read once for them all, and only
@@ -11,7 +15,9 @@ import "github.com/snesbench/snesbench/pkg/machine/internal/ppu/kernel"
 // tileCache says which row of tiles a background's slivers hold.
 type tileCache struct {
 	key      tileKey
-	from, to int // the columns that are held
+	from, to int  // the columns that are held
+	blank    bool // none of them has an opaque pixel
+	recipes  entryRecipes
 
 	// For offset-per-tile: the line that the slivers show, and each column's scroll.
 	line    int
@@ -46,8 +52,9 @@ func (r *renderer) fetchLine() {
 		row := 0
 		if perTile {
 			b.reusePerTile(s, bg)
-		} else {
-			row = b.reuse(s, bg)
+		} else if row = b.reuse(s, bg); b.blank {
+			b.empty = true
+			continue
 		}
 		b.split = wide
 		b.empty = !r.decode(b, int(formats[bg].planes), row, 0, (width+b.fine+7)/8)
@@ -73,7 +80,7 @@ func (b *background) reuse(s *State, bg int) (row int) {
 	right := left + columns
 	switch {
 	case key != b.key || right < b.from || left > b.to:
-		b.key, b.from, b.to = key, left, right
+		b.key, b.from, b.to, b.blank = key, left, right, true
 		b.cacheColumns(s, bg, left, right, y&^7)
 	case left < b.from:
 		b.cacheColumns(s, bg, left, b.from, y&^7)
@@ -87,10 +94,24 @@ func (b *background) reuse(s *State, bg int) (row int) {
 }
 
 func (b *background) cacheColumns(s *State, bg, from, to, y int) {
-	var t tilemap
-	t.load(s, bg)
+	t := b.recipes.tilemap(s, bg)
 	from, to = from<<t.wide, to<<t.wide
-	t.readRow(s, b.slivers[from:to], b.attributes[from:to], 8*from, y)
+	b.recipes.readRow(s, b.slivers[from:to], b.attributes[from:to], 8*from, y)
+	b.blank = b.blank && s.areBlank(b.slivers[from:to], t.planes)
+}
+
+// areBlank reports whether some slivers are all of empty tiles, as most of a status layer's are.
+func (s *State) areBlank(slivers []kernel.Sliver, planes int) bool {
+	var emptyTile [8 * 8]byte
+	size, known := 8*planes, -1
+	for _, sliver := range slivers {
+		if tile := int(sliver.Address) &^ (size - 1); tile != known {
+			if known = tile; !bytes.Equal(s.vram[tile:][:size], emptyTile[:size]) {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // cachePerTile reads a whole line, and notes where each column came from.
@@ -131,34 +152,4 @@ func (b *background) reusePerTile(s *State, bg int) {
 		}
 	}
 	b.line = t.line
-}
-
-// readRow is entry and sliver for a run of columns from (x, y), with all that
-// they have in common worked out once.
-func (t *tilemap) readRow(s *State, slivers []kernel.Sliver, attributes []uint8, x, y int) {
-	tileBytes := uint16(8 * t.planes)
-	tall, wide := uint16(t.yShift-3), uint16(t.xShift-3)
-	var inTile [8]uint16 // byte offsets, by the half of a wide tile and the two flips
-	for flipY := range uint16(2) {
-		tileY := uint16(y) ^ -flipY
-		left := tileY>>3&tall<<4*tileBytes + tileY&7*2
-		right, at := left+wide*tileBytes, 2*flipY
-		inTile[at], inTile[at+1], inTile[at+4], inTile[at+5] = left, right, right, left
-	}
-	tags := [4]uint16{t.tags[0], t.tags[1], t.tags[0] | kernel.Mirrored, t.tags[1] | kernel.Mirrored}
-	row := uint16(y >> (t.yShift & 7))
-	rowAddress := t.base + row%screenTiles*screenTiles + row/screenTiles&1*t.below
-	wrap, eighth := (entryTile+1)*tileBytes-1, uint16(x>>3)
-	attributes = attributes[:len(slivers)]
-	for i := range slivers {
-		column := eighth >> (wide & 1)
-		entry := s.word(rowAddress + column%screenTiles + column/screenTiles&1*t.right)
-		attribute := entry >> entryPaletteShift
-		slivers[i] = kernel.Sliver{
-			Address: t.characters + (entry*tileBytes+inTile[eighth&1<<2|attribute>>4])&wrap,
-			Tag:     tags[attribute>>3&3] + attribute&7*t.paletteStep,
-		}
-		attributes[i] = uint8(attribute)
-		eighth++
-	}
 }

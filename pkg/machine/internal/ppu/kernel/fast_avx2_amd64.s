@@ -52,23 +52,29 @@ DATA sourceBits<>+16(SB)/8, $0x0700070007000700
 DATA sourceBits<>+24(SB)/8, $0x0700070007000700
 GLOBL sourceBits<>(SB), RODATA|NOPTR, $32
 
-DATA red<>+0(SB)/8, $0x001f001f001f001f
-DATA red<>+8(SB)/8, $0x001f001f001f001f
-DATA red<>+16(SB)/8, $0x001f001f001f001f
-DATA red<>+24(SB)/8, $0x001f001f001f001f
-GLOBL red<>(SB), RODATA|NOPTR, $32
+DATA lowBits<>+0(SB)/8, $0x0421042104210421
+DATA lowBits<>+8(SB)/8, $0x0421042104210421
+DATA lowBits<>+16(SB)/8, $0x0421042104210421
+DATA lowBits<>+24(SB)/8, $0x0421042104210421
+GLOBL lowBits<>(SB), RODATA|NOPTR, $32
 
-DATA green<>+0(SB)/8, $0x03e003e003e003e0
-DATA green<>+8(SB)/8, $0x03e003e003e003e0
-DATA green<>+16(SB)/8, $0x03e003e003e003e0
-DATA green<>+24(SB)/8, $0x03e003e003e003e0
-GLOBL green<>(SB), RODATA|NOPTR, $32
+DATA carryBits<>+0(SB)/8, $0x8420842084208420
+DATA carryBits<>+8(SB)/8, $0x8420842084208420
+DATA carryBits<>+16(SB)/8, $0x8420842084208420
+DATA carryBits<>+24(SB)/8, $0x8420842084208420
+GLOBL carryBits<>(SB), RODATA|NOPTR, $32
 
-DATA blue<>+0(SB)/8, $0x7c007c007c007c00
-DATA blue<>+8(SB)/8, $0x7c007c007c007c00
-DATA blue<>+16(SB)/8, $0x7c007c007c007c00
-DATA blue<>+24(SB)/8, $0x7c007c007c007c00
-GLOBL blue<>(SB), RODATA|NOPTR, $32
+DATA colourBits<>+0(SB)/8, $0x7fff7fff7fff7fff
+DATA colourBits<>+8(SB)/8, $0x7fff7fff7fff7fff
+DATA colourBits<>+16(SB)/8, $0x7fff7fff7fff7fff
+DATA colourBits<>+24(SB)/8, $0x7fff7fff7fff7fff
+GLOBL colourBits<>(SB), RODATA|NOPTR, $32
+
+DATA halfBits<>+0(SB)/8, $0x3def3def3def3def
+DATA halfBits<>+8(SB)/8, $0x3def3def3def3def
+DATA halfBits<>+16(SB)/8, $0x3def3def3def3def
+DATA halfBits<>+24(SB)/8, $0x3def3def3def3def
+GLOBL halfBits<>(SB), RODATA|NOPTR, $32
 
 // func decode2Asm(dst *uint16, vram *[65536]byte, first *uint16, last *uint16, rowBytes uint64) (opaque bool)
 // Requires: AVX, AVX2, CMOV
@@ -666,33 +672,17 @@ loop:
 	VPAND     Y4, Y9, Y9
 	VPANDN    Y3, Y9, Y10
 	VPAND     Y6, Y10, Y10
-	VPXOR     Y6, Y6, Y6
-	VPXOR     Y9, Y9, Y9
-	VPAND     red<>+0(SB), Y7, Y11
-	VPAND     red<>+0(SB), Y8, Y12
-	VPADDW    Y12, Y11, Y11
-	VPMINUW   red<>+0(SB), Y11, Y12
-	VPOR      Y12, Y6, Y6
-	VPSRLW    $0x01, Y11, Y11
-	VPAND     red<>+0(SB), Y11, Y11
-	VPOR      Y11, Y9, Y9
-	VPAND     green<>+0(SB), Y7, Y11
-	VPAND     green<>+0(SB), Y8, Y12
-	VPADDW    Y12, Y11, Y11
-	VPMINUW   green<>+0(SB), Y11, Y12
-	VPOR      Y12, Y6, Y6
-	VPSRLW    $0x01, Y11, Y11
-	VPAND     green<>+0(SB), Y11, Y11
-	VPOR      Y11, Y9, Y9
-	VPAND     blue<>+0(SB), Y7, Y7
-	VPAND     blue<>+0(SB), Y8, Y8
-	VPADDW    Y8, Y7, Y7
-	VPMINUW   blue<>+0(SB), Y7, Y8
-	VPOR      Y8, Y6, Y6
+	VPADDW    Y7, Y8, Y6
+	VPXOR     Y7, Y8, Y7
+	VPAND     lowBits<>+0(SB), Y7, Y7
+	VPSUBW    Y7, Y6, Y7
+	VPAND     carryBits<>+0(SB), Y7, Y8
+	VPSUBW    Y8, Y6, Y6
+	VPSRLW    $0x05, Y8, Y9
+	VPSUBW    Y9, Y8, Y9
+	VPOR      Y9, Y6, Y6
 	VPSRLW    $0x01, Y7, Y7
-	VPAND     blue<>+0(SB), Y7, Y7
-	VPOR      Y7, Y9, Y9
-	VPBLENDVB Y10, Y9, Y6, Y6
+	VPBLENDVB Y10, Y7, Y6, Y6
 	VMOVDQU   Y6, (SI)(DI*2)
 	ADDQ      $0x10, DI
 	CMPQ      DI, R8
@@ -741,33 +731,20 @@ loop:
 	VPAND     Y4, Y9, Y9
 	VPANDN    Y3, Y9, Y10
 	VPAND     Y6, Y10, Y10
-	VPXOR     Y6, Y6, Y6
-	VPXOR     Y9, Y9, Y9
-	VPAND     red<>+0(SB), Y7, Y11
-	VPAND     red<>+0(SB), Y8, Y12
-	VPSUBUSW  Y12, Y11, Y11
-	VPMINUW   red<>+0(SB), Y11, Y12
-	VPOR      Y12, Y6, Y6
-	VPSRLW    $0x01, Y11, Y11
-	VPAND     red<>+0(SB), Y11, Y11
-	VPOR      Y11, Y9, Y9
-	VPAND     green<>+0(SB), Y7, Y11
-	VPAND     green<>+0(SB), Y8, Y12
-	VPSUBUSW  Y12, Y11, Y11
-	VPMINUW   green<>+0(SB), Y11, Y12
-	VPOR      Y12, Y6, Y6
-	VPSRLW    $0x01, Y11, Y11
-	VPAND     green<>+0(SB), Y11, Y11
-	VPOR      Y11, Y9, Y9
-	VPAND     blue<>+0(SB), Y7, Y7
-	VPAND     blue<>+0(SB), Y8, Y8
-	VPSUBUSW  Y8, Y7, Y7
-	VPMINUW   blue<>+0(SB), Y7, Y8
+	VPXOR     colourBits<>+0(SB), Y7, Y7
+	VPADDW    Y7, Y8, Y6
+	VPXOR     Y7, Y8, Y7
+	VPAND     lowBits<>+0(SB), Y7, Y7
+	VPSUBW    Y7, Y6, Y7
+	VPAND     carryBits<>+0(SB), Y7, Y7
+	VPSUBW    Y7, Y6, Y6
+	VPSRLW    $0x05, Y7, Y8
+	VPSUBW    Y8, Y7, Y8
 	VPOR      Y8, Y6, Y6
-	VPSRLW    $0x01, Y7, Y7
-	VPAND     blue<>+0(SB), Y7, Y7
-	VPOR      Y7, Y9, Y9
-	VPBLENDVB Y10, Y9, Y6, Y6
+	VPXOR     colourBits<>+0(SB), Y6, Y6
+	VPSRLW    $0x01, Y6, Y7
+	VPAND     halfBits<>+0(SB), Y7, Y7
+	VPBLENDVB Y10, Y7, Y6, Y6
 	VMOVDQU   Y6, (SI)(DI*2)
 	ADDQ      $0x10, DI
 	CMPQ      DI, R8
@@ -810,3 +787,9 @@ loop:
 	JLT       loop
 	VZEROUPPER
 	RET
+
+DATA red<>+0(SB)/8, $0x001f001f001f001f
+DATA red<>+8(SB)/8, $0x001f001f001f001f
+DATA red<>+16(SB)/8, $0x001f001f001f001f
+DATA red<>+24(SB)/8, $0x001f001f001f001f
+GLOBL red<>(SB), RODATA|NOPTR, $32

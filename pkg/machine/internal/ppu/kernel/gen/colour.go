@@ -70,19 +70,18 @@ func resolve() {
 }
 
 var (
-	channelMasks []Mem
-	sourceBits   Mem
+	sourceBits, lowBits, carryBits, colourBits, halfBits Mem
 )
 
 func declareColourConstants() {
 	sourceBits = constant("sourceBits", 0x0700)
-	channelMasks = []Mem{constant("red", 0x001F), constant("green", 0x03E0), constant("blue", 0x7C00)}
+	lowBits, carryBits = constant("lowBits", 0x0421), constant("carryBits", 0x8420)
+	colourBits, halfBits = constant("colourBits", 0x7FFF), constant("halfBits", 0x3DEF)
 }
 
-// blend works on each channel where it lies in the word: the sum of two fits, and
-// the channel's mask is also its limit. A pixel without math gets a second
-// operand of black and no halving, which leaves it as it is.
-func blend(name string, operate func(...Op)) {
+// blend adds all three channels at once. A pixel without math gets a second operand of
+// black and no halving, which leaves it as it is. To subtract, it adds to the complement.
+func blend(name string, subtract bool) {
 	function(name, "func(dst *uint16, in *[4]*uint16, sources uint64, fixed, keep, half, useOther uint16, x0, x1 int)")
 	in := pointers("in", 4)
 	colour, front, other, otherFront := in[0], in[1], in[2], in[3]
@@ -107,17 +106,26 @@ func blend(name string, operate func(...Op)) {
 		VPANDN(half, backdrop, halve)
 		VPAND(math, halve, halve)
 
-		whole, halved := zero(), zero()
-		for _, mask := range channelMasks {
-			a, b := YMM(), YMM()
-			VPAND(mask, first, a)
-			VPAND(mask, second, b)
-			operate(b, a, a)
-			VPMINUW(mask, a, b)
-			VPOR(b, whole, whole)
-			VPSRLW(U8(1), a, a)
-			VPAND(mask, a, a)
-			VPOR(a, halved, halved)
+		if subtract {
+			VPXOR(colourBits, first, first)
+		}
+		// Without the low bits that differ each channel's sum is even, which keeps its carry apart from the next channel.
+		whole, halved, carries, full := YMM(), YMM(), YMM(), YMM()
+		VPADDW(first, second, whole)
+		VPXOR(first, second, halved)
+		VPAND(lowBits, halved, halved)
+		VPSUBW(halved, whole, halved)
+		VPAND(carryBits, halved, carries)
+		VPSUBW(carries, whole, whole)
+		VPSRLW(U8(5), carries, full)
+		VPSUBW(full, carries, full)
+		VPOR(full, whole, whole)
+		if subtract {
+			VPXOR(colourBits, whole, whole)
+			VPSRLW(U8(1), whole, halved)
+			VPAND(halfBits, halved, halved)
+		} else {
+			VPSRLW(U8(1), halved, halved)
 		}
 		VPBLENDVB(halve, halved, whole, whole)
 		VMOVDQU(whole, at(dst))
@@ -126,7 +134,7 @@ func blend(name string, operate func(...Op)) {
 
 func dim() {
 	function("dimAVX2", "func(colours *uint16, fraction uint16, x0, x1 int)")
-	colours, fraction, low := load("colours"), wordParam("fraction"), inRegister(channelMasks[0])
+	colours, fraction, low := load("colours"), wordParam("fraction"), inRegister(constant("red", 0x001F))
 	overSpan(lanes, func(at func(Register) Mem) {
 		in, out := inRegister(at(colours)), zero()
 		for _, shift := range []U8{0, 5, 10} {

@@ -21,8 +21,8 @@ func main() {
 	unzip()
 	trace()
 	resolve()
-	blend("addAsm", VPADDW)
-	blend("subtractAsm", VPSUBUSW)
+	blend("addAsm", false)
+	blend("subtractAsm", true)
 	dim()
 	Generate()
 }
