@@ -1,15 +1,24 @@
 package ppu
 
-import "github.com/snesbench/snesbench/pkg/machine/internal/ppu/kernel"
+import (
+	"encoding/binary"
 
-const attributeCount = 1 << (16 - entryPaletteShift)
+	"github.com/snesbench/snesbench/pkg/machine/internal/ppu/kernel"
+)
+
+const (
+	attributeCount = 1 << (16 - entryPaletteShift)
+	// directColourPlanes is the depth of the only tiles whose attributes are needed.
+	directColourPlanes = 8
+)
 
 // entryRecipes turns tilemap entries into slivers by a table. That is exact because the table
 // is tilemap.sliver of tile 0 for each attribute, and is made again when a register that goes into it differs.
 type entryRecipes struct {
-	layout  tileKey
-	made    bool
-	decoded tilemap
+	layout          tileKey
+	made            bool
+	decoded         tilemap
+	tileBytes, wrap uint16
 	// ofTile0 is by the half of a large tile, down and then across. Its addresses start from the first character.
 	ofTile0 [2][2][attributeCount]kernel.Sliver
 }
@@ -20,6 +29,7 @@ func (e *entryRecipes) tilemap(s *State, bg int) *tilemap {
 		return t
 	}
 	t.load(s, bg)
+	e.tileBytes, e.wrap = uint16(8*t.planes), uint16((entryTile+1)*8*t.planes-1)
 	if !e.made || uint8(layout) != uint8(e.layout) { // only BGMODE goes into the table
 		for down := range int(t.yShift - 2) {
 			for across := range int(t.xShift - 2) {
@@ -41,42 +51,49 @@ func (e *entryRecipes) readRow(s *State, slivers []kernel.Sliver, attributes []u
 	row, wide := uint16(y>>(t.yShift&7)), uint(t.xShift-3)&1
 	rowAddress := t.base + row%screenTiles*screenTiles + row/screenTiles&1*t.below
 	for eighth := uint(x >> 3); len(slivers) > 0; {
-		column := eighth >> wide
-		entries := (*[2 * screenTiles]byte)(s.vram[2*((rowAddress+uint16(column/screenTiles&1)*t.right)&vramAddressMask&^(screenTiles-1)):])
+		second := uint16(eighth >> wide / screenTiles & 1)
+		entries := (*screenRow)(s.vram[2*((rowAddress+second*t.right)&vramAddressMask&^(screenTiles-1)):])
 		count := min(len(slivers), int(screenTiles<<wide-eighth%(screenTiles<<wide)))
 		if wide == 0 {
-			t.readEntries(slivers[:count], attributes, entries[2*(column%screenTiles):], &halves[0])
+			e.readEntries(slivers[:count], entries, 2*eighth, &halves[0])
 		} else {
-			t.readWideEntries(slivers[:count], attributes, entries, eighth, halves)
+			e.readWideEntries(slivers[:count], entries, eighth, halves)
+		}
+		if t.planes == directColourPlanes {
+			for i := range uint(count) {
+				attributes[i] = uint8(entries.at(2*((eighth+i)>>wide)) >> entryPaletteShift)
+			}
 		}
 		slivers, attributes, eighth = slivers[count:], attributes[count:], eighth+uint(count)
 	}
 }
 
-func (t *tilemap) readEntries(slivers []kernel.Sliver, attributes, entries []uint8, ofTile0 *[attributeCount]kernel.Sliver) {
-	tileBytes, characters := uint16(8*t.planes), t.characters
-	wrap := (entryTile+1)*tileBytes - 1
-	attributes, entries = attributes[:len(slivers)], entries[:2*len(slivers)]
+// screenRow is a row of one screen of a tilemap.
+type screenRow [2 * screenTiles]byte
+
+func (r *screenRow) at(offset uint) uint16 {
+	return binary.LittleEndian.Uint16(r[offset&(2*screenTiles-2):])
+}
+
+// These stay out of line, where their few variables fit in registers.
+
+//go:noinline
+func (e *entryRecipes) readEntries(slivers []kernel.Sliver, entries *screenRow, offset uint, ofTile0 *[attributeCount]kernel.Sliver) {
 	for i := range slivers {
-		entry := uint16(entries[2*i]) | uint16(entries[2*i+1])<<8
-		attribute := entry >> entryPaletteShift
-		sliver := ofTile0[attribute]
-		sliver.Address = characters + (entry*tileBytes+sliver.Address)&wrap
-		slivers[i], attributes[i] = sliver, uint8(attribute)
+		slivers[i] = e.sliver(entries.at(offset+2*uint(i)), ofTile0)
 	}
 }
 
-func (t *tilemap) readWideEntries(slivers []kernel.Sliver, attributes []uint8, entries *[2 * screenTiles]byte, eighth uint, halves *[2][attributeCount]kernel.Sliver) {
-	tileBytes, characters := uint16(8*t.planes), t.characters
-	wrap := (entryTile+1)*tileBytes - 1
-	attributes = attributes[:len(slivers)]
+//go:noinline
+func (e *entryRecipes) readWideEntries(slivers []kernel.Sliver, entries *screenRow, eighth uint, halves *[2][attributeCount]kernel.Sliver) {
 	for i := range slivers {
-		at := eighth & (2*screenTiles - 2)
-		entry := uint16(entries[at]) | uint16(entries[at+1])<<8
-		attribute := entry >> entryPaletteShift
-		sliver := halves[eighth&1][attribute]
-		sliver.Address = characters + (entry*tileBytes+sliver.Address)&wrap
-		slivers[i], attributes[i] = sliver, uint8(attribute)
-		eighth++
+		at := eighth + uint(i)
+		slivers[i] = e.sliver(entries.at(at), &halves[at&1])
 	}
+}
+
+func (e *entryRecipes) sliver(entry uint16, ofTile0 *[attributeCount]kernel.Sliver) kernel.Sliver {
+	sliver := ofTile0[entry>>entryPaletteShift]
+	sliver.Address = e.decoded.characters + (entry*e.tileBytes+sliver.Address)&e.wrap
+	return sliver
 }
