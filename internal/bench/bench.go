@@ -28,6 +28,8 @@ const (
 	burst = 100
 	// rollbacksTimed is the most in one repeat, spread evenly over its frames.
 	rollbacksTimed = 60
+	// rememberedFrames is at least as many as the built-in SNES keeps the sound of.
+	rememberedFrames = 16
 	// startSlot holds the state after the warm-up; the rollback's ring is below it.
 	startSlot = Depth + 1
 )
@@ -164,7 +166,18 @@ func (b *bench) repeat(s *series, from, to int, work func(i int) error) error {
 	return nil
 }
 
-func (b *bench) drawnPass() error { return b.repeat(&b.drawn, b.first, b.end, b.show) }
+func (b *bench) drawnPass() error {
+	if err := b.repeat(&b.drawn, b.first, b.end, b.show); err != nil {
+		return err
+	}
+	// A game may reuse the work of its last frames when they are run again, which the silent pass must not gain from.
+	for range rememberedFrames {
+		if err := errors.Join(b.instance.Save(0), b.show(b.end)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
 
 func (b *bench) silentPass() error {
 	err := b.repeat(&b.silent, b.first, b.end, func(frame int) error { return sim.Play(b.instance, b.inputs[frame], false) })

@@ -123,6 +123,72 @@ func TestRandomPollsOfTheSA1(t *testing.T) {
 	})
 }
 
+// busySA1 keeps at its arithmetic and both RAMs, and now and then does what rarely gives.
+func busySA1(r *rand.Rand, cells []uint16, rarely func() program) program {
+	const opLDALong, opSTALong, opINCAbsolute = 0xaf, 0x8f, 0xee
+	chip := program{}.poke(0x222a, 0xff).native().at(opLDAConstant, 0x07ff).op(opTCS)
+	first := chipEntry + uint16(len(chip))
+	for len(chip) < 0x1400 {
+		pixel := uint16(r.IntN(12))
+		chip = chip.op(pick(r,
+			program{}.delay(r.IntN(1<<r.IntN(10))),
+			program{}.at(opLDA, pick(r, cells...)).fold(),
+			program{}.at(opINCAbsolute, pick(r, cells...)+0x10),
+			program{}.at(opSTA, 0x2250+uint16(r.IntN(5))).at(opSTA, 0x2253).at(opLDA, 0x2306+uint16(r.IntN(6))).fold(),
+			program{}.at(opLDALong, pixel).op(0x60, opASL).at(opSTALong, pixel+uint16(r.IntN(2))*0x100).op(0x60),
+			rarely())...)
+	}
+	return chip.at(opJMPAbsolute, first)
+}
+
+func sa1Disturbance(r *rand.Rand) program {
+	copyROM := program{}.poke(0x2230, pick[byte](r, 0x80, 0x84)).poke(0x2232, randomByte(r), 0x80, 0).poke(0x2238, randomByte(r), 0).poke(0x2235, 0, 0, 0x40)
+	convert := program{}.poke(0x2230, 0xb0, 0x02).poke(0x2235, 0, 0x36).delay(0).poke(0x2231, 0x80)
+	action := pick(r, nil, program{}.poke(0x2209, randomByte(r)&0x8f), program{}.poke(0x2227, randomByte(r)), copyROM, convert)
+	return program{opSEP, 0x20}.op(action...).op(opREP, 0x20)
+}
+
+func TestLongPollsOfABusySA1(t *testing.T) {
+	eachSeed(t, func(t *testing.T, r *rand.Rand) {
+		cells := []uint16{0x3000, 0x3001, 0x6000, 0x2300}
+		console := startSA1(pick[byte](r, 0, 0x80)).poke(0x4209, randomByte(r), 0).poke(regNMITIMEN, enableVIRQ).native().op(opCLI)
+		first := 0x8000 + uint16(len(console))
+		for len(console) < 0x1000 {
+			// It waits for any change, so no store may be missed.
+			cell, narrow := pick(r, cells...), pick[byte](r, 0, 0x20)
+			console = console.op(opSEP, narrow).at(opLDA, cell).at(opcodeCMP, cell).back(opBEQ, 3).op(opREP, 0x20).at(opLDA, cell).fold()
+		}
+		chip := busySA1(r, cells[:3], func() program {
+			cell := pick[uint16](r, 0, 1, 2, 0x3000, 0x6000, 0x6001)
+			return pick(r, sa1Disturbance(r), program{}.at(opSTA, cell), program{}.at(opLDA, cell).store(cell, 1).delay(r.IntN(3)).store(cell, 0))
+		})
+		handler := program{opREP, 0x30, opPHA}.fold().at(opLDA, regRDNMI).store(0x2202, 0x80).op(opPLA, opRTI)
+		newModes(t, twoProcessorCartridge(sa1Board, console.at(opJMPAbsolute, first), chip, handler), Options{}).run(t, 5, 0, 0)
+	})
+}
+
+func TestRandomUseOfABusySA1sRAM(t *testing.T) {
+	eachSeed(t, func(t *testing.T, r *rand.Rand) {
+		cells := []uint16{0x3000, 0x3001, 0x3010, 0x30ff, 0x6000, 0x6001, 0x6010, 0x60ff}
+		console := startSA1(pick[byte](r, 0, 0x80)).native()
+		first := 0x8000 + uint16(len(console))
+		for len(console) < 0x3000 {
+			narrow, cell := pick[byte](r, 0, 0x20), pick(r, cells...)
+			switch n := r.IntN(60); {
+			case n < 1:
+				console = console.op(opSEP, 0x20).poke(pick[uint16](r, 0x2226, 0x2229), pick[byte](r, 0xff, 0xff, 0x7e)).op(opREP, 0x20)
+			case n < 3:
+				console = console.op(pick[byte](r, opCLI, opSEI))
+			default:
+				console = console.op(opSEP, narrow).at(pick[byte](r, opLDA, opSTA), cell).op(opREP, 0x20).fold()
+			}
+		}
+		chip := busySA1(r, cells, func() program { return pick(r, sa1Disturbance(r), program{}.at(opSTA, pick(r, cells...))) })
+		handler := program{opREP, 0x30, opPHA}.fold().store(0x2202, 0x80).op(opPLA, opRTI)
+		newModes(t, twoProcessorCartridge(sa1Board, console.at(opJMPAbsolute, first), chip, handler), Options{}).run(t, 4, 0, 0)
+	})
+}
+
 func TestRandomPollsOfTheSuperFX(t *testing.T) {
 	eachSeed(t, func(t *testing.T, r *rand.Rand) {
 		const with15, to13, addR1, alt1, incR1, loop, nop, stop = 0x2f, 0x1d, 0x51, 0x3d, 0xd1, 0x3c, 0x01, 0x00
@@ -181,27 +247,32 @@ const (
 	onNegative, onOverflow, onCarry, onZero = 0x00, 0x40, 0x80, 0xc0
 )
 
-// countedPolls counts the reads of a chip that were skipped.
-type countedPolls struct {
-	cart.PollTarget
-	peeks int
+// countedReads counts the reads of a chip that were not skipped.
+type countedReads struct {
+	cart.Chip
+	reads int
 }
 
-func (c *countedPolls) PeekPoll(at int32, index int, open uint8) (uint8, bool) {
-	c.peeks++
-	return c.PollTarget.PeekPoll(at, index, open)
+func (c *countedReads) Read(address uint32, open uint8) uint8 {
+	if uint16(address) < 0x8000 && address>>16 == 0 {
+		c.reads++
+	}
+	return c.Chip.Read(address, open)
 }
 
 func TestPollsOfBothCoprocessorsAreSkipped(t *testing.T) {
 	for _, name := range []string{"sa1-swarm", "gsu-zoom"} {
-		m := powerOn(t, testCartridge(t, name), Options{})
-		counted := &countedPolls{PollTarget: m.bus.slot.polls.target}
-		m.bus.slot.polls.target = counted
-		for range 10 {
-			m.RunSilentFrame(0, 0)
+		reads := func(options Options) int {
+			m := powerOn(t, testCartridge(t, name), options)
+			counted := &countedReads{Chip: m.bus.slot.sockets[0].Chip}
+			m.bus.slot.sockets[0].Chip = counted
+			for range 6 {
+				m.RunSilentFrame(0, 0)
+			}
+			return counted.reads
 		}
-		if counted.peeks < 5000 {
-			t.Errorf("%s: only %d reads were skipped", name, counted.peeks)
+		if fast, all := reads(Options{}), reads(Options{Reference: true}); 3*fast > all {
+			t.Errorf("%s: %d of %d reads were made", name, fast, all)
 		}
 	}
 }

@@ -135,7 +135,7 @@ func TestRandomStatesNeverPanicOrHang(t *testing.T) {
 				r := rand.New(rand.NewPCG(seed, uint64(stream)))
 				m := powerOn(t, randomCartridge(r, board), Options{})
 				m.RunSilentFrame(0, 0)
-				s := m.NewSnapshot()
+				s := m.draftSnapshot()
 				values := m.layout.Export(s.flat)
 				for range 1 << r.IntN(11) {
 					v := values[r.IntN(len(values))]

@@ -1,6 +1,9 @@
 package machine
 
-import "github.com/snesbench/snesbench/pkg/machine/internal/state"
+import (
+	"github.com/snesbench/snesbench/pkg/machine/internal/apu"
+	"github.com/snesbench/snesbench/pkg/machine/internal/state"
+)
 
 // Snapshot is the whole state of a machine between two frames. It loads into
 // any machine of this build with the same cartridge and options; MarshalBinary
@@ -10,6 +13,8 @@ type Snapshot struct {
 	layout   *state.Layout
 	identity identity
 	hasher   state.Hasher
+	// sound lets the machine that saved it reuse work.
+	sound apu.Mark
 }
 
 // ChipSum is the checksum of one chip's state.
@@ -42,10 +47,18 @@ func (m *Machine) NewSnapshot() *Snapshot {
 	return s
 }
 
+// draftSnapshot is NewSnapshot for a caller that will change the state in it.
+func (m *Machine) draftSnapshot() *Snapshot {
+	s := m.NewSnapshot()
+	s.sound = apu.Mark{}
+	return s
+}
+
 // Save copies the machine's state into s. It panics if s was made for another cartridge or other options.
 func (m *Machine) Save(s *Snapshot) {
 	m.requireFit(s)
 	m.layout.Save(s.flat)
+	s.sound = m.bus.apu.Mark()
 }
 
 // Load returns the machine to the state in s. The picture and sound are not
@@ -56,6 +69,7 @@ func (m *Machine) Load(s *Snapshot) {
 	b := &m.bus
 	b.ppu.Loaded()
 	b.apu.Loaded()
+	b.apu.Resume(s.sound)
 	b.slot.loaded()
 	b.loaded()
 }
@@ -72,7 +86,7 @@ func (m *Machine) Checksum() uint64 { return m.hasher.Whole(m.layout, nil) }
 // FlipBit inverts one bit of the state, to plant a fault. path is a field as
 // DiffStateFiles names it, such as "cpu.a" or "wram.data[0x1234]".
 func (m *Machine) FlipBit(path string, bit int) error {
-	s := m.NewSnapshot()
+	s := m.draftSnapshot()
 	if err := m.layout.Flip(s.flat, path, bit); err != nil {
 		return err
 	}

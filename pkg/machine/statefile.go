@@ -154,7 +154,7 @@ func (m *Machine) LoadStateFile(file []byte) error {
 	if err := cmp.Or(header.Identity.mismatch(m.identity()), m.bus.checkMultitaps(values)); err != nil {
 		return err
 	}
-	s := m.NewSnapshot()
+	s := m.draftSnapshot()
 	if err := m.layout.Import(s.flat, values); err != nil {
 		return misfit(header.Revision, err)
 	}

@@ -48,6 +48,7 @@ type APU struct {
 	dsp       *dsp.DSP
 
 	fastPath
+	reuse
 	ram aram.Memory
 }
 
@@ -57,6 +58,7 @@ func New(domain clock.Domain, reference bool) *APU {
 	a := &APU{cycles: clock.Domain{MasterHz: domain.MasterHz * ticksPerCycle, Hz: domain.Hz}, reference: reference}
 	a.ram.Bytes = &a.State.ram
 	a.initFastPath()
+	a.initReuse()
 	a.dsp = dsp.New(&a.State.dsp, &a.ram)
 	a.Power()
 	return a
@@ -82,6 +84,13 @@ func (a *APU) Reset() {
 
 // Loaded must follow any change to State from outside.
 func (a *APU) Loaded() {
+	a.following = nil
+	a.beginHistory()
+	a.restart()
+}
+
+// restart rebuilds what is derived from State.
+func (a *APU) restart() {
 	a.restartClock()
 	a.watchROM()
 	a.dsp.Loaded()
@@ -94,6 +103,7 @@ func (a *APU) BeginFrame(audible bool) {
 		a.settle()
 	}
 	a.dsp.BeginFrame(audible)
+	a.followOrRecord(audible)
 }
 
 // EndFrame leaves no work pending, which makes State whole.
@@ -102,8 +112,13 @@ func (a *APU) EndFrame() {
 		a.runCycles()
 		return
 	}
+	if a.following != nil {
+		a.giveUp(a.here.clock) // the record ends later
+	}
 	a.runFast(false)
+	record := a.recording
 	a.settle()
+	a.finishRecord(record)
 }
 
 // Samples is the sound from BeginFrame to EndFrame, left and right in turn.
@@ -113,24 +128,40 @@ func (a *APU) Samples() []int16 { return a.dsp.Samples() }
 func (a *APU) RAM() []byte { return a.State.ram[:] }
 
 // ReadPort is the main CPU's read of port n, 0 to 3.
-func (a *APU) ReadPort(n int) uint8 { return a.State.toCPU[n&(portCount-1)] }
+func (a *APU) ReadPort(n int) uint8 {
+	if a.following != nil {
+		return a.reuse.ports[0][n&(portCount-1)]
+	}
+	return a.State.toCPU[n&(portCount-1)]
+}
 
 // WritePort is the main CPU's write to port n, 0 to 3.
 func (a *APU) WritePort(n int, value uint8) {
-	port := &a.State.fromCPU[n&(portCount-1)]
-	if *port == value {
+	n &= portCount - 1
+	if a.following != nil && a.followWrite(n, value) || a.State.fromCPU[n] == value {
 		return
 	}
+	a.beginHistory()
+	a.changePort(n, value)
+}
+
+func (a *APU) changePort(n int, value uint8) {
+	a.noteWrite(n, value)
 	if a.reference {
 		a.finishPortRead()
 	} else {
 		a.finishPortReadFast()
 	}
-	*port = value
+	a.State.fromCPU[n&(portCount-1)] = value
 }
 
 // Run lets time pass.
 func (a *APU) Run(masterClocks int) {
+	if a.following != nil {
+		a.follow(a.here.clock + int64(masterClocks))
+		return
+	}
+	a.here.clock += int64(masterClocks)
 	a.State.fraction += int64(masterClocks) * a.cycles.Hz
 	if a.reference {
 		a.runCycles()

@@ -45,6 +45,7 @@ func (b *fastBus) Write(address uint16, value uint8, time int) {
 	case isPort(address):
 		if port := &s.toCPU[address%portCount]; *port != value {
 			*port = value
+			a.noteChange(address, value, time)
 			a.fastCPU.InvalidateIdleLoop()
 		}
 	case address == regDSPADDR:
@@ -55,6 +56,7 @@ func (b *fastBus) Write(address uint16, value uint8, time int) {
 		a.runTimers()
 		if s.writeRegister(address, value); address == regCONTROL {
 			a.watchROM()
+			a.noteChange(address, value, time)
 		}
 		a.fastCPU.InvalidateIdleLoop()
 	}

@@ -42,7 +42,7 @@ func (a *APU) settle() {
 }
 
 func (a *APU) restartClock() {
-	a.deferred = spc700.NextAccess{}
+	a.deferred, a.recording = spc700.NextAccess{}, nil // a record counts from one start
 	a.fastCPU.DSPAddress = a.State.dspAddress
 	a.now, a.timerTime, a.endxRead, a.timerReads = 0, 0, 0, [timerCount]int{}
 	a.ram.ClearJournal()

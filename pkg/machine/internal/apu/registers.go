@@ -103,11 +103,15 @@ func (s *State) writeCONTROL(value uint8) {
 			s.timers[n].divider, s.timers[n].out = 0, 0
 		}
 	}
-	if value&controlClearLow != 0 {
-		clear(s.fromCPU[:portCount/2])
-	}
-	if value&controlClearHigh != 0 {
-		clear(s.fromCPU[portCount/2:])
-	}
+	clearPorts(&s.fromCPU, value)
 	s.control = value & (controlTimers | controlROM)
+}
+
+func clearPorts(fromCPU *[portCount]uint8, control uint8) {
+	if control&controlClearLow != 0 {
+		clear(fromCPU[:portCount/2])
+	}
+	if control&controlClearHigh != 0 {
+		clear(fromCPU[portCount/2:])
+	}
 }

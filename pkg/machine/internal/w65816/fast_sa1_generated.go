@@ -41,7 +41,8 @@ jump:
 		}
 		in := (*[longestInstruction]byte)(unsafe.Add(code, at))
 		switch (widths | uint(in[0])) & lastCase {
-		case 0: // with both ends of its range, the switch needs no test of it
+		// With both ends of its range, the switch needs no test of it.
+		case 0:
 			goto leave
 		case 0x003, 0x103: // ORA d,S
 			address := uint32(c.S + uint16(uint32(in[1])))

@@ -60,7 +60,8 @@ jump:
 		}
 		in := (*[longestInstruction]byte)(unsafe.Add(code, at))
 		switch (widths | uint(in[0])) & lastCase {
-		case 0: // with both ends of its range, the switch needs no test of it
+		// With both ends of its range, the switch needs no test of it.
+		case 0:
 			goto leave
 `
 
