@@ -65,6 +65,11 @@ func randomScene(p *PPU, rng *rand.Rand) {
 	if rng.IntN(4) == 0 {
 		clear(s.vram[rng.IntN(len(s.vram)):])
 	}
+	if rng.IntN(5) == 0 { // most rows of tiles are empty
+		for i := range s.vram {
+			s.vram[i] *= bitIf(rng.IntN(64) == 0, 1)
+		}
+	}
 	crowd := uint8(255 >> rng.IntN(4))
 	for i := range s.oam {
 		if s.oam[i] = randomByte(rng); i%4 == 1 && i < oamHighTable {

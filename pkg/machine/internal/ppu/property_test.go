@@ -92,6 +92,13 @@ func disturb(p *PPU, seed uint64, log *[]uint8) func(line int) {
 				*log = append(*log, p.Read(reg, h, v))
 			case p.State.forcedBlank() && v%4 == 0:
 				p.Write(regINIDISP, fullBrightness, h)
+			case v%4 == 1 && p.reference:
+				p.Write(reg, v, h)
+				h += 8
+				p.Write(reg, randomByte(rng), h)
+			case v%4 == 1:
+				p.WriteTwice(reg, v, randomByte(rng), h)
+				h += 8
 			default:
 				p.Write(reg, v, h)
 			}
@@ -172,4 +179,24 @@ func TestNoStateInRangePanics(t *testing.T) {
 			t.Fatalf("the picture holds %04x, which is no colour", slices.Max(pixels))
 		}
 	})
+}
+
+// A row of tiles that scrolls on to empty ones still shows those before them.
+func TestScrollingPastTheOnlyTile(t *testing.T) {
+	var pictures [2][]uint16
+	for i, p := range []*PPU{newPPU(), New(clock.NTSC, true)} {
+		const tileOne, column = 0x2010, 20
+		p.State.vram[2*column], p.State.cgram[2] = 1, 0x1F
+		for row := range 8 {
+			p.State.vram[tileOne+2*row] = 0xFF
+		}
+		p.poke(regBG12NBA, 1)
+		p.poke(regTM, 1<<bg1)
+		p.poke(regINIDISP, fullBrightness)
+		p.runFrame(true, func(line int) { p.poke(regBG1HOFS, uint8(line%8*8), 0) })
+		pictures[i], _, _ = p.Picture()
+	}
+	if !slices.Contains(pictures[1][3*width:], 0x1F) || !slices.Equal(pictures[0], pictures[1]) {
+		t.Error("the tile is missing from some lines")
+	}
 }

@@ -44,6 +44,15 @@ type sprite struct {
 	width uint8
 	// The columns of 8 pixels from firstSliver up to endSliver are fetched.
 	firstSliver, endSliver uint8
+	look                   spriteLook // worked out when the sprite is first drawn from this place
+}
+
+// spriteLook is what all the lines of a sprite have in common. A tag is never zero.
+type spriteLook struct {
+	tag, table       uint16
+	left, stride     uint16 // of its slivers in a SpriteLine
+	tile, rowFlip    uint8
+	column, nextTile uint8 // of the first sliver in the name table, and the step to the next
 }
 
 // spriteSizes is the small and the large size now in force.
@@ -78,6 +87,7 @@ func (sp *sprite) place(x int, y, spriteWidth uint8) int16 {
 		first, end = min(max(-x, 0)>>3, end), min((width-x+7)>>3, end)
 	}
 	sp.x, sp.y, sp.width, sp.firstSliver, sp.endSliver = int16(x), y, spriteWidth, uint8(first), uint8(end)
+	sp.look.tag = 0
 	return int16(end - first)
 }
 
@@ -94,15 +104,12 @@ func (s *State) firstSprite(line int) int {
 }
 
 // spriteRow is the row of a sprite's picture that a line's scan selects.
-func (s *State) spriteRow(sp *sprite, attr uint8, line int) uint8 {
+func (s *State) spriteRow(sp *sprite, line int) uint8 {
 	row := uint8(line) - sp.y
 	if s.setini&setiniObjInterlace != 0 {
 		row = row<<1 | bitIf(s.field, 1)
 	}
-	if attr&attrFlipY != 0 {
-		row ^= sp.width - 1 // a tall sprite flips as two squares
-	}
-	return row
+	return row ^ sp.look.rowFlip
 }
 
 // nameTable is the byte address of the first or the second table of sprite tiles.
@@ -123,35 +130,40 @@ func moveNameTables(slivers []kernel.PlacedSliver, from, to uint8) {
 	}
 }
 
-// appendSlivers adds the visible columns of sprite n, from left to right.
-func (s *State) appendSlivers(list []kernel.PlacedSliver, n uint8, sp *sprite, line int) []kernel.PlacedSliver {
+func (s *State) spriteLook(n uint8, sp *sprite) spriteLook {
 	at := oamEntrySize * int(n%spriteCount)
 	tile, attr := s.oam[at+oamTile], s.oam[at+oamAttributes]
-	row := s.spriteRow(sp, attr, line)
-
-	rowAddress := nameTable(s.obsel, attr&attrNameTable != 0) + uint16((tile+row>>3<<4)&tileRowBits)*spriteTileBytes + uint16(row&7)*2
-
-	palette := attr >> attrPaletteShift & 7
-	source := uint16(sourceOBJ)
+	palette, source := attr>>attrPaletteShift&7, uint16(sourceOBJ)
 	if palette >= firstMathPalette {
 		source = sourceMathOBJ
 	}
-	tag := pixelTag(spriteDepths[attr>>attrPriorityShift&3], source) | uint16(firstSpriteColour+palette*spritePaletteSize)
-	var mirror uint8
+	look := spriteLook{
+		tag:   pixelTag(spriteDepths[attr>>attrPriorityShift&3], source) | uint16(firstSpriteColour+palette*spritePaletteSize),
+		table: nameTable(s.obsel, attr&attrNameTable != 0),
+		left:  uint16(int(sp.x) + 8*int(sp.firstSliver) + kernel.SpriteMargin), stride: 8,
+		tile: tile, column: tile + sp.firstSliver, nextTile: 1,
+	}
+	if sp.x == -width {
+		look.left, look.stride = 0, 0 // fetched, but off the screen
+	}
 	if attr&attrFlipX != 0 {
-		tag |= kernel.Mirrored
-		mirror = sp.width/8 - 1
+		look.tag |= kernel.Mirrored
+		look.column, look.nextTile = tile+sp.width/8-1-sp.firstSliver, tileColumnBits
 	}
-	for column := sp.firstSliver; column < sp.endSliver; column++ {
-		x := int(sp.x) + 8*int(column)
-		if sp.x == -width {
-			x = -8 // fetched, but off the screen
-		}
-		address := rowAddress + uint16((tile+(column^mirror))&tileColumnBits)*spriteTileBytes
-		list = append(list, kernel.PlacedSliver{
-			Sliver: kernel.Sliver{Address: address, Tag: tag},
-			X:      uint32(x + kernel.SpriteMargin),
-		})
+	if attr&attrFlipY != 0 {
+		look.rowFlip = sp.width - 1 // a tall sprite flips as two squares
 	}
-	return list
+	return look
+}
+
+// listSlivers fills list with a line of a sprite's visible columns, from left to right.
+func (s *State) listSlivers(list []kernel.PlacedSliver, sp *sprite, line int) {
+	look, row := &sp.look, s.spriteRow(sp, line)
+	rowAddress := look.table + uint16((look.tile+row>>3<<4)&tileRowBits)*spriteTileBytes + uint16(row&7)*2
+	column, x := look.column, look.left
+	for i := range list {
+		address := rowAddress + uint16(column&tileColumnBits)*spriteTileBytes
+		list[i] = kernel.PlacedSliver{Sliver: kernel.Sliver{Address: address, Tag: look.tag}, X: uint32(x)}
+		column, x = column+look.nextTile, x+look.stride
+	}
 }

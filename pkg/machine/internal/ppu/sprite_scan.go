@@ -80,12 +80,17 @@ func (u *spriteUnit) fetchOrder(s *State, line int, slots spriteSet, room *slive
 	}
 	var scan lineScan
 	u.scan(s, line, slots, &scan)
-	list := room[:0]
-	for i := scan.count - 1; i >= 0 && len(list) < maxLineSlivers; i-- {
-		n := scan.found[i]
-		list = s.appendSlivers(list, n, &u.placed[n%spriteCount], line)
+	listed := 0
+	for i := scan.count - 1; i >= 0 && listed < maxLineSlivers; i-- {
+		n := scan.found[i%maxLineSprites]
+		sp, count := &u.placed[n%spriteCount], u.sliverCount(n)
+		if sp.look.tag == 0 {
+			sp.look = s.spriteLook(n, sp)
+		}
+		s.listSlivers(room[listed:listed+count], sp, line)
+		listed += count
 	}
-	return list[:min(len(list), maxLineSlivers)]
+	return room[:min(listed, maxLineSlivers)]
 }
 
 // countLine sets Range Over and Time Over if a line has too much.
