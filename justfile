@@ -145,7 +145,7 @@ netcodes what="check" *recipes: _binary
 page what="test": _binary
     npm run --silent --prefix internal/web "$1"
 
-# Times snesbench against a libretro core: just compare CORE.so [ROM...] [--rounds N] [--quick] (needs cc and zlib).
+# Times snesbench against a libretro core: just compare CORE.so [ROM...] [--fork CORE.so] [--rounds N] [--quick] (needs cc and zlib).
 [group('with other programs')]
 compare core *args: _binary
     cc -O2 -o build/refrun tools/refrun.c -ldl -lz

@@ -16,7 +16,7 @@ func main() {
 	var r rig
 	cmd := &cobra.Command{
 		Use:   "compare CORE.so [ROM...]",
-		Short: "Time snesbench against a libretro core, on the ROM table's bench rows or the given ROMs",
+		Short: "Time snesbench against a libretro core, on the ROM table's bench and busy rows and our own cartridges, or on the given ROMs",
 		Args:  cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			if r.rounds < 1 || r.warmup < 0 || r.warmup >= r.frames {
@@ -26,6 +26,13 @@ func main() {
 			// dlopen would look for a bare name among the system's libraries.
 			if r.core, err = filepath.Abs(args[0]); err != nil {
 				return err
+			}
+			var forks []string
+			for i, fork := range r.forks {
+				if r.forks[i], err = filepath.Abs(fork); err != nil {
+					return err
+				}
+				forks = append(forks, coreName(fork))
 			}
 			roms, err := r.workloads(args[1:])
 			if err != nil {
@@ -41,7 +48,7 @@ func main() {
 				rows = append(rows, measured)
 			}
 			fmt.Fprintf(cmd.OutOrStdout(), "Best of %d, in alternation, against %s.\n", r.rounds, filepath.Base(r.core))
-			writeReport(cmd.OutOrStdout(), filepath.Base(r.core), rows)
+			writeReport(cmd.OutOrStdout(), coreName(r.core), forks, rows)
 			return nil
 		},
 	}
@@ -53,6 +60,7 @@ func main() {
 	flags.IntVar(&r.frames, "frames", 2400, "play `N` frames")
 	flags.IntVar(&r.warmup, "warmup", 1200, "leave the first `N` frames out")
 	flags.StringArrayVar(&r.options, "option", nil, "give the core an option, `KEY=VALUE`")
+	flags.StringArrayVar(&r.forks, "fork", nil, "time the drawn frames of another `CORE` too")
 	flags.BoolVar(&r.quick, "quick", false, "leave out the coprocessor ROMs and the overhead of run")
 	if cmd.Execute() != nil {
 		os.Exit(1)

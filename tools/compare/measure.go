@@ -8,8 +8,10 @@ import (
 	"math"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/snesbench/snesbench/internal/bench"
@@ -19,7 +21,7 @@ import (
 // rig is the two programs and how to run them.
 type rig struct {
 	snesbench, refrun, core, inputs string
-	options                         []string
+	forks, options                  []string
 	rounds, frames, warmup          int
 	quick                           bool
 }
@@ -28,46 +30,112 @@ type rig struct {
 // core ignores the others' options.
 var fairOptions = []string{"snes9x_hires_blend=disabled", "supafaust_renderer=st"}
 
-// row is each side's best figures on one ROM.
-type row struct {
-	workload
+// coreName is "snes9x" for snes9x_libretro.so.
+func coreName(path string) string {
+	name := strings.ToLower(filepath.Base(path))
+	return strings.TrimSuffix(strings.TrimSuffix(name, filepath.Ext(name)), "_libretro")
+}
+
+// sample is each side's figures on one ROM.
+type sample struct {
 	ours, theirs bench.Figures
+	forks        []float64 // drawn frames
 	// overhead is the share of a run's time outside its frames, saves and loads, or NaN.
 	overhead float64
 }
 
-func (r rig) measure(w workload) (row, error) {
-	result := row{workload: w, overhead: math.NaN()}
-	frames, warmup := strconv.Itoa(w.frames), strconv.Itoa(w.warmup)
-	// refrun takes the first of two options with one key.
-	core := slices.Concat([]string{r.core, w.path, frames, "inputs=" + r.inputs, "bench=" + warmup}, r.options, fairOptions)
-	for round := range r.rounds {
-		drawn, err := figures(r.refrun, core...)
-		if err != nil {
-			return result, err
+type row struct {
+	workload
+	rounds []sample
+	// still says, for the core and then each fork, that its picture did not change.
+	still []bool
+}
+
+// best takes each figure from its own best round.
+func (r row) best() sample {
+	s := r.rounds[0]
+	s.forks = slices.Clone(s.forks)
+	for _, round := range r.rounds[1:] {
+		s.ours, s.theirs = best(s.ours, round.ours), best(s.theirs, round.theirs)
+		for i, frame := range round.forks {
+			s.forks[i] = min(s.forks[i], frame)
 		}
-		ours, err := figures(r.snesbench, "bench", "--rom", w.path, "--frames", frames, "--warmup", warmup, "--inputs", r.inputs, "--repeats", "1", "--json")
-		if err != nil {
-			return result, err
-		}
-		silent, err := figures(r.refrun, append(core, "av=off")...)
-		if err != nil {
-			return result, err
-		}
-		theirs := bench.Figures{Frame: drawn.Frame, SilentFrame: silent.Frame, Save: drawn.Save, Load: drawn.Load}
-		if round == 0 {
-			result.ours, result.theirs = ours, theirs
-		}
-		result.ours, result.theirs = best(result.ours, ours), best(result.theirs, theirs)
 	}
-	t := &result.theirs
-	t.Rollback = t.Load + bench.Depth*(t.SilentFrame+t.Save) + t.Frame
-	if r.quick || w.coprocessor {
-		return result, nil
+	s.theirs.Rollback = rollbackOfParts(s.theirs)
+	return s
+}
+
+func rollbackOfParts(f bench.Figures) float64 {
+	return f.Load + bench.Depth*(f.SilentFrame+f.Save) + f.Frame
+}
+
+func (r rig) measure(w workload) (result row, err error) {
+	result.workload = w
+	overhead := math.NaN()
+	if !r.quick && !w.coprocessor {
+		if overhead, err = r.runOverhead(w); err != nil {
+			return result, err
+		}
 	}
-	var err error
-	result.overhead, err = r.runOverhead(w)
-	return result, err
+	for _, core := range slices.Concat([]string{r.core}, r.forks) {
+		still, err := r.showsOnePicture(core, w)
+		if result.still = append(result.still, still); err != nil {
+			return result, err
+		}
+	}
+	for range r.rounds {
+		s, err := r.round(w)
+		if s.overhead = overhead; err != nil {
+			return result, err
+		}
+		result.rounds = append(result.rounds, s)
+	}
+	return result, nil
+}
+
+// coreArguments are refrun's, which takes the first of two options with one key.
+func (r rig) coreArguments(core string, w workload, more ...string) []string {
+	return slices.Concat([]string{core, w.path, strconv.Itoa(w.frames), "inputs=" + r.inputs}, more, r.options, fairOptions)
+}
+
+func (r rig) round(w workload) (s sample, err error) {
+	timed := "bench=" + strconv.Itoa(w.warmup)
+	if s.theirs, err = figures(r.refrun, r.coreArguments(r.core, w, timed)...); err != nil {
+		return s, err
+	}
+	if s.ours, err = figures(r.snesbench, "bench", "--rom", w.path, "--frames", strconv.Itoa(w.frames), "--warmup", strconv.Itoa(w.warmup),
+		"--inputs", r.inputs, "--repeats", "1", "--json"); err != nil {
+		return s, err
+	}
+	silent, err := figures(r.refrun, r.coreArguments(r.core, w, timed, "av=off")...)
+	if err != nil {
+		return s, err
+	}
+	s.theirs.SilentFrame = silent.Frame
+	s.theirs.Rollback = rollbackOfParts(s.theirs)
+	for _, fork := range r.forks {
+		drawn, err := figures(r.refrun, r.coreArguments(fork, w, timed)...)
+		if err != nil {
+			return s, err
+		}
+		s.forks = append(s.forks, drawn.Frame)
+	}
+	return s, nil
+}
+
+func (r rig) showsOnePicture(core string, w workload) (bool, error) {
+	folder, err := os.MkdirTemp("", "compare")
+	if err != nil {
+		return false, err
+	}
+	defer os.RemoveAll(folder)
+	path := filepath.Join(folder, "hashes")
+	if _, err := output(r.refrun, r.coreArguments(core, w, "hashes="+path)...); err != nil {
+		return false, err
+	}
+	text, err := os.ReadFile(path)
+	hashes := strings.Fields(string(text))
+	return len(slices.Compact(hashes[min(w.warmup, len(hashes)):])) <= 1, err
 }
 
 func best(a, b bench.Figures) bench.Figures {
