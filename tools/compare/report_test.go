@@ -17,13 +17,13 @@ func TestReport(t *testing.T) {
 		return row{workload{path: path, load: load}, []sample{noisy, quiet, noisy}, []bool{false, forkIsStill}}
 	}
 	rows := []row{
-		measured("a.sfc", games, bench.Figures{Frame: 50, SilentFrame: 100, Save: 20, Load: 20, Rollback: 1500}, 50, true),
-		measured("b.sfc", games, bench.Figures{Frame: 200, SilentFrame: 450, Save: 20, Load: 20, Rollback: 1500}, 200, false),
+		measured("a.sfc", games, bench.Figures{Frame: 50, SilentFrame: 100, Save: 20, Load: 20}, 50, true),
+		measured("b.sfc", games, bench.Figures{Frame: 200, SilentFrame: 450, Save: 20, Load: 20}, 200, false),
 		measured("chip.sfc", chips, bench.Figures{Frame: 70, SilentFrame: 5000}, 1, false),
 	}
 	for core, lines := range map[string][]string{
 		"snes9x_libretro.so": {
-			"| a.sfc | 0.50x (100, 50) | 2.00x (50, 100) | 2.00x (20, 40) | 2.50x (600, 1500) | 2.50 | - | 0.50x (100, 50), still |",
+			"| a.sfc | 0.50x (100, 50) | 2.00x (50, 100) | 2.00x (20, 40) | 1.72x (600, 1030) | 2.50 | - | 0.50x (100, 50), still |",
 			"| games | silent frame | 4.24x | 8.49x | at least 4x snes9x | yes |",
 			"| games | drawn frame, with sound | 1.00x | 1.00x | at least 1.25x snes9x | no |",
 			"| games | the worst frame | 0.50x | 0.50x | at least 0.833x snes9x | no |",
