@@ -145,19 +145,19 @@ func (r *renderer) composeHires(main *kernel.Span, sub []uint16, z zone, x0, x1 
 	in := kernel.Operands{
 		Colour: &r.mainColour, Front: &r.front[mainScreen], Other: subColour, OtherFront: &r.front[subScreen],
 	}
-	r.kernels.Blend(main, &in, math, x0, x1)
+	r.blend(main, &in, math, x0, x1)
 
 	in.Colour, in.Other = (*kernel.Span)(r.subColour[1:]), &r.mainColour
 	shifted := (*kernel.Span)(sub[1:])
 	switch {
 	case r.afterHires:
-		r.kernels.Blend(shifted, &in, &r.lastMath, x0-1, x0)
+		r.blend(shifted, &in, &r.lastMath, x0-1, x0)
 	case x0 == 0:
 		sub[0] = 0 // no pixel came before: the references leave it open, and bsnes shows black
 	default:
 		sub[x0] = subColour[x0]
 	}
-	r.kernels.Blend(shifted, &in, math, x0, x1-1)
+	r.blend(shifted, &in, math, x0, x1-1)
 	r.lastMath = *math
 }
 

@@ -1,5 +1,7 @@
 package ppu
 
+import "github.com/snesbench/snesbench/pkg/machine/internal/ppu/kernel"
+
 // Leaving out what cannot be seen. A layer that reaches neither screen is not
 // drawn, and colour math that adds nothing is not done. This is exact because the
 // renderer makes only pixels, and neither would change one.
@@ -19,4 +21,13 @@ func (s *State) neededLayers() uint8 {
 // halving. Games often leave that on.
 func (s *State) addsNothing(useOther, half bool, subscreenLayers uint8) bool {
 	return s.coldata == 0 && (useOther && subscreenLayers == 0 || !useOther && !half)
+}
+
+// blend is a copy where no source takes part.
+func (r *renderer) blend(dst *kernel.Span, in *kernel.Operands, math *kernel.Math, x0, x1 int) {
+	if math.Sources == 0 && !math.Black {
+		copy(dst[x0:x1], in.Colour[x0:x1])
+	} else {
+		r.kernels.Blend(dst, in, math, x0, x1)
+	}
 }

@@ -77,15 +77,17 @@ func (f *FastPath) loadPair(low, high uint16, time int) uint16 {
 	return word(m.Bytes[low], m.Bytes[high])
 }
 
-// writeWord finishes MOVW d,YA, INCW or DECW, whose low byte has been read.
-func (f *FastPath) writeWord(in *instruction, offset, low uint8, done int) {
+// storeYA finishes MOVW d,YA.
+func (f *FastPath) storeYA(offset uint8, done int) {
 	c := f.CPU
-	if in.op == opStoreWord {
-		f.store(c.direct(offset), c.A, done-1)
-		f.store(c.direct(offset+1), c.Y, done)
-		return
-	}
-	sum := uint16(low) + uint16(int8(in.arg))
+	f.store(c.direct(offset), c.A, done-1)
+	f.store(c.direct(offset+1), c.Y, done)
+}
+
+// stepWord finishes INCW or DECW, whose low byte has been read. The step is signed.
+func (f *FastPath) stepWord(offset, low, step uint8, done int) {
+	c := f.CPU
+	sum := uint16(low) + uint16(int8(step))
 	f.store(c.direct(offset), uint8(sum), done-2)
 	high := f.load(c.direct(offset+1), done-1) + uint8(sum>>8)
 	f.store(c.direct(offset+1), high, done)

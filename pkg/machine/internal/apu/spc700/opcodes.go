@@ -21,7 +21,6 @@ func init() {
 	defineMoves()
 	defineFlow()
 	defineRest()
-	decodeAll() // the fast path takes its timing from these
 }
 
 func define(opcode int, p program) {

@@ -124,8 +124,8 @@ const (
 
 var instructions [256]instruction
 
-// decodeAll fills instructions. The programs must be defined.
-func decodeAll() {
+// This follows the package's own init, which defines the programs.
+func init() {
 	decodeRows()
 	decodeSingles()
 	for opcode := range instructions {
