@@ -156,6 +156,11 @@ compare core *args: _binary
 count-neon:
     tools/count-neon
 
+# Times the readers of logs against an earlier snesbench.
+[group('with other programs')]
+compare-logs earlier: _binary
+    tools/log-speed "$1" build/snesbench
+
 # Times the Python package against stable-retro (needs pip install -e 'sdk/python[dev]').
 [group('with other programs')]
 compare-retro *args: _binary

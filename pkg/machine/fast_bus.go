@@ -24,7 +24,20 @@ func inFastRegisters(address uint32) bool { return address&0x40fe00 == regNMITIM
 
 // isUndisturbed reports whether the word at address can be reached so.
 func (b *bus) isUndisturbed(address uint32) bool {
-	return b.cpu.Now+2*clock.Fast < b.nextEvent && uint8(address) != 0xff
+	return b.noEventWithin(2*clock.Fast) && uint8(address) != 0xff
+}
+
+// noEventWithin first runs the quiet events that the processor has left behind.
+func (b *bus) noEventWithin(clocks int32) bool {
+	if b.cpu.Now >= b.nextEvent {
+		b.runEventsAndResume()
+	}
+	return b.cpu.Now+clocks < b.nextEvent
+}
+
+func (b *bus) runEventsAndResume() {
+	b.runEvents()
+	b.cpu.SetHorizon(b.horizon)
 }
 
 func (f *fastBus) Read(address uint32) uint8 {

@@ -11,7 +11,7 @@ import "github.com/snesbench/snesbench/pkg/clock"
 // sharedOperand is the RAM behind an operand, and the length of each of its cycles.
 func (b *bus) sharedOperand(address uint32, write bool) (cells *[2]byte, cost int32) {
 	s := &b.slot
-	if s.sharer == nil || s.polls.hasHigh || b.cpu.Now+2*clock.Slow >= b.nextEvent {
+	if s.sharer == nil || s.polls.hasHigh || !b.noEventWithin(2*clock.Slow) {
 		return nil, 0
 	}
 	if cells = s.sharer.SharedRAM(address, write); cells == nil || !write && s.polls.mayRepeat(&b.cpu, address) {

@@ -130,7 +130,7 @@ func (a *APU) RAM() []byte { return a.State.ram[:] }
 // ReadPort is the main CPU's read of port n, 0 to 3.
 func (a *APU) ReadPort(n int) uint8 {
 	if a.following != nil {
-		return a.reuse.ports[0][n&(portCount-1)]
+		return a.heldPorts[0][n&(portCount-1)]
 	}
 	return a.State.toCPU[n&(portCount-1)]
 }

@@ -65,7 +65,7 @@ type reuse struct {
 	// While a record is followed, State stays as it was at began.
 	following       *frameRecord
 	began           Mark
-	ports           ports
+	heldPorts       ports
 	writes, changes int // how many of the record's have passed
 
 	newest  int
@@ -112,7 +112,7 @@ func (a *APU) followOrRecord(audible bool) {
 	for age := 0; age < keptFrames && !audible; age++ {
 		r := &a.records[(a.newest+keptFrames-age)%keptFrames]
 		if apart := r.start.clock - a.here.clock; r.whole && r.start.history == a.here.history && max(apart, -apart) <= startSlack {
-			a.following, a.began, a.reuse.ports, a.writes, a.changes = r, a.here, r.firstPorts, 0, 0
+			a.following, a.began, a.heldPorts, a.writes, a.changes = r, a.here, r.firstPorts, 0, 0
 			return
 		}
 	}
@@ -164,7 +164,7 @@ func (a *APU) follow(clock int64) {
 		a.here.clock = clock
 		reached := r.lead + (clock-r.start.clock)*a.cycles.Hz
 		for ; a.changes < len(r.changes) && int64(r.changes[a.changes].cycle)*a.cycles.MasterHz <= reached; a.changes++ {
-			a.reuse.ports.apply(r.changes[a.changes])
+			a.heldPorts.apply(r.changes[a.changes])
 		}
 	}
 }
@@ -179,11 +179,11 @@ func (p *ports) apply(change portChange) {
 
 // followWrite reports whether the record has the same write. If not, the unit is running again.
 func (a *APU) followWrite(port int, value uint8) bool {
-	if a.reuse.ports[1][port] == value {
+	if a.heldPorts[1][port] == value {
 		return true
 	}
 	if rest := a.following.writes[a.writes:]; len(rest) > 0 && rest[0] == (portWrite{a.here.clock, rest[0].history, uint8(port), value}) {
-		a.reuse.ports[1][port], a.here.history = value, rest[0].history
+		a.heldPorts[1][port], a.here.history = value, rest[0].history
 		a.writes++
 		return true
 	}

@@ -3,111 +3,39 @@
 package w65816
 
 // access is the rest of an instruction whose operand is at address.
-func (c *CPU) access(opcode uint8, address uint32) {
-	switch opcode {
-	case 0x0d:
+func (c *CPU) access(kind uint8, address uint32) {
+	switch kind {
+	case 0:
 		c.ora(c.loadOperand(address, c.ShortM))
-	case 0x0f:
-		c.ora(c.loadOperand(address, c.ShortM))
-	case 0x19:
-		c.ora(c.loadOperand(address, c.ShortM))
-	case 0x1d:
-		c.ora(c.loadOperand(address, c.ShortM))
-	case 0x1f:
-		c.ora(c.loadOperand(address, c.ShortM))
-	case 0x2c:
+	case 1:
 		c.bit(c.loadOperand(address, c.ShortM))
-	case 0x2d:
+	case 2:
 		c.and(c.loadOperand(address, c.ShortM))
-	case 0x2f:
-		c.and(c.loadOperand(address, c.ShortM))
-	case 0x39:
-		c.and(c.loadOperand(address, c.ShortM))
-	case 0x3c:
-		c.bit(c.loadOperand(address, c.ShortM))
-	case 0x3d:
-		c.and(c.loadOperand(address, c.ShortM))
-	case 0x3f:
-		c.and(c.loadOperand(address, c.ShortM))
-	case 0x4d:
+	case 3:
 		c.eor(c.loadOperand(address, c.ShortM))
-	case 0x4f:
-		c.eor(c.loadOperand(address, c.ShortM))
-	case 0x59:
-		c.eor(c.loadOperand(address, c.ShortM))
-	case 0x5d:
-		c.eor(c.loadOperand(address, c.ShortM))
-	case 0x5f:
-		c.eor(c.loadOperand(address, c.ShortM))
-	case 0x6d:
+	case 4:
 		c.adc(c.loadOperand(address, c.ShortM))
-	case 0x6f:
-		c.adc(c.loadOperand(address, c.ShortM))
-	case 0x79:
-		c.adc(c.loadOperand(address, c.ShortM))
-	case 0x7d:
-		c.adc(c.loadOperand(address, c.ShortM))
-	case 0x7f:
-		c.adc(c.loadOperand(address, c.ShortM))
-	case 0x8c:
+	case 5:
 		c.storeOperand(address, c.Y, c.ShortX)
-	case 0x8d:
+	case 6:
 		c.storeOperand(address, c.A, c.ShortM)
-	case 0x8e:
+	case 7:
 		c.storeOperand(address, c.X, c.ShortX)
-	case 0x8f:
-		c.storeOperand(address, c.A, c.ShortM)
-	case 0x99:
-		c.storeOperand(address, c.A, c.ShortM)
-	case 0x9c:
+	case 8:
 		c.storeOperand(address, 0, c.ShortM)
-	case 0x9d:
-		c.storeOperand(address, c.A, c.ShortM)
-	case 0x9e:
-		c.storeOperand(address, 0, c.ShortM)
-	case 0x9f:
-		c.storeOperand(address, c.A, c.ShortM)
-	case 0xac:
+	case 9:
 		c.ldy(c.loadOperand(address, c.ShortX))
-	case 0xad:
+	case 10:
 		c.lda(c.loadOperand(address, c.ShortM))
-	case 0xae:
+	case 11:
 		c.ldx(c.loadOperand(address, c.ShortX))
-	case 0xaf:
-		c.lda(c.loadOperand(address, c.ShortM))
-	case 0xb9:
-		c.lda(c.loadOperand(address, c.ShortM))
-	case 0xbc:
-		c.ldy(c.loadOperand(address, c.ShortX))
-	case 0xbd:
-		c.lda(c.loadOperand(address, c.ShortM))
-	case 0xbe:
-		c.ldx(c.loadOperand(address, c.ShortX))
-	case 0xbf:
-		c.lda(c.loadOperand(address, c.ShortM))
-	case 0xcc:
+	case 12:
 		c.cpy(c.loadOperand(address, c.ShortX))
-	case 0xcd:
+	case 13:
 		c.cmp(c.loadOperand(address, c.ShortM))
-	case 0xcf:
-		c.cmp(c.loadOperand(address, c.ShortM))
-	case 0xd9:
-		c.cmp(c.loadOperand(address, c.ShortM))
-	case 0xdd:
-		c.cmp(c.loadOperand(address, c.ShortM))
-	case 0xdf:
-		c.cmp(c.loadOperand(address, c.ShortM))
-	case 0xec:
+	case 14:
 		c.cpx(c.loadOperand(address, c.ShortX))
-	case 0xed:
-		c.sbc(c.loadOperand(address, c.ShortM))
-	case 0xef:
-		c.sbc(c.loadOperand(address, c.ShortM))
-	case 0xf9:
-		c.sbc(c.loadOperand(address, c.ShortM))
-	case 0xfd:
-		c.sbc(c.loadOperand(address, c.ShortM))
-	case 0xff:
+	case 15:
 		c.sbc(c.loadOperand(address, c.ShortM))
 	}
 }

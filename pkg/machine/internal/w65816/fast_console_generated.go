@@ -10,7 +10,7 @@ func (c *CPU) consoleFastPath() {
 		code               unsafe.Pointer
 		at, next, widths   uint
 		pc, operand        uint32
-		opcode             uint8
+		kind               uint8
 	)
 enter:
 	if c.Now >= c.fetchHorizon {
@@ -317,7 +317,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x0d, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 0, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -333,7 +333,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x0d, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 0, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -391,7 +391,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 4*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x0f, address, end-2*c.reads.cost[sourcePage], at+4
+				kind, operand, fetched, next = 0, address, end-2*c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -407,7 +407,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 4*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x0f, address, end-c.reads.cost[sourcePage], at+4
+				kind, operand, fetched, next = 0, address, end-c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -766,7 +766,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + consoleIdle + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x19, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 0, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -787,7 +787,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + penalty + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x19, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 0, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -804,7 +804,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + consoleIdle + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x19, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 0, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -825,7 +825,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + penalty + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x19, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 0, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -908,7 +908,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + consoleIdle + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x1d, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 0, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -929,7 +929,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + penalty + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x1d, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 0, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -946,7 +946,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + consoleIdle + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x1d, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 0, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -967,7 +967,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + penalty + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x1d, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 0, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -1027,7 +1027,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 4*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x1f, address, end-2*c.reads.cost[sourcePage], at+4
+				kind, operand, fetched, next = 0, address, end-2*c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -1043,7 +1043,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 4*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x1f, address, end-c.reads.cost[sourcePage], at+4
+				kind, operand, fetched, next = 0, address, end-c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -1325,7 +1325,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x2c, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 1, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -1339,7 +1339,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x2c, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 1, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -1353,7 +1353,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x2d, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 2, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -1369,7 +1369,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x2d, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 2, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -1427,7 +1427,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 4*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x2f, address, end-2*c.reads.cost[sourcePage], at+4
+				kind, operand, fetched, next = 2, address, end-2*c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -1443,7 +1443,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 4*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x2f, address, end-c.reads.cost[sourcePage], at+4
+				kind, operand, fetched, next = 2, address, end-c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -1798,7 +1798,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + consoleIdle + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x39, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 2, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -1819,7 +1819,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + penalty + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x39, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 2, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -1836,7 +1836,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + consoleIdle + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x39, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 2, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -1857,7 +1857,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + penalty + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x39, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 2, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -1906,7 +1906,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + consoleIdle + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x3c, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 1, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -1925,7 +1925,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + penalty + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x3c, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 1, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -1940,7 +1940,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + consoleIdle + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x3c, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 1, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -1959,7 +1959,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + penalty + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x3c, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 1, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -1974,7 +1974,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + consoleIdle + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x3d, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 2, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -1995,7 +1995,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + penalty + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x3d, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 2, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -2012,7 +2012,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + consoleIdle + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x3d, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 2, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -2033,7 +2033,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + penalty + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x3d, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 2, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -2093,7 +2093,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 4*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x3f, address, end-2*c.reads.cost[sourcePage], at+4
+				kind, operand, fetched, next = 2, address, end-2*c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -2109,7 +2109,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 4*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x3f, address, end-c.reads.cost[sourcePage], at+4
+				kind, operand, fetched, next = 2, address, end-c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -2369,7 +2369,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x4d, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 3, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -2385,7 +2385,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x4d, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 3, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -2443,7 +2443,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 4*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x4f, address, end-2*c.reads.cost[sourcePage], at+4
+				kind, operand, fetched, next = 3, address, end-2*c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -2459,7 +2459,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 4*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x4f, address, end-c.reads.cost[sourcePage], at+4
+				kind, operand, fetched, next = 3, address, end-c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -2787,7 +2787,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + consoleIdle + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x59, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 3, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -2808,7 +2808,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + penalty + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x59, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 3, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -2825,7 +2825,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + consoleIdle + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x59, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 3, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -2846,7 +2846,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + penalty + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x59, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 3, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -2924,7 +2924,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + consoleIdle + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x5d, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 3, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -2945,7 +2945,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + penalty + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x5d, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 3, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -2962,7 +2962,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + consoleIdle + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x5d, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 3, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -2983,7 +2983,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + penalty + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x5d, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 3, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -3043,7 +3043,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 4*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x5f, address, end-2*c.reads.cost[sourcePage], at+4
+				kind, operand, fetched, next = 3, address, end-2*c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -3059,7 +3059,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 4*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x5f, address, end-c.reads.cost[sourcePage], at+4
+				kind, operand, fetched, next = 3, address, end-c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -3385,7 +3385,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x6d, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 4, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -3406,7 +3406,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x6d, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 4, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -3469,7 +3469,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 4*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x6f, address, end-2*c.reads.cost[sourcePage], at+4
+				kind, operand, fetched, next = 4, address, end-2*c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -3490,7 +3490,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 4*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x6f, address, end-c.reads.cost[sourcePage], at+4
+				kind, operand, fetched, next = 4, address, end-c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -3902,7 +3902,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + consoleIdle + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x79, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 4, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -3928,7 +3928,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + penalty + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x79, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 4, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -3950,7 +3950,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + consoleIdle + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x79, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 4, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -3976,7 +3976,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + penalty + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x79, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 4, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -4048,7 +4048,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + consoleIdle + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x7d, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 4, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -4074,7 +4074,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + penalty + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x7d, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 4, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -4096,7 +4096,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + consoleIdle + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x7d, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 4, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -4122,7 +4122,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + penalty + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x7d, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 4, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -4187,7 +4187,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 4*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x7f, address, end-2*c.reads.cost[sourcePage], at+4
+				kind, operand, fetched, next = 4, address, end-2*c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -4208,7 +4208,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 4*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x7f, address, end-c.reads.cost[sourcePage], at+4
+				kind, operand, fetched, next = 4, address, end-c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -4461,7 +4461,7 @@ jump:
 			targetPage, targetAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + 2*c.writes.cost[targetPage]
 			if targetAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x8c, address, end-2*c.writes.cost[targetPage], at+3
+				kind, operand, fetched, next = 5, address, end-2*c.writes.cost[targetPage], at+3
 				goto viaBus
 			}
 			now = end
@@ -4475,7 +4475,7 @@ jump:
 			targetPage, targetAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + c.writes.cost[targetPage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x8c, address, end-c.writes.cost[targetPage], at+3
+				kind, operand, fetched, next = 5, address, end-c.writes.cost[targetPage], at+3
 				goto viaBus
 			}
 			now = end
@@ -4489,7 +4489,7 @@ jump:
 			targetPage, targetAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + 2*c.writes.cost[targetPage]
 			if targetAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x8d, address, end-2*c.writes.cost[targetPage], at+3
+				kind, operand, fetched, next = 6, address, end-2*c.writes.cost[targetPage], at+3
 				goto viaBus
 			}
 			now = end
@@ -4503,7 +4503,7 @@ jump:
 			targetPage, targetAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + c.writes.cost[targetPage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x8d, address, end-c.writes.cost[targetPage], at+3
+				kind, operand, fetched, next = 6, address, end-c.writes.cost[targetPage], at+3
 				goto viaBus
 			}
 			now = end
@@ -4517,7 +4517,7 @@ jump:
 			targetPage, targetAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + 2*c.writes.cost[targetPage]
 			if targetAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x8e, address, end-2*c.writes.cost[targetPage], at+3
+				kind, operand, fetched, next = 7, address, end-2*c.writes.cost[targetPage], at+3
 				goto viaBus
 			}
 			now = end
@@ -4531,7 +4531,7 @@ jump:
 			targetPage, targetAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + c.writes.cost[targetPage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x8e, address, end-c.writes.cost[targetPage], at+3
+				kind, operand, fetched, next = 7, address, end-c.writes.cost[targetPage], at+3
 				goto viaBus
 			}
 			now = end
@@ -4545,7 +4545,7 @@ jump:
 			targetPage, targetAt := (address)>>pageBits, (address)&pageMask
 			end := now + 4*cost + 2*c.writes.cost[targetPage]
 			if targetAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x8f, address, end-2*c.writes.cost[targetPage], at+4
+				kind, operand, fetched, next = 6, address, end-2*c.writes.cost[targetPage], at+4
 				goto viaBus
 			}
 			now = end
@@ -4559,7 +4559,7 @@ jump:
 			targetPage, targetAt := (address)>>pageBits, (address)&pageMask
 			end := now + 4*cost + c.writes.cost[targetPage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x8f, address, end-c.writes.cost[targetPage], at+4
+				kind, operand, fetched, next = 6, address, end-c.writes.cost[targetPage], at+4
 				goto viaBus
 			}
 			now = end
@@ -4840,7 +4840,7 @@ jump:
 			targetPage, targetAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + consoleIdle + 2*c.writes.cost[targetPage]
 			if targetAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x99, address, end-2*c.writes.cost[targetPage], at+3
+				kind, operand, fetched, next = 6, address, end-2*c.writes.cost[targetPage], at+3
 				goto viaBus
 			}
 			now = end
@@ -4855,7 +4855,7 @@ jump:
 			targetPage, targetAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + consoleIdle + c.writes.cost[targetPage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x99, address, end-c.writes.cost[targetPage], at+3
+				kind, operand, fetched, next = 6, address, end-c.writes.cost[targetPage], at+3
 				goto viaBus
 			}
 			now = end
@@ -4897,7 +4897,7 @@ jump:
 			targetPage, targetAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + 2*c.writes.cost[targetPage]
 			if targetAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x9c, address, end-2*c.writes.cost[targetPage], at+3
+				kind, operand, fetched, next = 8, address, end-2*c.writes.cost[targetPage], at+3
 				goto viaBus
 			}
 			now = end
@@ -4911,7 +4911,7 @@ jump:
 			targetPage, targetAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + c.writes.cost[targetPage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x9c, address, end-c.writes.cost[targetPage], at+3
+				kind, operand, fetched, next = 8, address, end-c.writes.cost[targetPage], at+3
 				goto viaBus
 			}
 			now = end
@@ -4926,7 +4926,7 @@ jump:
 			targetPage, targetAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + consoleIdle + 2*c.writes.cost[targetPage]
 			if targetAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x9d, address, end-2*c.writes.cost[targetPage], at+3
+				kind, operand, fetched, next = 6, address, end-2*c.writes.cost[targetPage], at+3
 				goto viaBus
 			}
 			now = end
@@ -4941,7 +4941,7 @@ jump:
 			targetPage, targetAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + consoleIdle + c.writes.cost[targetPage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x9d, address, end-c.writes.cost[targetPage], at+3
+				kind, operand, fetched, next = 6, address, end-c.writes.cost[targetPage], at+3
 				goto viaBus
 			}
 			now = end
@@ -4956,7 +4956,7 @@ jump:
 			targetPage, targetAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + consoleIdle + 2*c.writes.cost[targetPage]
 			if targetAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x9e, address, end-2*c.writes.cost[targetPage], at+3
+				kind, operand, fetched, next = 8, address, end-2*c.writes.cost[targetPage], at+3
 				goto viaBus
 			}
 			now = end
@@ -4971,7 +4971,7 @@ jump:
 			targetPage, targetAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + consoleIdle + c.writes.cost[targetPage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x9e, address, end-c.writes.cost[targetPage], at+3
+				kind, operand, fetched, next = 8, address, end-c.writes.cost[targetPage], at+3
 				goto viaBus
 			}
 			now = end
@@ -4985,7 +4985,7 @@ jump:
 			targetPage, targetAt := (address)>>pageBits, (address)&pageMask
 			end := now + 4*cost + 2*c.writes.cost[targetPage]
 			if targetAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x9f, address, end-2*c.writes.cost[targetPage], at+4
+				kind, operand, fetched, next = 6, address, end-2*c.writes.cost[targetPage], at+4
 				goto viaBus
 			}
 			now = end
@@ -4999,7 +4999,7 @@ jump:
 			targetPage, targetAt := (address)>>pageBits, (address)&pageMask
 			end := now + 4*cost + c.writes.cost[targetPage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x9f, address, end-c.writes.cost[targetPage], at+4
+				kind, operand, fetched, next = 6, address, end-c.writes.cost[targetPage], at+4
 				goto viaBus
 			}
 			now = end
@@ -5279,7 +5279,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0xac, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 9, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -5295,7 +5295,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0xac, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 9, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -5311,7 +5311,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0xad, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 10, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -5327,7 +5327,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0xad, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 10, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -5343,7 +5343,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0xae, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 11, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -5359,7 +5359,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0xae, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 11, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -5375,7 +5375,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 4*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0xaf, address, end-2*c.reads.cost[sourcePage], at+4
+				kind, operand, fetched, next = 10, address, end-2*c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -5391,7 +5391,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 4*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0xaf, address, end-c.reads.cost[sourcePage], at+4
+				kind, operand, fetched, next = 10, address, end-c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -5738,7 +5738,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + consoleIdle + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0xb9, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 10, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -5759,7 +5759,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + penalty + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0xb9, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 10, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -5776,7 +5776,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + consoleIdle + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0xb9, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 10, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -5797,7 +5797,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + penalty + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0xb9, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 10, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -5854,7 +5854,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + consoleIdle + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0xbc, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 9, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -5875,7 +5875,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + penalty + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0xbc, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 9, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -5892,7 +5892,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + consoleIdle + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0xbd, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 10, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -5913,7 +5913,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + penalty + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0xbd, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 10, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -5930,7 +5930,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + consoleIdle + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0xbd, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 10, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -5951,7 +5951,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + penalty + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0xbd, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 10, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -5968,7 +5968,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + consoleIdle + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0xbe, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 11, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -5989,7 +5989,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + penalty + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0xbe, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 11, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -6005,7 +6005,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 4*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0xbf, address, end-2*c.reads.cost[sourcePage], at+4
+				kind, operand, fetched, next = 10, address, end-2*c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -6021,7 +6021,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 4*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0xbf, address, end-c.reads.cost[sourcePage], at+4
+				kind, operand, fetched, next = 10, address, end-c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -6292,7 +6292,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0xcc, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 12, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -6308,7 +6308,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0xcc, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 12, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -6324,7 +6324,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0xcd, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 13, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -6340,7 +6340,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0xcd, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 13, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -6394,7 +6394,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 4*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0xcf, address, end-2*c.reads.cost[sourcePage], at+4
+				kind, operand, fetched, next = 13, address, end-2*c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -6410,7 +6410,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 4*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0xcf, address, end-c.reads.cost[sourcePage], at+4
+				kind, operand, fetched, next = 13, address, end-c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -6742,7 +6742,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + consoleIdle + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0xd9, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 13, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -6763,7 +6763,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + penalty + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0xd9, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 13, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -6780,7 +6780,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + consoleIdle + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0xd9, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 13, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -6801,7 +6801,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + penalty + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0xd9, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 13, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -6844,7 +6844,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + consoleIdle + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0xdd, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 13, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -6865,7 +6865,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + penalty + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0xdd, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 13, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -6882,7 +6882,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + consoleIdle + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0xdd, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 13, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -6903,7 +6903,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + penalty + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0xdd, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 13, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -6959,7 +6959,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 4*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0xdf, address, end-2*c.reads.cost[sourcePage], at+4
+				kind, operand, fetched, next = 13, address, end-2*c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -6975,7 +6975,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 4*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0xdf, address, end-c.reads.cost[sourcePage], at+4
+				kind, operand, fetched, next = 13, address, end-c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -7291,7 +7291,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0xec, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 14, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -7307,7 +7307,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0xec, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 14, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -7326,7 +7326,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0xed, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 15, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -7348,7 +7348,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0xed, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 15, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -7408,7 +7408,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 4*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0xef, address, end-2*c.reads.cost[sourcePage], at+4
+				kind, operand, fetched, next = 15, address, end-2*c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -7430,7 +7430,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 4*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0xef, address, end-c.reads.cost[sourcePage], at+4
+				kind, operand, fetched, next = 15, address, end-c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -7838,7 +7838,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + consoleIdle + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0xf9, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 15, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -7865,7 +7865,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + penalty + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0xf9, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 15, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -7888,7 +7888,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + consoleIdle + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0xf9, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 15, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -7915,7 +7915,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + penalty + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0xf9, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 15, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -7984,7 +7984,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + consoleIdle + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0xfd, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 15, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -8011,7 +8011,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + penalty + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0xfd, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 15, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -8034,7 +8034,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + consoleIdle + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0xfd, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 15, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -8061,7 +8061,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + penalty + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0xfd, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 15, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -8123,7 +8123,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 4*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0xff, address, end-2*c.reads.cost[sourcePage], at+4
+				kind, operand, fetched, next = 15, address, end-2*c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -8145,7 +8145,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 4*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0xff, address, end-c.reads.cost[sourcePage], at+4
+				kind, operand, fetched, next = 15, address, end-c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -8170,7 +8170,7 @@ viaBus:
 		c.MDR = last
 		c.Now, c.PC = int32(fetched>>clockShift), c.codePage+uint16(next)
 		c.Cycles += uint32(fetched & cycleMask)
-		c.access(opcode, operand&addressMask)
+		c.access(kind, operand&addressMask)
 		goto enter
 	}
 leave:

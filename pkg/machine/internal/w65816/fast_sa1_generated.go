@@ -10,7 +10,7 @@ func (c *CPU) sa1FastPath() {
 		code               unsafe.Pointer
 		at, next, widths   uint
 		pc, operand        uint32
-		opcode             uint8
+		kind               uint8
 	)
 enter:
 	if c.Now >= c.fetchHorizon {
@@ -361,7 +361,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x0d, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 0, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -378,7 +378,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x0d, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 0, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -445,7 +445,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 4*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x0f, address, end-2*c.reads.cost[sourcePage], at+4
+				kind, operand, fetched, next = 0, address, end-2*c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -462,7 +462,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 4*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x0f, address, end-c.reads.cost[sourcePage], at+4
+				kind, operand, fetched, next = 0, address, end-c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -854,7 +854,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + sa1Idle + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x19, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 0, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -876,7 +876,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + penalty + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x19, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 0, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -894,7 +894,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + sa1Idle + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x19, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 0, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -916,7 +916,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + penalty + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x19, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 0, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -1011,7 +1011,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + sa1Idle + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x1d, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 0, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -1033,7 +1033,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + penalty + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x1d, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 0, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -1051,7 +1051,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + sa1Idle + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x1d, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 0, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -1073,7 +1073,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + penalty + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x1d, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 0, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -1142,7 +1142,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 4*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x1f, address, end-2*c.reads.cost[sourcePage], at+4
+				kind, operand, fetched, next = 0, address, end-2*c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -1159,7 +1159,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 4*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x1f, address, end-c.reads.cost[sourcePage], at+4
+				kind, operand, fetched, next = 0, address, end-c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -1472,7 +1472,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x2c, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 1, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -1487,7 +1487,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x2c, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 1, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -1502,7 +1502,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x2d, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 2, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -1519,7 +1519,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x2d, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 2, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -1586,7 +1586,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 4*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x2f, address, end-2*c.reads.cost[sourcePage], at+4
+				kind, operand, fetched, next = 2, address, end-2*c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -1603,7 +1603,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 4*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x2f, address, end-c.reads.cost[sourcePage], at+4
+				kind, operand, fetched, next = 2, address, end-c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -1985,7 +1985,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + sa1Idle + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x39, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 2, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -2007,7 +2007,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + penalty + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x39, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 2, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -2025,7 +2025,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + sa1Idle + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x39, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 2, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -2047,7 +2047,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + penalty + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x39, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 2, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -2100,7 +2100,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + sa1Idle + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x3c, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 1, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -2120,7 +2120,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + penalty + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x3c, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 1, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -2136,7 +2136,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + sa1Idle + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x3c, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 1, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -2156,7 +2156,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + penalty + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x3c, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 1, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -2172,7 +2172,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + sa1Idle + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x3d, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 2, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -2194,7 +2194,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + penalty + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x3d, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 2, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -2212,7 +2212,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + sa1Idle + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x3d, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 2, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -2234,7 +2234,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + penalty + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x3d, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 2, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -2303,7 +2303,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 4*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x3f, address, end-2*c.reads.cost[sourcePage], at+4
+				kind, operand, fetched, next = 2, address, end-2*c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -2320,7 +2320,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 4*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x3f, address, end-c.reads.cost[sourcePage], at+4
+				kind, operand, fetched, next = 2, address, end-c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -2612,7 +2612,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x4d, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 3, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -2629,7 +2629,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x4d, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 3, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -2696,7 +2696,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 4*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x4f, address, end-2*c.reads.cost[sourcePage], at+4
+				kind, operand, fetched, next = 3, address, end-2*c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -2713,7 +2713,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 4*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x4f, address, end-c.reads.cost[sourcePage], at+4
+				kind, operand, fetched, next = 3, address, end-c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -3064,7 +3064,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + sa1Idle + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x59, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 3, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -3086,7 +3086,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + penalty + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x59, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 3, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -3104,7 +3104,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + sa1Idle + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x59, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 3, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -3126,7 +3126,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + penalty + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x59, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 3, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -3214,7 +3214,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + sa1Idle + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x5d, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 3, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -3236,7 +3236,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + penalty + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x5d, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 3, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -3254,7 +3254,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + sa1Idle + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x5d, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 3, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -3276,7 +3276,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + penalty + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x5d, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 3, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -3345,7 +3345,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 4*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x5f, address, end-2*c.reads.cost[sourcePage], at+4
+				kind, operand, fetched, next = 3, address, end-2*c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -3362,7 +3362,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 4*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x5f, address, end-c.reads.cost[sourcePage], at+4
+				kind, operand, fetched, next = 3, address, end-c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -3726,7 +3726,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x6d, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 4, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -3748,7 +3748,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x6d, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 4, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -3820,7 +3820,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 4*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x6f, address, end-2*c.reads.cost[sourcePage], at+4
+				kind, operand, fetched, next = 4, address, end-2*c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -3842,7 +3842,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 4*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x6f, address, end-c.reads.cost[sourcePage], at+4
+				kind, operand, fetched, next = 4, address, end-c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -4286,7 +4286,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + sa1Idle + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x79, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 4, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -4313,7 +4313,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + penalty + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x79, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 4, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -4336,7 +4336,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + sa1Idle + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x79, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 4, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -4363,7 +4363,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + penalty + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x79, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 4, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -4442,7 +4442,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + sa1Idle + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x7d, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 4, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -4469,7 +4469,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + penalty + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x7d, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 4, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -4492,7 +4492,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + sa1Idle + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x7d, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 4, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -4519,7 +4519,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + penalty + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x7d, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 4, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -4593,7 +4593,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 4*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x7f, address, end-2*c.reads.cost[sourcePage], at+4
+				kind, operand, fetched, next = 4, address, end-2*c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -4615,7 +4615,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 4*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x7f, address, end-c.reads.cost[sourcePage], at+4
+				kind, operand, fetched, next = 4, address, end-c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -4926,7 +4926,7 @@ jump:
 			}
 			end := now + 3*cost + 2*c.writes.cost[targetPage]
 			if targetAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x8c, address, end-2*c.writes.cost[targetPage], at+3
+				kind, operand, fetched, next = 5, address, end-2*c.writes.cost[targetPage], at+3
 				goto viaBus
 			}
 			now = end
@@ -4944,7 +4944,7 @@ jump:
 			}
 			end := now + 3*cost + c.writes.cost[targetPage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x8c, address, end-c.writes.cost[targetPage], at+3
+				kind, operand, fetched, next = 5, address, end-c.writes.cost[targetPage], at+3
 				goto viaBus
 			}
 			now = end
@@ -4962,7 +4962,7 @@ jump:
 			}
 			end := now + 3*cost + 2*c.writes.cost[targetPage]
 			if targetAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x8d, address, end-2*c.writes.cost[targetPage], at+3
+				kind, operand, fetched, next = 6, address, end-2*c.writes.cost[targetPage], at+3
 				goto viaBus
 			}
 			now = end
@@ -4980,7 +4980,7 @@ jump:
 			}
 			end := now + 3*cost + c.writes.cost[targetPage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x8d, address, end-c.writes.cost[targetPage], at+3
+				kind, operand, fetched, next = 6, address, end-c.writes.cost[targetPage], at+3
 				goto viaBus
 			}
 			now = end
@@ -4998,7 +4998,7 @@ jump:
 			}
 			end := now + 3*cost + 2*c.writes.cost[targetPage]
 			if targetAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x8e, address, end-2*c.writes.cost[targetPage], at+3
+				kind, operand, fetched, next = 7, address, end-2*c.writes.cost[targetPage], at+3
 				goto viaBus
 			}
 			now = end
@@ -5016,7 +5016,7 @@ jump:
 			}
 			end := now + 3*cost + c.writes.cost[targetPage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x8e, address, end-c.writes.cost[targetPage], at+3
+				kind, operand, fetched, next = 7, address, end-c.writes.cost[targetPage], at+3
 				goto viaBus
 			}
 			now = end
@@ -5034,7 +5034,7 @@ jump:
 			}
 			end := now + 4*cost + 2*c.writes.cost[targetPage]
 			if targetAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x8f, address, end-2*c.writes.cost[targetPage], at+4
+				kind, operand, fetched, next = 6, address, end-2*c.writes.cost[targetPage], at+4
 				goto viaBus
 			}
 			now = end
@@ -5052,7 +5052,7 @@ jump:
 			}
 			end := now + 4*cost + c.writes.cost[targetPage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x8f, address, end-c.writes.cost[targetPage], at+4
+				kind, operand, fetched, next = 6, address, end-c.writes.cost[targetPage], at+4
 				goto viaBus
 			}
 			now = end
@@ -5398,7 +5398,7 @@ jump:
 			}
 			end := now + 3*cost + sa1Idle + 2*c.writes.cost[targetPage]
 			if targetAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x99, address, end-2*c.writes.cost[targetPage], at+3
+				kind, operand, fetched, next = 6, address, end-2*c.writes.cost[targetPage], at+3
 				goto viaBus
 			}
 			now = end
@@ -5417,7 +5417,7 @@ jump:
 			}
 			end := now + 3*cost + sa1Idle + c.writes.cost[targetPage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x99, address, end-c.writes.cost[targetPage], at+3
+				kind, operand, fetched, next = 6, address, end-c.writes.cost[targetPage], at+3
 				goto viaBus
 			}
 			now = end
@@ -5466,7 +5466,7 @@ jump:
 			}
 			end := now + 3*cost + 2*c.writes.cost[targetPage]
 			if targetAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x9c, address, end-2*c.writes.cost[targetPage], at+3
+				kind, operand, fetched, next = 8, address, end-2*c.writes.cost[targetPage], at+3
 				goto viaBus
 			}
 			now = end
@@ -5484,7 +5484,7 @@ jump:
 			}
 			end := now + 3*cost + c.writes.cost[targetPage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x9c, address, end-c.writes.cost[targetPage], at+3
+				kind, operand, fetched, next = 8, address, end-c.writes.cost[targetPage], at+3
 				goto viaBus
 			}
 			now = end
@@ -5503,7 +5503,7 @@ jump:
 			}
 			end := now + 3*cost + sa1Idle + 2*c.writes.cost[targetPage]
 			if targetAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x9d, address, end-2*c.writes.cost[targetPage], at+3
+				kind, operand, fetched, next = 6, address, end-2*c.writes.cost[targetPage], at+3
 				goto viaBus
 			}
 			now = end
@@ -5522,7 +5522,7 @@ jump:
 			}
 			end := now + 3*cost + sa1Idle + c.writes.cost[targetPage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x9d, address, end-c.writes.cost[targetPage], at+3
+				kind, operand, fetched, next = 6, address, end-c.writes.cost[targetPage], at+3
 				goto viaBus
 			}
 			now = end
@@ -5541,7 +5541,7 @@ jump:
 			}
 			end := now + 3*cost + sa1Idle + 2*c.writes.cost[targetPage]
 			if targetAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x9e, address, end-2*c.writes.cost[targetPage], at+3
+				kind, operand, fetched, next = 8, address, end-2*c.writes.cost[targetPage], at+3
 				goto viaBus
 			}
 			now = end
@@ -5560,7 +5560,7 @@ jump:
 			}
 			end := now + 3*cost + sa1Idle + c.writes.cost[targetPage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x9e, address, end-c.writes.cost[targetPage], at+3
+				kind, operand, fetched, next = 8, address, end-c.writes.cost[targetPage], at+3
 				goto viaBus
 			}
 			now = end
@@ -5578,7 +5578,7 @@ jump:
 			}
 			end := now + 4*cost + 2*c.writes.cost[targetPage]
 			if targetAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0x9f, address, end-2*c.writes.cost[targetPage], at+4
+				kind, operand, fetched, next = 6, address, end-2*c.writes.cost[targetPage], at+4
 				goto viaBus
 			}
 			now = end
@@ -5596,7 +5596,7 @@ jump:
 			}
 			end := now + 4*cost + c.writes.cost[targetPage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0x9f, address, end-c.writes.cost[targetPage], at+4
+				kind, operand, fetched, next = 6, address, end-c.writes.cost[targetPage], at+4
 				goto viaBus
 			}
 			now = end
@@ -5898,7 +5898,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0xac, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 9, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -5915,7 +5915,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0xac, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 9, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -5932,7 +5932,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0xad, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 10, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -5949,7 +5949,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0xad, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 10, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -5966,7 +5966,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0xae, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 11, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -5983,7 +5983,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0xae, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 11, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -6000,7 +6000,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 4*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0xaf, address, end-2*c.reads.cost[sourcePage], at+4
+				kind, operand, fetched, next = 10, address, end-2*c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -6017,7 +6017,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 4*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0xaf, address, end-c.reads.cost[sourcePage], at+4
+				kind, operand, fetched, next = 10, address, end-c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -6385,7 +6385,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + sa1Idle + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0xb9, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 10, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -6407,7 +6407,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + penalty + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0xb9, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 10, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -6425,7 +6425,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + sa1Idle + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0xb9, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 10, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -6447,7 +6447,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + penalty + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0xb9, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 10, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -6509,7 +6509,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + sa1Idle + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0xbc, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 9, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -6531,7 +6531,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + penalty + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0xbc, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 9, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -6549,7 +6549,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + sa1Idle + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0xbd, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 10, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -6571,7 +6571,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + penalty + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0xbd, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 10, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -6589,7 +6589,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + sa1Idle + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0xbd, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 10, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -6611,7 +6611,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + penalty + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0xbd, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 10, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -6629,7 +6629,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + sa1Idle + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0xbe, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 11, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -6651,7 +6651,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + penalty + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0xbe, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 11, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -6668,7 +6668,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 4*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0xbf, address, end-2*c.reads.cost[sourcePage], at+4
+				kind, operand, fetched, next = 10, address, end-2*c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -6685,7 +6685,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 4*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0xbf, address, end-c.reads.cost[sourcePage], at+4
+				kind, operand, fetched, next = 10, address, end-c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -6982,7 +6982,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0xcc, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 12, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -6999,7 +6999,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0xcc, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 12, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -7016,7 +7016,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0xcd, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 13, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -7033,7 +7033,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0xcd, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 13, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -7096,7 +7096,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 4*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0xcf, address, end-2*c.reads.cost[sourcePage], at+4
+				kind, operand, fetched, next = 13, address, end-2*c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -7113,7 +7113,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 4*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0xcf, address, end-c.reads.cost[sourcePage], at+4
+				kind, operand, fetched, next = 13, address, end-c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -7473,7 +7473,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + sa1Idle + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0xd9, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 13, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -7495,7 +7495,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + penalty + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0xd9, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 13, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -7513,7 +7513,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + sa1Idle + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0xd9, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 13, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -7535,7 +7535,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + penalty + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0xd9, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 13, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -7587,7 +7587,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + sa1Idle + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0xdd, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 13, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -7609,7 +7609,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + penalty + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0xdd, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 13, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -7627,7 +7627,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + sa1Idle + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0xdd, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 13, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -7649,7 +7649,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + penalty + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0xdd, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 13, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -7714,7 +7714,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 4*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0xdf, address, end-2*c.reads.cost[sourcePage], at+4
+				kind, operand, fetched, next = 13, address, end-2*c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -7731,7 +7731,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 4*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0xdf, address, end-c.reads.cost[sourcePage], at+4
+				kind, operand, fetched, next = 13, address, end-c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -8073,7 +8073,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0xec, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 14, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -8090,7 +8090,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0xec, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 14, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -8110,7 +8110,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0xed, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 15, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -8133,7 +8133,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0xed, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 15, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -8202,7 +8202,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 4*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0xef, address, end-2*c.reads.cost[sourcePage], at+4
+				kind, operand, fetched, next = 15, address, end-2*c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -8225,7 +8225,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 4*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0xef, address, end-c.reads.cost[sourcePage], at+4
+				kind, operand, fetched, next = 15, address, end-c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -8661,7 +8661,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + sa1Idle + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0xf9, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 15, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -8689,7 +8689,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + penalty + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0xf9, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 15, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -8713,7 +8713,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + sa1Idle + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0xf9, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 15, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -8741,7 +8741,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + penalty + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0xf9, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 15, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -8819,7 +8819,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + sa1Idle + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0xfd, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 15, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -8847,7 +8847,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + penalty + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0xfd, address, end-2*c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 15, address, end-2*c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -8871,7 +8871,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + sa1Idle + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0xfd, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 15, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -8899,7 +8899,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 3*cost + penalty + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0xfd, address, end-c.reads.cost[sourcePage], at+3
+				kind, operand, fetched, next = 15, address, end-c.reads.cost[sourcePage], at+3
 				goto viaBus
 			}
 			now = end
@@ -8970,7 +8970,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 4*cost + 2*c.reads.cost[sourcePage]
 			if sourceAt > PageSize-2 || end >= c.limit {
-				opcode, operand, fetched, next = 0xff, address, end-2*c.reads.cost[sourcePage], at+4
+				kind, operand, fetched, next = 15, address, end-2*c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -8993,7 +8993,7 @@ jump:
 			sourcePage, sourceAt := (address)>>pageBits, (address)&pageMask
 			end := now + 4*cost + c.reads.cost[sourcePage]
 			if end >= c.limit {
-				opcode, operand, fetched, next = 0xff, address, end-c.reads.cost[sourcePage], at+4
+				kind, operand, fetched, next = 15, address, end-c.reads.cost[sourcePage], at+4
 				goto viaBus
 			}
 			now = end
@@ -9017,14 +9017,14 @@ viaBus:
 		last := *(*byte)(unsafe.Add(code, next-1))
 		if c.watched != 0 {
 			c.Now, c.PC = int32(now>>clockShift), c.codePage+uint16(at)
-			if c.guardedAccess(opcode, last, operand&addressMask, fetched, uint16(next-at)) {
+			if c.guardedAccess(kind, last, operand&addressMask, fetched, uint16(next-at)) {
 				goto enter
 			}
 			return
 		}
 		c.MDR = last
 		c.Now, c.PC = int32(fetched>>clockShift), c.codePage+uint16(next)
-		c.access(opcode, operand&addressMask)
+		c.access(kind, operand&addressMask)
 		goto enter
 	}
 leave:

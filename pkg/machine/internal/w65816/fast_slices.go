@@ -35,11 +35,11 @@ func (c *CPU) RunSparing(word *[2]byte, guard Guard) {
 }
 
 // guardedAccess is the fast path's call of access, from the start of the instruction, if the guard allows it.
-func (c *CPU) guardedAccess(opcode, lastByte uint8, address uint32, fetched ticks, length uint16) bool {
+func (c *CPU) guardedAccess(kind, lastByte uint8, address uint32, fetched ticks, length uint16) bool {
 	if !c.guard.IsHarmless(address) {
 		return false
 	}
 	c.Now, c.PC, c.MDR = fetched.clocks(), c.PC+length, lastByte
-	c.access(opcode, address)
+	c.access(kind, address)
 	return true
 }

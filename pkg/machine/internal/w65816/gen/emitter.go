@@ -10,10 +10,9 @@ import (
 // changes the processor and cannot fail.
 type emitter struct {
 	processor
-	opcode int
-	m, x   int // the sizes in bytes of the accumulator and the index registers
-	// reachesBus lets the interpreter finish the instruction if its operand, at address, is not plain memory.
-	reachesBus bool
+	m, x int // the sizes in bytes of the accumulator and the index registers
+	// access is the case of CPU.access that finishes the instruction if its operand, at address, is not plain memory, or -1.
+	access int
 
 	text      strings.Builder
 	length    int // of the instruction so far
@@ -127,8 +126,8 @@ func (e *emitter) commit() {
 	}
 	e.committed = true
 	how := "goto leave"
-	if e.reachesBus {
-		how = fmt.Sprintf("opcode, operand, fetched, next = %#02x, address, end-%s, at+%d\ngoto viaBus", e.opcode, e.costs[len(e.costs)-1], e.length)
+	if e.access >= 0 {
+		how = fmt.Sprintf("kind, operand, fetched, next = %d, address, end-%s, at+%d\ngoto viaBus", e.access, e.costs[len(e.costs)-1], e.length)
 	}
 	fmt.Fprintf(e, "end := %s", e.time())
 	e.guards = append(e.guards, "end >= c.limit")

@@ -108,7 +108,7 @@ func (e *emitter) lookForIdleLoop(back, pc string) {
 func (e *emitter) branch(taken string, size int) {
 	offset := e.operand(size)
 	if taken != "" {
-		untaken := &emitter{processor: e.processor, length: e.length}
+		untaken := &emitter{processor: e.processor, access: -1, length: e.length}
 		fmt.Fprintf(e, "if !(%s) {\n%scontinue\n}", taken, untaken.finish())
 	}
 	e.idles++

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -16,6 +17,16 @@ type table [256]instruction
 
 func (t *table) add(opcode int, name string, emit func(*emitter)) {
 	t[opcode] = instruction{name: name, emit: emit}
+}
+
+// accesses lists each kind of access once.
+func (t *table) accesses() (kinds []string) {
+	for _, in := range t {
+		if in.access != "" && !slices.Contains(kinds, in.access) {
+			kinds = append(kinds, in.access)
+		}
+	}
+	return kinds
 }
 
 // instructions is what the fast path covers: all that games run often. The rest is left to the interpreter.

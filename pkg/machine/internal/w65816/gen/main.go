@@ -6,6 +6,7 @@ import (
 	"go/format"
 	"log"
 	"os"
+	"slices"
 	"strings"
 )
 
@@ -31,7 +32,7 @@ func (c *CPU) %sFastPath() {
 		code               unsafe.Pointer
 		at, next, widths   uint
 		pc, operand        uint32
-		opcode uint8
+		kind uint8
 	)
 enter:
 	if c.Now >= c.fetchHorizon {
@@ -75,7 +76,7 @@ viaBus:
 		%s
 		c.MDR = last
 		%s
-		c.access(opcode, operand&addressMask)
+		c.access(kind, operand&addressMask)
 		goto enter
 	}
 leave:
@@ -88,7 +89,7 @@ func main() {
 	for _, p := range []processor{{"console", false}, {"sa1", true}} {
 		save("fast_"+p.name+"_generated.go", p.fastPath(t))
 	}
-	save("fast_access_generated.go", accesses(t))
+	save("fast_access_generated.go", accessSource(t))
 }
 
 func save(name, text string) {
@@ -115,13 +116,13 @@ func (p processor) fastPath(t *table) string {
 	var setSlice, checkSlice, askGuard string
 	if p.sliced {
 		setSlice, checkSlice = "c.sliceLimit = ticks(c.fetchHorizon) << clockShift", "if now >= c.sliceLimit {\ngoto leave\n}"
-		askGuard = fmt.Sprintf("if c.watched != 0 {\n%s\nif c.guardedAccess(opcode, last, operand&addressMask, fetched, uint16(next-at)) {\ngoto enter\n}\nreturn\n}",
+		askGuard = fmt.Sprintf("if c.watched != 0 {\n%s\nif c.guardedAccess(kind, last, operand&addressMask, fetched, uint16(next-at)) {\ngoto enter\n}\nreturn\n}",
 			p.store("now", "c.codePage+uint16(at)"))
 	}
 	fmt.Fprintf(&out, opening, p.name, setSlice, checkSlice)
 	for opcode, instruction := range t {
 		if instruction.emit != nil {
-			p.writeCases(&out, opcode, instruction)
+			p.writeCases(&out, opcode, slices.Index(t.accesses(), instruction.access), instruction)
 		}
 	}
 	fmt.Fprintf(&out, closing, askGuard, p.store("fetched", "c.codePage+uint16(next)"), p.store("now", "c.codePage+uint16(at)"))
@@ -129,11 +130,11 @@ func (p processor) fastPath(t *table) string {
 }
 
 // writeCases emits an instruction for the four pairs of widths, sharing a case where the code is the same.
-func (p processor) writeCases(out *strings.Builder, opcode int, in instruction) {
+func (p processor) writeCases(out *strings.Builder, opcode, access int, in instruction) {
 	var bodies []string
 	keys := map[string][]string{}
 	for widths := range 4 {
-		e := &emitter{processor: p, opcode: opcode, m: sizeOf(widths&2 != 0), x: sizeOf(widths&1 != 0), length: 1, reachesBus: in.access != ""}
+		e := &emitter{processor: p, m: sizeOf(widths&2 != 0), x: sizeOf(widths&1 != 0), length: 1, access: access}
 		in.emit(e)
 		body := e.finish()
 		if keys[body] == nil {
@@ -146,13 +147,11 @@ func (p processor) writeCases(out *strings.Builder, opcode int, in instruction) 
 	}
 }
 
-func accesses(t *table) string {
+func accessSource(t *table) string {
 	var out strings.Builder
-	out.WriteString("// access is the rest of an instruction whose operand is at address.\nfunc (c *CPU) access(opcode uint8, address uint32) {\nswitch opcode {\n")
-	for opcode, instruction := range t {
-		if instruction.access != "" {
-			fmt.Fprintf(&out, "case %#02x:\n%s\n", opcode, instruction.access)
-		}
+	out.WriteString("// access is the rest of an instruction whose operand is at address.\nfunc (c *CPU) access(kind uint8, address uint32) {\nswitch kind {\n")
+	for kind, code := range t.accesses() {
+		fmt.Fprintf(&out, "case %d:\n%s\n", kind, code)
 	}
 	return out.String() + "}\n}\n"
 }
