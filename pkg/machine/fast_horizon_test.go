@@ -2,11 +2,9 @@ package machine
 
 import (
 	"encoding/binary"
-	"fmt"
 	"math/rand/v2"
 	"testing"
 
-	"github.com/snesbench/snesbench/internal/fixtures"
 	"github.com/snesbench/snesbench/pkg/clock"
 )
 
@@ -22,7 +20,7 @@ const (
 	waiterTables   = 0xd000
 )
 
-func (w *waiter) pick(choices ...byte) byte { return choices[w.IntN(len(choices))] }
+func (w *waiter) pick(choices ...byte) byte { return pick(w.Rand, choices...) }
 
 func (w *waiter) byte() byte { return byte(w.Uint32()) }
 
@@ -133,18 +131,10 @@ func (w *waiter) cartridge() *Cartridge {
 
 // Quiet events, idle turns under HDMA and the late multiplier must leave no trace.
 func TestProgramsThatWaitRunAsInReferenceMode(t *testing.T) {
-	seeds := uint64(12)
-	if fixtures.Long() {
-		seeds = 300
-	}
-	for seed := range seeds {
-		t.Run(fmt.Sprint("seed=", seed), func(t *testing.T) {
-			t.Parallel()
-			w := waiter{Rand: rand.New(rand.NewPCG(seed, 0))}
-			m := newModes(t, w.cartridge(), Options{})
-			for range 24 {
-				m.run(t, 1, uint16(w.Uint32())&padButtons, 0)
-			}
-		})
-	}
+	eachSeed(t, func(t *testing.T, r *rand.Rand) {
+		m := newModes(t, (&waiter{Rand: r}).cartridge(), Options{})
+		for range 48 {
+			m.run(t, 1, uint16(r.Uint32())&padButtons, 0)
+		}
+	})
 }
