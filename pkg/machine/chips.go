@@ -103,7 +103,10 @@ func (b *bus) planChips() {
 	if b.slot.irq.guessed = false; steadyFor < inStepClocks && !b.reference {
 		steadyFor = b.putOffIRQ(steadyFor)
 	}
-	at := min(b.nextObservation(), b.chipClock+min(steadyFor, longestRun))
+	at := b.nextObservation()
+	if steadyFor < longestRun {
+		at = min(at, b.chipClock+steadyFor)
+	}
 	if b.reference {
 		at = b.cpu.Now
 	}
