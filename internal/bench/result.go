@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"time"
@@ -44,6 +45,15 @@ type Result struct {
 	Warmup  int             `json:"warmup"`
 	Repeats int             `json:"repeats"`
 	Build   telemetry.Build `json:"build"`
+}
+
+// Warnings says if the figures rest on too little.
+func (r Result) Warnings() []string {
+	const enough = 100 // for a 99th percentile
+	if timed := r.Frames - r.Warmup; timed < enough {
+		return []string{fmt.Sprintf("too few frames were timed (%d) for the p99 and the depths to stand for a game: time %d or more, with --frames", timed, enough)}
+	}
+	return nil
 }
 
 // series holds the samples of each repeat.
@@ -120,7 +130,9 @@ func (b *bench) result(job Job, stateBytes int) Result {
 		Game:         job.Game.Description, Frames: job.Frames, Warmup: job.Warmup, Repeats: job.Repeats,
 		Build: telemetry.ThisBuild(),
 	}
-	r.MaxDepth, r.MaxDepthP99 = r.Deepest(r.DisplayFrame), r.P99.Deepest(r.DisplayFrame)
+	r.MaxDepth = r.Deepest(r.DisplayFrame)
+	// One slow drawn frame can make the rest of a rollback look cheap.
+	r.MaxDepthP99 = min(r.P99.Deepest(r.DisplayFrame), r.MaxDepth)
 	return r
 }
 

@@ -47,7 +47,7 @@ play unless --inputs is given. --frames includes the warm-up.`,
 			if err != nil {
 				return err
 			}
-			warnOnce(cmd, s.Game.Warnings(), external.TimingWarnings(s.Game))
+			warnOnce(cmd, s.Game.Warnings(), external.TimingWarnings(s.Game), result.Warnings())
 			return printResult(cmd, result, func(w io.Writer) { writeBench(w, result) })
 		},
 	}

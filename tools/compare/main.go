@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 )
@@ -21,6 +22,11 @@ func main() {
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			if r.rounds < 1 || r.warmup < 0 || r.warmup >= r.frames {
 				return errors.New("--rounds must be at least 1, and --warmup below --frames")
+			}
+			for _, option := range r.options {
+				if !strings.Contains(option, "=") {
+					return fmt.Errorf("--option %s is not KEY=VALUE", option)
+				}
 			}
 			cmd.SilenceUsage = true
 			// dlopen would look for a bare name among the system's libraries.
@@ -41,15 +47,16 @@ func main() {
 			var rows []row
 			for _, rom := range roms {
 				fmt.Fprintln(cmd.ErrOrStderr(), "measuring", rom.name())
-				measured, err := r.measure(rom)
-				if err != nil {
-					return fmt.Errorf("%s: %w", rom.name(), err)
+				measured, failure := r.measure(rom)
+				if failure != nil {
+					err = errors.Join(err, fmt.Errorf("%s is left out: %w", rom.name(), failure))
+					continue
 				}
 				rows = append(rows, measured)
 			}
 			fmt.Fprintf(cmd.OutOrStdout(), "Best of %d, in alternation, against %s.\n", r.rounds, filepath.Base(r.core))
 			writeReport(cmd.OutOrStdout(), coreName(r.core), forks, rows)
-			return nil
+			return err
 		},
 	}
 	flags := cmd.Flags()

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -147,9 +148,15 @@ func best(a, b bench.Figures) bench.Figures {
 
 // output runs a program on one thread.
 func output(program string, args ...string) ([]byte, error) {
-	cmd := exec.Command(program, args...)
+	const patience = 5 * time.Minute
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Env = append(os.Environ(), "GOMAXPROCS=1")
 	out, err := cmd.Output()
+	if err != nil && ctx.Err() != nil {
+		return nil, fmt.Errorf("%s %s took over %v: try fewer --frames", program, args[0], patience)
+	}
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		err = fmt.Errorf("%s: %w: %s", program, err, exit.Stderr)
 	}
