@@ -15,6 +15,7 @@ import (
 // stopwatch is the least that a chip can be. Its first address reads the master
 // clocks that have passed, and its second is a byte of memory that survives a reset.
 type stopwatch struct {
+	wasRead bool
 	name    string
 	address uint16
 	state   struct {
@@ -34,7 +35,7 @@ func (w *stopwatch) Reset(power bool) {
 }
 
 func (w *stopwatch) Read(address uint32, _ uint8) uint8 {
-	if uint16(address) == w.address {
+	if w.wasRead = true; uint16(address) == w.address {
 		return uint8(w.state.clocks)
 	}
 	return w.state.note
@@ -212,7 +213,9 @@ func TestRandomCartridgesWithASecondChip(t *testing.T) {
 		cartridge := randomCartridge(r, pick(r, sa1Board, gsuBoard))
 		m := newModesWith(t, cartridge, Options{}, func(b *bus) { b.slot.insert(&stopwatch{name: "watch", address: firstWatch}) })
 		alone := powerOn(t, cartridge, Options{})
-		m.run(t, 2, 0, 0)
+		if m.run(t, 2, 0, 0); m.fast.bus.slot.sockets[1].Chip.(*stopwatch).wasRead {
+			t.Skip("this program reads the second chip, and so can tell that it is there")
+		}
 		alone.RunFrame(0, 0)
 		alone.RunFrame(0, 0)
 		if want := alone.NewSnapshot().Chips(); !slices.Equal(m.fast.NewSnapshot().Chips()[:len(want)], want) {
