@@ -53,7 +53,7 @@ func (b *bus) nextConsoleEvent() int32 {
 func (b *bus) schedule() {
 	if !b.reference {
 		b.nextEvent = min(b.io.beam.lineClocks, b.io.beam.refreshAt, b.nextConsoleEvent(), b.chipsAt)
-		b.horizon = b.findHorizon()
+		b.horizon = b.findHorizon(b.chipsAt)
 	}
 }
 

@@ -1,5 +1,7 @@
 package machine
 
+import "encoding/binary"
+
 // waitIgnoresHBlank reports whether the read of HVBJOY in progress, which gives value, is the
 // first instruction of a loop that goes round again whatever the horizontal blank does.
 //
@@ -19,9 +21,9 @@ func (b *bus) waitIgnoresHBlank(value uint8) bool {
 	code := (*[before + after]byte)(memory[at:])
 	rest, length, loads := code[before:], 3, code[1] == lda
 	switch {
-	case code[0] == ldaLong && word(code[1], code[2]) == regHVBJOY:
+	case code[0] == ldaLong && binary.LittleEndian.Uint16(code[1:]) == regHVBJOY:
 		length, loads = 4, true
-	case word(code[2], code[3]) != regHVBJOY || !loads && code[1] != bit:
+	case binary.LittleEndian.Uint16(code[2:]) != regHVBJOY || !loads && code[1] != bit:
 		return false
 	}
 	repeats := rest[0] == bpl && value < inVBlank || rest[0] == bmi && value >= inVBlank
@@ -31,5 +33,3 @@ func (b *bus) waitIgnoresHBlank(value uint8) bool {
 	}
 	return repeats && int(int8(rest[1])) == -length-2
 }
-
-func word(low, high uint8) uint16 { return uint16(high)<<8 | uint16(low) }

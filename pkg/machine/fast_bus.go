@@ -30,14 +30,10 @@ func (b *bus) isUndisturbed(address uint32) bool {
 // noEventWithin first runs the quiet events that the processor has left behind.
 func (b *bus) noEventWithin(clocks int32) bool {
 	if b.cpu.Now >= b.nextEvent {
-		b.runEventsAndResume()
+		b.runEvents()
+		b.endCycle()
 	}
 	return b.cpu.Now+clocks < b.nextEvent
-}
-
-func (b *bus) runEventsAndResume() {
-	b.runEvents()
-	b.cpu.SetHorizon(b.horizon)
 }
 
 func (f *fastBus) Read(address uint32) uint8 {
@@ -52,7 +48,7 @@ func (f *fastBus) Read(address uint32) uint8 {
 
 func (f *fastBus) Write(address uint32, value uint8) { (*bus)(f).Write(address, value) }
 
-func (f *fastBus) Idle() { (*bus)(f).passCycle(clock.Fast) }
+func (f *fastBus) Idle() { (*bus)(f).Idle() }
 
 func (f *fastBus) ReadOperand(address uint32, wide bool) (value uint16, done bool) {
 	b := (*bus)(f)

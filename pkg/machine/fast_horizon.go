@@ -36,14 +36,15 @@ func (b *bus) endCycle() {
 // runQuietEvents puts the processor's clock right, between two of its cycles.
 func (b *bus) runQuietEvents() { b.step(0) }
 
-func (b *bus) findHorizon() int32 {
+// findHorizon takes the time at which the chips must next be run.
+func (b *bus) findHorizon(chipsAt int32) int32 {
 	beam, hdma := &b.io.beam, b.io.dma.hdmaActive() != 0
-	at := min(beam.hdmaSetupAt, b.compareAt, b.chipsAt)
+	at := min(beam.hdmaSetupAt, b.compareAt, chipsAt)
 	if hdma {
 		at = min(at, beam.hdmaAt)
 	}
 	if at > beam.lineClocks {
-		at = beam.lineClocks + b.quietAfterLine(hdma)
+		at = beam.lineClocks + b.quietAfterLine(hdma, chipsAt)
 	}
 	return b.beforeRefresh(at)
 }
@@ -54,7 +55,7 @@ func (b *bus) beforeRefresh(time int32) int32 {
 }
 
 // quietAfterLine is how far the horizon lies beyond the end of this line.
-func (b *bus) quietAfterLine(hdma bool) int32 {
+func (b *bus) quietAfterLine(hdma bool, chipsAt int32) int32 {
 	beam, s := &b.io.beam, &b.io.interrupts
 	if b.compareAt != never {
 		return 0
@@ -68,8 +69,8 @@ func (b *bus) quietAfterLine(hdma bool) int32 {
 	if hdma && beam.line < b.vblankLine() {
 		quiet = min(quiet, hdmaClock-refreshClocks)
 	}
-	if b.chipsAt != never {
-		chips := b.chipsAt - beam.lineClocks
+	if chipsAt != never {
+		chips := chipsAt - beam.lineClocks
 		quiet = min(quiet, chips-(chips+shortestLine-firstRefresh)/shortestLine*refreshClocks)
 	}
 	return quiet

@@ -1,8 +1,6 @@
 package machine
 
-import (
-	"github.com/snesbench/snesbench/pkg/machine/internal/w65816"
-)
+import "github.com/snesbench/snesbench/pkg/machine/internal/w65816"
 
 // shortestCoast is the fewest turns that are worth a coast.
 const shortestCoast = 4
@@ -18,10 +16,8 @@ func (b *bus) coast(loop *w65816.PollLoop, value uint8, access, period int32) (p
 	if p.coaster == nil || cpu.Now+period >= b.io.beam.lineClocks {
 		return never
 	}
-	chipsAt := b.chipsAt
-	b.chipsAt = never
-	room := b.findHorizon() - cpu.Now - period
-	if b.chipsAt = chipsAt; room < shortestCoast*period+refreshClocks {
+	room := b.findHorizon(never) - cpu.Now - period
+	if room < shortestCoast*period+refreshClocks {
 		return never
 	}
 	word := uint16(value)

@@ -16,10 +16,7 @@ func (c *CPU) loadOperand(address uint32, short bool) uint16 {
 			return value
 		}
 	}
-	if short {
-		return uint16(c.read(address))
-	}
-	return c.readWord(address)
+	return c.load(address, short)
 }
 
 func (c *CPU) storeOperand(address uint32, value uint16, short bool) {

@@ -18,21 +18,16 @@ func widthOf(short bool) width {
 	return wordWide
 }
 
-// loadM reads an operand as wide as the accumulator.
-func (c *CPU) loadM(address uint32) uint16 {
-	if c.ShortM {
+func (c *CPU) load(address uint32, short bool) uint16 {
+	if short {
 		return uint16(c.read(address))
 	}
 	return c.readWord(address)
 }
 
-// loadX reads an operand as wide as the index registers.
-func (c *CPU) loadX(address uint32) uint16 {
-	if c.ShortX {
-		return uint16(c.read(address))
-	}
-	return c.readWord(address)
-}
+// loadM reads an operand as wide as the accumulator, and loadX one as wide as the index registers.
+func (c *CPU) loadM(address uint32) uint16 { return c.load(address, c.ShortM) }
+func (c *CPU) loadX(address uint32) uint16 { return c.load(address, c.ShortX) }
 
 func (c *CPU) immediateM() uint16 {
 	if c.ShortM {
