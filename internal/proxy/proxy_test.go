@@ -289,11 +289,10 @@ func TestStoppingEndsAConnectionThatNobodyReads(t *testing.T) {
 	link := start(t, Job{Route: route}, "delay 1ms")
 	client := dial(t, link.address)
 	defer fixtures.Must(server.AcceptTCP()).Close()
-	// On a busy host one write can be refused long before the link's window is full.
-	for block, refused := make([]byte, 1<<20), 0; refused < 5; refused++ {
+	for block := make([]byte, 1<<20); ; {
 		_ = client.SetWriteDeadline(time.Now().Add(300 * time.Millisecond))
-		if n, _ := client.Write(block); n > 0 {
-			refused = -1
+		if n, _ := client.Write(block); n == 0 {
+			break
 		}
 	}
 	if summary, _ := link.stop(); summary.WindowFull != 1 || summary.Unsent == 0 || summary.Unsent > 2*maxWindow {

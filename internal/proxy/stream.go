@@ -34,6 +34,8 @@ type stream struct {
 	sequence int64
 	// reset is set if the source broke off, and did not close.
 	reset, closed bool
+	// filled is set once the source has had to wait.
+	filled bool
 }
 
 func (s *stream) open() (err error) {
@@ -48,13 +50,10 @@ func (s *stream) read() {
 	buffer := make([]byte, readSegments*segmentBytes)
 	// What came while the window was full was not the link's to send until it opened.
 	opened := s.start
-	for filled := false; ; {
+	for {
 		room, waited := s.awaitRoom()
 		if waited {
-			if opened = time.Now(); !filled {
-				s.trouble(linklog.WindowFull, 1)
-			}
-			filled = true
+			opened = time.Now()
 		}
 		if room == 0 {
 			return
@@ -74,6 +73,10 @@ func (s *stream) awaitRoom() (segments int, waited bool) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	for ; !s.closed && len(s.sender.queue) >= s.window; waited = true {
+		if !s.filled { // counted now, as the window may never open again
+			s.filled = true
+			s.trouble(linklog.WindowFull, 1)
+		}
 		s.room.Wait()
 	}
 	if s.closed {
